@@ -1,0 +1,148 @@
+/* The records of a capture file. help/reference/capture-format.md gives their bytes. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define CAPTURE_MAGIC "\x89VMON\r\n\x1a"
+#define CAPTURE_EVENT_CPU_TIME "PROF"
+#define CAPTURE_UNIT_NANOSECONDS "ns"
+
+enum {
+    CAPTURE_MAGIC_SIZE = 8,
+    CAPTURE_MAJOR_VERSION = 1,
+    CAPTURE_MINOR_VERSION = 0,
+    CAPTURE_HEADER_SIZE = 128,
+    CAPTURE_HOST_SIZE = 80,
+    CAPTURE_MAX_TEXT = 4096,
+    CAPTURE_MAX_BUILD_ID = 64,
+    CAPTURE_NO_RANK = -1,
+    CAPTURE_UNKNOWN_STATUS = -1,
+};
+
+/* These numbers are in users' files: add to them, never change them. */
+typedef enum {
+    CAPTURE_RECORD_IMAGE = 1,
+    CAPTURE_RECORD_EVENT = 2,
+    CAPTURE_RECORD_MODULE = 3,
+    CAPTURE_RECORD_THREAD = 4,
+    CAPTURE_RECORD_FRAMES = 5,
+    CAPTURE_RECORD_SAMPLES = 6,
+    CAPTURE_RECORD_LOST = 7,
+    CAPTURE_RECORD_USAGE = 8,
+    CAPTURE_RECORD_EXEC = 9,
+    CAPTURE_RECORD_UNPROFILED = 10,
+    CAPTURE_RECORD_END = 11,
+} CaptureRecordType;
+
+/* Module ids that no module record defines. */
+enum {
+    CAPTURE_MODULE_NONE = 0,   /* Code outside every file; the address is absolute. */
+    CAPTURE_MODULE_MARKER = 1, /* Not code; the address is a CaptureMarker. */
+    CAPTURE_FIRST_MODULE = 2,
+};
+
+typedef enum {
+    CAPTURE_MARKER_TRUNCATED = 1, /* Stands for callers that could not be found. */
+} CaptureMarker;
+
+typedef enum {
+    CAPTURE_MODULE_IS_PROGRAM = 1 << 0,
+    CAPTURE_MODULE_IS_COLLECTOR = 1 << 1,
+    CAPTURE_MODULE_IS_VDSO = 1 << 2,
+} CaptureModuleFlags;
+
+/* Frame ids count from 1, so that 0 can be the parent of an outermost frame. */
+enum {
+    CAPTURE_NO_FRAME = 0,
+    CAPTURE_FIRST_FRAME = 1,
+};
+
+/* Every `time` below is in microseconds since the process started. */
+
+typedef struct {
+    uint16_t major_version;
+    uint16_t minor_version;
+    uint32_t size;
+    uint64_t run_id;
+    uint32_t pid;
+    uint32_t parent_pid;
+    uint64_t start_boot_ns; /* With host and pid this names a process, also across exec. */
+    uint64_t start_unix_ns;
+    char host[CAPTURE_HOST_SIZE];
+} CaptureHeader;
+
+/* A program starts running in the process. Event, module and frame ids begin anew. */
+typedef struct {
+    uint64_t time;
+    int32_t rank;
+    const char *executable;
+    const char *arguments; /* Each one is followed by a NUL. */
+    size_t arguments_size;
+} CaptureImage;
+
+typedef struct {
+    uint32_t id;
+    const char *name;
+    const char *unit;
+    uint64_t period; /* What a sample of weight 1 stands for, in `unit`. */
+} CaptureEvent;
+
+typedef struct {
+    uint32_t id;
+    uint32_t flags;
+    uint64_t time; /* When it was first seen. */
+    uint64_t start;
+    uint64_t end;
+    uint64_t bias;
+    uint64_t file_size; /* Size and date identify a file that has no build id. */
+    uint64_t file_mtime;
+    const char *path;
+    const uint8_t *build_id;
+    size_t build_id_size;
+} CaptureModule;
+
+/* A thread's state so far; a later record for the same thread replaces it. */
+typedef struct {
+    uint32_t tid;
+    uint64_t time;
+    uint64_t cpu_microseconds;
+    bool ended;
+    const char *name;
+} CaptureThread;
+
+typedef struct {
+    uint32_t parent;
+    uint32_t module;
+    uint64_t address; /* As in the module's file, and always inside the instruction meant. */
+} CaptureFrame;
+
+/* What the thread was doing at a sample. It shares a number with the weight. */
+typedef enum {
+    CAPTURE_MODE_USER,
+    CAPTURE_MODE_SYSTEM_CALL,
+    CAPTURE_MODE_PAGE_FAULT,
+} CaptureMode;
+
+enum {
+    CAPTURE_MODE_BITS = 2,
+};
+
+typedef struct {
+    uint32_t event;
+    uint32_t tid;
+    uint64_t time;
+    uint32_t frame; /* The innermost one. */
+    uint32_t weight;
+    CaptureMode mode;
+} CaptureSample;
+
+/* What the kernel has counted for the whole process so far. */
+typedef struct {
+    uint64_t time;
+    uint64_t user_microseconds;
+    uint64_t system_microseconds;
+    uint64_t peak_resident_bytes;
+    uint64_t collector_microseconds; /* The part of the CPU time that the scribe used. */
+} CaptureUsage;

@@ -1,0 +1,15 @@
+# The collector compiles these again with its own flags.
+capture_sources = files(
+  'buffer.c',
+  'header.c',
+  'proc_text.c',
+  'procmon_format.c',
+  'procmon_writer.c',
+  'rank.c',
+  'writer.c',
+)
+
+capture = declare_dependency(
+  link_with: static_library('capture', capture_sources, include_directories: source_root),
+  include_directories: source_root,
+)

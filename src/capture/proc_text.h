@@ -1,0 +1,24 @@
+/* Picks numbers out of the kernel's /proc files. Signal-safe; leaves errno alone. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    PROC_TEXT_SIZE = 8192,
+};
+
+/* Field numbers of /proc/PID/stat, as in proc(5). */
+typedef enum {
+    PROC_STAT_STATE = 3,
+    PROC_STAT_PARENT = 4,
+    PROC_STAT_THREADS = 20,
+    PROC_STAT_START_TICKS = 22,
+} ProcStatField;
+
+/* Where a field begins; the empty string if there is none. */
+const char *proc_stat_field(const char *stat, ProcStatField field);
+uint64_t proc_stat_number(const char *stat, ProcStatField field);
+
+/* For files of "Key: value" lines. False, with `*value` untouched, if the key is absent. */
+bool proc_keyed_number(const char *text, const char *key, uint64_t *value);

@@ -1,0 +1,16 @@
+/* What vmon, the collectors and the readers agree on: file names and environment variables. */
+#pragma once
+
+#define RUN_COLLECTOR_LIBRARY "libvmon.so"
+
+#define RUN_SAMPLES_FILE "vmon.out"
+#define RUN_PROCMON_PREFIX "procmon_"
+#define RUN_PROCMON_SUFFIX ".txt"
+
+#define RUN_VARIABLE_FOLDER "VMON_DIR"
+#define RUN_VARIABLE_ID "VMON_RUN_ID"
+#define RUN_VARIABLE_RATE "VMON_RATE"
+
+enum {
+    RUN_DEFAULT_RATE = 250,
+};

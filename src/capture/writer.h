@@ -1,0 +1,50 @@
+/* Turns records into the bytes of a capture file. Never allocates or locks; one user at a time. */
+#pragma once
+
+#include "capture/buffer.h"
+#include "capture/format.h"
+
+typedef void (*CaptureSink)(void *context, const void *bytes, size_t size);
+
+enum {
+    CAPTURE_BATCH_SIZE = 4096,
+    CAPTURE_RECORD_SIZE = 3 * CAPTURE_MAX_TEXT,
+};
+
+typedef struct {
+    CaptureSink sink;
+    void *sink_context;
+    uint32_t next_frame;
+    CaptureSample last_sample;
+
+    /* Frames and samples are gathered into batches, which share one record's overhead. */
+    Buffer frames;
+    Buffer samples;
+    Buffer record;
+    char frames_storage[CAPTURE_BATCH_SIZE];
+    char samples_storage[CAPTURE_BATCH_SIZE];
+    char record_storage[CAPTURE_RECORD_SIZE];
+} CaptureWriter;
+
+void capture_writer_init(CaptureWriter *writer, CaptureSink sink, void *sink_context);
+
+/* Hands the open batches to the sink. */
+void capture_writer_flush(CaptureWriter *writer);
+
+/* Makes frame ids count from the first again, so that a full table of stacks can be emptied. */
+void capture_writer_restart_frames(CaptureWriter *writer);
+
+void capture_write_header(CaptureWriter *writer, const CaptureHeader *header);
+void capture_write_image(CaptureWriter *writer, const CaptureImage *image);
+void capture_write_event(CaptureWriter *writer, const CaptureEvent *event);
+void capture_write_module(CaptureWriter *writer, const CaptureModule *module);
+void capture_write_thread(CaptureWriter *writer, const CaptureThread *thread);
+void capture_write_sample(CaptureWriter *writer, const CaptureSample *sample);
+void capture_write_lost(CaptureWriter *writer, uint32_t event, uint64_t samples);
+void capture_write_usage(CaptureWriter *writer, const CaptureUsage *usage);
+void capture_write_exec(CaptureWriter *writer, uint64_t time, const char *program);
+void capture_write_unprofiled(CaptureWriter *writer, const char *program);
+void capture_write_end(CaptureWriter *writer, uint64_t time, int exit_status);
+
+/* Returns the new frame's id. */
+uint32_t capture_write_frame(CaptureWriter *writer, const CaptureFrame *frame);

@@ -1,0 +1,76 @@
+# This code runs inside other people's programs. It is never sanitized, since a sanitizer's
+# runtime cannot be preloaded into them. The stack protector reads thread-local storage, which the
+# scribe lacks; and it must be possible to unwind through every instruction.
+in_process = {
+  'c_args': ['-fno-stack-protector', '-fasynchronous-unwind-tables', '-U_FORTIFY_SOURCE'],
+  'gnu_symbol_visibility': 'hidden',
+  'include_directories': source_root,
+  'override_options': ['b_sanitize=none'],
+}
+
+collector_runtime = static_library(
+  'collector-runtime',
+  capture_sources,
+  'runtime/capture_file.c',
+  'runtime/capture_naming.c',
+  'runtime/frame_table.c',
+  'runtime/identity.c',
+  'runtime/kernel.c',
+  'runtime/loaded_object.c',
+  'runtime/module_file.c',
+  'runtime/modules.c',
+  'runtime/next_functions.c',
+  'runtime/output_file.c',
+  'runtime/runtime.c',
+  'runtime/scribe.c',
+  'runtime/settings.c',
+  'runtime/shared_signal.c',
+  'runtime/slot_pool.c',
+  'runtime/unprofiled.c',
+  'runtime/unwind/cfi.c',
+  'runtime/unwind/cursor.c',
+  'runtime/unwind/eh_frame.c',
+  'runtime/unwind/expression.c',
+  'runtime/unwind/frame_state.c',
+  'runtime/unwind/unwinder.c',
+  'runtime/warning.c',
+  kwargs: in_process,
+)
+
+collector_wrappers = static_library(
+  'collector-wrappers',
+  'wrappers/exec.c',
+  'wrappers/process.c',
+  'wrappers/signals.c',
+  'wrappers/threads.c',
+  kwargs: in_process,
+)
+
+sample_collector = static_library(
+  'sample-collector',
+  'sample/channel.c',
+  'sample/cpu_timer.c',
+  'sample/mode_probe.c',
+  'sample/ring.c',
+  'sample/sampler.c',
+  kwargs: in_process,
+)
+
+procmon_collector = static_library(
+  'procmon-collector',
+  'procmon/monitor.c',
+  'procmon/readings.c',
+  kwargs: in_process,
+)
+
+libvmon = shared_library(
+  'vmon',
+  'libvmon.c',
+  link_whole: collector_wrappers,
+  link_with: [sample_collector, procmon_collector, collector_runtime],
+  dependencies: [dependency('dl'), dependency('threads')],
+  # Lazy binding would run the loader inside the signal handler.
+  link_args: ['-Wl,-z,now', '-Wl,-z,nodelete'],
+  install: true,
+  kwargs: in_process,
+)

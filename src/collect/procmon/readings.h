@@ -1,0 +1,7 @@
+/* Reads this process's memory and CPU use from the kernel. For the scribe. */
+#pragma once
+
+#include "capture/procmon_writer.h"
+
+/* Fills every column but the time. False if /proc cannot be read. */
+bool readings_take(ProcmonRow *row);

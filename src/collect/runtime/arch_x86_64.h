@@ -1,0 +1,47 @@
+/* System calls and DWARF register numbers on x86-64. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+enum {
+    ARCH_REGISTER_COUNT = 17,
+    ARCH_STACK_POINTER = 7,
+    ARCH_PROGRAM_COUNTER = 16,
+    ARCH_CALLEE_SAVED_COUNT = 7, /* With the return address. */
+};
+
+/* Returns a negated error number on failure, and touches no thread-local storage. */
+static inline long arch_system_call(long number, const long arguments[6])
+{
+    register long fourth __asm__("r10") = arguments[3];
+    register long fifth __asm__("r8") = arguments[4];
+    register long sixth __asm__("r9") = arguments[5];
+    long result;
+
+    __asm__ volatile("syscall"
+                     : "=a"(result)
+                     : "0"(number), "D"(arguments[0]), "S"(arguments[1]), "d"(arguments[2]),
+                       "r"(fourth), "r"(fifth), "r"(sixth)
+                     : "rcx", "r11", "memory");
+    return result;
+}
+
+static inline void arch_read_registers(const ucontext_t *context,
+                                       uintptr_t registers[ARCH_REGISTER_COUNT])
+{
+    static const uint8_t in_dwarf_order[ARCH_REGISTER_COUNT] = {
+        REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI, REG_RBP, REG_RSP, REG_R8,
+        REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP,
+    };
+
+    for (int i = 0; i < ARCH_REGISTER_COUNT; i++)
+        registers[i] = (uintptr_t)context->uc_mcontext.gregs[in_dwarf_order[i]];
+}
+
+/* The syscall instruction leaves its return address in rcx. */
+static inline bool arch_returns_from_system_call(const ucontext_t *context)
+{
+    return context->uc_mcontext.gregs[REG_RCX] == context->uc_mcontext.gregs[REG_RIP];
+}

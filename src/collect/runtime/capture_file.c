@@ -1,0 +1,147 @@
+#include "collect/runtime/capture_file.h"
+
+#include "capture/proc_text.h"
+#include "collect/runtime/capture_naming.h"
+#include "collect/runtime/identity.h"
+#include "collect/runtime/kernel.h"
+#include "collect/runtime/module_file.h"
+#include "collect/runtime/unprofiled.h"
+
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+
+enum {
+    /* The scribe's own work adds to the CPU time, so an idle process needs a floor. */
+    CPU_MICROSECONDS_WORTH_A_RECORD = 10000,
+};
+
+static CodeAddress program_entry;
+
+static void write_to_output(void *output, const void *bytes, size_t size)
+{
+    output_file_write(output, bytes, size);
+}
+
+bool capture_file_reset(CaptureFile **file, const char *stem)
+{
+    if (*file == NULL)
+        *file = kernel_reserve(sizeof **file);
+    if (*file == NULL)
+        return false;
+
+    CaptureFile *capture = *file;
+    capture->stem = stem;
+    capture->is_open = false;
+    capture->written_cpu_time = 0;
+    capture->exec_is_pending = false;
+    memset(capture->module_is_written, 0, sizeof capture->module_is_written);
+    output_file_init(&capture->output);
+    capture_writer_init(&capture->writer, write_to_output, &capture->output);
+    frame_table_clear(&capture->frames);
+    unprofiled_forget();
+
+    LoadedObject program;
+    if (loaded_object_at(getauxval(AT_ENTRY), &program))
+        program_entry = modules_locate(&program, getauxval(AT_ENTRY));
+    return true;
+}
+
+static void write_module_once(CaptureFile *file, uint32_t id)
+{
+    if (id < CAPTURE_FIRST_MODULE || file->module_is_written[id])
+        return;
+    file->module_is_written[id] = true;
+
+    CaptureModule module;
+    char path[PATH_MAX];
+    modules_describe(id, &module);
+    module_file_identify(&module, path);
+    module.time = file->time;
+    capture_write_module(&file->writer, &module);
+}
+
+uint32_t capture_file_add_stack(CaptureFile *file, const CodeAddress *frames, size_t count)
+{
+    if (file->frames.count + count > FRAME_TABLE_CAPACITY) {
+        frame_table_clear(&file->frames);
+        capture_writer_restart_frames(&file->writer);
+    }
+
+    uint32_t id = CAPTURE_NO_FRAME;
+    while (count > 0) {
+        CodeAddress code = frames[--count];
+        CaptureFrame frame = {id, code_address_module(code), code_address_offset(code)};
+
+        id = frame_table_find(&file->frames, frame.parent, code);
+        if (id == CAPTURE_NO_FRAME) {
+            write_module_once(file, frame.module);
+            frame_table_add(&file->frames, frame.parent, code);
+            id = capture_write_frame(&file->writer, &frame);
+        }
+    }
+    return id;
+}
+
+bool capture_file_begin_round(CaptureFile *file, const Round *round)
+{
+    file->time = round->time;
+    if (file->is_open)
+        return false;
+    file->is_open = true;
+
+    if (capture_naming_open(&file->output, file->stem))
+        capture_write_header(&file->writer, &identity()->process);
+    capture_write_image(&file->writer, &identity()->image);
+    write_module_once(file, code_address_module(program_entry));
+    return true;
+}
+
+static void write_usage(CaptureFile *file, bool even_if_idle)
+{
+    struct rusage counted = {0};
+    KERNEL_CALL(SYS_getrusage, RUSAGE_SELF, (long)&counted);
+    CaptureUsage usage = {.time = file->time,
+                          .user_microseconds = microseconds_of(counted.ru_utime),
+                          .system_microseconds = microseconds_of(counted.ru_stime)};
+
+    usage.collector_microseconds = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID) / 1000;
+
+    uint64_t cpu_time = usage.user_microseconds + usage.system_microseconds;
+    if (!even_if_idle && cpu_time < file->written_cpu_time + CPU_MICROSECONDS_WORTH_A_RECORD)
+        return;
+    file->written_cpu_time = cpu_time;
+
+    /* Not ru_maxrss, which begins at the size of the process that started this one. */
+    char status[PROC_TEXT_SIZE];
+    uint64_t peak_kib = 0;
+    kernel_read_file("/proc/thread-self/status", status, sizeof status);
+    proc_keyed_number(status, "VmHWM", &peak_kib);
+    usage.peak_resident_bytes = peak_kib * 1024;
+    capture_write_usage(&file->writer, &usage);
+}
+
+void capture_file_end_round(CaptureFile *file, const Round *round)
+{
+    char child[UNPROFILED_NAME_SIZE];
+    while (unprofiled_take(child))
+        capture_write_unprofiled(&file->writer, child);
+
+    /* Any record after an exec record tells readers that the exec failed. */
+    bool exec_has_failed = file->exec_is_pending;
+    file->exec_is_pending = round->kind == ROUND_EXEC;
+    if (!round->flush && !exec_has_failed)
+        return;
+
+    write_usage(file, round->kind != ROUND_PERIODIC || exec_has_failed);
+    if (round->kind == ROUND_EXEC)
+        capture_write_exec(&file->writer, round->time, round->next_program);
+    if (round->kind == ROUND_EXIT)
+        capture_write_end(&file->writer, round->time, round->exit_status);
+
+    capture_writer_flush(&file->writer);
+    if (round->kind == ROUND_PERIODIC)
+        output_file_flush(&file->output);
+    else
+        output_file_close(&file->output);
+}

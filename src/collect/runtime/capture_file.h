@@ -1,0 +1,31 @@
+/* A process's capture file: it adds the modules, frames and life events that a collector's own
+ * records rest on. For the scribe, except where noted. */
+#pragma once
+
+#include "capture/writer.h"
+#include "collect/runtime/collector.h"
+#include "collect/runtime/frame_table.h"
+#include "collect/runtime/modules.h"
+#include "collect/runtime/output_file.h"
+
+typedef struct {
+    const char *stem;
+    bool is_open;
+    uint64_t time;
+    uint64_t written_cpu_time;
+    bool exec_is_pending;
+    bool module_is_written[MODULES_CAPACITY];
+    CaptureWriter writer;
+    OutputFile output;
+    FrameTable frames;
+} CaptureFile;
+
+/* On a thread of the program. Makes `*file` if it is NULL; false if memory has run out. */
+bool capture_file_reset(CaptureFile **file, const char *stem);
+
+/* A collector writes its records between these two. The first returns true in the first round. */
+bool capture_file_begin_round(CaptureFile *file, const Round *round);
+void capture_file_end_round(CaptureFile *file, const Round *round);
+
+/* Writes what is new of a stack, given innermost frame first, and returns that frame's id. */
+uint32_t capture_file_add_stack(CaptureFile *file, const CodeAddress *frames, size_t count);

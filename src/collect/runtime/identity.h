@@ -1,0 +1,19 @@
+/* Who this process is: host, pid, start time, rank and command. */
+#pragma once
+
+#include "capture/format.h"
+
+typedef struct {
+    CaptureHeader process;
+    CaptureImage image;
+    bool is_fork; /* It runs its parent's program, and did not start one of its own. */
+} Identity;
+
+/* Two steps, because only the scribe may open files and only the program may call libc. */
+void identity_reset(bool is_fork);
+void identity_read_once(void);
+
+const Identity *identity(void);
+
+/* Turns a CLOCK_BOOTTIME reading into microseconds since the process started. */
+uint64_t identity_age_at(uint64_t boot_ns);

@@ -1,0 +1,112 @@
+#include "collect/runtime/kernel.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <signal.h>
+#include <sys/mman.h>
+
+pid_t kernel_pid(void)
+{
+    return (pid_t)KERNEL_CALL(SYS_getpid, 0);
+}
+
+pid_t kernel_tid(void)
+{
+    return (pid_t)KERNEL_CALL(SYS_gettid, 0);
+}
+
+uint64_t kernel_clock_ns(clockid_t clock)
+{
+    struct timespec now = {0};
+    KERNEL_CALL(SYS_clock_gettime, clock, (long)&now);
+    return nanoseconds_of(now);
+}
+
+int kernel_open(const char *path, int flags)
+{
+    return (int)KERNEL_CALL(SYS_openat, AT_FDCWD, (long)path, flags | O_CLOEXEC, 0666);
+}
+
+long kernel_read_at(int descriptor, void *bytes, size_t size, off_t offset)
+{
+    return KERNEL_CALL(SYS_pread64, descriptor, (long)bytes, (long)size, offset);
+}
+
+long kernel_write_all(int descriptor, const void *bytes, size_t size)
+{
+    size_t done = 0;
+    while (done < size) {
+        long written = KERNEL_CALL(SYS_write, descriptor, (long)bytes + done, size - done);
+        if (written > 0)
+            done += (size_t)written;
+        else if (written != -EINTR)
+            return written < 0 ? written : -EIO;
+    }
+    return (long)done;
+}
+
+void kernel_close(int descriptor)
+{
+    if (descriptor >= 0)
+        KERNEL_CALL(SYS_close, descriptor);
+}
+
+static size_t terminate(char *text, long result)
+{
+    size_t length = result > 0 ? (size_t)result : 0;
+    text[length] = '\0';
+    return length;
+}
+
+size_t kernel_read_file(const char *path, char *text, size_t capacity)
+{
+    int descriptor = kernel_open(path, O_RDONLY);
+    long result = kernel_read_at(descriptor, text, capacity - 1, 0);
+    kernel_close(descriptor);
+    return terminate(text, result);
+}
+
+size_t kernel_read_link(const char *path, char *text, size_t capacity)
+{
+    long result = KERNEL_CALL(SYS_readlinkat, AT_FDCWD, (long)path, (long)text, capacity - 1);
+    return terminate(text, result);
+}
+
+void *kernel_reserve(size_t size)
+{
+    long address = KERNEL_CALL(SYS_mmap, 0, (long)size, PROT_READ | PROT_WRITE,
+                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (address < 0)
+        return NULL;
+
+    /* A huge page would make megabytes resident at the first touch. */
+    KERNEL_CALL(SYS_madvise, address, (long)size, MADV_NOHUGEPAGE);
+    return (void *)address;
+}
+
+uint64_t kernel_block_signals(void)
+{
+    uint64_t all = UINT64_MAX;
+    uint64_t before = 0;
+    KERNEL_CALL(SYS_rt_sigprocmask, SIG_SETMASK, (long)&all, (long)&before, KERNEL_SIGNAL_SET_SIZE);
+    return before;
+}
+
+void kernel_restore_signals(uint64_t mask)
+{
+    KERNEL_CALL(SYS_rt_sigprocmask, SIG_SETMASK, (long)&mask, 0, KERNEL_SIGNAL_SET_SIZE);
+}
+
+/* Not the private operations: the kernel's own wake-up at a thread's end is a shared one. */
+void kernel_wait(atomic_int *word, int value, uint64_t timeout_ns)
+{
+    struct timespec timeout = timespec_of(timeout_ns);
+    KERNEL_CALL(SYS_futex, (long)word, FUTEX_WAIT, value, (long)&timeout);
+}
+
+void kernel_wake(atomic_int *word)
+{
+    KERNEL_CALL(SYS_futex, (long)word, FUTEX_WAKE, INT_MAX);
+}

@@ -1,0 +1,38 @@
+/* The functions that our wrappers stand in front of. */
+#pragma once
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <spawn.h>
+#include <threads.h>
+#include <unistd.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+#define NEXT_FUNCTIONS(X)                                                                          \
+    X(_exit)                                                                                       \
+    X(dlclose)                                                                                     \
+    X(execve)                                                                                      \
+    X(execvpe)                                                                                     \
+    X(fexecve)                                                                                     \
+    X(posix_spawn)                                                                                 \
+    X(posix_spawnp)                                                                                \
+    X(pthread_create)                                                                              \
+    X(pthread_sigmask)                                                                             \
+    X(setns)                                                                                       \
+    X(sigaction)                                                                                   \
+    X(signal)                                                                                      \
+    X(thrd_create)                                                                                 \
+    X(unshare)
+
+typedef struct {
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument names a member. */
+#define DECLARE_POINTER(name) __typeof__(name) *name;
+    NEXT_FUNCTIONS(DECLARE_POINTER)
+#undef DECLARE_POINTER
+} NextFunctions;
+
+/* Signal-safe after its first call, which runtime_start() makes. */
+const NextFunctions *next_functions(void);

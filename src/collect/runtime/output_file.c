@@ -1,0 +1,88 @@
+#include "collect/runtime/output_file.h"
+
+#include "collect/runtime/kernel.h"
+#include "collect/runtime/settings.h"
+#include "collect/runtime/warning.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+void output_file_init(OutputFile *file)
+{
+    file->path[0] = '\0';
+    file->descriptor = -1;
+    file->failed = false;
+    file->pending = BUFFER_OVER(file->storage);
+}
+
+bool output_file_path_of(const char *name, char path[PATH_MAX])
+{
+    Buffer buffer = {.capacity = PATH_MAX};
+    buffer.bytes = path;
+    buffer_add_text(&buffer, settings()->folder);
+    buffer_add_char(&buffer, '/');
+    buffer_add_text(&buffer, name);
+
+    if (settings()->folder[0] != '\0' && buffer_as_text(&buffer) != NULL)
+        return true;
+    path[0] = '\0';
+    return false;
+}
+
+static int open_path(OutputFile *file, int flags)
+{
+    kernel_close(file->descriptor);
+    file->descriptor = kernel_open(file->path, flags | O_RDWR | O_APPEND | O_NOFOLLOW | O_NONBLOCK);
+    return file->descriptor < 0 ? -file->descriptor : 0;
+}
+
+int output_file_create(OutputFile *file, const char *name)
+{
+    return output_file_path_of(name, file->path) ? open_path(file, O_CREAT | O_EXCL) : ENAMETOOLONG;
+}
+
+int output_file_open_existing(OutputFile *file, const char *name)
+{
+    return output_file_path_of(name, file->path) ? open_path(file, 0) : ENAMETOOLONG;
+}
+
+void output_file_fail(OutputFile *file, int error_number)
+{
+    file->failed = true;
+    warning_defer_file_error(file->path, error_number);
+}
+
+static void write_through(OutputFile *file, const void *bytes, size_t size)
+{
+    if (file->failed || size == 0)
+        return;
+
+    int error = file->descriptor < 0 ? open_path(file, 0) : 0;
+    long result = error != 0 ? -error : kernel_write_all(file->descriptor, bytes, size);
+    if (result < 0)
+        output_file_fail(file, (int)-result);
+}
+
+void output_file_flush(OutputFile *file)
+{
+    write_through(file, file->pending.bytes, file->pending.length);
+    buffer_clear(&file->pending);
+}
+
+void output_file_write(OutputFile *file, const void *bytes, size_t size)
+{
+    if (size > buffer_room(&file->pending))
+        output_file_flush(file);
+
+    if (size > buffer_room(&file->pending))
+        write_through(file, bytes, size);
+    else
+        buffer_add(&file->pending, bytes, size);
+}
+
+void output_file_close(OutputFile *file)
+{
+    output_file_flush(file);
+    kernel_close(file->descriptor);
+    file->descriptor = -1;
+}

@@ -1,0 +1,15 @@
+/* The collector's settings, read once from the environment. */
+#pragma once
+
+#include <limits.h>
+#include <stdint.h>
+
+typedef struct {
+    char folder[PATH_MAX]; /* Absolute, since the program may change directory. */
+    uint64_t run_id;       /* 0 when the library was preloaded by hand. */
+    uint32_t rate;
+    int32_t rank;
+} Settings;
+
+void settings_read(void);
+const Settings *settings(void);

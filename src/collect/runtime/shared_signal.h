@@ -1,0 +1,23 @@
+/* Lets the sampler and the program both use SIGURG, and keeps it from being blocked.
+ * SIGURG is ignored by default, so one that outlives our handler cannot kill the program. */
+#pragma once
+
+#include <signal.h>
+#include <stdbool.h>
+
+enum {
+    SHARED_SIGNAL = SIGURG,
+};
+
+/* Runs in the signal handler. Returns false for a signal that is not the collector's. */
+typedef bool (*SharedSignalHandler)(const siginfo_t *info, const ucontext_t *context);
+
+bool shared_signal_install(SharedSignalHandler handler);
+
+/* A thread's mask is inherited, and so is the program's belief that it has blocked the signal. */
+bool shared_signal_seems_blocked(void);
+void shared_signal_begin_thread(bool seems_blocked);
+
+/* These take the place of sigaction() and pthread_sigmask() for the program. */
+int shared_signal_action(int number, const struct sigaction *action, struct sigaction *old_action);
+int shared_signal_mask(int how, const sigset_t *set, sigset_t *old_set);

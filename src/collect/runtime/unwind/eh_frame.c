@@ -1,0 +1,127 @@
+#include "collect/runtime/unwind/eh_frame.h"
+
+#include <dwarf.h>
+
+enum {
+    INDEX_VERSION = 1,
+    /* The only one that linkers write, and the only one that can be searched in place. */
+    INDEX_ENCODING = DW_EH_PE_datarel | DW_EH_PE_sdata4,
+    SIZE_FORMAT_BITS = 0x0f,
+};
+
+/* Both are offsets from the start of .eh_frame_hdr. */
+typedef struct {
+    int32_t function;
+    int32_t description;
+} IndexEntry;
+
+static Cursor cursor_in_object(const LoadedObject *object, uintptr_t address)
+{
+    return (Cursor){.next = (const uint8_t *)address,
+                    .end = (const uint8_t *)object->end,
+                    .failed = address < object->start || address >= object->end};
+}
+
+/* Returns the entry of the last function that starts at or before the address, or 0. */
+static uintptr_t search_index(const LoadedObject *object, uintptr_t address)
+{
+    uintptr_t base = object->eh_frame_index;
+    Cursor cursor = cursor_in_object(object, base);
+    uint64_t version = cursor_unsigned(&cursor, 1);
+    uint8_t section_encoding = cursor_unsigned(&cursor, 1);
+    uint8_t count_encoding = cursor_unsigned(&cursor, 1);
+    uint8_t table_encoding = cursor_unsigned(&cursor, 1);
+    cursor_pointer(&cursor, section_encoding);
+    uint32_t count = cursor_pointer(&cursor, count_encoding);
+    Cursor table = cursor_block(&cursor, count * sizeof(IndexEntry));
+    if (table.failed || version != INDEX_VERSION || table_encoding != INDEX_ENCODING)
+        return 0;
+
+    const IndexEntry *entries = (const IndexEntry *)table.next;
+    size_t low = 0;
+    size_t high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (base + entries[middle].function <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 ? base + entries[low - 1].description : 0;
+}
+
+static Cursor open_entry(const LoadedObject *object, uintptr_t address)
+{
+    Cursor cursor = cursor_in_object(object, address);
+    uint64_t length = cursor_unsigned(&cursor, 4);
+    if (length == UINT32_MAX)
+        length = cursor_unsigned(&cursor, 8);
+    return cursor_block(&cursor, length);
+}
+
+static bool read_augmentation(const char *letters, Cursor data, FrameDescription *description)
+{
+    for (; *letters != '\0'; letters++) {
+        switch (*letters) {
+        case 'R':
+            description->pointer_encoding = cursor_unsigned(&data, 1);
+            break;
+        case 'S':
+            description->is_signal_frame = true;
+            break;
+        case 'P': /* The personality routine and the exception table do not matter here. */
+            cursor_pointer(&data, cursor_unsigned(&data, 1) & SIZE_FORMAT_BITS);
+            break;
+        case 'L':
+            cursor_unsigned(&data, 1);
+            break;
+        default:
+            return false;
+        }
+    }
+    return !data.failed;
+}
+
+static bool read_common_entry(Cursor entry, FrameDescription *description)
+{
+    uint64_t id = cursor_unsigned(&entry, 4);
+    uint64_t version = cursor_unsigned(&entry, 1);
+    const char *augmentation = (const char *)entry.next;
+    while (cursor_unsigned(&entry, 1) != 0)
+        continue;
+
+    description->code_alignment = cursor_uleb(&entry);
+    description->data_alignment = cursor_sleb(&entry);
+    description->return_register = version == 1 ? cursor_unsigned(&entry, 1) : cursor_uleb(&entry);
+    if (entry.failed || id != 0 || (version != 1 && version != 3))
+        return false;
+
+    description->has_augmentation_data = augmentation[0] == 'z';
+    if (description->has_augmentation_data) {
+        Cursor data = cursor_block(&entry, cursor_uleb(&entry));
+        if (!read_augmentation(augmentation + 1, data, description))
+            return false;
+    } else if (augmentation[0] != '\0') {
+        return false;
+    }
+    description->common_instructions = entry;
+    return true;
+}
+
+bool eh_frame_find(const LoadedObject *object, uintptr_t address, FrameDescription *description)
+{
+    *description = (FrameDescription){.pointer_encoding = DW_EH_PE_absptr};
+
+    Cursor entry = open_entry(object, search_index(object, address));
+    uintptr_t position = (uintptr_t)entry.next;
+    uintptr_t common_entry = position - cursor_unsigned(&entry, 4);
+    if (entry.failed || !read_common_entry(open_entry(object, common_entry), description))
+        return false;
+
+    description->function_start = cursor_pointer(&entry, description->pointer_encoding);
+    uintptr_t size = cursor_pointer(&entry, description->pointer_encoding & SIZE_FORMAT_BITS);
+    if (description->has_augmentation_data)
+        cursor_block(&entry, cursor_uleb(&entry));
+    description->instructions = entry;
+    return !entry.failed && address - description->function_start < size;
+}

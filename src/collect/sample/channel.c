@@ -1,0 +1,145 @@
+#include "collect/sample/channel.h"
+
+#include "collect/runtime/identity.h"
+#include "collect/runtime/kernel.h"
+#include "collect/runtime/scribe.h"
+
+#include <string.h>
+#include <sys/prctl.h>
+
+enum {
+    THREAD_NAME_SIZE = 16,
+};
+
+typedef enum {
+    MESSAGE_SAMPLE,
+    MESSAGE_THREAD_RUNS,
+    MESSAGE_THREAD_ENDED,
+} MessageKind;
+
+/* A sample's message is followed by its `new_frames` innermost frames. */
+typedef struct {
+    uint64_t boot_ns;
+    uint32_t kind;
+    uint32_t tid;
+    union {
+        struct {
+            uint32_t weight;
+            uint32_t mode;
+            uint32_t depth;
+            uint32_t new_frames;
+        } sample;
+        struct {
+            uint64_t cpu_ns;
+            char name[THREAD_NAME_SIZE];
+        } thread;
+    };
+} Message;
+
+static CodeAddress *innermost(ChannelStack *stack, size_t depth)
+{
+    return stack->frames + CHANNEL_MAX_DEPTH - depth;
+}
+
+static bool send(Channel *channel, Message *message, const void *tail, size_t tail_size)
+{
+    size_t room = ring_room(&channel->ring);
+    size_t size = sizeof *message + tail_size;
+    size_t half = sizeof channel->ring.words / 2;
+    if (size > room)
+        return false;
+
+    message->boot_ns = kernel_clock_ns(CLOCK_BOOTTIME);
+    ring_write(&channel->ring, message, sizeof *message);
+    ring_write(&channel->ring, tail, tail_size);
+    ring_publish(&channel->ring);
+
+    if (room >= half && room - size < half)
+        scribe_wake();
+    return true;
+}
+
+static size_t count_new_frames(const ChannelStack *last, const CodeAddress *frames, size_t depth)
+{
+    size_t shared = 0;
+    while (shared < depth && shared < last->depth &&
+           frames[depth - 1 - shared] == last->frames[CHANNEL_MAX_DEPTH - 1 - shared])
+        shared++;
+    return depth - shared;
+}
+
+void channel_send_sample(Channel *channel, const ChannelSample *sample)
+{
+    size_t new_frames = count_new_frames(&channel->last_sent, sample->frames, sample->depth);
+    size_t new_size = new_frames * sizeof *sample->frames;
+    Message message = {.kind = MESSAGE_SAMPLE,
+                       .tid = sample->tid,
+                       .sample = {sample->weight, sample->mode, sample->depth, new_frames}};
+
+    if (!send(channel, &message, sample->frames, new_size)) {
+        atomic_fetch_add(&channel->lost_samples, sample->weight);
+        return;
+    }
+    memcpy(innermost(&channel->last_sent, sample->depth), sample->frames, new_size);
+    channel->last_sent.depth = sample->depth;
+}
+
+void channel_send_thread_state(Channel *channel, uint32_t tid, bool ended)
+{
+    Message message = {.kind = ended ? MESSAGE_THREAD_ENDED : MESSAGE_THREAD_RUNS,
+                       .tid = tid,
+                       .thread.cpu_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID)};
+    KERNEL_CALL(SYS_prctl, PR_GET_NAME, (long)message.thread.name);
+    send(channel, &message, NULL, 0);
+}
+
+static void receive_sample(Channel *channel, const Message *message, CaptureFile *file)
+{
+    CodeAddress *frames = innermost(&channel->last_received, message->sample.depth);
+    ring_read(&channel->ring, frames, message->sample.new_frames * sizeof *frames);
+
+    CaptureSample sample = {
+        .event = CHANNEL_CPU_TIME_EVENT,
+        .tid = message->tid,
+        .time = identity_age_at(message->boot_ns),
+        .frame = capture_file_add_stack(file, frames, message->sample.depth),
+        .weight = message->sample.weight,
+        .mode = message->sample.mode,
+    };
+    capture_write_sample(&file->writer, &sample);
+}
+
+static void receive_thread_state(const Message *message, CaptureFile *file)
+{
+    CaptureThread thread = {
+        .tid = message->tid,
+        .time = identity_age_at(message->boot_ns),
+        .cpu_microseconds = message->thread.cpu_ns / 1000,
+        .ended = message->kind == MESSAGE_THREAD_ENDED,
+        .name = message->thread.name,
+    };
+    capture_write_thread(&file->writer, &thread);
+}
+
+void channel_drain(Channel *channel, CaptureFile *file)
+{
+    while (ring_waiting(&channel->ring) > 0) {
+        Message message;
+        ring_read(&channel->ring, &message, sizeof message);
+        if (message.kind == MESSAGE_SAMPLE)
+            receive_sample(channel, &message, file);
+        else
+            receive_thread_state(&message, file);
+    }
+
+    uint64_t lost = atomic_exchange(&channel->lost_samples, 0);
+    if (lost > 0)
+        capture_write_lost(&file->writer, CHANNEL_CPU_TIME_EVENT, lost);
+}
+
+void channel_clear(Channel *channel)
+{
+    ring_clear(&channel->ring);
+    atomic_store(&channel->lost_samples, 0);
+    channel->last_sent.depth = 0;
+}

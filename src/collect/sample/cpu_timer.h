@@ -1,0 +1,22 @@
+/* A timer on one thread's CPU clock. It needs no privilege, sees system time, and never fires
+ * while the thread sleeps, so it interrupts no poll or nanosleep. */
+#pragma once
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    int id;
+    bool is_running;
+} CpuTimer;
+
+/* The kernel looks at these timers once a tick, so the period is never shorter than one. */
+uint64_t cpu_timer_period_ns(uint32_t rate);
+
+/* On the thread to be timed. */
+bool cpu_timer_start(CpuTimer *timer, uint64_t period_ns);
+void cpu_timer_stop(CpuTimer *timer);
+
+/* The number of periods that a signal stands for; 0 if no CPU timer of ours sent it. */
+uint32_t cpu_timer_weight(const siginfo_t *info);

@@ -1,0 +1,121 @@
+#include "formats/capture_reader.h"
+
+#include "capture/header.h"
+#include "formats/capture_records.h"
+#include "model/error.h"
+
+#include <glib/gi18n.h>
+
+static gboolean recognises(const Input *head)
+{
+    return head->size > 0 &&
+           memcmp(head->bytes, CAPTURE_MAGIC, MIN(head->size, CAPTURE_MAGIC_SIZE)) == 0;
+}
+
+static gboolean read_header(const Input *input, CaptureHeader *header, GError **error)
+{
+    if (!capture_header_decode(input->bytes, input->size, header))
+        return vprof_fail(error, VPROF_ERROR_INPUT, _("%s: the file is cut off inside its header"),
+                          input->path);
+    if (header->major_version > CAPTURE_MAJOR_VERSION)
+        return vprof_fail(error, VPROF_ERROR_INPUT,
+                          _("%s: the file has format version %u, and this VProf reads up to "
+                            "version %u; open it with a newer VProf"),
+                          input->path, header->major_version, CAPTURE_MAJOR_VERSION);
+    if (header->major_version == 0 || header->size < CAPTURE_HEADER_SIZE ||
+        header->size > input->size)
+        return vprof_fail(error, VPROF_ERROR_INPUT, _("%s: the file's header is damaged"),
+                          input->path);
+    if (header->size == input->size)
+        return vprof_fail(error, VPROF_ERROR_INPUT, _("%s: the file is cut off after its header"),
+                          input->path);
+    return TRUE;
+}
+
+static Process *add_process(Profile *profile, const CaptureHeader *header)
+{
+    ProcessKey key = {header->host, header->pid, header->start_boot_ns / 1000};
+    Process *process = profile_add_process(profile, &key);
+    process->parent_pid = header->parent_pid;
+    process->run_id = header->run_id;
+    process->start_unix = (gint64)(header->start_unix_ns / 1000);
+    return process;
+}
+
+/* FALSE, with a warning, if the records do not reach to the end of the file. */
+static gboolean read_records(const Input *input, gsize start, CaptureState *state)
+{
+    const guint8 *bytes = (const guint8 *)input->bytes;
+    Fields file = {bytes + start, bytes + input->size};
+
+    while (fields_remain(&file)) {
+        gsize offset = file.next - bytes;
+        guint64 type = fields_number(&file);
+        Fields record = fields_block(&file);
+
+        if (file.failed) {
+            profile_warn(state->profile, "cut-off",
+                         _("%s: the file is cut off at byte %zu; what comes before was loaded"),
+                         input->path, input->size);
+            return FALSE;
+        }
+        if (!capture_state_apply(state, type, &record)) {
+            profile_warn(state->profile, "damaged",
+                         _("%s: the file is damaged at byte %zu; what comes before was loaded"),
+                         input->path, offset);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static void explain_early_end(const Input *input, const CaptureState *state)
+{
+    if (state->next_program != NULL)
+        profile_warn(state->profile, "unprofiled",
+                     _("%s: process %u went on as %s, which was not recorded: it is linked "
+                       "statically, is setuid, or was started without LD_PRELOAD"),
+                     input->path, state->process->key.pid, state->next_program);
+    else
+        profile_warn(state->profile, "incomplete",
+                     _("%s: the recording has no end: process %u was killed or is still running, "
+                       "or the file is cut off"),
+                     input->path, state->process->key.pid);
+}
+
+static void list_unprofiled_children(const Input *input, const CaptureState *state)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < state->unprofiled_children->len; i++) {
+        char *program = g_ptr_array_index(state->unprofiled_children, i);
+        if (g_hash_table_add(listed, program))
+            profile_warn(state->profile, "unprofiled",
+                         _("%s: process %u started %s without LD_PRELOAD, so that program was not "
+                           "recorded"),
+                         input->path, state->process->key.pid, program);
+    }
+}
+
+static gboolean read_capture(const Input *input, Profile *profile, GError **error)
+{
+    CaptureHeader header;
+    if (!read_header(input, &header, error))
+        return FALSE;
+
+    Process *process = add_process(profile, &header);
+    if (process->has_capture)
+        return vprof_fail(error, VPROF_ERROR_INPUT,
+                          _("%s: left out, because another file holds the same process"),
+                          input->path);
+    process->has_capture = TRUE;
+
+    g_autoptr(CaptureState) state = capture_state_new(profile, process);
+    if (read_records(input, header.size, state) && !state->has_ended)
+        explain_early_end(input, state);
+    list_unprofiled_children(input, state);
+    process->is_complete = state->has_ended;
+    return TRUE;
+}
+
+const Format capture_format = {recognises, read_capture};

@@ -1,0 +1,27 @@
+/* Puts each kind of capture record into the model. */
+#pragma once
+
+#include "formats/fields.h"
+#include "model/profile.h"
+
+typedef struct {
+    Profile *profile;
+    Process *process;
+    gboolean has_ended;
+    char *next_program; /* Named by the latest record, if that was an exec. */
+    GPtrArray *unprofiled_children;
+
+    /* From the file's ids to the model's. */
+    IdMap *event_ids;
+    GArray *events;
+    IdMap *module_ids;
+    GArray *stack_ids;
+} CaptureState;
+
+CaptureState *capture_state_new(Profile *profile, Process *process);
+void capture_state_free(CaptureState *state);
+
+/* FALSE if the record makes no sense. One of an unknown type is skipped. */
+gboolean capture_state_apply(CaptureState *state, guint64 type, Fields *fields);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CaptureState, capture_state_free)

@@ -1,0 +1,163 @@
+#include "formats/procmon_table.h"
+
+#include "model/error.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define UNKNOWN_COLUMN (-1)
+#define LARGEST_VALUE 1e18
+
+static const Metric metric_of_column[PROCMON_COLUMN_COUNT] = {
+    [PROCMON_VIRTUAL] = METRIC_VIRTUAL,
+    [PROCMON_RESIDENT] = METRIC_RESIDENT,
+    [PROCMON_ANONYMOUS] = METRIC_ANONYMOUS,
+    [PROCMON_FILE] = METRIC_FILE_BACKED,
+    [PROCMON_SHARED] = METRIC_SHARED,
+    [PROCMON_PEAK] = METRIC_PEAK,
+    [PROCMON_SWAP] = METRIC_SWAP,
+    [PROCMON_ALLOCATED] = METRIC_ALLOCATED,
+    [PROCMON_USER_TIME] = METRIC_USER_TIME,
+    [PROCMON_SYSTEM_TIME] = METRIC_SYSTEM_TIME,
+    [PROCMON_THREADS] = METRIC_THREADS,
+    [PROCMON_MINOR_FAULTS] = METRIC_MINOR_FAULTS,
+    [PROCMON_MAJOR_FAULTS] = METRIC_MAJOR_FAULTS,
+    [PROCMON_VOLUNTARY_SWITCHES] = METRIC_VOLUNTARY_SWITCHES,
+    [PROCMON_FORCED_SWITCHES] = METRIC_FORCED_SWITCHES,
+};
+
+void procmon_table_clear(ProcmonTable *table)
+{
+    g_clear_pointer(&table->columns, g_array_unref);
+}
+
+static void end_field(GPtrArray *fields, GString *field, char separator)
+{
+    char *text = g_strstrip(g_strdup(field->str));
+    g_string_truncate(field, 0);
+    if (separator == ' ' && *text == '\0')
+        g_free(text);
+    else
+        g_ptr_array_add(fields, text);
+}
+
+static GPtrArray *split(const char *line, char separator)
+{
+    GPtrArray *fields = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GString) field = g_string_new(NULL);
+    gboolean is_quoted = FALSE;
+
+    for (const char *next = line; *next != '\0'; next++) {
+        gboolean separates = *next == separator || (separator == ' ' && *next == '\t');
+        if (*next == '"')
+            is_quoted = !is_quoted;
+        else if (separates && !is_quoted)
+            end_field(fields, field, separator);
+        else
+            g_string_append_c(field, *next);
+    }
+    end_field(fields, field, separator);
+
+    while (fields->len > 0 && *(char *)g_ptr_array_index(fields, fields->len - 1) == '\0')
+        g_ptr_array_remove_index(fields, fields->len - 1);
+    return fields;
+}
+
+static int column_named(const char *name)
+{
+    for (int column = 0; column < PROCMON_COLUMN_COUNT; column++) {
+        if (g_ascii_strcasecmp(name, procmon_columns[column].name) == 0)
+            return column;
+    }
+    return UNKNOWN_COLUMN;
+}
+
+static GArray *read_names_with(const char *line, char separator)
+{
+    g_autoptr(GPtrArray) names = split(line, separator);
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(int));
+    gboolean has_time = FALSE;
+
+    for (guint i = 0; i < names->len; i++) {
+        int column = column_named(g_ptr_array_index(names, i));
+        has_time |= column == PROCMON_TIME;
+        g_array_append_val(columns, column);
+    }
+    return has_time && columns->len > 1 ? g_steal_pointer(&columns) : NULL;
+}
+
+gboolean procmon_table_read_names(ProcmonTable *table, const char *line)
+{
+    if (strcasestr(line, procmon_columns[PROCMON_TIME].name) == NULL)
+        return FALSE;
+
+    for (const char *separator = "\t;,| "; *separator != '\0'; separator++) {
+        GArray *columns = read_names_with(line, *separator);
+        if (columns != NULL) {
+            procmon_table_clear(table);
+            *table = (ProcmonTable){*separator, columns};
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+gboolean procmon_parse_decimal(const char *text, double *value)
+{
+    g_autofree char *with_point = g_strdelimit(g_strdup(text), ",", '.');
+    char *end = NULL;
+    *value = g_ascii_strtod(with_point, &end);
+    return end != with_point && *end == '\0' && *value >= 0 && *value < LARGEST_VALUE;
+}
+
+/* "12.000" could be twelve or twelve thousand, while "12.0" and "1.2E+04" are plain. */
+static gboolean may_group_thousands(const char *text)
+{
+    const char *mark = strpbrk(text, ".,");
+    return mark != NULL && strlen(mark + 1) == 3 && strspn(mark + 1, "0123456789") == 3;
+}
+
+static gboolean read_field(ProcmonColumn column, const char *text, Reading *reading, GError **error)
+{
+    const ProcmonColumnInfo *info = &procmon_columns[column];
+    double value = 0;
+    gboolean is_number = procmon_parse_decimal(text, &value);
+
+    if (info->unit == PROCMON_UNIT_SECONDS && !is_number)
+        return vprof_fail(error, VPROF_ERROR_INPUT, _("%s is '%.40s', not a number of seconds"),
+                          info->name, text);
+    if (info->unit != PROCMON_UNIT_SECONDS &&
+        (!is_number || value != floor(value) || may_group_thousands(text)))
+        return vprof_fail(error, VPROF_ERROR_INPUT,
+                          _("%s is '%.40s', not a whole number without separators"), info->name,
+                          text);
+
+    if (column == PROCMON_TIME)
+        reading->time = value;
+    else
+        reading->values[metric_of_column[column]] =
+            info->unit == PROCMON_UNIT_KIB ? value * 1024 : value;
+    return TRUE;
+}
+
+gboolean procmon_table_read_row(const ProcmonTable *table, const char *line, Reading *reading,
+                                GError **error)
+{
+    g_autoptr(GPtrArray) fields = split(line, table->separator);
+    if (fields->len != table->columns->len)
+        return vprof_fail(error, VPROF_ERROR_INPUT,
+                          ngettext("there is %u value for %u columns",
+                                   "there are %u values for %u columns", fields->len),
+                          fields->len, table->columns->len);
+
+    for (int metric = 0; metric < METRIC_COUNT; metric++)
+        reading->values[metric] = NAN;
+
+    for (guint i = 0; i < fields->len; i++) {
+        int column = g_array_index(table->columns, int, i);
+        if (column != UNKNOWN_COLUMN &&
+            !read_field(column, g_ptr_array_index(fields, i), reading, error))
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -1,0 +1,127 @@
+/* The code that ran: modules, addresses, what they are in the source, and call stacks.
+ * Everything is interned, and referred to by its index. */
+#pragma once
+
+#include "model/id_map.h"
+#include "model/text.h"
+
+typedef guint32 ModuleId;
+typedef guint32 FunctionId;
+typedef guint32 LocationId;
+typedef guint32 StackId;
+
+typedef enum {
+    MODULE_LIBRARY,
+    MODULE_PROGRAM,
+    MODULE_VDSO,
+    MODULE_ANONYMOUS, /* Code outside every file, as a JIT compiler makes it. */
+    MODULE_MARKERS,   /* No code: its addresses are Markers. */
+} ModuleKind;
+
+typedef enum {
+    MARKER_TRUNCATED,
+} Marker;
+
+typedef struct {
+    guint64 start;
+    guint64 end;
+} AddressRange;
+
+typedef struct {
+    ModuleKind kind;
+    const char *path;     /* As recorded, in bytes. */
+    const char *name;     /* For display. */
+    const char *build_id; /* In hexadecimal, or NULL. */
+    guint64 file_size;
+    guint64 file_mtime;
+    AddressRange text; /* Empty if the file could not be read. */
+    gboolean has_line_numbers;
+} Module;
+
+typedef struct {
+    const char *name;
+    ModuleId module;
+    const char *file; /* Where it is defined, or NULL. */
+    guint line;
+} Function;
+
+/* A line within a function. */
+typedef struct {
+    FunctionId function;
+    const char *file; /* NULL without debug information. */
+    guint line;
+} Site;
+
+/* An instruction. Its sites run from the innermost inlined function out to the routine that the
+ * compiler emitted; it has none until it is symbolised. */
+typedef struct {
+    ModuleId module;
+    guint64 address;
+    AddressRange routine;
+    guint32 first_site;
+    guint32 site_count;
+} Location;
+
+/* A parent's id is always lower than its children's. */
+typedef struct {
+    StackId parent; /* NO_ID for an outermost frame. */
+    LocationId location;
+} Stack;
+
+typedef struct {
+    Strings *strings;
+    GArray *modules;
+    GArray *functions;
+    GArray *sites;
+    GArray *locations;
+    GArray *stacks;
+
+    GHashTable *module_ids;
+    GHashTable *function_ids;
+    GPtrArray *location_ids; /* An IdMap for each module. */
+    IdMap *stack_ids;
+} Code;
+
+Code *code_new(Strings *strings);
+void code_free(Code *code);
+
+/* These copy the strings, and return the id of an equal entry if there is one. */
+ModuleId code_add_module(Code *code, const Module *module);
+FunctionId code_add_function(Code *code, const Function *function);
+LocationId code_add_location(Code *code, ModuleId module, guint64 address);
+LocationId code_add_marker(Code *code, Marker marker);
+StackId code_add_stack(Code *code, StackId parent, LocationId location);
+
+/* A location's sites are added one after the other, innermost first. */
+void code_add_site(Code *code, LocationId location, const Site *site);
+
+static inline Module *code_module(const Code *code, ModuleId id)
+{
+    return &g_array_index(code->modules, Module, id);
+}
+
+static inline const Function *code_function(const Code *code, FunctionId id)
+{
+    return &g_array_index(code->functions, Function, id);
+}
+
+static inline Location *code_location(const Code *code, LocationId id)
+{
+    return &g_array_index(code->locations, Location, id);
+}
+
+static inline const Stack *code_stack(const Code *code, StackId id)
+{
+    return &g_array_index(code->stacks, Stack, id);
+}
+
+/* Depth 0 is the innermost. */
+static inline const Site *code_site(const Code *code, LocationId id, guint depth)
+{
+    return &g_array_index(code->sites, Site, code_location(code, id)->first_site + depth);
+}
+
+static inline const Site *code_outermost_site(const Code *code, LocationId id)
+{
+    return code_site(code, id, code_location(code, id)->site_count - 1);
+}

@@ -1,0 +1,15 @@
+model_sources = files(
+  'code.c',
+  'error.c',
+  'id_map.c',
+  'metric.c',
+  'process.c',
+  'profile.c',
+  'text.c',
+  'units.c',
+)
+
+model = declare_dependency(
+  link_with: static_library('model', model_sources, dependencies: base),
+  dependencies: base,
+)

@@ -1,0 +1,5 @@
+/* Three-way comparison, for sorting. */
+#pragma once
+
+#define ORDER_ASCENDING(a, b) (((a) > (b)) - ((a) < (b)))
+#define ORDER_DESCENDING(a, b) ORDER_ASCENDING(b, a)

@@ -1,0 +1,117 @@
+#include "model/process.h"
+
+#include <math.h>
+
+static void series_free(gpointer data)
+{
+    SampleSeries *series = data;
+    g_array_unref(series->samples);
+    g_free(series);
+}
+
+static void thread_free(gpointer data)
+{
+    Thread *thread = data;
+    g_ptr_array_unref(thread->series);
+    g_free(thread);
+}
+
+Process *process_new(const ProcessKey *key)
+{
+    Process *process = g_new0(Process, 1);
+    process->key = *key;
+    process->rank = NO_RANK;
+    process->exit_status = UNKNOWN_EXIT_STATUS;
+    process->executable = "";
+    process->command = "";
+    process->threads = g_ptr_array_new_with_free_func(thread_free);
+    process->thread_ids = id_map_new();
+    process->readings = g_array_new(FALSE, FALSE, sizeof(Reading));
+    return process;
+}
+
+void process_free(Process *process)
+{
+    g_ptr_array_unref(process->threads);
+    id_map_free(process->thread_ids);
+    g_array_unref(process->readings);
+    g_free(process);
+}
+
+Thread *process_thread(Process *process, guint32 tid)
+{
+    guint32 index = id_map_get(process->thread_ids, tid);
+    if (index != NO_ID)
+        return g_ptr_array_index(process->threads, index);
+
+    Thread *thread = g_new0(Thread, 1);
+    thread->tid = tid;
+    thread->name = "";
+    thread->series = g_ptr_array_new_with_free_func(series_free);
+    id_map_set(process->thread_ids, tid, process->threads->len);
+    g_ptr_array_add(process->threads, thread);
+    return thread;
+}
+
+SampleSeries *thread_series(Thread *thread, EventId event, guint64 period)
+{
+    for (guint i = 0; i < thread->series->len; i++) {
+        SampleSeries *series = g_ptr_array_index(thread->series, i);
+        if (series->event == event && series->period == period)
+            return series;
+    }
+
+    SampleSeries *series = g_new(SampleSeries, 1);
+    *series = (SampleSeries){event, period, g_array_new(FALSE, FALSE, sizeof(Sample))};
+    g_ptr_array_add(thread->series, series);
+    return series;
+}
+
+void process_note_time(Process *process, double time)
+{
+    process->duration = fmax(process->duration, time);
+}
+
+void process_note_usage(Process *process, double user, double system, double peak_bytes)
+{
+    process->user_seconds = fmax(process->user_seconds, user);
+    process->system_seconds = fmax(process->system_seconds, system);
+    process->peak_resident_bytes = fmax(process->peak_resident_bytes, peak_bytes);
+}
+
+const char *process_name(const Process *process)
+{
+    return text_base_name(process->executable);
+}
+
+guint process_readings_until(const Process *process, double time)
+{
+    guint low = 0;
+    guint high = process->readings->len;
+
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (process_reading(process, middle)->time <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+double process_value_at(const Process *process, Metric metric, double time)
+{
+    guint count = process_readings_until(process, time);
+    if (count == 0)
+        return NAN;
+
+    const Reading *before = process_reading(process, count - 1);
+    if (before->time == time)
+        return before->values[metric];
+    if (count == process->readings->len)
+        return NAN;
+
+    const Reading *after = process_reading(process, count);
+    double part = (time - before->time) / (after->time - before->time);
+    return before->values[metric] + part * (after->values[metric] - before->values[metric]);
+}

@@ -1,0 +1,111 @@
+/* A process: who it was, its threads' samples, and its readings over time. */
+#pragma once
+
+#include "model/code.h"
+#include "model/metric.h"
+
+#define NO_RANK (-1)
+#define UNKNOWN_EXIT_STATUS (-1)
+
+typedef guint32 EventId;
+
+typedef enum {
+    SAMPLE_IN_USER_CODE,
+    SAMPLE_IN_SYSTEM_CALL,
+    SAMPLE_IN_PAGE_FAULT,
+} SampleMode;
+
+enum {
+    SAMPLE_HITS_BITS = 30,
+};
+
+/* Sixteen bytes, since there can be a hundred million. */
+typedef struct {
+    double time; /* Since the process started. */
+    StackId stack;
+    guint32 hits : SAMPLE_HITS_BITS; /* The number of periods that it stands for. */
+    guint32 mode : 2;
+} Sample;
+
+typedef struct {
+    EventId event;
+    guint64 period; /* In the event's smallest steps. */
+    GArray *samples;
+} SampleSeries;
+
+typedef struct {
+    guint32 tid;
+    const char *name;
+    GPtrArray *series;
+} Thread;
+
+typedef struct {
+    const char *host;
+    guint32 pid;
+    guint64 start_since_boot; /* In microseconds. It tells apart two owners of one pid. */
+} ProcessKey;
+
+typedef struct {
+    ProcessKey key;
+    guint32 parent_pid;
+    int rank;
+    guint64 run_id;
+    gint64 start_unix; /* In microseconds. */
+
+    /* Of the last program that ran in it. */
+    const char *executable;
+    const char *command;
+    double program_start;
+
+    /* Set by profile_finish(). */
+    const char *label;
+    double start; /* Seconds since the run started. */
+
+    double duration;
+    gboolean is_complete; /* Its end was recorded. */
+    int exit_status;
+    double user_seconds;
+    double system_seconds;
+    double collector_seconds;
+    double peak_resident_bytes;
+
+    gboolean has_capture;
+    GPtrArray *threads;
+    IdMap *thread_ids;
+    GArray *readings; /* In time order. */
+} Process;
+
+Process *process_new(const ProcessKey *key);
+void process_free(Process *process);
+
+/* These make what is not there yet. */
+Thread *process_thread(Process *process, guint32 tid);
+SampleSeries *thread_series(Thread *thread, EventId event, guint64 period);
+
+/* Several files speak of one process, in any order, so totals only ever grow. */
+void process_note_time(Process *process, double time);
+void process_note_usage(Process *process, double user, double system, double peak_bytes);
+
+/* The file name of its program. */
+const char *process_name(const Process *process);
+
+static inline double process_cpu_seconds(const Process *process)
+{
+    return process->user_seconds + process->system_seconds;
+}
+
+static inline double process_end(const Process *process)
+{
+    return process->start + process->duration;
+}
+
+static inline const Reading *process_reading(const Process *process, guint index)
+{
+    return &g_array_index(process->readings, Reading, index);
+}
+
+/* The number of readings taken up to and at `time`, which counts from the process's start. */
+guint process_readings_until(const Process *process, double time);
+
+/* Interpolated between readings, and NAN outside them. */
+double process_value_at(const Process *process, Metric metric, double time);

@@ -1,0 +1,151 @@
+#include "model/profile.h"
+
+#include "model/order.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+enum {
+    STRING_BLOCK_SIZE = 64 * 1024,
+};
+
+static guint hash_key(gconstpointer data)
+{
+    const ProcessKey *key = data;
+    return g_direct_hash(key->host) * 31 + key->pid;
+}
+
+static gboolean equal_keys(gconstpointer first, gconstpointer second)
+{
+    const ProcessKey *a = first;
+    const ProcessKey *b = second;
+    return a->host == b->host && a->pid == b->pid && a->start_since_boot == b->start_since_boot;
+}
+
+Profile *profile_new(void)
+{
+    Profile *profile = g_new0(Profile, 1);
+    profile->strings = g_string_chunk_new(STRING_BLOCK_SIZE);
+    profile->code = code_new(profile->strings);
+    profile->events = g_array_new(FALSE, FALSE, sizeof(Event));
+    profile->processes = g_ptr_array_new_with_free_func((GDestroyNotify)process_free);
+    profile->processes_by_key = g_hash_table_new(hash_key, equal_keys);
+    profile->warnings = g_array_new(FALSE, FALSE, sizeof(Warning));
+    return profile;
+}
+
+void profile_free(Profile *profile)
+{
+    g_array_unref(profile->warnings);
+    g_hash_table_unref(profile->processes_by_key);
+    g_ptr_array_unref(profile->processes);
+    g_array_unref(profile->events);
+    code_free(profile->code);
+    g_string_chunk_free(profile->strings);
+    g_free(profile);
+}
+
+EventId profile_add_event(Profile *profile, const char *name, Unit unit, double step)
+{
+    Event event = {.name = strings_text(profile->strings, name), .unit = unit, .step = step};
+
+    for (EventId id = 0; id < profile->events->len; id++) {
+        const Event *known = profile_event(profile, id);
+        if (known->name == event.name && known->unit == unit && known->step == step)
+            return id;
+    }
+    g_array_append_val(profile->events, event);
+    return profile->events->len - 1;
+}
+
+Process *profile_add_process(Profile *profile, const ProcessKey *key)
+{
+    ProcessKey interned = *key;
+    interned.host = strings_text(profile->strings, key->host);
+
+    Process *process = g_hash_table_lookup(profile->processes_by_key, &interned);
+    if (process == NULL) {
+        process = process_new(&interned);
+        g_ptr_array_add(profile->processes, process);
+        g_hash_table_insert(profile->processes_by_key, &process->key, process);
+    }
+    return process;
+}
+
+void profile_warn(Profile *profile, const char *kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    Warning warning = {kind, strings_text(profile->strings, text)};
+    g_array_append_val(profile->warnings, warning);
+}
+
+/* Processes without a rank, such as the launcher, come first. */
+static int compare_processes(gconstpointer first, gconstpointer second)
+{
+    const Process *a = *(Process *const *)first;
+    const Process *b = *(Process *const *)second;
+
+    if (a->rank != b->rank)
+        return ORDER_ASCENDING(a->rank, b->rank);
+    if (a->key.host != b->key.host)
+        return strcmp(a->key.host, b->key.host);
+    if (a->key.start_since_boot != b->key.start_since_boot)
+        return ORDER_ASCENDING(a->key.start_since_boot, b->key.start_since_boot);
+    return ORDER_ASCENDING(a->key.pid, b->key.pid);
+}
+
+static char *make_label(const Process *process, gboolean with_host, gboolean with_rank)
+{
+    const char *name = process_name(process);
+
+    if (with_rank)
+        return g_strdup_printf(_("%s (rank %d)"), name, process->rank);
+    if (with_host)
+        return g_strdup_printf(_("%s (pid %u on %s)"), name, process->key.pid, process->key.host);
+    return g_strdup_printf(_("%s (pid %u)"), name, process->key.pid);
+}
+
+static void label_processes(Profile *profile)
+{
+    int previous_rank = NO_RANK;
+
+    for (guint i = 0; i < profile->processes->len; i++) {
+        Process *process = profile_process(profile, i);
+
+        /* A rank's children inherit its number, and go by their pids. */
+        gboolean with_rank = process->rank != previous_rank;
+        g_autofree char *label = make_label(process, profile->host_count > 1, with_rank);
+        process->label = strings_text(profile->strings, label);
+        previous_rank = process->rank;
+    }
+}
+
+void profile_finish(Profile *profile)
+{
+    g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
+    g_ptr_array_sort(profile->processes, compare_processes);
+
+    for (guint i = 0; i < profile->processes->len; i++) {
+        const Process *process = profile_process(profile, i);
+        g_hash_table_add(hosts, (gpointer)process->key.host);
+        if (i == 0 || process->start_unix < profile->start_unix)
+            profile->start_unix = process->start_unix;
+    }
+    profile->host_count = g_hash_table_size(hosts);
+
+    for (guint i = 0; i < profile->processes->len; i++) {
+        Process *process = profile_process(profile, i);
+        process->start = (double)(process->start_unix - profile->start_unix) / G_USEC_PER_SEC;
+        profile->duration = fmax(profile->duration, process_end(process));
+    }
+    label_processes(profile);
+}
+
+const char *event_title(const Event *event)
+{
+    return strcmp(event->name, "PROF") == 0 ? _("CPU time") : event->name;
+}

@@ -1,0 +1,62 @@
+/* Everything known about a run. Every reader fills this, and every view is drawn from it. */
+#pragma once
+
+#include "model/process.h"
+
+typedef struct {
+    const char *name;
+    Unit unit;
+    double step;  /* Weights are whole numbers of these: 1e-9 for nanoseconds. */
+    guint64 lost; /* Samples that the collector had to drop. */
+} Event;
+
+typedef struct {
+    const char *kind; /* For scripts; not translated. */
+    const char *text;
+} Warning;
+
+typedef struct {
+    Strings *strings;
+    Code *code;
+    GArray *events;
+    GPtrArray *processes;
+    GHashTable *processes_by_key;
+    GArray *warnings;
+
+    /* Set by profile_finish(). */
+    gint64 start_unix;
+    double duration;
+    guint host_count;
+} Profile;
+
+Profile *profile_new(void);
+void profile_free(Profile *profile);
+
+/* These make what is not there yet. */
+EventId profile_add_event(Profile *profile, const char *name, Unit unit, double step);
+Process *profile_add_process(Profile *profile, const ProcessKey *key);
+
+void profile_warn(Profile *profile, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* After the last reader: puts the processes in order, on one time axis, and names them. */
+void profile_finish(Profile *profile);
+
+static inline Event *profile_event(const Profile *profile, EventId id)
+{
+    return &g_array_index(profile->events, Event, id);
+}
+
+static inline Process *profile_process(const Profile *profile, guint index)
+{
+    return g_ptr_array_index(profile->processes, index);
+}
+
+static inline const Warning *profile_warning(const Profile *profile, guint index)
+{
+    return &g_array_index(profile->warnings, Warning, index);
+}
+
+/* "CPU time", or the name of a counter. */
+const char *event_title(const Event *event);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)

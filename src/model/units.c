@@ -1,0 +1,68 @@
+#include "model/units.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define KIB 1024.0
+
+static const UnitScale time_scales[] = {{1e-6, "µs"}, {1e-3, "ms"}, {1, "s"}};
+
+static const UnitScale size_scales[] = {
+    {1, "B"},
+    {KIB, "KiB"},
+    {KIB * KIB, "MiB"},
+    {KIB * KIB * KIB, "GiB"},
+    {KIB * KIB * KIB * KIB, "TiB"},
+};
+
+static UnitScale largest_fitting(const UnitScale *scales, gsize count, double value)
+{
+    /* Whatever would be rounded to four digits moves up a scale. */
+    gsize index = 0;
+    while (index + 1 < count && fabs(value) >= 999.5 * scales[index].size)
+        index++;
+    return scales[index];
+}
+
+UnitScale unit_scale_for(Unit unit, double value)
+{
+    switch (unit) {
+    case UNIT_SECONDS:
+        return largest_fitting(time_scales, G_N_ELEMENTS(time_scales), value == 0 ? 1 : value);
+    case UNIT_BYTES:
+    case UNIT_BYTES_PER_SECOND:
+        return largest_fitting(size_scales, G_N_ELEMENTS(size_scales), value);
+    case UNIT_SHARE:
+        return (UnitScale){0.01, "%"};
+    default:
+        return (UnitScale){1, ""};
+    }
+}
+
+static int decimals_for_three_digits(double value)
+{
+    if (value == 0 || fabs(value) >= 99.95)
+        return 0;
+    return fabs(value) >= 9.995 ? 1 : 2;
+}
+
+char *unit_format(Unit unit, double value)
+{
+    UnitScale scale = unit_scale_for(unit, value);
+    double scaled = value / scale.size;
+    int decimals = decimals_for_three_digits(scaled);
+
+    switch (unit) {
+    case UNIT_SECONDS:
+        return g_strdup_printf("%'.*f %s", decimals, scaled, scale.symbol);
+    case UNIT_BYTES:
+        return g_strdup_printf("%.*f %s", scale.size == 1 ? 0 : decimals, scaled, scale.symbol);
+    case UNIT_BYTES_PER_SECOND:
+        return g_strdup_printf("%.*f %s/s", scale.size == 1 ? 0 : decimals, scaled, scale.symbol);
+    case UNIT_SHARE:
+        /* Translators: a percentage, such as "12.5%". */
+        return g_strdup_printf(_("%.1f%%"), scaled);
+    default:
+        return g_strdup_printf("%'.0f", value);
+    }
+}

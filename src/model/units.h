@@ -1,0 +1,22 @@
+/* Numbers as people read them: "1.24 s", "38 MiB". */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    UNIT_COUNT,
+    UNIT_SECONDS,
+    UNIT_BYTES,
+    UNIT_BYTES_PER_SECOND,
+    UNIT_SHARE, /* 1 is shown as 100%. */
+} Unit;
+
+/* A multiple of a unit, such as ms or GiB. */
+typedef struct {
+    double size;
+    const char *symbol;
+} UnitScale;
+
+UnitScale unit_scale_for(Unit unit, double value);
+
+char *unit_format(Unit unit, double value);

@@ -1,0 +1,20 @@
+symbols_sources = files(
+  'demangle.c',
+  'object_file.c',
+  'routine_index.c',
+  'scope_walk.c',
+  'symbolise.c',
+  'unit_sites.c',
+)
+
+symbols_dependencies = [
+  model,
+  dependency('libelf'),
+  dependency('libdw', version: '>= 0.176'),
+  cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
+]
+
+symbols = declare_dependency(
+  link_with: static_library('symbols', symbols_sources, dependencies: symbols_dependencies),
+  dependencies: symbols_dependencies,
+)

@@ -1,0 +1,144 @@
+#include "symbols/object_file.h"
+
+#include "model/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct ObjectFile {
+    Dwfl *session;
+    Dwfl_Module *module;
+    Elf *elf;
+    struct stat status;
+};
+
+/* The standard search follows build ids and debug links, checks both, and asks debuginfod only
+ * if the user has set DEBUGINFOD_URLS. */
+static const Dwfl_Callbacks callbacks = {
+    .find_debuginfo = dwfl_standard_find_debuginfo,
+    .section_address = dwfl_offline_section_address,
+};
+
+void object_file_free(ObjectFile *file)
+{
+    dwfl_end(file->session);
+    g_free(file);
+}
+
+/* Takes over the descriptor. */
+static ObjectFile *open_descriptor(int descriptor, const char *path, GError **error)
+{
+    g_autoptr(ObjectFile) file = g_new0(ObjectFile, 1);
+    file->session = dwfl_begin(&callbacks);
+
+    if (fstat(descriptor, &file->status) == 0 && S_ISREG(file->status.st_mode))
+        file->module = dwfl_report_elf(file->session, path, path, descriptor, 0, true);
+    if (file->module == NULL) {
+        close(descriptor);
+        vprof_fail(error, VPROF_ERROR_INPUT, _("it is not a program or library, or is cut off"));
+        return NULL;
+    }
+
+    GElf_Addr bias = 0;
+    dwfl_report_end(file->session, NULL, NULL);
+    file->elf = dwfl_module_getelf(file->module, &bias);
+    return g_steal_pointer(&file);
+}
+
+ObjectFile *object_file_open(const char *path, GError **error)
+{
+    /* The path comes out of a capture file, and could name a pipe. */
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor >= 0)
+        return open_descriptor(descriptor, path, error);
+
+    vprof_fail(error, VPROF_ERROR_INPUT, "%s", g_strerror(errno));
+    return NULL;
+}
+
+ObjectFile *object_file_open_own_vdso(GError **error)
+{
+    const Elf64_Ehdr *image = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
+    int descriptor = image != NULL ? memfd_create("vdso", MFD_CLOEXEC) : -1;
+    if (descriptor < 0) {
+        vprof_fail(error, VPROF_ERROR_INPUT, _("this kernel has no vDSO"));
+        return NULL;
+    }
+
+    /* The section headers are its last part. A short write is noticed as a cut-off file. */
+    gsize size = image->e_shoff + (gsize)image->e_shnum * image->e_shentsize;
+    G_GNUC_UNUSED gssize written = write(descriptor, image, size);
+    return open_descriptor(descriptor, "[vdso]", error);
+}
+
+static char *read_build_id(const ObjectFile *file)
+{
+    const unsigned char *bits = NULL;
+    GElf_Addr address = 0;
+    int size = dwfl_module_build_id(file->module, &bits, &address);
+    return size > 0 ? text_hexadecimal(bits, size) : NULL;
+}
+
+gboolean object_file_is(const ObjectFile *file, const Module *module)
+{
+    g_autofree char *build_id = read_build_id(file);
+    if (build_id != NULL || module->build_id != NULL)
+        return g_strcmp0(build_id, module->build_id) == 0;
+
+    return (guint64)file->status.st_size == module->file_size &&
+           (guint64)file->status.st_mtime == module->file_mtime;
+}
+
+AddressRange object_file_text(const ObjectFile *file)
+{
+    AddressRange text = {G_MAXUINT64, 0};
+    GElf_Shdr header;
+
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section)) != NULL;) {
+        if (gelf_getshdr(section, &header) != NULL && (header.sh_flags & SHF_EXECINSTR)) {
+            text.start = MIN(text.start, header.sh_addr);
+            text.end = MAX(text.end, header.sh_addr + header.sh_size);
+        }
+    }
+    return text.start < text.end ? text : (AddressRange){0};
+}
+
+Elf_Scn *object_file_section(const ObjectFile *file, const char *name, GElf_Shdr *header)
+{
+    size_t names = 0;
+    if (elf_getshdrstrndx(file->elf, &names) != 0)
+        return NULL;
+
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section)) != NULL;) {
+        if (gelf_getshdr(section, header) != NULL &&
+            g_strcmp0(elf_strptr(file->elf, names, header->sh_name), name) == 0)
+            return section;
+    }
+    return NULL;
+}
+
+gboolean object_file_needs_library(const ObjectFile *file, const char *prefix)
+{
+    GElf_Shdr header;
+    Elf_Scn *section = object_file_section(file, ".dynamic", &header);
+    Elf_Data *data = section != NULL ? elf_getdata(section, NULL) : NULL;
+    GElf_Dyn entry;
+
+    for (int i = 0; data != NULL && gelf_getdyn(data, i, &entry) != NULL; i++) {
+        const char *name =
+            entry.d_tag == DT_NEEDED ? elf_strptr(file->elf, header.sh_link, entry.d_un.d_val) : NULL;
+        if (name != NULL && g_str_has_prefix(name, prefix))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+Dwfl_Module *object_file_module(const ObjectFile *file)
+{
+    return file->module;
+}

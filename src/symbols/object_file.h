@@ -1,0 +1,32 @@
+/* An ELF program or library, with its separate debug file where there is one. */
+#pragma once
+
+#include "model/code.h"
+
+#include <elfutils/libdwfl.h>
+
+typedef struct ObjectFile ObjectFile;
+
+/* The error's message gives the cause alone. */
+ObjectFile *object_file_open(const char *path, GError **error);
+
+/* The vDSO of the running kernel, which has no file. */
+ObjectFile *object_file_open_own_vdso(GError **error);
+
+void object_file_free(ObjectFile *file);
+
+/* Whether this is the very build that was recorded. */
+gboolean object_file_is(const ObjectFile *file, const Module *module);
+
+/* From the first to the last byte of code. */
+AddressRange object_file_text(const ObjectFile *file);
+
+gboolean object_file_needs_library(const ObjectFile *file, const char *prefix);
+
+/* NULL if there is no such section. */
+Elf_Scn *object_file_section(const ObjectFile *file, const char *name, GElf_Shdr *header);
+
+/* Placed so that its addresses are those in the file. */
+Dwfl_Module *object_file_module(const ObjectFile *file);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ObjectFile, object_file_free)

@@ -1,0 +1,94 @@
+#include "symbols/symbolise.h"
+
+#include "model/order.h"
+#include "symbols/demangle.h"
+#include "symbols/unit_sites.h"
+
+#include <dwarf.h>
+#include <glib/gi18n.h>
+
+static int compare_addresses(gconstpointer first, gconstpointer second, gpointer code)
+{
+    return ORDER_ASCENDING(code_location(code, *(const LocationId *)first)->address,
+                           code_location(code, *(const LocationId *)second)->address);
+}
+
+static void add_sites_from_debug_information(ModuleLocations *module, const ObjectFile *file)
+{
+    Dwarf *dwarf = dwfl_module_getdwarf(object_file_module(file), &module->bias);
+    if (dwarf == NULL)
+        return;
+    code_module(module->code, module->module)->has_line_numbers = TRUE;
+
+    g_autofree guint64 *addresses = g_new(guint64, module->count);
+    for (guint i = 0; i < module->count; i++)
+        addresses[i] = code_location(module->code, module->locations[i])->address - module->bias;
+    module->addresses = addresses;
+
+    Dwarf_CU *unit = NULL;
+    Dwarf_Die die;
+    Dwarf_Die split_die;
+    uint8_t type = 0;
+    while (dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, &split_die) == 0) {
+        gboolean is_split = type == DW_UT_skeleton && split_die.addr != NULL;
+        if (die.addr != NULL)
+            unit_sites_add(module, &die, is_split ? &split_die : &die);
+    }
+    module->addresses = NULL;
+}
+
+static char *name_without_symbol(const Module *module, guint64 address)
+{
+    switch (module->kind) {
+    case MODULE_MARKERS:
+        return g_strdup(_("[truncated]"));
+    case MODULE_ANONYMOUS:
+        return g_strdup(_("[generated code]"));
+    default:
+        return g_strdup_printf("%s+0x%" G_GINT64_MODIFIER "x", module->name, address);
+    }
+}
+
+static void add_site_from_symbol(Code *code, LocationId id, const Routine *routine,
+                                 gboolean may_be_fortran)
+{
+    ModuleId module = code_location(code, id)->module;
+    g_autofree char *name = routine->symbol != NULL
+                                ? demangle(routine->symbol, may_be_fortran)
+                                : name_without_symbol(code_module(code, module), routine->range.start);
+
+    Site site = {.function = code_add_function(code, &(Function){.name = name, .module = module})};
+    code_add_site(code, id, &site);
+}
+
+void symbolise_module(Code *code, ModuleId module, const ObjectFile *file, GArray *locations)
+{
+    g_autoptr(RoutineIndex) routines = NULL;
+    gboolean may_be_fortran = FALSE;
+    g_array_sort_with_data(locations, compare_addresses, code);
+
+    if (file != NULL) {
+        routines = routine_index_new(file);
+        may_be_fortran = object_file_needs_library(file, "libgfortran");
+        code_module(code, module)->text = object_file_text(file);
+
+        ModuleLocations sorted = {.code = code,
+                                  .module = module,
+                                  .routines = routines,
+                                  .locations = &g_array_index(locations, LocationId, 0),
+                                  .count = locations->len};
+        add_sites_from_debug_information(&sorted, file);
+    }
+
+    for (guint i = 0; i < locations->len; i++) {
+        LocationId id = g_array_index(locations, LocationId, i);
+        Location *location = code_location(code, id);
+        Routine routine = {{location->address, location->address + 1}, NULL};
+        if (routines != NULL)
+            routine = routine_index_find(routines, location->address);
+
+        location->routine = routine.range;
+        if (location->site_count == 0)
+            add_site_from_symbol(code, id, &routine, may_be_fortran);
+    }
+}

@@ -1,0 +1,187 @@
+#include "symbols/unit_sites.h"
+
+#include "symbols/demangle.h"
+#include "symbols/scope_walk.h"
+
+#include <dwarf.h>
+
+typedef struct {
+    const ModuleLocations *module;
+    Dwarf_Die *skeleton;
+    ScopeWalk *walk;
+    const char *folder; /* Where it was compiled. */
+    int language;
+    IdMap *function_ids; /* By declaration. */
+} CompilationUnit;
+
+static const char *text_attribute(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static guint number_attribute(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word value = 0;
+    return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &value) == 0 ? value : 0;
+}
+
+static const char *whole_path(const CompilationUnit *unit, const char *path)
+{
+    if (path == NULL)
+        return NULL;
+
+    /* Reproducible builds record a relative folder, which says nothing about this machine. */
+    Strings *strings = unit->module->code->strings;
+    if (!g_path_is_absolute(path) && (unit->folder == NULL || !g_path_is_absolute(unit->folder)))
+        return strings_bytes(strings, path);
+
+    g_autofree char *absolute = g_canonicalize_filename(path, g_path_is_absolute(path) ? "/" : unit->folder);
+    return strings_bytes(strings, absolute);
+}
+
+/* Not dwarf_decl_file(), which rejects the index 0 that DWARF 5 allows and clang uses. */
+static const char *file_attribute(const CompilationUnit *unit, Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word index = 0;
+    Dwarf_Die owner;
+    Dwarf_Half version = 0;
+    Dwarf_Files *files = NULL;
+
+    if (dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &index) != 0 ||
+        dwarf_cu_die(attribute.cu, &owner, &version, NULL, NULL, NULL, NULL, NULL) == NULL ||
+        (index == 0 && version < 5))
+        return NULL;
+    if (dwarf_getsrcfiles(&owner, &files, NULL) != 0 &&
+        dwarf_getsrcfiles(unit->skeleton, &files, NULL) != 0)
+        return NULL;
+    return whole_path(unit, dwarf_filesrc(files, index, NULL, NULL));
+}
+
+static gboolean is_fortran(int language)
+{
+    return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+           language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+           language == DW_LANG_Fortran08;
+}
+
+/* The symbol of a copy that was not inlined. It names the inlined copies too, so that they all
+ * count as one function. */
+static const char *symbol_of(const CompilationUnit *unit, Dwarf_Die *declaration)
+{
+    guint64 entry = scope_walk_entry(unit->walk, declaration);
+    if (entry == 0)
+        return NULL;
+    return routine_index_find(unit->module->routines, entry + unit->module->bias).symbol;
+}
+
+static char *name_function(const CompilationUnit *unit, Dwarf_Die *die, Dwarf_Die *declaration)
+{
+    const char *name = text_attribute(die, DW_AT_name);
+    const char *symbol = symbol_of(unit, declaration);
+    const char *linkage_name = text_attribute(die, DW_AT_linkage_name);
+    if (linkage_name == NULL)
+        linkage_name = text_attribute(die, DW_AT_MIPS_linkage_name);
+
+    /* C++: only a mangled name has the parameters, and gcc omits it for static functions. */
+    if (linkage_name != NULL && g_str_has_prefix(linkage_name, "_Z"))
+        return demangle(linkage_name, FALSE);
+    if (symbol != NULL && g_str_has_prefix(symbol, "_Z"))
+        return demangle(symbol, FALSE);
+
+    /* libc defines __libc_write, and programs call it as write. */
+    gboolean is_internal = name == NULL || (name[0] == '_' && !is_fortran(unit->language));
+    if (is_internal && symbol != NULL)
+        return demangle(symbol, FALSE);
+    if (name == NULL)
+        return g_strdup("{unnamed function}");
+
+    g_autofree char *plain = strchr(name, '.') != NULL && strchr(name, '<') == NULL
+                                 ? demangle(name, FALSE)
+                                 : g_strdup(name);
+    return g_strconcat(scope_walk_qualifier(unit->walk, declaration), plain, NULL);
+}
+
+static FunctionId function_of(const CompilationUnit *unit, Dwarf_Die *die)
+{
+    Dwarf_Die declaration = scope_declaration(*die);
+    guint64 key = GPOINTER_TO_SIZE(declaration.addr);
+    FunctionId id = id_map_get(unit->function_ids, key);
+    if (id != NO_ID)
+        return id;
+
+    g_autofree char *name = name_function(unit, die, &declaration);
+    Function function = {
+        .name = name,
+        .module = unit->module->module,
+        .file = file_attribute(unit, die, DW_AT_decl_file),
+        .line = number_attribute(die, DW_AT_decl_line),
+    };
+    id = code_add_function(unit->module->code, &function);
+    id_map_set(unit->function_ids, key, id);
+    return id;
+}
+
+static void add_sites(const CompilationUnit *unit, guint index)
+{
+    const ModuleLocations *module = unit->module;
+    Dwarf_Line *row = dwarf_getsrc_die(unit->skeleton, module->addresses[index]);
+    int line = 0;
+    dwarf_lineno(row, &line);
+
+    /* Line 0 is the compiler's way to say that an instruction belongs to no line. */
+    Site site = {.line = MAX(line, 0)};
+    if (site.line > 0)
+        site.file = whole_path(unit, dwarf_linesrc(row, NULL, NULL));
+
+    for (guint32 next = unit->walk->innermost[index]; next != NO_ID;) {
+        Scope *scope = &g_array_index(unit->walk->scopes, Scope, next);
+        site.function = function_of(unit, &scope->die);
+        code_add_site(module->code, module->locations[index], &site);
+
+        next = scope->caller;
+        if (next != NO_ID) {
+            site.file = file_attribute(unit, &scope->die, DW_AT_call_file);
+            site.line = number_attribute(&scope->die, DW_AT_call_line);
+        }
+    }
+}
+
+static gboolean holds_any_address(const ModuleLocations *module, Dwarf_Die *unit)
+{
+    Dwarf_Addr base = 0;
+    Dwarf_Addr start = 0;
+    Dwarf_Addr end = 0;
+
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(unit, next, &base, &start, &end)) > 0;) {
+        guint first = count_addresses_below(module->addresses, module->count, start);
+        if (start != 0 && first < module->count && module->addresses[first] < end)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void unit_sites_add(const ModuleLocations *module, Dwarf_Die *skeleton, Dwarf_Die *unit)
+{
+    if (!holds_any_address(module, skeleton))
+        return;
+
+    g_autoptr(ScopeWalk) walk = scope_walk_new(unit, module->addresses, module->count);
+    g_autoptr(IdMap) function_ids = id_map_new();
+    CompilationUnit state = {
+        .module = module,
+        .skeleton = skeleton,
+        .walk = walk,
+        .folder = text_attribute(skeleton, DW_AT_comp_dir),
+        .language = dwarf_srclang(unit),
+        .function_ids = function_ids,
+    };
+
+    for (guint i = 0; i < module->count; i++) {
+        if (walk->innermost[i] != NO_ID &&
+            code_location(module->code, module->locations[i])->site_count == 0)
+            add_sites(&state, i);
+    }
+}

@@ -1,0 +1,19 @@
+/* Gives the locations in one compilation unit their functions, files, lines and inline chains. */
+#pragma once
+
+#include "symbols/routine_index.h"
+
+/* The locations of one module, sorted by address. */
+typedef struct {
+    Code *code;
+    ModuleId module;
+    const RoutineIndex *routines;
+    const LocationId *locations;
+    const guint64 *addresses; /* As the debug information counts them. */
+    guint64 bias;             /* What to add to those to get the locations' addresses. */
+    guint count;
+} ModuleLocations;
+
+/* Leaves alone the locations that are outside the unit, or already have sites. `skeleton` is the
+ * unit itself, unless its entries are in a .dwo file. */
+void unit_sites_add(const ModuleLocations *module, Dwarf_Die *skeleton, Dwarf_Die *unit);
