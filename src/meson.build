@@ -1,10 +1,21 @@
 source_root = include_directories('.')
 
+library_folder_from_programs = run_command(
+  'realpath',
+  '--canonicalize-missing',
+  '--no-symlinks',
+  '--relative-to=' + get_option('prefix') / get_option('bindir'),
+  get_option('prefix') / get_option('libdir'),
+  check: true,
+).stdout().strip()
+
 configure_file(
   output: 'config.h',
   configuration: {
     'APPLICATION_ID': '"@0@"'.format(application_id),
     'GETTEXT_PACKAGE': '"@0@"'.format(meson.project_name()),
+    'LIBRARY_FOLDER_FROM_PROGRAMS': '"@0@"'.format(library_folder_from_programs),
+    'LIBRARY_FOLDER_IN_BUILD': '"../collect"',
     'LOCALE_FOLDER': '"@0@"'.format(get_option('prefix') / get_option('localedir')),
     'VPROF_VERSION': '"@0@"'.format(meson.project_version()),
   },
@@ -17,3 +28,11 @@ subdir('collect')
 subdir('model')
 subdir('formats')
 subdir('symbols')
+subdir('analysis')
+subdir('load')
+subdir('tables')
+subdir('charts')
+subdir('report')
+subdir('command')
+subdir('vmon')
+subdir('cprof')

@@ -6,6 +6,7 @@ capture_sources = files(
   'procmon_format.c',
   'procmon_writer.c',
   'rank.c',
+  'run_layout.c',
   'writer.c',
 )
 

@@ -1,6 +1,8 @@
 /* What vmon, the collectors and the readers agree on: file names and environment variables. */
 #pragma once
 
+#include <stdbool.h>
+
 #define RUN_COLLECTOR_LIBRARY "libvmon.so"
 
 #define RUN_SAMPLES_FILE "vmon.out"
@@ -14,3 +16,6 @@
 enum {
     RUN_DEFAULT_RATE = 250,
 };
+
+/* Whether a collector could have made a file of this name. */
+bool run_is_recorded_file(const char *name);

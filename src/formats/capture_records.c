@@ -90,7 +90,7 @@ static gboolean read_event(CaptureState *state, Fields *fields)
     gboolean is_time = strcmp(unit, CAPTURE_UNIT_NANOSECONDS) == 0;
     FileEvent event = {
         profile_add_event(state->profile, name, is_time ? UNIT_SECONDS : UNIT_COUNT,
-                          is_time ? 1e-9 : 1),
+                          is_time ? 1e9 : 1),
         period,
     };
     id_map_set(state->event_ids, id, state->events->len);

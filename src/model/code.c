@@ -1,5 +1,7 @@
 #include "model/code.h"
 
+#include "model/order.h"
+
 #include <glib/gi18n.h>
 
 /* Strings are interned, so their pointers can stand for them. */
@@ -145,4 +147,33 @@ void code_add_site(Code *code, LocationId location, const Site *site)
     Site copy = *site;
     copy.file = strings_text(code->strings, site->file);
     g_array_append_val(code->sites, copy);
+}
+
+int code_compare_functions(const Code *code, FunctionId first, FunctionId second)
+{
+    const Function *a = code_function(code, first);
+    const Function *b = code_function(code, second);
+
+    int order = strcmp(a->name, b->name);
+    if (order == 0)
+        order = strcmp(code_module(code, a->module)->name, code_module(code, b->module)->name);
+    if (order == 0)
+        order = g_strcmp0(a->file, b->file);
+    return order != 0 ? order : ORDER_ASCENDING(a->line, b->line);
+}
+
+char *site_format(const Site *site)
+{
+    return g_strdup_printf("%s:%u", text_base_name(site->file), site->line);
+}
+
+static int compare_addresses(gconstpointer first, gconstpointer second, gpointer code)
+{
+    return ORDER_ASCENDING(code_location(code, *(const LocationId *)first)->address,
+                           code_location(code, *(const LocationId *)second)->address);
+}
+
+void code_sort_by_address(const Code *code, GArray *locations)
+{
+    g_array_sort_with_data(locations, compare_addresses, (gpointer)code);
 }

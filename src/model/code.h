@@ -95,6 +95,15 @@ StackId code_add_stack(Code *code, StackId parent, LocationId location);
 /* A location's sites are added one after the other, innermost first. */
 void code_add_site(Code *code, LocationId location, const Site *site);
 
+/* An order that does not depend on the order of loading, for breaking ties. */
+int code_compare_functions(const Code *code, FunctionId first, FunctionId second);
+
+/* Sorts an array of the LocationIds of one module. */
+void code_sort_by_address(const Code *code, GArray *locations);
+
+/* As "solver.c:42". The site must have a file. */
+char *site_format(const Site *site);
+
 static inline Module *code_module(const Code *code, ModuleId id)
 {
     return &g_array_index(code->modules, Module, id);

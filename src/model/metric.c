@@ -38,3 +38,8 @@ Unit metric_unit(Metric metric)
 {
     return metrics[metric].unit;
 }
+
+gboolean metric_counts_shared_pages(Metric metric)
+{
+    return metric <= METRIC_VIRTUAL;
+}

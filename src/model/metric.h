@@ -11,7 +11,7 @@ typedef enum {
     METRIC_PEAK,
     METRIC_SWAP,
     METRIC_ALLOCATED,
-    METRIC_VIRTUAL,
+    METRIC_VIRTUAL, /* The last of the sizes. */
     METRIC_USER_TIME,
     METRIC_SYSTEM_TIME,
     METRIC_THREADS,
@@ -32,3 +32,6 @@ typedef struct {
 const char *metric_name(Metric metric);
 const char *metric_title(Metric metric);
 Unit metric_unit(Metric metric);
+
+/* If so, its sum over processes is too high. After a fork, even the heap is shared. */
+gboolean metric_counts_shared_pages(Metric metric);

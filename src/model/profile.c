@@ -45,13 +45,13 @@ void profile_free(Profile *profile)
     g_free(profile);
 }
 
-EventId profile_add_event(Profile *profile, const char *name, Unit unit, double step)
+EventId profile_add_event(Profile *profile, const char *name, Unit unit, double steps_per_unit)
 {
-    Event event = {.name = strings_text(profile->strings, name), .unit = unit, .step = step};
+    Event event = {strings_text(profile->strings, name), unit, steps_per_unit};
 
     for (EventId id = 0; id < profile->events->len; id++) {
         const Event *known = profile_event(profile, id);
-        if (known->name == event.name && known->unit == unit && known->step == step)
+        if (known->name == event.name && known->unit == unit && known->steps_per_unit == steps_per_unit)
             return id;
     }
     g_array_append_val(profile->events, event);

@@ -6,7 +6,7 @@
 typedef struct {
     const char *name;
     Unit unit;
-    double step;  /* Weights are whole numbers of these: 1e-9 for nanoseconds. */
+    double steps_per_unit; /* Weights are whole steps: 1e9 for nanoseconds. */
     guint64 lost; /* Samples that the collector had to drop. */
 } Event;
 
@@ -33,7 +33,7 @@ Profile *profile_new(void);
 void profile_free(Profile *profile);
 
 /* These make what is not there yet. */
-EventId profile_add_event(Profile *profile, const char *name, Unit unit, double step);
+EventId profile_add_event(Profile *profile, const char *name, Unit unit, double steps_per_unit);
 Process *profile_add_process(Profile *profile, const ProcessKey *key);
 
 void profile_warn(Profile *profile, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);

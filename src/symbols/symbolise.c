@@ -1,17 +1,10 @@
 #include "symbols/symbolise.h"
 
-#include "model/order.h"
 #include "symbols/demangle.h"
 #include "symbols/unit_sites.h"
 
 #include <dwarf.h>
 #include <glib/gi18n.h>
-
-static int compare_addresses(gconstpointer first, gconstpointer second, gpointer code)
-{
-    return ORDER_ASCENDING(code_location(code, *(const LocationId *)first)->address,
-                           code_location(code, *(const LocationId *)second)->address);
-}
 
 static void add_sites_from_debug_information(ModuleLocations *module, const ObjectFile *file)
 {
@@ -65,7 +58,7 @@ void symbolise_module(Code *code, ModuleId module, const ObjectFile *file, GArra
 {
     g_autoptr(RoutineIndex) routines = NULL;
     gboolean may_be_fortran = FALSE;
-    g_array_sort_with_data(locations, compare_addresses, code);
+    code_sort_by_address(code, locations);
 
     if (file != NULL) {
         routines = routine_index_new(file);

@@ -1,0 +1,141 @@
+#include "analysis/analysis.h"
+
+#include "analysis/findings.h"
+#include "analysis/outliers.h"
+#include "model/error.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static gboolean choose_event(const Profile *profile, const char *name, EventId *event,
+                             GError **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    *event = NO_ID;
+
+    for (EventId id = 0; id < profile->events->len; id++) {
+        if (name == NULL || g_ascii_strcasecmp(name, profile_event(profile, id)->name) == 0) {
+            *event = id;
+            return TRUE;
+        }
+        g_string_append_printf(known, id > 0 ? ", %s" : "%s", profile_event(profile, id)->name);
+    }
+    return name == NULL || vprof_fail(error, VPROF_ERROR_INPUT,
+                                      _("the run has no event %s; its events are: %s"), name,
+                                      known->len > 0 ? known->str : _("none"));
+}
+
+static gboolean check_function_exists(const Code *code, const Filter *filter, GError **error)
+{
+    for (FunctionId id = 0; id < code->functions->len; id++) {
+        if (filter_names_function(filter, code_function(code, id)))
+            return TRUE;
+    }
+    return filter->within == NULL ||
+           vprof_fail(error, VPROF_ERROR_INPUT, _("no sample was taken within a function named %s"),
+                      filter->within);
+}
+
+static GArray *choose_processes(const Profile *profile, const Filter *filter, GError **error)
+{
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < profile->processes->len; i++) {
+        if (filter_keeps_process(filter, profile_process(profile, i)))
+            g_array_append_val(kept, i);
+    }
+    if (kept->len > 0 && filter->from <= profile->duration)
+        return g_steal_pointer(&kept);
+
+    g_autofree char *description = filter_describe(filter);
+    vprof_fail(error, VPROF_ERROR_INPUT, _("nothing in the run matches the filter (%s)"),
+               description != NULL ? description : "");
+    return NULL;
+}
+
+Analysis *analysis_new(const Profile *profile, const Filter *filter, GError **error)
+{
+    EventId event = NO_ID;
+    if (!choose_event(profile, filter->event, &event, error) ||
+        !check_function_exists(profile->code, filter, error))
+        return NULL;
+
+    GArray *processes = choose_processes(profile, filter, error);
+    if (processes == NULL)
+        return NULL;
+
+    Analysis *analysis = g_new0(Analysis, 1);
+    analysis->profile = profile;
+    analysis->code = profile->code;
+    analysis->filter = filter_copy(filter);
+    analysis->event = event;
+    analysis->processes = processes;
+    analysis->from = filter->from;
+    analysis->to = fmin(filter->to, profile->duration);
+
+    analysis->costs = costs_new(profile, filter, event);
+    analysis->top_down = call_tree_new_top_down(profile->code, analysis->costs);
+    analysis->flat = flat_new(profile->code, analysis->costs, analysis->top_down);
+    analysis->growth_rates = g_new0(double, profile->processes->len);
+    analysis->findings = findings_collect(analysis);
+    analysis->process_colours = outliers_colour_processes(analysis);
+    return analysis;
+}
+
+void analysis_free(Analysis *analysis)
+{
+    g_free(analysis->process_colours);
+    g_array_unref(analysis->findings);
+    g_free(analysis->growth_rates);
+    flat_free(analysis->flat);
+    call_tree_free(analysis->top_down);
+    costs_free(analysis->costs);
+    g_array_unref(analysis->processes);
+    filter_free(analysis->filter);
+    g_free(analysis);
+}
+
+gboolean analysis_has_samples(const Analysis *analysis)
+{
+    return analysis->costs->total.hits > 0;
+}
+
+gboolean analysis_has_readings(const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        if (analysis_process(analysis, i)->readings->len > 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+Unit analysis_unit(const Analysis *analysis)
+{
+    if (analysis->event == NO_ID)
+        return UNIT_SECONDS;
+    return profile_event(analysis->profile, analysis->event)->unit;
+}
+
+double analysis_amount(const Analysis *analysis, Cost cost)
+{
+    if (analysis->event == NO_ID)
+        return 0;
+    return (double)cost.weight / profile_event(analysis->profile, analysis->event)->steps_per_unit;
+}
+
+double analysis_share(const Analysis *analysis, Cost cost)
+{
+    guint64 total = analysis->costs->total.weight;
+    return total > 0 ? (double)cost.weight / (double)total : 0;
+}
+
+ColourIndex analysis_function_colour(const Analysis *analysis, FunctionId function)
+{
+    /* A thinner slice of a pie could not be seen. */
+    static const double smallest_coloured_share = 0.005;
+
+    const FunctionCost *cost = &analysis->flat->by_function[function];
+    if (cost->position >= COLOUR_COUNT ||
+        analysis_share(analysis, cost->self) < smallest_coloured_share)
+        return COLOUR_OTHER;
+    return (ColourIndex)cost->position;
+}

@@ -1,0 +1,56 @@
+/* A profile seen through a filter: all that the tables and charts are made from. */
+#pragma once
+
+#include "analysis/flat.h"
+
+/* The same function or process has the same one in every view. The rest share a grey. */
+typedef int ColourIndex;
+
+enum {
+    COLOUR_OTHER = -1,
+    COLOUR_COUNT = 9,
+};
+
+typedef struct {
+    const Profile *profile;
+    const Code *code;
+    Filter *filter;
+    EventId event;     /* NO_ID if the run has no samples. */
+    GArray *processes; /* Indexes of those that the filter keeps. */
+    double from;       /* The part of the run that it keeps. */
+    double to;
+
+    Costs *costs;
+    CallTree *top_down;
+    Flat *flat;
+    double *growth_rates; /* By process index: bytes a second, or 0 if it does not leak. */
+    ColourIndex *process_colours;
+    GArray *findings;
+} Analysis;
+
+/* Borrows the profile. Fails if the filter asks for something that the run does not have. */
+Analysis *analysis_new(const Profile *profile, const Filter *filter, GError **error);
+void analysis_free(Analysis *analysis);
+
+gboolean analysis_has_samples(const Analysis *analysis);
+gboolean analysis_has_readings(const Analysis *analysis);
+
+/* These three speak of the chosen event. */
+Unit analysis_unit(const Analysis *analysis);
+double analysis_amount(const Analysis *analysis, Cost cost);
+double analysis_share(const Analysis *analysis, Cost cost);
+
+ColourIndex analysis_function_colour(const Analysis *analysis, FunctionId function);
+
+/* The profile's index of the `position`th process that is kept. */
+static inline guint analysis_process_index(const Analysis *analysis, guint position)
+{
+    return g_array_index(analysis->processes, guint, position);
+}
+
+static inline const Process *analysis_process(const Analysis *analysis, guint position)
+{
+    return profile_process(analysis->profile, analysis_process_index(analysis, position));
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)

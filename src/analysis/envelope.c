@@ -1,0 +1,54 @@
+#include "analysis/envelope.h"
+
+#include <math.h>
+
+Envelope *envelope_new(Metric metric, double from, double to, guint count)
+{
+    Envelope *envelope = g_malloc(sizeof *envelope + count * sizeof *envelope->spans);
+    *envelope = (Envelope){metric, from, to, count};
+    for (guint i = 0; i < count; i++)
+        envelope->spans[i] = (EnvelopeSpan){NAN, NAN, NAN};
+    return envelope;
+}
+
+/* fmin() and fmax() pass over a NAN on either side. */
+static void include(EnvelopeSpan *span, double value)
+{
+    span->lowest = fmin(span->lowest, value);
+    span->highest = fmax(span->highest, value);
+}
+
+void envelope_add(Envelope *envelope, const Process *process)
+{
+    double width = (envelope->to - envelope->from) / envelope->count;
+    double origin = envelope->from - process->start;
+    guint next = process_readings_until(process, nextafter(origin, -INFINITY));
+
+    for (guint i = 0; i < envelope->count; i++) {
+        EnvelopeSpan *span = &envelope->spans[i];
+        double middle = process_value_at(process, envelope->metric, origin + (i + 0.5) * width);
+        include(span, middle);
+        if (!isnan(middle))
+            span->sum = isnan(span->sum) ? middle : span->sum + middle;
+
+        double end = origin + (i + 1 + 1e-6) * width;
+        for (; next < process->readings->len && process_reading(process, next)->time <= end; next++)
+            include(span, process_reading(process, next)->values[envelope->metric]);
+    }
+}
+
+double envelope_highest(const Envelope *envelope)
+{
+    double highest = 0;
+    for (guint i = 0; i < envelope->count; i++)
+        highest = fmax(highest, envelope->spans[i].highest);
+    return highest;
+}
+
+double envelope_highest_sum(const Envelope *envelope)
+{
+    double highest = 0;
+    for (guint i = 0; i < envelope->count; i++)
+        highest = fmax(highest, envelope->spans[i].sum);
+    return highest;
+}

@@ -1,0 +1,21 @@
+/* What ran, where and for how long: the head of every summary. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+typedef struct {
+    const char *label;
+    char *value;
+} Fact;
+
+/* An empty array of Facts, and a way to fill it that takes over the value. */
+GArray *facts_new(void);
+void facts_add(GArray *facts, const char *label, char *value);
+
+GArray *facts_of_run(const Analysis *analysis);
+
+/* The process that the run is named after: the one with the most CPU time. */
+const Process *facts_main_process(const Analysis *analysis);
+
+/* The date and time, as the user's locale writes them. */
+char *facts_format_date(gint64 unix_microseconds);

@@ -1,0 +1,37 @@
+/* Which part of a run is looked at. */
+#pragma once
+
+#include "model/profile.h"
+
+typedef struct {
+    guint32 first;
+    guint32 last;
+} NumberRange;
+
+/* The arrays hold NumberRanges; an empty one keeps everything. */
+typedef struct {
+    char *event;  /* NULL for the first. */
+    char *within; /* Keep only what ran under a function of this name, or NULL. */
+    GArray *ranks;
+    GArray *pids;
+    GArray *threads;
+    double from; /* Seconds since the run started. */
+    double to;
+} Filter;
+
+/* Keeps everything. */
+Filter *filter_new(void);
+Filter *filter_copy(const Filter *filter);
+void filter_free(Filter *filter);
+
+gboolean filter_keeps_process(const Filter *filter, const Process *process);
+gboolean filter_keeps_thread(const Filter *filter, const Thread *thread);
+gboolean filter_limits_time(const Filter *filter);
+
+/* "solver::step" also names "solver::step(int)". */
+gboolean filter_names_function(const Filter *filter, const Function *function);
+
+/* In words, or NULL if it keeps everything. */
+char *filter_describe(const Filter *filter);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)

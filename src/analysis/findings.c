@@ -1,0 +1,112 @@
+#include "analysis/findings.h"
+
+#include "analysis/first_touch.h"
+
+#include <glib/gi18n.h>
+
+enum {
+    MOST_HOT_SPOTS = 3,
+    FEWEST_HITS_FOR_A_HOT_SPOT = 5,
+    LONGEST_NAME = 80,
+};
+
+/* The hottest routine is always named; others only from this share on. */
+#define FURTHER_HOT_SPOT_SHARE 0.2
+
+static void clear_finding(gpointer finding)
+{
+    g_free(((Finding *)finding)->text);
+}
+
+static char *short_name(const Analysis *analysis, FunctionId function)
+{
+    return text_shorten(code_function(analysis->code, function)->name, LONGEST_NAME);
+}
+
+static char *describe_hot_spot(const Analysis *analysis, FunctionId function)
+{
+    Cost cost = analysis->flat->by_function[function].self;
+    const LineCost *line = flat_hottest_line(analysis->flat, function);
+    const char *event = event_title(profile_event(analysis->profile, analysis->event));
+    g_autofree char *name = short_name(analysis, function);
+    g_autofree char *share = unit_format(UNIT_SHARE, analysis_share(analysis, cost));
+    g_autofree char *amount = unit_format(analysis_unit(analysis), analysis_amount(analysis, cost));
+
+    GString *text = g_string_new(NULL);
+    /* Translators: "relax takes 61.2% of the CPU time (3.10 s)." */
+    g_string_printf(text, _("%s takes %s of the %s (%s)."), name, share, event, amount);
+    if (line != NULL) {
+        g_autofree char *line_share = unit_format(UNIT_SHARE, analysis_share(analysis, line->self));
+        g_string_append_c(text, ' ');
+        g_string_append_printf(text, _("Its hottest line is %s:%u, with %s."),
+                               text_base_name(line->site.file), line->site.line, line_share);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void add_hot_spots(const Analysis *analysis, GArray *findings)
+{
+    const GArray *functions = analysis->flat->functions;
+
+    for (guint i = 0; i < MIN(functions->len, MOST_HOT_SPOTS); i++) {
+        FunctionId function = g_array_index(functions, FunctionId, i);
+        Cost cost = analysis->flat->by_function[function].self;
+        if (cost.hits < FEWEST_HITS_FOR_A_HOT_SPOT ||
+            (i > 0 && analysis_share(analysis, cost) < FURTHER_HOT_SPOT_SHARE))
+            return;
+
+        Finding finding = {"hotspot", "routines", describe_hot_spot(analysis, function), function,
+                           NO_ID};
+        g_array_append_val(findings, finding);
+    }
+}
+
+static char *describe_leak(const Analysis *analysis, const Process *process, const Growth *growth,
+                           const Site *site)
+{
+    g_autofree char *rate = unit_format(UNIT_BYTES_PER_SECOND, growth->bytes_per_second);
+    g_autofree char *peak = unit_format(UNIT_BYTES, process->peak_resident_bytes);
+
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, _("%s seems to leak: it keeps growing by %s, and reached %s."),
+                    process->label, rate, peak);
+    if (site == NULL)
+        return g_string_free(text, FALSE);
+
+    g_autofree char *name = short_name(analysis, site->function);
+    g_string_append_c(text, ' ');
+    if (site->file != NULL)
+        g_string_append_printf(text, _("Most new memory is first touched in %s, at %s:%u."), name,
+                               text_base_name(site->file), site->line);
+    else
+        g_string_append_printf(text, _("Most new memory is first touched in %s."), name);
+    return g_string_free(text, FALSE);
+}
+
+static void add_leaks(Analysis *analysis, GArray *findings)
+{
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        const Process *process = analysis_process(analysis, i);
+        guint index = analysis_process_index(analysis, i);
+        Growth growth;
+        if (!growth_find(process, analysis->from - process->start, analysis->to - process->start,
+                         &growth))
+            continue;
+
+        const Site *site = first_touch_find(analysis->profile, process, &growth);
+        Finding finding = {"leak", "memory", describe_leak(analysis, process, &growth, site),
+                           site != NULL ? site->function : NO_ID, index};
+        g_array_append_val(findings, finding);
+        analysis->growth_rates[index] = growth.bytes_per_second;
+    }
+}
+
+GArray *findings_collect(Analysis *analysis)
+{
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
+    g_array_set_clear_func(findings, clear_finding);
+
+    add_hot_spots(analysis, findings);
+    add_leaks(analysis, findings);
+    return findings;
+}

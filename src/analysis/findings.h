@@ -1,0 +1,20 @@
+/* What a user should know about a run, in sentences. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+typedef struct {
+    const char *kind; /* For scripts; not translated. */
+    const char *view; /* The one that shows the evidence. */
+    char *text;
+    FunctionId function; /* Or NO_ID. */
+    guint32 process;     /* Its index, or NO_ID. */
+} Finding;
+
+/* Also fills in the analysis's growth rates. */
+GArray *findings_collect(Analysis *analysis);
+
+static inline const Finding *analysis_finding(const Analysis *analysis, guint index)
+{
+    return &g_array_index(analysis->findings, Finding, index);
+}

@@ -1,0 +1,81 @@
+#include "analysis/hits.h"
+
+static void gather_routines(Hits *hits)
+{
+    const Code *code = hits->analysis->code;
+    HitRoutine *last = NULL;
+
+    for (guint i = 0; i < hits->locations->len; i++) {
+        LocationId id = g_array_index(hits->locations, LocationId, i);
+        AddressRange range = code_location(code, id)->routine;
+
+        if (last == NULL || last->range.start != range.start) {
+            HitRoutine routine = {range, code_outermost_site(code, id)->function};
+            g_array_append_val(hits->routines, routine);
+            last = &g_array_index(hits->routines, HitRoutine, hits->routines->len - 1);
+        }
+        cost_add(&last->cost, hits->analysis->costs->by_location[id]);
+
+        if (hits->range.start == hits->range.end)
+            hits->range = range;
+        hits->range.start = MIN(hits->range.start, range.start);
+        hits->range.end = MAX(hits->range.end, range.end);
+    }
+}
+
+Hits *hits_new(const Analysis *analysis, ModuleId module)
+{
+    const Code *code = analysis->code;
+    Hits *hits = g_new(Hits, 1);
+    hits->analysis = analysis;
+    hits->module = module;
+    hits->range = code_module(code, module)->text;
+    hits->locations = g_array_new(FALSE, FALSE, sizeof(LocationId));
+    hits->routines = g_array_new(FALSE, FALSE, sizeof(HitRoutine));
+
+    for (LocationId id = 0; id < code->locations->len; id++) {
+        if (code_location(code, id)->module == module && analysis->costs->by_location[id].hits > 0)
+            g_array_append_val(hits->locations, id);
+    }
+    code_sort_by_address(code, hits->locations);
+    gather_routines(hits);
+    return hits;
+}
+
+void hits_free(Hits *hits)
+{
+    g_array_unref(hits->locations);
+    g_array_unref(hits->routines);
+    g_free(hits);
+}
+
+GArray *hits_buckets(const Hits *hits, guint64 size)
+{
+    const Cost *costs = hits->analysis->costs->by_location;
+    GArray *buckets = g_array_new(FALSE, FALSE, sizeof(Bucket));
+    Bucket *last = NULL;
+
+    for (guint i = 0; i < hits->locations->len; i++) {
+        LocationId id = g_array_index(hits->locations, LocationId, i);
+        guint64 start = code_location(hits->analysis->code, id)->address / size * size;
+
+        if (last == NULL || last->start != start) {
+            g_array_append_vals(buckets, &(Bucket){start, size, .hottest = id}, 1);
+            last = &g_array_index(buckets, Bucket, buckets->len - 1);
+        }
+        cost_add(&last->cost, costs[id]);
+        if (costs[id].weight > costs[last->hottest].weight)
+            last->hottest = id;
+    }
+    return buckets;
+}
+
+const HitRoutine *hits_routine_at(const Hits *hits, double address)
+{
+    for (guint i = 0; i < hits->routines->len; i++) {
+        const HitRoutine *routine = &g_array_index(hits->routines, HitRoutine, i);
+        if (address >= (double)routine->range.start && address < (double)routine->range.end)
+            return routine;
+    }
+    return NULL;
+}

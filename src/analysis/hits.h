@@ -1,0 +1,37 @@
+/* The hits in one module by address, and gathered into buckets of addresses. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+typedef struct {
+    guint64 start;
+    guint64 size;
+    Cost cost;
+    LocationId hottest;
+} Bucket;
+
+/* A routine as the compiler emitted it, with whatever was inlined into it. */
+typedef struct {
+    AddressRange range;
+    FunctionId function;
+    Cost cost;
+} HitRoutine;
+
+typedef struct {
+    const Analysis *analysis;
+    ModuleId module;
+    AddressRange range; /* The module's text, or without its file what was hit. */
+    GArray *locations;  /* Those with hits, by address. */
+    GArray *routines;   /* Likewise. */
+} Hits;
+
+Hits *hits_new(const Analysis *analysis, ModuleId module);
+void hits_free(Hits *hits);
+
+/* Those that are not empty, in order. Each starts at a multiple of `size`. */
+GArray *hits_buckets(const Hits *hits, guint64 size);
+
+/* NULL if the address is in no routine that was hit. */
+const HitRoutine *hits_routine_at(const Hits *hits, double address);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hits, hits_free)

@@ -1,0 +1,23 @@
+analysis_sources = files(
+  'analysis.c',
+  'call_tree.c',
+  'costs.c',
+  'envelope.c',
+  'facts.c',
+  'family.c',
+  'filter.c',
+  'findings.c',
+  'first_touch.c',
+  'flat.c',
+  'growth.c',
+  'hits.c',
+  'outliers.c',
+  'trust.c',
+)
+
+analysis_dependencies = [model]
+
+analysis = declare_dependency(
+  link_with: static_library('analysis', analysis_sources, dependencies: analysis_dependencies),
+  dependencies: analysis_dependencies,
+)

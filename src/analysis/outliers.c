@@ -1,0 +1,69 @@
+#include "analysis/outliers.h"
+
+#include "model/order.h"
+
+#include <math.h>
+
+/* Among many, one that is this near the median is nothing special. */
+#define USUAL_DEVIATION 0.1
+
+typedef struct {
+    guint index;
+    double peak;
+    double growth;
+    double deviation;
+} Candidate;
+
+static int compare_peaks(gconstpointer first, gconstpointer second)
+{
+    return ORDER_ASCENDING(((const Candidate *)first)->peak, ((const Candidate *)second)->peak);
+}
+
+static int compare_interest(gconstpointer first, gconstpointer second)
+{
+    const Candidate *a = first;
+    const Candidate *b = second;
+
+    if (a->growth != b->growth)
+        return ORDER_DESCENDING(a->growth, b->growth);
+    return ORDER_DESCENDING(a->deviation, b->deviation);
+}
+
+static void keep_outliers(GArray *candidates)
+{
+    g_array_sort(candidates, compare_peaks);
+    double median = g_array_index(candidates, Candidate, candidates->len / 2).peak;
+    for (guint i = 0; i < candidates->len; i++) {
+        Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        candidate->deviation = fabs(candidate->peak - median);
+    }
+    g_array_sort(candidates, compare_interest);
+
+    guint count = 0;
+    for (; count < COLOUR_COUNT; count++) {
+        const Candidate *candidate = &g_array_index(candidates, Candidate, count);
+        if (candidate->growth == 0 && candidate->deviation <= USUAL_DEVIATION * median)
+            break;
+    }
+    g_array_set_size(candidates, count);
+}
+
+ColourIndex *outliers_colour_processes(const Analysis *analysis)
+{
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        guint index = analysis_process_index(analysis, i);
+        Candidate candidate = {index, analysis_process(analysis, i)->peak_resident_bytes,
+                               analysis->growth_rates[index]};
+        g_array_append_val(candidates, candidate);
+    }
+    if (candidates->len > COLOUR_COUNT)
+        keep_outliers(candidates);
+
+    ColourIndex *colours = g_new(ColourIndex, analysis->profile->processes->len);
+    for (guint i = 0; i < analysis->profile->processes->len; i++)
+        colours[i] = COLOUR_OTHER;
+    for (guint i = 0; i < candidates->len; i++)
+        colours[g_array_index(candidates, Candidate, i).index] = (ColourIndex)i;
+    return colours;
+}

@@ -1,0 +1,66 @@
+/* What all charts have in common. The window and every export draw them by the same call. */
+#pragma once
+
+#include "charts/readout.h"
+#include "charts/viewport.h"
+
+typedef struct Chart Chart;
+
+typedef enum {
+    CHART_STEP_LEFT,
+    CHART_STEP_RIGHT,
+    CHART_STEP_UP,
+    CHART_STEP_DOWN,
+} ChartStep;
+
+/* All but `draw` go by where things were last drawn. */
+typedef struct {
+    void (*draw)(Chart *chart, Canvas *canvas);
+
+    /* The id of what is there, as the chart's table knows it, or NO_ID. */
+    guint32 (*item_at)(Chart *chart, Point point);
+
+    /* NULL if nothing is there. */
+    Readout *(*read_out)(Chart *chart, Point point);
+
+    /* For the keyboard: moves the selection and the pointer. */
+    void (*step)(Chart *chart, ChartStep step);
+
+    /* May be NULL. Brings the selected item into view. */
+    void (*reveal)(Chart *chart);
+
+    void (*free)(Chart *chart);
+} ChartKind;
+
+struct Chart {
+    const ChartKind *kind;
+    const Analysis *analysis;
+    Box bounds;
+    guint32 selected;
+    gboolean has_pointer;
+    Point pointer;
+
+    /* For charts whose level axis zooms; `viewport` is otherwise NULL. */
+    Viewport *viewport;
+    Box plot;
+};
+
+/* For the kinds. */
+Chart chart_base(const ChartKind *kind, const Analysis *analysis);
+void chart_point_at(Chart *chart, Point point);
+
+void chart_free(Chart *chart);
+
+/* Draws at the origin, with the read-out if there is a pointer. */
+void chart_draw(Chart *chart, Canvas *canvas, double width, double height);
+
+void chart_select(Chart *chart, guint32 item);
+
+/* NULL without a pointer, or with nothing under it. */
+Readout *chart_read_out(Chart *chart);
+
+/* Around the pointer, if there is one. */
+void chart_zoom(Chart *chart, double factor);
+void chart_reset_zoom(Chart *chart);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)

@@ -1,0 +1,299 @@
+#include "charts/histogram.h"
+
+#include "charts/axis.h"
+#include "charts/routine_marks.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define FLAG_STRIP_HEIGHT 34.0
+#define BAND_HEIGHT 20.0
+#define RIGHT_MARGIN 18.0
+#define AUTOMATIC_BAR_WIDTH 4.0
+#define THINNEST_BAR 2.0
+#define POINTER_REACH 6.0
+#define FEWEST_BYTES_IN_VIEW 32.0
+
+typedef struct {
+    Chart chart;
+    Hits *hits;
+    Viewport addresses;
+    guint64 chosen_size;
+    guint64 bucket_size;
+    GArray *buckets;
+    Box band;
+    double top; /* Hits at the top of the plot. */
+} Histogram;
+
+static const Bucket *bucket_at(const Histogram *histogram, guint index)
+{
+    return &g_array_index(histogram->buckets, Bucket, index);
+}
+
+static void update_buckets(Histogram *histogram)
+{
+    double bytes_per_bar =
+        viewport_span(&histogram->addresses) * AUTOMATIC_BAR_WIDTH / histogram->chart.plot.width;
+    guint64 size = histogram->chosen_size;
+    if (size == HISTOGRAM_AUTOMATIC_BUCKETS)
+        size = (guint64)exp2(CLAMP(ceil(log2(bytes_per_bar)), 0, 62));
+
+    if (histogram->buckets != NULL && size == histogram->bucket_size)
+        return;
+    g_clear_pointer(&histogram->buckets, g_array_unref);
+    histogram->buckets = hits_buckets(histogram->hits, size);
+    histogram->bucket_size = size;
+}
+
+static gboolean is_in_view(const Histogram *histogram, const Bucket *bucket)
+{
+    return (double)bucket->start + (double)bucket->size > histogram->addresses.from &&
+           (double)bucket->start < histogram->addresses.to;
+}
+
+static Box bar_of(const Histogram *histogram, const Bucket *bucket)
+{
+    Box plot = histogram->chart.plot;
+    double start = (double)bucket->start;
+    double left = fmax(viewport_x(&histogram->addresses, plot, start), plot.x);
+    double right = viewport_x(&histogram->addresses, plot, start + (double)bucket->size);
+    double width = round(fmin(right, box_right(plot))) - round(left);
+    double height = fmax(1, plot.height * (double)bucket->cost.hits / histogram->top);
+
+    return (Box){round(left), box_bottom(plot) - height, fmax(width - 1, THINNEST_BAR), height};
+}
+
+/* Among bars that are too thin to aim at, the tallest within reach. */
+static const Bucket *bucket_near(const Histogram *histogram, Point point)
+{
+    const Bucket *best = NULL;
+    double best_score = 0;
+    if (histogram->buckets == NULL || !box_holds(histogram->chart.plot, point))
+        return NULL;
+
+    for (guint i = 0; i < histogram->buckets->len; i++) {
+        const Bucket *bucket = bucket_at(histogram, i);
+        Box bar = bar_of(histogram, bucket);
+        double distance = fmax(0, fmax(bar.x - point.x, point.x - box_right(bar)));
+        double score = (distance == 0 ? histogram->top : 0) + (double)bucket->cost.hits;
+        if (is_in_view(histogram, bucket) && distance <= POINTER_REACH && score > best_score) {
+            best = bucket;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static gboolean holds_selection(const Histogram *histogram, const Bucket *bucket)
+{
+    if (histogram->chart.selected == NO_ID)
+        return FALSE;
+
+    const Location *selected = code_location(histogram->chart.analysis->code, histogram->chart.selected);
+    return selected->module == histogram->hits->module &&
+           selected->address - bucket->start < bucket->size;
+}
+
+static void draw_bar(const Histogram *histogram, Canvas *canvas, const Bucket *bucket,
+                     gboolean is_pointed_at)
+{
+    const Analysis *analysis = histogram->chart.analysis;
+    const Theme *theme = canvas->theme;
+    Box plot = histogram->chart.plot;
+    Box bar = bar_of(histogram, bucket);
+    FunctionId function = code_site(analysis->code, bucket->hottest, 0)->function;
+    Colour colour = theme_series(theme, analysis_function_colour(analysis, function));
+
+    if (holds_selection(histogram, bucket)) {
+        Box highlight = {bar.x - 2, plot.y, bar.width + 4, plot.height};
+        canvas_fill(canvas, highlight, colour_blend(colour, theme->background, 0.82));
+    }
+    canvas_fill(canvas, bar, colour_blend(colour, theme->text, is_pointed_at ? 0.35 : 0));
+}
+
+static char *title_of_values(const Histogram *histogram)
+{
+    if (histogram->bucket_size == 1)
+        return g_strdup(_("Hits per instruction"));
+
+    UnitScale scale = unit_scale_for(UNIT_BYTES, (double)histogram->bucket_size);
+    return g_strdup_printf(_("Hits per %.0f %s"), (double)histogram->bucket_size / scale.size,
+                           scale.symbol);
+}
+
+static void draw_axes(Histogram *histogram, Canvas *canvas)
+{
+    guint64 highest = 1;
+    for (guint i = 0; i < histogram->buckets->len; i++) {
+        if (is_in_view(histogram, bucket_at(histogram, i)))
+            highest = MAX(highest, bucket_at(histogram, i)->cost.hits);
+    }
+
+    const Module *module = code_module(histogram->chart.analysis->code, histogram->hits->module);
+    g_autofree char *values_title = title_of_values(histogram);
+    g_autofree char *address_title = g_strdup_printf(_("Address in %s"), module->name);
+    histogram->top =
+        axis_draw_values(canvas, histogram->chart.plot, (double)highest, UNIT_COUNT, values_title);
+    axis_draw_addresses(canvas, histogram->band, &histogram->addresses, address_title);
+}
+
+static void draw(Chart *chart, Canvas *canvas)
+{
+    Histogram *histogram = (Histogram *)chart;
+    double width = chart->bounds.width - AXIS_LEFT_MARGIN - RIGHT_MARGIN;
+    double band_y = chart->bounds.height - AXIS_BOTTOM_MARGIN - BAND_HEIGHT;
+    Box strip = {AXIS_LEFT_MARGIN, 2, width, FLAG_STRIP_HEIGHT};
+    chart->plot = (Box){strip.x, box_bottom(strip) + 4, width, band_y - box_bottom(strip) - 8};
+    histogram->band = (Box){strip.x, band_y, width, BAND_HEIGHT};
+
+    update_buckets(histogram);
+    draw_axes(histogram, canvas);
+    routine_marks_draw_band(canvas, histogram->band, histogram->hits, &histogram->addresses);
+    routine_marks_draw_flags(canvas, strip, chart->plot, histogram->hits, &histogram->addresses);
+
+    const Bucket *pointed_at = chart->has_pointer ? bucket_near(histogram, chart->pointer) : NULL;
+    for (guint i = 0; i < histogram->buckets->len; i++) {
+        const Bucket *bucket = bucket_at(histogram, i);
+        if (is_in_view(histogram, bucket))
+            draw_bar(histogram, canvas, bucket, bucket == pointed_at);
+    }
+}
+
+static guint32 item_at(Chart *chart, Point point)
+{
+    const Bucket *bucket = bucket_near((Histogram *)chart, point);
+    return bucket != NULL ? bucket->hottest : NO_ID;
+}
+
+static void add_addresses_and_hits(Readout *readout, const Analysis *analysis, AddressRange range,
+                                   Cost cost)
+{
+    g_autofree char *hits = unit_format(UNIT_COUNT, (double)cost.hits);
+    g_autofree char *share = unit_format(UNIT_SHARE, analysis_share(analysis, cost));
+    GString *addresses = g_string_new(NULL);
+
+    g_string_printf(addresses, "0x%" G_GINT64_MODIFIER "x", range.start);
+    if (range.end - range.start > 1)
+        g_string_append_printf(addresses, "–0x%" G_GINT64_MODIFIER "x", range.end - 1);
+    readout_add(readout, _("Address"), g_string_free(addresses, FALSE));
+    readout_add(readout, _("Hits"), g_strdup_printf("%s (%s)", hits, share));
+}
+
+static Readout *read_out_band(const Histogram *histogram, Point point)
+{
+    const Analysis *analysis = histogram->chart.analysis;
+    double address = viewport_value(&histogram->addresses, histogram->band, point.x);
+    const HitRoutine *routine = hits_routine_at(histogram->hits, address);
+    if (routine == NULL)
+        return NULL;
+
+    Readout *readout = readout_new(g_strdup(code_function(analysis->code, routine->function)->name));
+    add_addresses_and_hits(readout, analysis, routine->range, routine->cost);
+    return readout;
+}
+
+static Readout *read_out(Chart *chart, Point point)
+{
+    const Histogram *histogram = (Histogram *)chart;
+    const Code *code = chart->analysis->code;
+    if (box_holds(histogram->band, point))
+        return read_out_band(histogram, point);
+
+    const Bucket *bucket = bucket_near(histogram, point);
+    if (bucket == NULL)
+        return NULL;
+
+    const Site *site = code_site(code, bucket->hottest, 0);
+    const Site *outermost = code_outermost_site(code, bucket->hottest);
+    Readout *readout = readout_new(g_strdup(code_function(code, site->function)->name));
+    add_addresses_and_hits(readout, chart->analysis,
+                           (AddressRange){bucket->start, bucket->start + bucket->size}, bucket->cost);
+    if (site->file != NULL)
+        readout_add(readout, bucket->size == 1 ? _("Line") : _("Hottest line"), site_format(site));
+    if (outermost != site)
+        readout_add(readout, _("Inlined into"), g_strdup(code_function(code, outermost->function)->name));
+    return readout;
+}
+
+static guint tallest_bucket(const Histogram *histogram)
+{
+    guint tallest = 0;
+    for (guint i = 1; i < histogram->buckets->len; i++) {
+        if (bucket_at(histogram, i)->cost.hits > bucket_at(histogram, tallest)->cost.hits)
+            tallest = i;
+    }
+    return tallest;
+}
+
+/* Left and right go from bar to bar. The first step, and one up, goes to the tallest. */
+static void step(Chart *chart, ChartStep direction)
+{
+    Histogram *histogram = (Histogram *)chart;
+    update_buckets(histogram);
+    guint count = histogram->buckets->len;
+    if (count == 0)
+        return;
+
+    guint next = tallest_bucket(histogram);
+    for (guint i = 0; i < count && direction != CHART_STEP_UP; i++) {
+        if (holds_selection(histogram, bucket_at(histogram, i)))
+            next = direction == CHART_STEP_LEFT ? MAX(i, 1) - 1 : MIN(i + 1, count - 1);
+    }
+
+    const Bucket *bucket = bucket_at(histogram, next);
+    chart_select(chart, bucket->hottest);
+    double address = (double)code_location(chart->analysis->code, bucket->hottest)->address + 0.5;
+    chart_point_at(chart, (Point){viewport_x(&histogram->addresses, chart->plot, address),
+                                  chart->plot.y + chart->plot.height / 3});
+}
+
+static void reveal(Chart *chart)
+{
+    const Location *location = code_location(chart->analysis->code, chart->selected);
+    histogram_set_module(chart, location->module);
+    viewport_bring_into_view(chart->viewport, (double)location->address + 0.5);
+}
+
+static void histogram_free(Chart *chart)
+{
+    Histogram *histogram = (Histogram *)chart;
+    g_clear_pointer(&histogram->buckets, g_array_unref);
+    hits_free(histogram->hits);
+    g_free(histogram);
+}
+
+Chart *histogram_new(const Analysis *analysis, ModuleId module)
+{
+    static const ChartKind kind = {draw, item_at, read_out, step, reveal, histogram_free};
+
+    Histogram *histogram = g_new0(Histogram, 1);
+    histogram->chart = chart_base(&kind, analysis);
+    histogram->chart.viewport = &histogram->addresses;
+    histogram->top = 1;
+    histogram_set_module(&histogram->chart, module);
+    return &histogram->chart;
+}
+
+ModuleId histogram_module(const Chart *chart)
+{
+    return ((const Histogram *)chart)->hits->module;
+}
+
+void histogram_set_module(Chart *chart, ModuleId module)
+{
+    Histogram *histogram = (Histogram *)chart;
+    if (histogram->hits != NULL && histogram->hits->module == module)
+        return;
+
+    g_clear_pointer(&histogram->hits, hits_free);
+    g_clear_pointer(&histogram->buckets, g_array_unref);
+    histogram->hits = hits_new(chart->analysis, module);
+
+    AddressRange range = histogram->hits->range;
+    histogram->addresses = viewport_over((double)range.start, (double)range.end, FEWEST_BYTES_IN_VIEW);
+}
+
+void histogram_set_bucket_size(Chart *chart, guint64 size)
+{
+    ((Histogram *)chart)->chosen_size = size;
+}

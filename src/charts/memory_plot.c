@@ -1,0 +1,277 @@
+#include "charts/memory_plot.h"
+
+#include "charts/axis.h"
+#include "charts/curves.h"
+#include "charts/legend.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define TOP_MARGIN 14.0
+#define LEGEND_GAP 16.0
+#define POINTER_REACH 12.0
+#define SHORTEST_TIME_IN_VIEW 0.01
+#define KEYBOARD_STEP_SHARE 0.02
+
+enum {
+    /* More grey curves than this are drawn as one band. */
+    MOST_GREY_CURVES = 24,
+};
+
+typedef struct {
+    Chart chart;
+    Viewport seconds;
+    CurveFrame frame;
+    gboolean shows_sum;
+    Legend *legend;
+    guint grey_count;
+
+    /* Kept between draws, since they cost the most and hovering does not change them. */
+    Envelope *all;
+    Envelope *grey;
+} MemoryPlot;
+
+static ColourIndex colour_of(const MemoryPlot *plot, guint index)
+{
+    return plot->chart.analysis->process_colours[index];
+}
+
+static const Process *process_of(const MemoryPlot *plot, guint index)
+{
+    return profile_process(plot->chart.analysis->profile, index);
+}
+
+static void fill_legend(MemoryPlot *plot)
+{
+    const Analysis *analysis = plot->chart.analysis;
+
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        guint index = analysis_process_index(analysis, i);
+        if (colour_of(plot, index) == COLOUR_OTHER)
+            continue;
+
+        LegendEntry entry = {index, colour_of(plot, index), g_strdup(process_of(plot, index)->label)};
+        if (analysis->growth_rates[index] > 0)
+            entry.value = g_strdup(_("leaks"));
+        legend_add(plot->legend, entry);
+    }
+
+    guint count = plot->grey_count = analysis->processes->len - plot->legend->entries->len;
+    if (count == 0)
+        return;
+    char *label = count == analysis->processes->len
+                      ? g_strdup_printf(ngettext("%u process", "%u processes", count), count)
+                      : g_strdup_printf(ngettext("%u other process", "%u other processes", count), count);
+    legend_add(plot->legend, (LegendEntry){NO_ID, COLOUR_OTHER, label});
+}
+
+static void update_envelopes(MemoryPlot *plot)
+{
+    const Analysis *analysis = plot->chart.analysis;
+    const Viewport *seconds = &plot->seconds;
+    const Envelope *old = plot->all;
+    Metric metric = plot->frame.metric;
+    guint count = (guint)fmax(plot->chart.plot.width / 2, 1);
+    if (old != NULL && old->metric == metric && old->from == seconds->from &&
+        old->to == seconds->to && old->count == count)
+        return;
+
+    g_free(plot->all);
+    g_free(plot->grey);
+    plot->all = envelope_new(metric, seconds->from, seconds->to, count);
+    plot->grey = envelope_new(metric, seconds->from, seconds->to, count);
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        envelope_add(plot->all, analysis_process(analysis, i));
+        if (colour_of(plot, analysis_process_index(analysis, i)) == COLOUR_OTHER)
+            envelope_add(plot->grey, analysis_process(analysis, i));
+    }
+}
+
+static void draw_curves(MemoryPlot *plot, Canvas *canvas)
+{
+    const Analysis *analysis = plot->chart.analysis;
+    const Theme *theme = canvas->theme;
+    guint32 selected = plot->chart.selected;
+
+    if (plot->grey_count > MOST_GREY_CURVES)
+        curve_draw_band(canvas, &plot->frame, plot->grey, colour_blend(theme->other, theme->background, 0.3));
+    for (guint i = 0; plot->grey_count <= MOST_GREY_CURVES && i < analysis->processes->len; i++) {
+        if (colour_of(plot, analysis_process_index(analysis, i)) == COLOUR_OTHER)
+            curve_draw_process(canvas, &plot->frame, analysis_process(analysis, i), theme->other, 1.2);
+    }
+
+    for (guint i = 0; i < plot->legend->entries->len; i++) {
+        const LegendEntry *entry = legend_entry(plot->legend, i);
+        Colour colour = colour_blend(theme_series(theme, entry->colour), theme->background,
+                                     selected != NO_ID ? 0.45 : 0);
+        if (entry->item != NO_ID)
+            curve_draw_process(canvas, &plot->frame, process_of(plot, entry->item), colour, 2);
+    }
+
+    if (selected != NO_ID) {
+        ColourIndex colour = colour_of(plot, selected);
+        curve_draw_process(canvas, &plot->frame, process_of(plot, selected),
+                           colour != COLOUR_OTHER ? theme_series(theme, colour) : theme->text, 3);
+    }
+    if (plot->shows_sum)
+        curve_draw_sum(canvas, &plot->frame, plot->all, theme->text);
+}
+
+static const char *sum_label(const MemoryPlot *plot)
+{
+    /* The kernel's cheap counters do not say which pages two processes share. */
+    return metric_counts_shared_pages(plot->frame.metric) ? _("Sum, with shared pages counted in each")
+                                                          : _("Sum");
+}
+
+static void draw(Chart *chart, Canvas *canvas)
+{
+    MemoryPlot *plot = (MemoryPlot *)chart;
+    Metric metric = plot->frame.metric;
+    double legend_width = fmin(legend_natural_width(plot->legend, canvas), 0.34 * chart->bounds.width);
+
+    chart->plot = (Box){AXIS_LEFT_MARGIN, TOP_MARGIN,
+                        chart->bounds.width - AXIS_LEFT_MARGIN - LEGEND_GAP - legend_width - 6,
+                        chart->bounds.height - TOP_MARGIN - AXIS_BOTTOM_MARGIN};
+    update_envelopes(plot);
+
+    double highest = fmax(envelope_highest(plot->all), plot->shows_sum ? envelope_highest_sum(plot->all) : 0);
+    plot->frame.plot = chart->plot;
+    plot->frame.top = axis_draw_values(canvas, chart->plot, highest, metric_unit(metric), metric_title(metric));
+    axis_draw_time(canvas, chart->plot, &plot->seconds);
+    draw_curves(plot, canvas);
+
+    Box legend_box = {box_right(chart->plot) + LEGEND_GAP, TOP_MARGIN - 6, legend_width,
+                      chart->bounds.height - TOP_MARGIN};
+    legend_draw(plot->legend, canvas, legend_box, chart->selected);
+    if (plot->shows_sum) {
+        g_autofree char *note = g_strconcat("- - ", sum_label(plot), NULL);
+        canvas_paragraph(canvas, (Point){legend_box.x + 6, box_bottom(plot->legend->box) + 4}, note,
+                         (TextStyle){.max_width = legend_width - 6});
+    }
+
+    if (chart->has_pointer && box_holds(chart->plot, chart->pointer))
+        canvas_line(canvas, (Point){chart->pointer.x, chart->plot.y},
+                    (Point){chart->pointer.x, box_bottom(chart->plot)}, canvas->theme->dim_text);
+}
+
+static double value_under(const MemoryPlot *plot, guint index, Point point)
+{
+    const Process *process = process_of(plot, index);
+    double time = viewport_value(&plot->seconds, plot->chart.plot, point.x);
+    return process_value_at(process, plot->frame.metric, time - process->start);
+}
+
+static guint32 item_at(Chart *chart, Point point)
+{
+    const MemoryPlot *plot = (MemoryPlot *)chart;
+    guint32 entry = legend_index_at(plot->legend, point);
+    if (entry != NO_ID)
+        return legend_entry(plot->legend, entry)->item;
+
+    guint32 nearest = NO_ID;
+    double nearest_distance = POINTER_REACH;
+    for (guint i = 0; box_holds(chart->plot, point) && i < chart->analysis->processes->len; i++) {
+        guint index = analysis_process_index(chart->analysis, i);
+        double distance = fabs(curve_y(&plot->frame, value_under(plot, index, point)) - point.y);
+        if (distance < nearest_distance) {
+            nearest = index;
+            nearest_distance = distance;
+        }
+    }
+    return nearest;
+}
+
+static Readout *read_out(Chart *chart, Point point)
+{
+    const MemoryPlot *plot = (MemoryPlot *)chart;
+    const Analysis *analysis = chart->analysis;
+    if (!box_holds(chart->plot, point))
+        return NULL;
+
+    Unit unit = metric_unit(plot->frame.metric);
+    g_autofree char *time = unit_format(UNIT_SECONDS, viewport_value(&plot->seconds, chart->plot, point.x));
+    Readout *readout = readout_new(g_strdup_printf(_("At %s"), time));
+    guint32 nearest = item_at(chart, point);
+    double sum = 0;
+    guint alive = 0;
+
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        guint index = analysis_process_index(analysis, i);
+        double value = value_under(plot, index, point);
+        if (isnan(value))
+            continue;
+
+        sum += value;
+        alive++;
+        if (colour_of(plot, index) != COLOUR_OTHER || index == nearest || index == chart->selected)
+            readout_add_coloured(readout, colour_of(plot, index), process_of(plot, index)->label,
+                                 unit_format(unit, value));
+    }
+    if (alive > 1)
+        readout_add(readout, sum_label(plot), unit_format(unit, sum));
+    return readout;
+}
+
+static void select_neighbour(Chart *chart, gboolean goes_on)
+{
+    guint count = chart->analysis->processes->len;
+    guint next = 0;
+
+    for (guint i = 0; i < count; i++) {
+        if (analysis_process_index(chart->analysis, i) == chart->selected)
+            next = (goes_on ? i + 1 : i + count - 1) % count;
+    }
+    chart->selected = analysis_process_index(chart->analysis, next);
+}
+
+/* Up and down pick a process; left and right move through time. */
+static void step(Chart *chart, ChartStep direction)
+{
+    Box area = chart->plot;
+    double x = chart->has_pointer ? chart->pointer.x : area.x + area.width / 2;
+
+    if (direction == CHART_STEP_UP || direction == CHART_STEP_DOWN) {
+        select_neighbour(chart, direction == CHART_STEP_DOWN);
+    } else {
+        double share = direction == CHART_STEP_LEFT ? -KEYBOARD_STEP_SHARE : KEYBOARD_STEP_SHARE;
+        x += share * area.width;
+        if (x < area.x || x > box_right(area))
+            viewport_pan(chart->viewport, share);
+    }
+    chart_point_at(chart, (Point){CLAMP(x, area.x, box_right(area)), area.y});
+}
+
+static void memory_plot_free(Chart *chart)
+{
+    MemoryPlot *plot = (MemoryPlot *)chart;
+    legend_free(plot->legend);
+    g_free(plot->all);
+    g_free(plot->grey);
+    g_free(plot);
+}
+
+Chart *memory_plot_new(const Analysis *analysis, Metric metric)
+{
+    static const ChartKind kind = {
+        .draw = draw, .item_at = item_at, .read_out = read_out, .step = step, .free = memory_plot_free};
+
+    MemoryPlot *plot = g_new0(MemoryPlot, 1);
+    plot->chart = chart_base(&kind, analysis);
+    plot->seconds = viewport_over(analysis->from, analysis->to, SHORTEST_TIME_IN_VIEW);
+    plot->chart.viewport = &plot->seconds;
+    plot->frame = (CurveFrame){plot->chart.plot, &plot->seconds, metric, 1};
+    plot->legend = legend_new();
+    fill_legend(plot);
+    return &plot->chart;
+}
+
+void memory_plot_set_metric(Chart *chart, Metric metric)
+{
+    ((MemoryPlot *)chart)->frame.metric = metric;
+}
+
+void memory_plot_show_sum(Chart *chart, gboolean shows)
+{
+    ((MemoryPlot *)chart)->shows_sum = shows;
+}

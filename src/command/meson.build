@@ -1,0 +1,17 @@
+# Apart from the rest, because vmon must not load cairo and libdw on every node of a job.
+startup = declare_dependency(
+  link_with: static_library('startup', 'startup.c', dependencies: model),
+  dependencies: model,
+)
+
+command_dependencies = [load, report, startup]
+
+command = declare_dependency(
+  link_with: static_library(
+    'command',
+    'filter_options.c',
+    'request.c',
+    dependencies: command_dependencies,
+  ),
+  dependencies: command_dependencies,
+)

@@ -1,0 +1,134 @@
+#include "command/request.h"
+
+#include "command/filter_options.h"
+#include "command/startup.h"
+#include "config.h"
+#include "load/load.h"
+#include "model/error.h"
+#include "report/export.h"
+#include "report/warnings.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+void request_free(Request *request)
+{
+    g_strfreev(request->paths);
+    filter_free(request->filter);
+    g_free(request->export_path);
+    g_free(request);
+}
+
+static char *list_views(const char *separator)
+{
+    GString *list = g_string_new(views[0]->name);
+    for (const View *const *view = views + 1; *view != NULL; view++)
+        g_string_append_printf(list, "%s%s", separator, (*view)->name);
+    return g_string_free(list, FALSE);
+}
+
+static gboolean choose_view(Request *request, const char *name, GError **error)
+{
+    request->view = name != NULL ? view_named(name) : NULL;
+    if (name == NULL || request->view != NULL)
+        return TRUE;
+
+    g_autofree char *known = list_views(", ");
+    return vprof_fail(error, VPROF_ERROR_USAGE, _("there is no view '%s'; the views are: %s"), name, known);
+}
+
+static gboolean choose_metric(Request *request, const char *name, GError **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+
+    for (Metric metric = 0; name != NULL && metric < METRIC_COUNT; metric++) {
+        request->view_options.metric = metric;
+        if (g_ascii_strcasecmp(name, metric_name(metric)) == 0)
+            return TRUE;
+        g_string_append_printf(known, metric > 0 ? ", %s" : "%s", metric_name(metric));
+    }
+    return name == NULL || vprof_fail(error, VPROF_ERROR_USAGE,
+                                      _("there is no metric '%s'; the metrics are: %s"), name, known->str);
+}
+
+static gboolean choose_bucket_size(Request *request, gint64 size, GError **error)
+{
+    request->view_options.bucket_size = (guint64)size;
+    return size >= 0 || vprof_fail(error, VPROF_ERROR_USAGE, _("--bucket takes a number of bytes"));
+}
+
+static void answer_at_once(Request *request, gboolean lists_views, gboolean shows_version)
+{
+    if (shows_version) {
+        startup_print_version();
+    } else if (lists_views) {
+        g_autofree char *list = list_views("\n");
+        puts(list);
+    }
+    request->is_answered = lists_views || shows_version;
+}
+
+Request *request_parse(char **arguments, const char *summary, const GOptionEntry *own_entries,
+                       GError **error)
+{
+    g_autoptr(Request) request = g_new0(Request, 1);
+    request->filter = filter_new();
+
+    g_autofree char *view = NULL;
+    g_autofree char *metric = NULL;
+    gint64 bucket_size = 0;
+    gboolean lists_views = FALSE;
+    gboolean shows_version = FALSE;
+    const GOptionEntry entries[] = {
+        {"view", 0, 0, G_OPTION_ARG_FILENAME, &view, N_("Show this view"), N_("NAME")},
+        {"list-views", 0, 0, G_OPTION_ARG_NONE, &lists_views, N_("Print the names of the views")},
+        {"export", 0, 0, G_OPTION_ARG_FILENAME, &request->export_path, N_("Write a .pdf, .png or .svg file"), N_("FILE")},
+        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Plot this instead of resident memory"), N_("NAME")},
+        {"bucket", 0, 0, G_OPTION_ARG_INT64, &bucket_size, N_("Size of the histogram's buckets"), N_("BYTES")},
+        {"bottom-up", 0, 0, G_OPTION_ARG_NONE, &request->view_options.is_bottom_up, N_("Turn the call tree over")},
+        {"version", 'v', 0, G_OPTION_ARG_NONE, &shows_version, N_("Print the version")},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->paths},
+        {0},
+    };
+
+    g_autoptr(GOptionContext) context = g_option_context_new(_("[PROGRAM] INPUT..."));
+    g_option_context_set_summary(context, summary);
+    g_option_context_set_main_group(context, filter_options_new_group(request->filter));
+    if (own_entries != NULL)
+        g_option_context_add_main_entries(context, own_entries, GETTEXT_PACKAGE);
+    g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+
+    g_auto(GStrv) copy = g_strdupv(arguments);
+    if (!g_option_context_parse_strv(context, &copy, error) || !choose_view(request, view, error) ||
+        !choose_metric(request, metric, error) || !choose_bucket_size(request, bucket_size, error) ||
+        (request->export_path != NULL && !export_check_name(request->export_path, error)))
+        return NULL;
+
+    if (request->paths == NULL)
+        request->paths = g_new0(char *, 1);
+    answer_at_once(request, lists_views, shows_version);
+    return g_steal_pointer(&request);
+}
+
+Profile *request_load(const Request *request, GError **error)
+{
+    if (request->paths[0] == NULL) {
+        vprof_fail(error, VPROF_ERROR_USAGE, _("name a run folder, or files that vmon has written"));
+        return NULL;
+    }
+
+    Profile *profile = load_profile((const char *const *)request->paths, NULL, error);
+    if (profile == NULL)
+        return NULL;
+
+    g_autoptr(GPtrArray) warnings = warnings_digest(profile);
+    for (guint i = 0; i < warnings->len; i++)
+        startup_say(_("warning: %s"), (char *)g_ptr_array_index(warnings, i));
+    return profile;
+}
+
+gboolean request_export(const Request *request, const Analysis *analysis, GError **error)
+{
+    g_autoptr(Document) document = view_make_document(request->view, analysis, &request->view_options);
+    return export_document(document, request->export_path, error);
+}

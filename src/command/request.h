@@ -1,0 +1,25 @@
+/* The command line that cprof and vprof share, and doing what it asks without a window. */
+#pragma once
+
+#include "report/views.h"
+
+typedef struct {
+    GStrv paths; /* Never NULL. */
+    Filter *filter;
+    const View *view; /* NULL if none was named. */
+    ViewOptions view_options;
+    char *export_path;
+    gboolean is_answered; /* --version or --list-views has been dealt with. */
+} Request;
+
+/* `own_entries`, which may be NULL, are the program's further options. */
+Request *request_parse(char **arguments, const char *summary, const GOptionEntry *own_entries,
+                       GError **error);
+void request_free(Request *request);
+
+/* Loads the paths, and prints the warnings. */
+Profile *request_load(const Request *request, GError **error);
+
+gboolean request_export(const Request *request, const Analysis *analysis, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Request, request_free)

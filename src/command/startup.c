@@ -1,0 +1,45 @@
+#include "command/startup.h"
+
+#include "config.h"
+#include "model/error.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <stdio.h>
+
+void startup_init(const char *program_name)
+{
+    g_set_prgname(program_name);
+    setlocale(LC_ALL, "");
+    bindtextdomain(GETTEXT_PACKAGE, LOCALE_FOLDER);
+    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    textdomain(GETTEXT_PACKAGE);
+}
+
+void startup_print_version(void)
+{
+    printf("%s (VProf) %s\n", g_get_prgname(), VPROF_VERSION);
+}
+
+void startup_say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    /* Not g_printerr(), which in the C locale of a batch job would garble file names. */
+    fprintf(stderr, "%s: %s\n", g_get_prgname(), text);
+}
+
+ExitStatus startup_fail(const GError *error)
+{
+    g_auto(GStrv) lines = g_strsplit(error->message, "\n", -1);
+    for (char **line = lines; *line != NULL; line++)
+        startup_say("%s", *line);
+
+    if (error->domain != G_OPTION_ERROR && !g_error_matches(error, VPROF_ERROR, VPROF_ERROR_USAGE))
+        return EXIT_UNUSABLE_INPUT;
+    fprintf(stderr, _("Try '%s --help'.\n"), g_get_prgname());
+    return EXIT_WRONG_CALL;
+}

@@ -1,0 +1,21 @@
+/* What every one of the programs does first and last. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    EXIT_DONE = 0,
+    EXIT_UNUSABLE_INPUT = 1,
+    EXIT_WRONG_CALL = 2,
+} ExitStatus;
+
+/* Sets the name, the locale and the translations. */
+void startup_init(const char *program_name);
+
+void startup_print_version(void);
+
+/* On standard error, after the program's name. */
+void startup_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Prints the error, and returns the status that goes with it. */
+ExitStatus startup_fail(const GError *error);

@@ -1,0 +1,1 @@
+cprof = executable('cprof', 'main.c', dependencies: command, install: true)

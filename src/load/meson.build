@@ -1,0 +1,13 @@
+load_sources = files(
+  'inputs.c',
+  'load.c',
+  'naming.c',
+  'progress.c',
+)
+
+load_dependencies = [analysis, formats, symbols]
+
+load = declare_dependency(
+  link_with: static_library('load', load_sources, dependencies: load_dependencies),
+  dependencies: load_dependencies,
+)

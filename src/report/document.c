@@ -1,0 +1,75 @@
+#include "report/document.h"
+
+#include "analysis/facts.h"
+
+#include <glib/gi18n.h>
+
+static void clear_block(gpointer data)
+{
+    Block *block = data;
+    g_free(block->text);
+    g_clear_pointer(&block->facts, g_array_unref);
+    if (!block->is_borrowed) {
+        g_clear_pointer(&block->chart, chart_free);
+        g_clear_pointer(&block->table, table_free);
+    }
+}
+
+Document *document_new(const Analysis *analysis)
+{
+    Document *document = g_new(Document, 1);
+    document->title = g_strdup_printf(_("Profile of %s"), process_name(facts_main_process(analysis)));
+    document->blocks = g_array_new(FALSE, FALSE, sizeof(Block));
+    g_array_set_clear_func(document->blocks, clear_block);
+    return document;
+}
+
+void document_free(Document *document)
+{
+    g_free(document->title);
+    g_array_unref(document->blocks);
+    g_free(document);
+}
+
+static void add(Document *document, Block block)
+{
+    g_array_append_val(document->blocks, block);
+}
+
+void document_add_text(Document *document, BlockKind kind, const char *text)
+{
+    add(document, (Block){kind, .text = g_strdup(text)});
+}
+
+void document_add_facts(Document *document, GArray *facts)
+{
+    add(document, (Block){BLOCK_FACTS, .facts = facts});
+}
+
+void document_add_chart(Document *document, Chart *chart, double height)
+{
+    add(document, (Block){BLOCK_CHART, .chart = chart, .chart_height = height});
+}
+
+void document_add_table(Document *document, Table *table, guint row_limit)
+{
+    add(document, (Block){BLOCK_TABLE, .table = table, .row_limit = row_limit});
+}
+
+void document_borrow_chart(Document *document, Chart *chart, double height)
+{
+    add(document, (Block){BLOCK_CHART, .chart = chart, .chart_height = height, .is_borrowed = TRUE});
+}
+
+void document_borrow_table(Document *document, Table *table, guint row_limit)
+{
+    add(document, (Block){BLOCK_TABLE, .table = table, .row_limit = row_limit, .is_borrowed = TRUE});
+}
+
+char *block_describe_hidden_rows(const Block *block)
+{
+    guint hidden = block->table->items->len - block_row_count(block);
+    if (hidden == 0)
+        return NULL;
+    return g_strdup_printf(ngettext("and %u more row", "and %u more rows", hidden), hidden);
+}

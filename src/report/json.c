@@ -1,0 +1,169 @@
+#include "report/json.h"
+
+#include "analysis/findings.h"
+
+#include <json-glib/json-glib.h>
+#include <math.h>
+
+enum {
+    SCHEMA_VERSION = 1,
+};
+
+static JsonObject *add_row(JsonArray *rows)
+{
+    JsonObject *row = json_object_new();
+    json_array_add_object_element(rows, row);
+    return row;
+}
+
+static void set_text(JsonObject *row, const char *key, const char *text)
+{
+    if (text != NULL)
+        json_object_set_string_member(row, key, text);
+    else
+        json_object_set_null_member(row, key);
+}
+
+static void set_unless_negative(JsonObject *row, const char *key, int number)
+{
+    if (number >= 0)
+        json_object_set_int_member(row, key, number);
+    else
+        json_object_set_null_member(row, key);
+}
+
+static void set_bytes(JsonObject *row, const char *key, double bytes)
+{
+    json_object_set_int_member(row, key, llround(fmin(bytes, 0x1p62)));
+}
+
+static void list_events(JsonArray *rows, const Analysis *analysis)
+{
+    for (EventId id = 0; id < analysis->profile->events->len; id++) {
+        const Event *event = profile_event(analysis->profile, id);
+        g_autoptr(Costs) costs =
+            id != analysis->event ? costs_new(analysis->profile, analysis->filter, id) : NULL;
+        Cost total = costs != NULL ? costs->total : analysis->costs->total;
+
+        JsonObject *row = add_row(rows);
+        set_text(row, "name", event->name);
+        set_text(row, "unit", event->unit == UNIT_SECONDS ? "seconds" : "events");
+        json_object_set_int_member(row, "samples", (gint64)total.hits);
+        json_object_set_double_member(row, "total", (double)total.weight / event->steps_per_unit);
+    }
+}
+
+static void list_functions(JsonArray *rows, const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->flat->functions->len; i++) {
+        FunctionId id = g_array_index(analysis->flat->functions, FunctionId, i);
+        const Function *function = code_function(analysis->code, id);
+        const FunctionCost *cost = &analysis->flat->by_function[id];
+
+        JsonObject *row = add_row(rows);
+        set_text(row, "name", function->name);
+        set_text(row, "module", code_module(analysis->code, function->module)->name);
+        set_text(row, "file", function->file != NULL ? function->file : "");
+        json_object_set_double_member(row, "self", analysis_amount(analysis, cost->self));
+        json_object_set_double_member(row, "total", analysis_amount(analysis, cost->total));
+        json_object_set_int_member(row, "samples", (gint64)cost->self.hits);
+    }
+}
+
+static void list_lines(JsonArray *rows, const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->flat->lines->len; i++) {
+        const LineCost *line = &g_array_index(analysis->flat->lines, LineCost, i);
+
+        JsonObject *row = add_row(rows);
+        set_text(row, "file", line->site.file);
+        json_object_set_int_member(row, "line", line->site.line);
+        set_text(row, "function", code_function(analysis->code, line->site.function)->name);
+        json_object_set_double_member(row, "self", analysis_amount(analysis, line->self));
+    }
+}
+
+static void list_processes(JsonArray *rows, const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        const Process *process = analysis_process(analysis, i);
+
+        JsonObject *row = add_row(rows);
+        set_text(row, "host", process->key.host);
+        json_object_set_int_member(row, "pid", process->key.pid);
+        json_object_set_int_member(row, "parent_pid", process->parent_pid);
+        set_unless_negative(row, "rank", process->rank);
+        set_text(row, "command", process->command);
+        json_object_set_boolean_member(row, "complete", process->is_complete);
+        set_unless_negative(row, "exit_status", process->exit_status);
+        json_object_set_double_member(row, "elapsed_seconds", process->duration);
+        json_object_set_double_member(row, "user_seconds", process->user_seconds);
+        json_object_set_double_member(row, "system_seconds", process->system_seconds);
+        set_bytes(row, "peak_rss_bytes", process->peak_resident_bytes);
+    }
+}
+
+static void list_findings(JsonArray *rows, const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->findings->len; i++) {
+        const Finding *finding = analysis_finding(analysis, i);
+
+        JsonObject *row = add_row(rows);
+        set_text(row, "kind", finding->kind);
+        set_text(row, "text", finding->text);
+        if (finding->function != NO_ID)
+            set_text(row, "function", code_function(analysis->code, finding->function)->name);
+        if (finding->process == NO_ID)
+            continue;
+
+        const Process *process = profile_process(analysis->profile, finding->process);
+        json_object_set_int_member(row, "pid", process->key.pid);
+        if (process->rank != NO_RANK)
+            json_object_set_int_member(row, "rank", process->rank);
+        if (strcmp(finding->kind, "leak") == 0)
+            set_bytes(row, "bytes_per_second", analysis->growth_rates[finding->process]);
+    }
+}
+
+static void list_warnings(JsonArray *rows, const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->profile->warnings->len; i++) {
+        JsonObject *row = add_row(rows);
+        set_text(row, "kind", profile_warning(analysis->profile, i)->kind);
+        set_text(row, "text", profile_warning(analysis->profile, i)->text);
+    }
+}
+
+void json_render(const Analysis *analysis, GString *output)
+{
+    /* The schema promises every list, also those that no collector fills. */
+    static const struct {
+        const char *key;
+        void (*fill)(JsonArray *rows, const Analysis *analysis);
+    } lists[] = {
+        {"events", list_events},
+        {"functions", list_functions},
+        {"lines", list_lines},
+        {"processes", list_processes},
+        {"flow"},
+        {"files"},
+        {"messages"},
+        {"regions"},
+        {"findings", list_findings},
+        {"warnings", list_warnings},
+    };
+
+    JsonObject *report = json_object_new();
+    json_object_set_int_member(report, "schema", SCHEMA_VERSION);
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+        JsonArray *rows = json_array_new();
+        if (lists[i].fill != NULL)
+            lists[i].fill(rows, analysis);
+        json_object_set_array_member(report, lists[i].key, rows);
+    }
+
+    g_autoptr(JsonNode) root = json_node_new(JSON_NODE_OBJECT);
+    json_node_take_object(root, report);
+    g_autofree char *text = json_to_string(root, TRUE);
+    g_string_append_printf(output, "%s\n", text);
+}

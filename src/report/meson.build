@@ -1,0 +1,23 @@
+report_sources = files(
+  'csv.c',
+  'document.c',
+  'export.c',
+  'json.c',
+  'table_drawing.c',
+  'text.c',
+  'typesetter.c',
+  'views.c',
+  'views/hits.c',
+  'views/memory.c',
+  'views/overview.c',
+  'views/routines.c',
+  'views/tree.c',
+  'warnings.c',
+)
+
+report_dependencies = [charts, tables, dependency('json-glib-1.0')]
+
+report = declare_dependency(
+  link_with: static_library('report', report_sources, dependencies: report_dependencies),
+  dependencies: report_dependencies,
+)

@@ -1,0 +1,146 @@
+#include "report/table_drawing.h"
+
+#include "tables/cells.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define CELL_TEXT_SIZE 10.5
+#define CELL_PADDING 7.0
+#define INDENT 9.0
+#define BAR_WIDTH 64.0
+#define BAR_HEIGHT 8.0
+#define WIDEST_OTHER_TEXT 150.0
+
+enum {
+    LONGEST_CELL = 200,
+};
+
+struct TableDrawing {
+    const Table *table;
+    double width;
+    double *column_widths;
+};
+
+static const TextStyle cell_style = {.size = CELL_TEXT_SIZE};
+static const TextStyle head_style = {.size = CELL_TEXT_SIZE, .is_bold = TRUE};
+
+static double bar_room(const Column *column)
+{
+    return column->flags & COLUMN_HAS_BAR ? BAR_WIDTH + CELL_PADDING : 0;
+}
+
+static double natural_width(const Table *table, const Column *column, guint row_count, Canvas *canvas)
+{
+    double widest = 0;
+    for (guint row = 0; row < row_count; row++) {
+        g_autofree char *text = cell_format(table, column, table_item(table, row), LONGEST_CELL);
+        widest = fmax(widest, canvas_text_width(canvas, text, cell_style));
+    }
+
+    widest = fmax(fmin(widest, WIDEST_OTHER_TEXT), canvas_text_width(canvas, _(column->title), head_style));
+    return widest + 1 + bar_room(column) + 2 * CELL_PADDING;
+}
+
+TableDrawing *table_drawing_new(const Table *table, guint row_count, Canvas *canvas, double width)
+{
+    TableDrawing *drawing = g_new(TableDrawing, 1);
+    *drawing = (TableDrawing){table, width, g_new0(double, table->columns->len)};
+
+    double taken = 0;
+    for (guint i = 0; i < table->columns->len; i++) {
+        if (!(table_column(table, i)->flags & COLUMN_NAMES_ROW))
+            drawing->column_widths[i] = natural_width(table, table_column(table, i), row_count, canvas);
+        taken += drawing->column_widths[i];
+    }
+
+    /* The names get what is left, and at least a fifth. */
+    double squeeze = fmin(1, 0.8 * width / taken);
+    for (guint i = 0; i < table->columns->len; i++) {
+        if (table_column(table, i)->flags & COLUMN_NAMES_ROW)
+            drawing->column_widths[i] = width - taken * squeeze;
+        else
+            drawing->column_widths[i] *= squeeze;
+    }
+    return drawing;
+}
+
+void table_drawing_free(TableDrawing *drawing)
+{
+    g_free(drawing->column_widths);
+    g_free(drawing);
+}
+
+static void draw_text(Canvas *canvas, const Column *column, Box cell, const char *text, TextStyle style)
+{
+    double y = cell.y + cell.height / 2;
+    style.max_width = fmax(cell.width - 2 * CELL_PADDING - bar_room(column), 1);
+
+    if (column_is_text(column)) {
+        canvas_text(canvas, (Point){cell.x + CELL_PADDING, y}, text, style);
+    } else {
+        style.alignment = ALIGN_RIGHT;
+        canvas_text(canvas, (Point){box_right(cell) - CELL_PADDING - bar_room(column), y}, text, style);
+    }
+}
+
+void table_drawing_head(const TableDrawing *drawing, Canvas *canvas, Point at)
+{
+    Box cell = {at.x, at.y, 0, TABLE_HEAD_HEIGHT};
+
+    for (guint i = 0; i < drawing->table->columns->len; i++) {
+        const Column *column = table_column(drawing->table, i);
+        cell.x += cell.width;
+        cell.width = drawing->column_widths[i];
+        draw_text(canvas, column, cell, _(column->title), head_style);
+    }
+
+    double y = box_bottom(cell) - 1;
+    canvas_line(canvas, (Point){at.x, y}, (Point){at.x + drawing->width, y}, canvas->theme->dim_text);
+}
+
+/* Returns the room that is left for the name. */
+static Box draw_indent_and_swatch(const Table *table, Canvas *canvas, Box cell, ItemId item)
+{
+    double indent = INDENT * MIN(table_depth(table, item), CELL_DEEPEST_INDENT);
+    indent = fmin(indent, 0.6 * cell.width);
+
+    if (table_has_colours(table)) {
+        Point at = {cell.x + CELL_PADDING + indent, cell.y + cell.height / 2};
+        canvas_swatch(canvas, at, table_colour(table, item));
+        indent += SWATCH_ADVANCE;
+    }
+    return (Box){cell.x + indent, cell.y, cell.width - indent, cell.height};
+}
+
+static void draw_bar(Canvas *canvas, Box cell, double share, ColourIndex colour)
+{
+    Box bar = {box_right(cell) - CELL_PADDING - BAR_WIDTH, cell.y + (cell.height - BAR_HEIGHT) / 2,
+               BAR_WIDTH, BAR_HEIGHT};
+    canvas_fill_rounded(canvas, bar, 2, canvas->theme->grid);
+    bar.width *= CLAMP(share, 0, 1);
+    canvas_fill_rounded(canvas, bar, 2, theme_bar(canvas->theme, colour));
+}
+
+void table_drawing_row(const TableDrawing *drawing, Canvas *canvas, Point at, guint row)
+{
+    const Table *table = drawing->table;
+    ItemId item = table_item(table, row);
+    Box cell = {at.x, at.y, 0, TABLE_ROW_HEIGHT};
+
+    if (row % 2 == 1)
+        canvas_fill(canvas, (Box){at.x, at.y, drawing->width, TABLE_ROW_HEIGHT}, canvas->theme->panel);
+
+    for (guint i = 0; i < table->columns->len; i++) {
+        const Column *column = table_column(table, i);
+        g_autofree char *text = cell_format(table, column, item, LONGEST_CELL);
+        cell.x += cell.width;
+        cell.width = drawing->column_widths[i];
+
+        gboolean names_row = column->flags & COLUMN_NAMES_ROW;
+        Box room = names_row ? draw_indent_and_swatch(table, canvas, cell, item) : cell;
+        draw_text(canvas, column, room, text, cell_style);
+        if (column->flags & COLUMN_HAS_BAR)
+            draw_bar(canvas, cell, column->cell(table, item).number, table_colour(table, item));
+    }
+}

@@ -1,0 +1,52 @@
+#include "report/views.h"
+
+#include <glib/gi18n.h>
+
+/* Each is defined by its file in views/. */
+extern const View overview_view;
+extern const View routines_view;
+extern const View hits_view;
+extern const View tree_view;
+extern const View memory_view;
+
+const View *const views[] = {
+    &overview_view, &routines_view, &hits_view, &tree_view, &memory_view, NULL,
+};
+
+const View *view_named(const char *name)
+{
+    for (const View *const *view = views; *view != NULL; view++) {
+        if (g_ascii_strcasecmp((*view)->name, name) == 0)
+            return *view;
+    }
+    return NULL;
+}
+
+static void add_view(Document *document, const View *view, const Analysis *analysis,
+                     const ViewOptions *options)
+{
+    document_add_text(document, BLOCK_SECTION, _(view->title));
+
+    /* The overview lists the filter among its facts. */
+    g_autofree char *filter = filter_describe(analysis->filter);
+    if (filter != NULL && view != &overview_view) {
+        g_autofree char *note = g_strdup_printf(_("Filter: %s"), filter);
+        document_add_text(document, BLOCK_NOTE, note);
+    }
+
+    if (view->has_data(analysis))
+        view->compose(document, analysis, options);
+    else
+        document_add_text(document, BLOCK_NOTE, _(view->without_data));
+}
+
+Document *view_make_document(const View *view, const Analysis *analysis, const ViewOptions *options)
+{
+    Document *document = document_new(analysis);
+
+    for (const View *const *next = views; *next != NULL; next++) {
+        if (view != NULL ? *next == view : (*next)->has_data(analysis))
+            add_view(document, *next, analysis, options);
+    }
+    return document;
+}

@@ -1,0 +1,38 @@
+/* The table of views. The command line, the report and the window's sidebar all follow it. */
+#pragma once
+
+#include "report/document.h"
+
+/* What a view should take into account when it is not in the window. */
+typedef struct {
+    gboolean is_for_terminal; /* Charts are not shown, and tables need not fit a page. */
+    Metric metric;
+    gboolean is_bottom_up; /* Only that tree is wanted. */
+    guint64 bucket_size;
+} ViewOptions;
+
+typedef struct {
+    const char *name;
+    const char *group; /* The next three are untranslated. */
+    const char *title;
+    const char *without_data; /* What would collect some. */
+    gboolean (*has_data)(const Analysis *analysis);
+    void (*compose)(Document *document, const Analysis *analysis, const ViewOptions *options);
+} View;
+
+/* Ended by NULL; the first is the overview. */
+extern const View *const views[];
+
+/* NULL if there is none. */
+const View *view_named(const char *name);
+
+/* One view, or with NULL every view that has data. */
+Document *view_make_document(const View *view, const Analysis *analysis, const ViewOptions *options);
+
+#define VIEW_WITHOUT_SAMPLES N_("There are no CPU samples here. Record some with: vmon PROGRAM")
+
+/* How many rows a table gets, given the number that suit a page. */
+static inline guint view_row_limit(const ViewOptions *options, guint on_paper)
+{
+    return options->is_for_terminal ? ALL_ROWS : on_paper;
+}

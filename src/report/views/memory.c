@@ -1,0 +1,44 @@
+/* Memory against time for every process, and the table of processes. */
+
+#include "analysis/findings.h"
+#include "charts/memory_plot.h"
+#include "report/views.h"
+#include "tables/processes_table.h"
+
+#include <glib/gi18n.h>
+
+enum {
+    CHART_HEIGHT = 320,
+    ROWS_ON_PAPER = 260,
+    MOST_LEAKS = 8,
+};
+
+static void add_leaks(Document *document, const Analysis *analysis)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < analysis->findings->len && count < MOST_LEAKS; i++) {
+        const Finding *finding = analysis_finding(analysis, i);
+        if (strcmp(finding->kind, "leak") == 0) {
+            document_add_text(document, BLOCK_BULLET, finding->text);
+            count++;
+        }
+    }
+}
+
+static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
+{
+    add_leaks(document, analysis);
+    document_add_chart(document, memory_plot_new(analysis, options->metric), CHART_HEIGHT);
+    document_add_table(document, processes_table_new(analysis), view_row_limit(options, ROWS_ON_PAPER));
+}
+
+const View memory_view = {
+    .name = "memory",
+    .group = N_("Memory and I/O"),
+    .title = N_("Memory"),
+    .without_data = N_("There are no memory readings here. vmon PROGRAM writes them into files "
+                       "named procmon_*.txt; open the whole folder."),
+    .has_data = analysis_has_readings,
+    .compose = compose,
+};

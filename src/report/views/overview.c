@@ -1,0 +1,80 @@
+/* The first screen and the first page: what was found, what ran, and what to doubt. */
+
+#include "analysis/facts.h"
+#include "analysis/findings.h"
+#include "report/views.h"
+#include "report/warnings.h"
+#include "tables/lines_table.h"
+#include "tables/processes_table.h"
+#include "tables/routines_table.h"
+
+#include <glib/gi18n.h>
+
+enum {
+    MOST_FINDINGS = 12,
+    MOST_ROUTINES = 10,
+    MOST_LINES = 6,
+    MOST_PROCESSES = 8,
+};
+
+static gboolean always(const Analysis *analysis)
+{
+    return TRUE;
+}
+
+static void add_findings(Document *document, const Analysis *analysis)
+{
+    guint count = analysis->findings->len;
+    if (count > 0)
+        document_add_text(document, BLOCK_HEADING, _("Findings"));
+    for (guint i = 0; i < MIN(count, MOST_FINDINGS); i++)
+        document_add_text(document, BLOCK_BULLET, analysis_finding(analysis, i)->text);
+
+    if (count > MOST_FINDINGS) {
+        guint rest = count - MOST_FINDINGS;
+        g_autofree char *note =
+            g_strdup_printf(ngettext("and %u more finding", "and %u more findings", rest), rest);
+        document_add_text(document, BLOCK_NOTE, note);
+    }
+}
+
+static void add_warnings(Document *document, const Analysis *analysis)
+{
+    g_autoptr(GPtrArray) warnings = warnings_digest(analysis->profile);
+    if (warnings->len > 0)
+        document_add_text(document, BLOCK_HEADING, _("Warnings"));
+    for (guint i = 0; i < warnings->len; i++)
+        document_add_text(document, BLOCK_BULLET, g_ptr_array_index(warnings, i));
+}
+
+static void add_table(Document *document, const char *heading, Table *table, guint row_limit)
+{
+    if (table->items->len == 0) {
+        table_free(table);
+        return;
+    }
+    document_add_text(document, BLOCK_HEADING, heading);
+    document_add_table(document, table, row_limit);
+}
+
+static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
+{
+    document_add_facts(document, facts_of_run(analysis));
+    add_findings(document, analysis);
+
+    /* On a terminal they are on standard error already. */
+    if (!options->is_for_terminal)
+        add_warnings(document, analysis);
+
+    add_table(document, _("Hottest routines"), routines_table_new(analysis), MOST_ROUTINES);
+    add_table(document, _("Hottest lines"), lines_table_new(analysis), MOST_LINES);
+    if (options->is_for_terminal)
+        add_table(document, _("Processes"), processes_table_new(analysis), MOST_PROCESSES);
+}
+
+const View overview_view = {
+    .name = "overview",
+    .title = N_("Overview"),
+    .has_data = always,
+    .compose = compose,
+};

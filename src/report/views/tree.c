@@ -1,0 +1,42 @@
+/* The call tree, from the top down and from the bottom up. */
+
+#include "report/views.h"
+#include "tables/tree_table.h"
+
+#include <glib/gi18n.h>
+
+enum {
+    TOP_DOWN_ROWS_ON_PAPER = 120,
+    BOTTOM_UP_ROWS_ON_PAPER = 60,
+};
+
+#define OPEN_SHARE_ON_TERMINAL 0.005
+#define TOP_DOWN_OPEN_SHARE_ON_PAPER 0.05
+#define BOTTOM_UP_OPEN_SHARE_ON_PAPER 0.1
+
+static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
+{
+    if (options->is_for_terminal) {
+        TreeDirection direction = options->is_bottom_up ? TREE_BOTTOM_UP : TREE_TOP_DOWN;
+        document_add_table(document, tree_table_new(analysis, direction, OPEN_SHARE_ON_TERMINAL), ALL_ROWS);
+        return;
+    }
+
+    if (!options->is_bottom_up) {
+        document_add_text(document, BLOCK_HEADING, _("Top down"));
+        document_add_table(document, tree_table_new(analysis, TREE_TOP_DOWN, TOP_DOWN_OPEN_SHARE_ON_PAPER),
+                           TOP_DOWN_ROWS_ON_PAPER);
+    }
+    document_add_text(document, BLOCK_HEADING, _("Bottom up"));
+    document_add_table(document, tree_table_new(analysis, TREE_BOTTOM_UP, BOTTOM_UP_OPEN_SHARE_ON_PAPER),
+                       BOTTOM_UP_ROWS_ON_PAPER);
+}
+
+const View tree_view = {
+    .name = "tree",
+    .group = N_("Time"),
+    .title = N_("Call tree"),
+    .without_data = VIEW_WITHOUT_SAMPLES,
+    .has_data = analysis_has_samples,
+    .compose = compose,
+};

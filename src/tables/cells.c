@@ -1,0 +1,73 @@
+#include "tables/cells.h"
+
+#include <math.h>
+
+gboolean column_is_text(const Column *column)
+{
+    return column->kind == CELL_TEXT || column->kind == CELL_SOURCE;
+}
+
+gboolean cell_is_empty(const Column *column, Cell cell)
+{
+    return column_is_text(column) ? cell.text == NULL : isnan(cell.number);
+}
+
+static char *format_whole(const Table *table, CellKind kind, Cell cell)
+{
+    switch (kind) {
+    case CELL_TEXT:
+        return g_strdup(cell.text);
+    case CELL_SOURCE:
+        return g_strdup_printf("%s:%.0f", text_base_name(cell.text), cell.number);
+    case CELL_ADDRESS:
+        return g_strdup_printf("0x%" G_GINT64_MODIFIER "x", (guint64)fmin(cell.number, 0x1p63));
+    case CELL_IDENTIFIER:
+        return g_strdup_printf("%.0f", cell.number);
+    case CELL_AMOUNT:
+        return unit_format(analysis_unit(table->analysis), cell.number);
+    case CELL_SECONDS:
+        return unit_format(UNIT_SECONDS, cell.number);
+    case CELL_BYTES:
+        return unit_format(UNIT_BYTES, cell.number);
+    case CELL_BYTES_PER_SECOND:
+        return unit_format(UNIT_BYTES_PER_SECOND, cell.number);
+    case CELL_SHARE:
+        return unit_format(UNIT_SHARE, cell.number);
+    default:
+        return unit_format(UNIT_COUNT, cell.number);
+    }
+}
+
+char *cell_format(const Table *table, const Column *column, ItemId item, guint longest)
+{
+    Cell cell = column->cell(table, item);
+    if (cell_is_empty(column, cell))
+        return g_strdup("");
+
+    g_autofree char *whole = format_whole(table, column->kind, cell);
+    g_autofree char *text = text_shorten(whole, longest);
+    guint depth = column->flags & COLUMN_NAMES_ROW ? table_depth(table, item) : 0;
+    if (depth > CELL_DEEPEST_INDENT)
+        return g_strdup_printf("[%u] %s", depth, text);
+    return g_steal_pointer(&text);
+}
+
+static const Function *function_of(const Table *table, ItemId item)
+{
+    return code_function(table->analysis->code, table_function(table, item));
+}
+
+Cell cell_of_function_name(const Table *table, ItemId item)
+{
+    return cell_text(function_of(table, item)->name);
+}
+
+Cell cell_of_module_name(const Table *table, ItemId item)
+{
+    return cell_text(code_module(table->analysis->code, function_of(table, item)->module)->name);
+}
+
+Cell cell_of_definition(const Table *table, ItemId item)
+{
+    return (Cell){function_of(table, item)->file, function_of(table, item)->line};
+}

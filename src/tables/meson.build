@@ -1,0 +1,16 @@
+tables_sources = files(
+  'cells.c',
+  'instructions_table.c',
+  'lines_table.c',
+  'processes_table.c',
+  'routines_table.c',
+  'table.c',
+  'tree_table.c',
+)
+
+tables_dependencies = [analysis]
+
+tables = declare_dependency(
+  link_with: static_library('tables', tables_sources, dependencies: tables_dependencies),
+  dependencies: tables_dependencies,
+)

@@ -1,0 +1,168 @@
+#include "tables/table.h"
+
+#include "model/order.h"
+#include "tables/cells.h"
+
+typedef struct {
+    ItemId item;
+    Cell cell;
+} SortKey;
+
+static gboolean is_all_empty(const Table *table, const Column *column)
+{
+    for (guint i = 0; i < table->all_items->len; i++) {
+        if (!cell_is_empty(column, column->cell(table, g_array_index(table->all_items, ItemId, i))))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+Table *table_new(const TableKind *kind, const Analysis *analysis, gpointer source, GArray *items)
+{
+    Table *table = g_new0(Table, 1);
+    table->kind = kind;
+    table->analysis = analysis;
+    table->source = source;
+    table->all_items = items;
+    table->items = g_array_copy(items);
+
+    table->columns = g_ptr_array_new();
+    for (const Column *column = kind->columns; column->key != NULL; column++) {
+        if (!(column->flags & COLUMN_HIDES_IF_EMPTY) || !is_all_empty(table, column))
+            g_ptr_array_add(table->columns, (gpointer)column);
+    }
+    return table;
+}
+
+void table_free(Table *table)
+{
+    if (table->kind->free_source != NULL)
+        table->kind->free_source(table->source);
+    g_ptr_array_unref(table->columns);
+    g_array_unref(table->all_items);
+    g_array_unref(table->items);
+    g_free(table->search);
+    g_free(table);
+}
+
+GArray *table_items_up_to(guint count)
+{
+    GArray *items = g_array_sized_new(FALSE, FALSE, sizeof(ItemId), count);
+    for (ItemId item = 0; item < count; item++)
+        g_array_append_val(items, item);
+    return items;
+}
+
+static gboolean matches_search(const Table *table, ItemId item)
+{
+    for (guint i = 0; table->search != NULL && i < table->columns->len; i++) {
+        const Column *column = table_column(table, i);
+        const char *text = column_is_text(column) ? column->cell(table, item).text : NULL;
+        if (text != NULL && column->kind == CELL_SOURCE)
+            text = text_base_name(text);
+        if (text != NULL && strcasestr(text, table->search) != NULL)
+            return TRUE;
+    }
+    return table->search == NULL;
+}
+
+static int compare_keys(gconstpointer first, gconstpointer second, gpointer data)
+{
+    const Table *table = data;
+    const Column *column = table->sort_column;
+    Cell a = ((const SortKey *)first)->cell;
+    Cell b = ((const SortKey *)second)->cell;
+
+    /* Empty cells go last in both directions. */
+    if (cell_is_empty(column, a) || cell_is_empty(column, b))
+        return ORDER_ASCENDING(cell_is_empty(column, a), cell_is_empty(column, b));
+
+    int order = 0;
+    if (column->kind == CELL_SOURCE)
+        order = strverscmp(text_base_name(a.text), text_base_name(b.text));
+    else if (column->kind == CELL_TEXT)
+        order = g_ascii_strcasecmp(a.text, b.text);
+    if (order == 0)
+        order = ORDER_ASCENDING(a.number, b.number);
+    return table->sorts_descending ? -order : order;
+}
+
+static void sort_items(Table *table)
+{
+    g_autoptr(GArray) keys = g_array_sized_new(FALSE, FALSE, sizeof(SortKey), table->items->len);
+    for (guint row = 0; row < table->items->len; row++) {
+        ItemId item = table_item(table, row);
+        SortKey key = {item, table->sort_column->cell(table, item)};
+        g_array_append_val(keys, key);
+    }
+
+    g_array_sort_with_data(keys, compare_keys, table);
+    for (guint row = 0; row < keys->len; row++)
+        g_array_index(table->items, ItemId, row) = g_array_index(keys, SortKey, row).item;
+}
+
+void table_refresh(Table *table)
+{
+    g_array_set_size(table->items, 0);
+    for (guint i = 0; i < table->all_items->len; i++) {
+        ItemId item = g_array_index(table->all_items, ItemId, i);
+        if (matches_search(table, item))
+            g_array_append_val(table->items, item);
+    }
+    if (table->sort_column != NULL)
+        sort_items(table);
+}
+
+void table_sort(Table *table, const Column *column, gboolean descending)
+{
+    table->sort_column = column;
+    table->sorts_descending = descending;
+    table_refresh(table);
+}
+
+void table_search(Table *table, const char *text)
+{
+    g_free(table->search);
+    table->search = text != NULL && *text != '\0' ? g_strdup(text) : NULL;
+    table_refresh(table);
+}
+
+guint32 table_row_of(const Table *table, ItemId item)
+{
+    for (guint row = 0; row < table->items->len; row++) {
+        if (table_item(table, row) == item)
+            return row;
+    }
+    return NO_ID;
+}
+
+gboolean table_has_colours(const Table *table)
+{
+    return table->kind->colour != NULL || table->kind->function != NULL;
+}
+
+ColourIndex table_colour(const Table *table, ItemId item)
+{
+    if (table->kind->colour != NULL)
+        return table->kind->colour(table, item);
+
+    FunctionId function = table_function(table, item);
+    return function != NO_ID ? analysis_function_colour(table->analysis, function) : COLOUR_OTHER;
+}
+
+FunctionId table_function(const Table *table, ItemId item)
+{
+    return table->kind->function != NULL ? table->kind->function(table, item) : NO_ID;
+}
+
+guint table_depth(const Table *table, ItemId item)
+{
+    /* Indentation means nothing once the rows are in another order. */
+    gboolean is_in_own_order = table->sort_column == NULL && table->search == NULL;
+    return table->kind->depth != NULL && is_in_own_order ? table->kind->depth(table, item) : 0;
+}
+
+Branch table_branch(const Table *table, ItemId item)
+{
+    return table->kind->branch != NULL ? table->kind->branch(table, item) : BRANCH_NONE;
+}

@@ -1,0 +1,111 @@
+/* A table over an analysis. One list of columns serves the window, text, CSV and PDF. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+typedef struct Table Table;
+
+/* What a row is about: a function, a node or a process, as its table defines. */
+typedef guint32 ItemId;
+
+typedef enum {
+    CELL_TEXT,
+    CELL_SOURCE,  /* `text` is a path, and `number` a line. */
+    CELL_ADDRESS,
+    CELL_IDENTIFIER, /* A pid or a rank. */
+    CELL_COUNT,
+    CELL_AMOUNT, /* In the unit of the chosen event. */
+    CELL_SECONDS,
+    CELL_BYTES,
+    CELL_BYTES_PER_SECOND,
+    CELL_SHARE,
+} CellKind;
+
+/* Empty if `text` is NULL for the first two kinds, or `number` is NAN for the others. */
+typedef struct {
+    const char *text;
+    double number;
+} Cell;
+
+typedef enum {
+    COLUMN_NAMES_ROW = 1 << 0, /* It carries the row's colour and indentation, and takes spare room. */
+    COLUMN_HAS_BAR = 1 << 1,   /* A share that is also drawn. */
+    COLUMN_HIDES_IF_EMPTY = 1 << 2,
+} ColumnFlags;
+
+typedef struct {
+    const char *key;   /* For scripts. */
+    const char *title; /* Untranslated. */
+    CellKind kind;
+    ColumnFlags flags;
+    Cell (*cell)(const Table *table, ItemId item);
+} Column;
+
+typedef enum {
+    BRANCH_NONE,
+    BRANCH_CLOSED,
+    BRANCH_OPEN,
+} Branch;
+
+/* Only the columns are required. */
+typedef struct {
+    const Column *columns; /* Ended by one without a key. */
+    FunctionId (*function)(const Table *table, ItemId item);
+    ColourIndex (*colour)(const Table *table, ItemId item); /* By default its function's. */
+    guint (*depth)(const Table *table, ItemId item);
+
+    /* For trees, which keep their own order. */
+    Branch (*branch)(const Table *table, ItemId item);
+    void (*set_open)(Table *table, ItemId item, gboolean is_open);
+
+    GDestroyNotify free_source;
+} TableKind;
+
+struct Table {
+    const TableKind *kind;
+    const Analysis *analysis;
+    gpointer source;
+    GPtrArray *columns; /* Those that are shown. */
+    GArray *all_items;
+    GArray *items; /* The rows, after searching and sorting. */
+
+    const Column *sort_column; /* NULL for the table's own order. */
+    gboolean sorts_descending;
+    char *search;
+};
+
+/* Takes over `source` and `items`, an array of ItemId, and borrows the analysis. */
+Table *table_new(const TableKind *kind, const Analysis *analysis, gpointer source, GArray *items);
+void table_free(Table *table);
+
+/* An array of the ids below `count`. */
+GArray *table_items_up_to(guint count);
+
+void table_sort(Table *table, const Column *column, gboolean descending);
+
+/* Keeps the rows with `text` in any text column, whatever its case. NULL keeps all. */
+void table_search(Table *table, const char *text);
+
+/* For a tree whose `all_items` has changed. */
+void table_refresh(Table *table);
+
+/* NO_ID if the item has no row. */
+guint32 table_row_of(const Table *table, ItemId item);
+
+gboolean table_has_colours(const Table *table);
+ColourIndex table_colour(const Table *table, ItemId item);
+FunctionId table_function(const Table *table, ItemId item);
+guint table_depth(const Table *table, ItemId item);
+Branch table_branch(const Table *table, ItemId item);
+
+static inline ItemId table_item(const Table *table, guint row)
+{
+    return g_array_index(table->items, ItemId, row);
+}
+
+static inline const Column *table_column(const Table *table, guint index)
+{
+    return g_ptr_array_index(table->columns, index);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)

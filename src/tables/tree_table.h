@@ -1,0 +1,18 @@
+/* The call tree as rows that open and close. Its items are NodeIds. */
+#pragma once
+
+#include "tables/table.h"
+
+typedef enum {
+    TREE_TOP_DOWN,
+    TREE_BOTTOM_UP,
+} TreeDirection;
+
+/* Starts out open along the hot path, and at every node with at least `open_share` of the cost. */
+Table *tree_table_new(const Analysis *analysis, TreeDirection direction, double open_share);
+
+/* The last node of the hot path; NO_ID in an empty tree. */
+ItemId tree_table_hottest(const Table *table);
+
+/* Opens the way to the costliest call of a function, and returns its node, or NO_ID. */
+ItemId tree_table_reveal(Table *table, FunctionId function);

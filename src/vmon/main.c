@@ -1,0 +1,121 @@
+/* vmon: runs a program with the collector preloaded. */
+
+#include "capture/run_layout.h"
+#include "command/startup.h"
+#include "vmon/child.h"
+#include "vmon/job.h"
+#include "vmon/options.h"
+#include "vmon/preload.h"
+#include "vmon/run_folder.h"
+
+#include <glib/gi18n.h>
+#include <time.h>
+
+static char *quote_if_needed(const char *path)
+{
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._+-/";
+    return path[strspn(path, plain)] == '\0' ? g_strdup(path) : g_shell_quote(path);
+}
+
+static void warn_of_limits(const Options *options)
+{
+    g_autofree char *obstacle = preload_find_obstacle(options->command[0]);
+    if (obstacle != NULL)
+        startup_say("%s", obstacle);
+
+    struct timespec tick = {0};
+    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+    int highest_rate = (int)(1e9 / (double)MAX(tick.tv_nsec, 1) + 0.5);
+    if (options->rate > highest_rate)
+        startup_say(_("this kernel's CPU timers go up to %d Hz; sampling at that rate"), highest_rate);
+}
+
+static GStrv add_settings(GStrv environment, const Options *options, const Job *job, const char *folder)
+{
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    g_autofree char *real = realpath(folder, NULL);
+    g_autofree char *id = g_strdup_printf("%" G_GINT64_MODIFIER "x", job->run_id);
+    g_autofree char *rate = g_strdup_printf("%d", options->rate);
+
+    environment = g_environ_setenv(environment, RUN_VARIABLE_FOLDER, real != NULL ? real : absolute, TRUE);
+    environment = g_environ_setenv(environment, RUN_VARIABLE_ID, id, TRUE);
+    if (options->rate > 0)
+        environment = g_environ_setenv(environment, RUN_VARIABLE_RATE, rate, TRUE);
+    return environment;
+}
+
+/* A job may have waited a day for its nodes, so it runs even if it cannot be recorded. */
+static gboolean prepare_folder(const Job *job, const char *folder)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *earlier = NULL;
+    gboolean is_ready = run_folder_prepare(folder, job->run_id, &earlier, &error);
+
+    if (!is_ready && job_speaks(job))
+        startup_say(_("cannot record: %s; running the program all the same"), error->message);
+    if (is_ready && earlier != NULL)
+        startup_say(_("the run that was in %s is now in %s"), folder, earlier);
+    return is_ready;
+}
+
+static void say_how_to_open(const char *folder)
+{
+    g_autofree char *quoted = quote_if_needed(folder);
+
+    if (run_folder_has_recording(folder))
+        startup_say(_("recorded; see it with: vprof %s   (or as text: cprof %s)"), quoted, quoted);
+    else
+        startup_say(_("nothing was recorded in %s"), quoted);
+}
+
+/* Returns the status as waitpid() gives it. */
+static int record(const Options *options, GStrv *environment)
+{
+    Job job = job_identify();
+    g_autofree char *folder = options->folder != NULL ? g_strdup(options->folder)
+                                                      : job_default_folder(&job, options->command[0]);
+    if (job_speaks(&job))
+        warn_of_limits(options);
+
+    gboolean is_recording = prepare_folder(&job, folder);
+    if (is_recording) {
+        *environment = add_settings(*environment, options, &job, folder);
+    } else {
+        g_strfreev(*environment);
+        *environment = g_get_environ();
+    }
+
+    g_autoptr(GError) error = NULL;
+    int status = child_run(options->command, *environment, &error);
+    if (error != NULL)
+        startup_say("%s", error->message);
+    else if (is_recording && job_speaks(&job))
+        say_how_to_open(folder);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    startup_init("vmon");
+
+    g_autoptr(Options) options = options_parse(argv, &error);
+    if (options == NULL)
+        return (int)startup_fail(error);
+    if (options->shows_version) {
+        startup_print_version();
+        return EXIT_DONE;
+    }
+
+    /* A mistyped name must not push the earlier run aside. */
+    int refusal = child_check(options->command[0], &error);
+    if (refusal != 0) {
+        startup_say("%s", error->message);
+        return refusal;
+    }
+
+    g_auto(GStrv) environment = preload_add_collector(g_get_environ(), &error);
+    if (environment == NULL)
+        return (int)startup_fail(error);
+    return child_imitate_end(record(options, &environment));
+}
