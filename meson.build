@@ -36,4 +36,24 @@ glib = declare_dependency(
   ],
 )
 
+gtk = dependency('gtk4', version: '>= 4.8', required: get_option('gui'))
+adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'))
+has_gui = gtk.found() and adwaita.found()
+
+if has_gui
+  toolkit = declare_dependency(
+    dependencies: [gtk, adwaita],
+    compile_args: [
+      '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+      '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+      '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+      '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+    ],
+    include_directories: include_directories('ui'),
+  )
+  subdir('ui')
+endif
+
 subdir('src')
+subdir('data')
+subdir('po')

@@ -36,3 +36,6 @@ subdir('report')
 subdir('command')
 subdir('vmon')
 subdir('cprof')
+if has_gui
+  subdir('vprof')
+endif

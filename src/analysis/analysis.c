@@ -99,13 +99,22 @@ gboolean analysis_has_samples(const Analysis *analysis)
     return analysis->costs->total.hits > 0;
 }
 
+static guint most_readings(const Analysis *analysis)
+{
+    guint most = 0;
+    for (guint i = 0; i < analysis->processes->len; i++)
+        most = MAX(most, analysis_process(analysis, i)->readings->len);
+    return most;
+}
+
 gboolean analysis_has_readings(const Analysis *analysis)
 {
-    for (guint i = 0; i < analysis->processes->len; i++) {
-        if (analysis_process(analysis, i)->readings->len > 0)
-            return TRUE;
-    }
-    return FALSE;
+    return most_readings(analysis) > 0;
+}
+
+gboolean analysis_has_curves(const Analysis *analysis)
+{
+    return most_readings(analysis) > 1;
 }
 
 Unit analysis_unit(const Analysis *analysis)

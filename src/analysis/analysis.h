@@ -35,6 +35,9 @@ void analysis_free(Analysis *analysis);
 gboolean analysis_has_samples(const Analysis *analysis);
 gboolean analysis_has_readings(const Analysis *analysis);
 
+/* More than one reading of some process. */
+gboolean analysis_has_curves(const Analysis *analysis);
+
 /* These three speak of the chosen event. */
 Unit analysis_unit(const Analysis *analysis);
 double analysis_amount(const Analysis *analysis, Cost cost);

@@ -5,6 +5,7 @@
 
 typedef struct {
     const char *kind; /* For scripts; not translated. */
+    const char *title;
     const char *view; /* The one that shows the evidence. */
     char *text;
     FunctionId function; /* Or NO_ID. */

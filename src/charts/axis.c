@@ -5,7 +5,7 @@
 
 #define TICK_LENGTH 4.0
 #define VALUE_TICK_SPACING 40.0
-#define TIME_TICK_SPACING 80.0
+#define TIME_TICK_SPACING 62.0
 #define ADDRESS_TICK_SPACING 110.0
 
 static const TextStyle tick_style = {.size = SMALL_TEXT_SIZE, .is_dim = TRUE};
@@ -49,7 +49,7 @@ static void draw_upright_title(Canvas *canvas, Box plot, const char *title)
     TextStyle style = {.alignment = ALIGN_CENTRE, .is_dim = TRUE, .max_width = plot.height + 30};
 
     cairo_save(canvas->cr);
-    cairo_translate(canvas->cr, round(plot.x - AXIS_LEFT_MARGIN + 10), round(plot.y + plot.height / 2));
+    cairo_translate(canvas->cr, round(plot.x - AXIS_LEFT_MARGIN + 16), round(plot.y + plot.height / 2));
     cairo_rotate(canvas->cr, -G_PI_2);
     canvas_text(canvas, (Point){0, 0}, title, style);
     cairo_restore(canvas->cr);

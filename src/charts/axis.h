@@ -4,8 +4,8 @@
 #include "charts/viewport.h"
 
 /* The room that they take beside and below a plot. */
-#define AXIS_LEFT_MARGIN 66.0
-#define AXIS_BOTTOM_MARGIN 44.0
+#define AXIS_LEFT_MARGIN 72.0
+#define AXIS_BOTTOM_MARGIN 48.0
 
 /* 1, 2 or 5 times a power of ten, and no less than `at_least`. */
 double axis_round_step(double at_least);

@@ -11,11 +11,19 @@ enum {
 void canvas_init(Canvas *canvas, cairo_t *cr, const Theme *theme)
 {
     *canvas = (Canvas){cr, theme, pango_cairo_create_layout(cr)};
+    canvas_use_font(canvas, "Sans");
 }
 
 void canvas_clear(Canvas *canvas)
 {
     g_clear_object(&canvas->layout);
+    g_clear_pointer(&canvas->font, pango_font_description_free);
+}
+
+void canvas_use_font(Canvas *canvas, const char *description)
+{
+    g_clear_pointer(&canvas->font, pango_font_description_free);
+    canvas->font = pango_font_description_from_string(description);
 }
 
 void canvas_set_colour(Canvas *canvas, Colour colour)
@@ -70,14 +78,23 @@ void canvas_swatch(Canvas *canvas, Point at, ColourIndex colour)
     canvas_fill_rounded(canvas, box, 2.5, theme_series(canvas->theme, colour));
 }
 
+void canvas_bar(Canvas *canvas, Box box, double share, ColourIndex colour)
+{
+    const Theme *theme = canvas->theme;
+    Colour darker_grey = colour_blend(theme->other, theme->dim_text, 0.4);
+
+    canvas_fill_rounded(canvas, box, 2, theme->grid);
+    box.width *= CLAMP(share, 0, 1);
+    canvas_fill_rounded(canvas, box, 2, colour != COLOUR_OTHER ? theme->series[colour] : darker_grey);
+}
+
 static PangoRectangle lay_out(Canvas *canvas, const char *text, TextStyle style, gboolean wraps)
 {
     PangoLayout *layout = canvas->layout;
-    PangoFontDescription *font = pango_font_description_from_string("Sans");
+    PangoFontDescription *font = canvas->font;
     pango_font_description_set_absolute_size(font, (style.size > 0 ? style.size : TEXT_SIZE) * PANGO_SCALE);
     pango_font_description_set_weight(font, style.is_bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
     pango_layout_set_font_description(layout, font);
-    pango_font_description_free(font);
 
     g_autofree char *shortened = text_shorten(text, wraps ? LONGEST_PARAGRAPH : LONGEST_LINE);
     pango_layout_set_text(layout, shortened, -1);

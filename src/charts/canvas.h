@@ -21,6 +21,7 @@ typedef struct {
     cairo_t *cr;
     const Theme *theme;
     PangoLayout *layout;
+    PangoFontDescription *font;
 } Canvas;
 
 typedef enum {
@@ -47,6 +48,9 @@ typedef struct {
 void canvas_init(Canvas *canvas, cairo_t *cr, const Theme *theme);
 void canvas_clear(Canvas *canvas);
 
+/* Only the family counts; sizes come from each text's style. */
+void canvas_use_font(Canvas *canvas, const char *description);
+
 void canvas_set_colour(Canvas *canvas, Colour colour);
 void canvas_fill(Canvas *canvas, Box box, Colour colour);
 void canvas_fill_rounded(Canvas *canvas, Box box, double radius, Colour colour);
@@ -57,6 +61,9 @@ void canvas_line(Canvas *canvas, Point from, Point to, Colour colour);
 
 /* `at` is the middle of its left edge. */
 void canvas_swatch(Canvas *canvas, Point at, ColourIndex colour);
+
+/* A track that is filled to `share`. */
+void canvas_bar(Canvas *canvas, Box box, double share, ColourIndex colour);
 
 /* Text is always plain, never markup. `at.y` is the middle of the line. */
 void canvas_text(Canvas *canvas, Point at, const char *text, TextStyle style);

@@ -62,3 +62,12 @@ void chart_reset_zoom(Chart *chart)
     if (chart->viewport != NULL)
         viewport_show(chart->viewport, chart->viewport->lowest, chart->viewport->highest);
 }
+
+gboolean chart_zoom_to_selection(Chart *chart)
+{
+    if (chart->kind->zoom_to_selection == NULL || chart->selected == NO_ID)
+        return FALSE;
+    chart->has_pointer = FALSE;
+    chart->kind->zoom_to_selection(chart);
+    return TRUE;
+}

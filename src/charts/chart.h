@@ -29,6 +29,9 @@ typedef struct {
     /* May be NULL. Brings the selected item into view. */
     void (*reveal)(Chart *chart);
 
+    /* May be NULL. Fills the view with the selected item's surroundings. */
+    void (*zoom_to_selection)(Chart *chart);
+
     void (*free)(Chart *chart);
 } ChartKind;
 
@@ -62,5 +65,8 @@ Readout *chart_read_out(Chart *chart);
 /* Around the pointer, if there is one. */
 void chart_zoom(Chart *chart, double factor);
 void chart_reset_zoom(Chart *chart);
+
+/* FALSE if the chart cannot, or nothing is selected. */
+gboolean chart_zoom_to_selection(Chart *chart);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)

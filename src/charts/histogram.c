@@ -254,6 +254,16 @@ static void reveal(Chart *chart)
     viewport_bring_into_view(chart->viewport, (double)location->address + 0.5);
 }
 
+static void zoom_to_routine(Chart *chart)
+{
+    const Location *location = code_location(chart->analysis->code, chart->selected);
+    double start = (double)location->routine.start;
+    double end = (double)location->routine.end;
+
+    histogram_set_module(chart, location->module);
+    viewport_show(chart->viewport, start - 0.05 * (end - start), end + 0.05 * (end - start));
+}
+
 static void histogram_free(Chart *chart)
 {
     Histogram *histogram = (Histogram *)chart;
@@ -264,7 +274,7 @@ static void histogram_free(Chart *chart)
 
 Chart *histogram_new(const Analysis *analysis, ModuleId module)
 {
-    static const ChartKind kind = {draw, item_at, read_out, step, reveal, histogram_free};
+    static const ChartKind kind = {draw, item_at, read_out, step, reveal, zoom_to_routine, histogram_free};
 
     Histogram *histogram = g_new0(Histogram, 1);
     histogram->chart = chart_base(&kind, analysis);

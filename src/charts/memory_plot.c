@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define TOP_MARGIN 14.0
+#define TOP_MARGIN 18.0
 #define LEGEND_GAP 16.0
 #define POINTER_REACH 12.0
 #define SHORTEST_TIME_IN_VIEW 0.01

@@ -35,13 +35,6 @@ Colour theme_series(const Theme *theme, ColourIndex index)
     return index == COLOUR_OTHER ? theme->other : theme->series[index];
 }
 
-Colour theme_bar(const Theme *theme, ColourIndex index)
-{
-    if (index == COLOUR_OTHER)
-        return colour_blend(theme->other, theme->dim_text, 0.5);
-    return theme->series[index];
-}
-
 Colour colour_blend(Colour from, Colour to, double part)
 {
     return (Colour){from.red + (to.red - from.red) * part, from.green + (to.green - from.green) * part,

@@ -24,9 +24,6 @@ extern const Theme theme_dark;
 
 Colour theme_series(const Theme *theme, ColourIndex index);
 
-/* For a bar on a grey track, where "other" would be too faint. */
-Colour theme_bar(const Theme *theme, ColourIndex index);
-
 /* Goes from `from` at 0 to `to` at 1. */
 Colour colour_blend(Colour from, Colour to, double part);
 

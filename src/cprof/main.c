@@ -17,7 +17,7 @@ typedef gboolean (*Printer)(const Request *request, const Analysis *analysis, GS
 static Document *make_document(const Request *request, const Analysis *analysis, const char *usual_view)
 {
     ViewOptions options = request->view_options;
-    options.is_for_terminal = TRUE;
+    options.medium = MEDIUM_TERMINAL;
     return view_make_document(request->view != NULL ? request->view : view_named(usual_view), analysis,
                               &options);
 }

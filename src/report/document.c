@@ -56,14 +56,12 @@ void document_add_table(Document *document, Table *table, guint row_limit)
     add(document, (Block){BLOCK_TABLE, .table = table, .row_limit = row_limit});
 }
 
-void document_borrow_chart(Document *document, Chart *chart, double height)
+void document_borrow(Document *document, Block block)
 {
-    add(document, (Block){BLOCK_CHART, .chart = chart, .chart_height = height, .is_borrowed = TRUE});
-}
-
-void document_borrow_table(Document *document, Table *table, guint row_limit)
-{
-    add(document, (Block){BLOCK_TABLE, .table = table, .row_limit = row_limit, .is_borrowed = TRUE});
+    block.text = g_strdup(block.text);
+    block.facts = block.facts != NULL ? g_array_ref(block.facts) : NULL;
+    block.is_borrowed = TRUE;
+    add(document, block);
 }
 
 char *block_describe_hidden_rows(const Block *block)

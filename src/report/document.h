@@ -22,7 +22,7 @@ typedef struct {
     double chart_height;
     Table *table;
     guint row_limit;
-    gboolean is_borrowed;
+    gboolean is_borrowed; /* Its chart or table is someone else's to free. */
 } Block;
 
 #define ALL_ROWS G_MAXUINT
@@ -43,8 +43,7 @@ void document_add_chart(Document *document, Chart *chart, double height);
 void document_add_table(Document *document, Table *table, guint row_limit);
 
 /* For the window's own chart and table, so that an export shows their zoom and order. */
-void document_borrow_chart(Document *document, Chart *chart, double height);
-void document_borrow_table(Document *document, Table *table, guint row_limit);
+void document_borrow(Document *document, Block block);
 
 /* "and 12 more rows", or NULL if the block shows them all. */
 char *block_describe_hidden_rows(const Block *block);

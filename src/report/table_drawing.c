@@ -117,9 +117,7 @@ static void draw_bar(Canvas *canvas, Box cell, double share, ColourIndex colour)
 {
     Box bar = {box_right(cell) - CELL_PADDING - BAR_WIDTH, cell.y + (cell.height - BAR_HEIGHT) / 2,
                BAR_WIDTH, BAR_HEIGHT};
-    canvas_fill_rounded(canvas, bar, 2, canvas->theme->grid);
-    bar.width *= CLAMP(share, 0, 1);
-    canvas_fill_rounded(canvas, bar, 2, theme_bar(canvas->theme, colour));
+    canvas_bar(canvas, bar, share, colour);
 }
 
 void table_drawing_row(const TableDrawing *drawing, Canvas *canvas, Point at, guint row)

@@ -3,9 +3,14 @@
 
 #include "report/document.h"
 
-/* What a view should take into account when it is not in the window. */
+typedef enum {
+    MEDIUM_PAPER,    /* Tables must be short. */
+    MEDIUM_TERMINAL, /* Charts are not shown. */
+    MEDIUM_WINDOW,   /* One chart and one table, which share their selection. */
+} Medium;
+
 typedef struct {
-    gboolean is_for_terminal; /* Charts are not shown, and tables need not fit a page. */
+    Medium medium;
     Metric metric;
     gboolean is_bottom_up; /* Only that tree is wanted. */
     guint64 bucket_size;
@@ -13,6 +18,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    gboolean has_chart_beside_table; /* In the window; otherwise it is above. */
     const char *group; /* The next three are untranslated. */
     const char *title;
     const char *without_data; /* What would collect some. */
@@ -34,5 +40,5 @@ Document *view_make_document(const View *view, const Analysis *analysis, const V
 /* How many rows a table gets, given the number that suit a page. */
 static inline guint view_row_limit(const ViewOptions *options, guint on_paper)
 {
-    return options->is_for_terminal ? ALL_ROWS : on_paper;
+    return options->medium == MEDIUM_PAPER ? on_paper : ALL_ROWS;
 }

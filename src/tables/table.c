@@ -136,6 +136,19 @@ guint32 table_row_of(const Table *table, ItemId item)
     return NO_ID;
 }
 
+ItemId table_reveal(Table *table, FunctionId function)
+{
+    if (table->kind->reveal != NULL)
+        return table->kind->reveal(table, function);
+
+    for (guint i = 0; i < table->all_items->len; i++) {
+        ItemId item = g_array_index(table->all_items, ItemId, i);
+        if (table_function(table, item) == function)
+            return item;
+    }
+    return NO_ID;
+}
+
 gboolean table_has_colours(const Table *table)
 {
     return table->kind->colour != NULL || table->kind->function != NULL;

@@ -57,6 +57,7 @@ typedef struct {
     /* For trees, which keep their own order. */
     Branch (*branch)(const Table *table, ItemId item);
     void (*set_open)(Table *table, ItemId item, gboolean is_open);
+    ItemId (*reveal)(Table *table, FunctionId function);
 
     GDestroyNotify free_source;
 } TableKind;
@@ -91,6 +92,9 @@ void table_refresh(Table *table);
 
 /* NO_ID if the item has no row. */
 guint32 table_row_of(const Table *table, ItemId item);
+
+/* The costliest item of a function, or NO_ID. A tree opens the way to it. */
+ItemId table_reveal(Table *table, FunctionId function);
 
 gboolean table_has_colours(const Table *table);
 ColourIndex table_colour(const Table *table, ItemId item);

@@ -114,6 +114,27 @@ static void set_open(Table *table, ItemId item, gboolean opens)
     update_rows(table);
 }
 
+static ItemId reveal(Table *table, FunctionId function)
+{
+    Outline *outline = table->source;
+    NodeId best = NO_ID;
+
+    for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(outline->tree); id++) {
+        const CallNode *node = node_of(table, id);
+        gboolean is_candidate = outline->own_tree == NULL || node->depth == 0;
+        if (is_candidate && node->function == function &&
+            (best == NO_ID || node->total.weight > node_of(table, best)->total.weight))
+            best = id;
+    }
+    if (best == NO_ID)
+        return NO_ID;
+
+    for (NodeId id = node_of(table, best)->parent; id != NO_ID; id = node_of(table, id)->parent)
+        open_node(outline, id);
+    update_rows(table);
+    return best;
+}
+
 static Cell total(const Table *table, ItemId item)
 {
     return cell_amount(table, node_of(table, item)->total);
@@ -149,7 +170,7 @@ static const Column bottom_up_columns[] = {
 #define TREE_KIND(column_list)                                                                     \
     {                                                                                              \
         .columns = (column_list), .function = function_of, .depth = depth_of, .branch = branch_of, \
-        .set_open = set_open, .free_source = outline_free                                          \
+        .set_open = set_open, .reveal = reveal, .free_source = outline_free                                          \
     }
 
 Table *tree_table_new(const Analysis *analysis, TreeDirection direction, double open_share)
@@ -178,25 +199,4 @@ Table *tree_table_new(const Analysis *analysis, TreeDirection direction, double 
 ItemId tree_table_hottest(const Table *table)
 {
     return ((const Outline *)table->source)->hottest;
-}
-
-ItemId tree_table_reveal(Table *table, FunctionId function)
-{
-    Outline *outline = table->source;
-    NodeId best = NO_ID;
-
-    for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(outline->tree); id++) {
-        const CallNode *node = node_of(table, id);
-        gboolean is_candidate = outline->own_tree == NULL || node->depth == 0;
-        if (is_candidate && node->function == function &&
-            (best == NO_ID || node->total.weight > node_of(table, best)->total.weight))
-            best = id;
-    }
-    if (best == NO_ID)
-        return NO_ID;
-
-    for (NodeId id = node_of(table, best)->parent; id != NO_ID; id = node_of(table, id)->parent)
-        open_node(outline, id);
-    update_rows(table);
-    return best;
 }

@@ -8,11 +8,10 @@ typedef enum {
     TREE_BOTTOM_UP,
 } TreeDirection;
 
+#define TREE_USUAL_OPEN_SHARE 0.15
+
 /* Starts out open along the hot path, and at every node with at least `open_share` of the cost. */
 Table *tree_table_new(const Analysis *analysis, TreeDirection direction, double open_share);
 
 /* The last node of the hot path; NO_ID in an empty tree. */
 ItemId tree_table_hottest(const Table *table);
-
-/* Opens the way to the costliest call of a function, and returns its node, or NO_ID. */
-ItemId tree_table_reveal(Table *table, FunctionId function);

@@ -23,15 +23,17 @@ static void add_histogram(Document *document, const Analysis *analysis, const Mo
     Chart *histogram = histogram_new(analysis, module->module);
 
     histogram_set_bucket_size(histogram, options->bucket_size);
-    document_add_text(document, options->is_for_terminal ? BLOCK_BULLET : BLOCK_HEADING, heading);
+    if (options->medium != MEDIUM_WINDOW)
+        document_add_text(document, options->medium == MEDIUM_PAPER ? BLOCK_HEADING : BLOCK_BULLET, heading);
     document_add_chart(document, histogram, CHART_HEIGHT);
 }
 
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
 {
     const GArray *modules = analysis->flat->modules;
+    guint most_modules = options->medium == MEDIUM_WINDOW ? 1 : MOST_MODULES;
 
-    for (guint i = 0; i < MIN(modules->len, MOST_MODULES); i++) {
+    for (guint i = 0; i < MIN(modules->len, most_modules); i++) {
         const ModuleCost *module = &g_array_index(modules, ModuleCost, i);
         if (i == 0 || analysis_share(analysis, module->self) >= SMALLEST_MODULE_SHARE)
             add_histogram(document, analysis, module, options);

@@ -63,12 +63,12 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
     add_findings(document, analysis);
 
     /* On a terminal they are on standard error already. */
-    if (!options->is_for_terminal)
+    if (options->medium != MEDIUM_TERMINAL)
         add_warnings(document, analysis);
 
     add_table(document, _("Hottest routines"), routines_table_new(analysis), MOST_ROUTINES);
     add_table(document, _("Hottest lines"), lines_table_new(analysis), MOST_LINES);
-    if (options->is_for_terminal)
+    if (options->medium == MEDIUM_TERMINAL)
         add_table(document, _("Processes"), processes_table_new(analysis), MOST_PROCESSES);
 }
 

@@ -19,6 +19,7 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
 
 const View routines_view = {
     .name = "routines",
+    .has_chart_beside_table = TRUE,
     .group = N_("Time"),
     .title = N_("Routines"),
     .without_data = VIEW_WITHOUT_SAMPLES,

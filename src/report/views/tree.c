@@ -16,9 +16,10 @@ enum {
 
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
 {
-    if (options->is_for_terminal) {
+    if (options->medium != MEDIUM_PAPER) {
         TreeDirection direction = options->is_bottom_up ? TREE_BOTTOM_UP : TREE_TOP_DOWN;
-        document_add_table(document, tree_table_new(analysis, direction, OPEN_SHARE_ON_TERMINAL), ALL_ROWS);
+        double open_share = options->medium == MEDIUM_WINDOW ? TREE_USUAL_OPEN_SHARE : OPEN_SHARE_ON_TERMINAL;
+        document_add_table(document, tree_table_new(analysis, direction, open_share), ALL_ROWS);
         return;
     }
 

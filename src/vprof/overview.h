@@ -1,0 +1,13 @@
+/* The first screen: the findings, each a link to its evidence, two small charts, and the facts.
+ * A link activates "run.show" with a view's name, a function and a process. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+#include <adwaita.h>
+
+#define VPROF_TYPE_OVERVIEW (vprof_overview_get_type())
+G_DECLARE_FINAL_TYPE(VprofOverview, vprof_overview, VPROF, OVERVIEW, AdwBin)
+
+/* Borrows the analysis. */
+GtkWidget *vprof_overview_new(const Analysis *analysis);

@@ -1,0 +1,136 @@
+#include "vprof/table_columns.h"
+
+#include "tables/cells.h"
+#include "vprof/cell_view.h"
+
+#include <glib/gi18n.h>
+
+#define COLUMN_KEY "vprof-column"
+
+enum {
+    NAME_WIDTH = 150,
+    TEXT_WIDTH = 124,
+    SOURCE_WIDTH = 170,
+    NUMBER_WIDTH = 72,
+    ADDRESS_WIDTH = 100,
+    BAR_WIDTH = 86,
+    TITLE_PADDING = 32,
+};
+
+static void on_setup(GObject *factory, GtkListItem *item, const Table *table)
+{
+    gtk_list_item_set_child(item, vprof_cell_view_new(table, g_object_get_data(factory, COLUMN_KEY)));
+}
+
+static void on_bind(GObject *factory, GtkListItem *item, const Table *table)
+{
+    guint row = gtk_list_item_get_position(item);
+    if (row < table->items->len)
+        vprof_cell_view_show(VPROF_CELL_VIEW(gtk_list_item_get_child(item)), table_item(table, row));
+}
+
+/* The table sorts itself, much faster than GTK would. This only says which column was asked. */
+static int answer_probe(gconstpointer first, gconstpointer second, gpointer column)
+{
+    g_object_set_data(G_OBJECT(first), COLUMN_KEY, column);
+    return GTK_ORDERING_SMALLER;
+}
+
+/* Fixed, so that columns keep still while the rows scroll. */
+static int width_of(GtkColumnView *view, const Column *column)
+{
+    g_autoptr(PangoLayout) title = gtk_widget_create_pango_layout(GTK_WIDGET(view), _(column->title));
+    int title_width = 0;
+    pango_layout_get_pixel_size(title, &title_width, NULL);
+
+    int width = NUMBER_WIDTH;
+    if (column->flags & COLUMN_NAMES_ROW)
+        width = NAME_WIDTH;
+    else if (column->kind == CELL_TEXT)
+        width = TEXT_WIDTH;
+    else if (column->kind == CELL_SOURCE)
+        width = SOURCE_WIDTH;
+    else if (column->kind == CELL_ADDRESS || column->kind == CELL_BYTES || column->kind == CELL_BYTES_PER_SECOND)
+        width = ADDRESS_WIDTH;
+    else if (column->flags & COLUMN_HAS_BAR)
+        width += BAR_WIDTH;
+    return MAX(width, (int)(0.85 * title_width) + TITLE_PADDING);
+}
+
+static void add_column(GtkColumnView *view, const Table *table, const Column *column)
+{
+    GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+    g_object_set_data(G_OBJECT(factory), COLUMN_KEY, (gpointer)column);
+    g_signal_connect(factory, "setup", G_CALLBACK(on_setup), (gpointer)table);
+    g_signal_connect(factory, "bind", G_CALLBACK(on_bind), (gpointer)table);
+
+    g_autoptr(GtkColumnViewColumn) shown = gtk_column_view_column_new(_(column->title), factory);
+    gtk_column_view_column_set_fixed_width(shown, width_of(view, column));
+    gtk_column_view_column_set_expand(shown, (column->flags & COLUMN_NAMES_ROW) != 0);
+    gtk_column_view_column_set_resizable(shown, TRUE);
+
+    if (table->kind->branch == NULL) {
+        g_autoptr(GtkCustomSorter) sorter = gtk_custom_sorter_new(answer_probe, (gpointer)column, NULL);
+        gtk_column_view_column_set_sorter(shown, GTK_SORTER(sorter));
+    }
+    gtk_column_view_append_column(view, shown);
+}
+
+/* GTK has no setting for it. Should its widgets be arranged otherwise, the titles stay left. */
+static void align_number_titles_right(GtkColumnView *view, const Table *table)
+{
+    GtkWidget *header = gtk_widget_get_first_child(GTK_WIDGET(view));
+    GtkWidget *title = gtk_widget_get_first_child(header);
+
+    for (guint i = 0; i < table->columns->len && title != NULL; i++) {
+        GtkWidget *contents = gtk_widget_get_first_child(title);
+        const Column *column = table_column(table, i);
+        if (contents != NULL && !column_is_text(column)) {
+            /* Mirrored, so that the sorting arrow does not push the title off its numbers. */
+            gtk_widget_set_direction(contents, GTK_TEXT_DIR_RTL);
+            gtk_widget_set_margin_start(contents, column->flags & COLUMN_HAS_BAR ? BAR_WIDTH : 0);
+        }
+        title = gtk_widget_get_next_sibling(title);
+    }
+}
+
+void table_columns_add(GtkColumnView *view, const Table *table)
+{
+    for (guint i = 0; i < table->columns->len; i++)
+        add_column(view, table, table_column(table, i));
+    align_number_titles_right(view, table);
+}
+
+const Column *table_columns_sorted_by(GtkColumnView *view, gboolean *is_descending)
+{
+    g_autoptr(GObject) first = g_object_new(G_TYPE_OBJECT, NULL);
+    g_autoptr(GObject) second = g_object_new(G_TYPE_OBJECT, NULL);
+    GtkOrdering order = gtk_sorter_compare(gtk_column_view_get_sorter(view), first, second);
+    const Column *column = g_object_get_data(first, COLUMN_KEY);
+
+    /* The first click on a column of numbers brings the largest to the top. */
+    if (column != NULL)
+        *is_descending = (order == GTK_ORDERING_SMALLER) != column_is_text(column);
+    return column;
+}
+
+GtkWidget *table_columns_list(GtkColumnView *view)
+{
+    GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(view));
+    while (!GTK_IS_LIST_VIEW(child))
+        child = gtk_widget_get_next_sibling(child);
+    return child;
+}
+
+void table_columns_refresh(GtkColumnView *view)
+{
+    GtkWidget *row = gtk_widget_get_first_child(table_columns_list(view));
+
+    for (; row != NULL; row = gtk_widget_get_next_sibling(row)) {
+        GtkWidget *cell = gtk_widget_get_first_child(row);
+        for (; cell != NULL; cell = gtk_widget_get_next_sibling(cell)) {
+            if (VPROF_IS_CELL_VIEW(gtk_widget_get_first_child(cell)))
+                vprof_cell_view_refresh(VPROF_CELL_VIEW(gtk_widget_get_first_child(cell)));
+        }
+    }
+}

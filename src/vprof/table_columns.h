@@ -1,0 +1,18 @@
+/* Gives a GtkColumnView the columns of a table, and tells how the user has sorted them. */
+#pragma once
+
+#include "tables/table.h"
+
+#include <gtk/gtk.h>
+
+/* The view's model must have a row for each of the table's, by position. */
+void table_columns_add(GtkColumnView *view, const Table *table);
+
+/* NULL if the user has chosen none. */
+const Column *table_columns_sorted_by(GtkColumnView *view, gboolean *is_descending);
+
+/* Redraws the arrows of a tree. */
+void table_columns_refresh(GtkColumnView *view);
+
+/* The list inside the view, which GTK 4.8 does not otherwise give out. */
+GtkWidget *table_columns_list(GtkColumnView *view);

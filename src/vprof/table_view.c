@@ -1,0 +1,273 @@
+#include "vprof/table_view.h"
+
+#include "tables/cells.h"
+#include "vprof/row_model.h"
+#include "vprof/table_columns.h"
+#include "vprof/widgets.h"
+
+struct _VprofTableView {
+    AdwBin parent_instance;
+    GtkColumnView *columns;
+    GtkWidget *nothing_found;
+
+    Table *table;
+    VprofRowModel *rows;
+    GtkSingleSelection *selection;
+    ItemId selected; /* It outlasts sorting and searching. */
+    gboolean is_updating;
+    guint scroll_callback;
+};
+
+G_DEFINE_FINAL_TYPE(VprofTableView, vprof_table_view, ADW_TYPE_BIN)
+
+static guint picked_signal;
+static guint activated_signal;
+
+static guint selected_row(VprofTableView *self)
+{
+    return gtk_single_selection_get_selected(self->selection);
+}
+
+/* A list that has not been laid out yet cannot scroll. */
+static gboolean scroll_to_selection(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+    VprofTableView *self = VPROF_TABLE_VIEW(widget);
+    GtkWidget *list = table_columns_list(self->columns);
+    if (gtk_widget_get_height(list) == 0 && gtk_widget_get_mapped(widget))
+        return G_SOURCE_CONTINUE;
+
+    if (selected_row(self) != GTK_INVALID_LIST_POSITION)
+        gtk_widget_activate_action(list, "list.scroll-to-item", "u", selected_row(self));
+    self->scroll_callback = 0;
+    return G_SOURCE_REMOVE;
+}
+
+static void mark_selected_row(VprofTableView *self)
+{
+    guint32 row = table_row_of(self->table, self->selected);
+    self->is_updating = TRUE;
+    gtk_single_selection_set_selected(self->selection, row != NO_ID ? row : GTK_INVALID_LIST_POSITION);
+    self->is_updating = FALSE;
+}
+
+static void reload(VprofTableView *self)
+{
+    self->is_updating = TRUE;
+    vprof_row_model_reset(self->rows, self->table->items->len);
+    mark_selected_row(self);
+    gtk_widget_set_visible(self->nothing_found, self->table->items->len == 0);
+}
+
+static void on_selection_changed(VprofTableView *self)
+{
+    if (self->is_updating)
+        return;
+
+    guint row = selected_row(self);
+    self->selected = row != GTK_INVALID_LIST_POSITION ? table_item(self->table, row) : NO_ID;
+    g_signal_emit(self, picked_signal, 0);
+}
+
+static void on_sort_changed(VprofTableView *self)
+{
+    gboolean is_descending = FALSE;
+    const Column *column = table_columns_sorted_by(self->columns, &is_descending);
+    table_sort(self->table, column, is_descending);
+    reload(self);
+}
+
+static void set_open(VprofTableView *self, ItemId item, gboolean opens)
+{
+    Table *table = self->table;
+    if (table_branch(table, item) != (opens ? BRANCH_CLOSED : BRANCH_OPEN))
+        return;
+
+    guint count_before = table->items->len;
+    table->kind->set_open(table, item, opens);
+    guint count = table->items->len;
+
+    /* Only the rows below it change, so the list keeps its place and its focus. */
+    self->is_updating = TRUE;
+    vprof_row_model_splice(self->rows, table_row_of(table, item) + 1, opens ? 0 : count_before - count,
+                           opens ? count - count_before : 0);
+    mark_selected_row(self);
+    table_columns_refresh(self->columns);
+}
+
+static void toggle(VprofTableView *self, ItemId item)
+{
+    set_open(self, item, table_branch(self->table, item) == BRANCH_CLOSED);
+}
+
+static void on_toggle_action(GtkWidget *widget, const char *action, GVariant *item)
+{
+    toggle(VPROF_TABLE_VIEW(widget), g_variant_get_uint32(item));
+}
+
+static void on_row_activated(VprofTableView *self, guint row)
+{
+    if (self->table->kind->branch != NULL)
+        toggle(self, table_item(self->table, row));
+    else
+        g_signal_emit(self, activated_signal, 0);
+}
+
+static void pick_row(VprofTableView *self, guint row)
+{
+    vprof_table_view_select(self, table_item(self->table, row));
+    vprof_table_view_focus_rows(self);
+    g_signal_emit(self, picked_signal, 0);
+}
+
+static void go_to_parent(VprofTableView *self, guint row)
+{
+    guint depth = table_depth(self->table, table_item(self->table, row));
+    while (depth > 0 && row-- > 0) {
+        if (table_depth(self->table, table_item(self->table, row)) < depth) {
+            pick_row(self, row);
+            return;
+        }
+    }
+}
+
+/* As in every tree: right opens and then descends, left closes and then ascends. */
+static gboolean on_key(VprofTableView *self, guint key, guint code, GdkModifierType modifiers)
+{
+    guint row = selected_row(self);
+    if (self->table->kind->branch == NULL || row == GTK_INVALID_LIST_POSITION ||
+        (key != GDK_KEY_Left && key != GDK_KEY_Right) || (modifiers & GDK_ALT_MASK))
+        return GDK_EVENT_PROPAGATE;
+
+    gboolean opens = key == GDK_KEY_Right;
+    Branch branch = table_branch(self->table, self->selected);
+    if (branch == (opens ? BRANCH_CLOSED : BRANCH_OPEN))
+        set_open(self, self->selected, opens);
+    else if (!opens)
+        go_to_parent(self, row);
+    else if (branch == BRANCH_OPEN)
+        pick_row(self, row + 1);
+    return GDK_EVENT_STOP;
+}
+
+static void on_copy_action(GtkWidget *widget, const char *action, GVariant *unused)
+{
+    VprofTableView *self = VPROF_TABLE_VIEW(widget);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (guint i = 0; self->selected != NO_ID && i < self->table->columns->len; i++) {
+        g_autofree char *cell = cell_format(self->table, table_column(self->table, i), self->selected, G_MAXUINT);
+        g_string_append_printf(text, i > 0 ? "\t%s" : "%s", cell);
+    }
+    if (text->len > 0)
+        gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text->str);
+}
+
+static void dispose(GObject *object)
+{
+    VprofTableView *self = VPROF_TABLE_VIEW(object);
+
+    /* The view changes its sorter and its selection as it is taken apart. */
+    if (self->selection != NULL) {
+        g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(self->columns), self);
+        g_signal_handlers_disconnect_by_data(self->selection, self);
+        gtk_column_view_set_model(self->columns, NULL);
+    }
+    g_clear_object(&self->selection);
+    G_OBJECT_CLASS(vprof_table_view_parent_class)->dispose(object);
+}
+
+static void finalize(GObject *object)
+{
+    table_free(VPROF_TABLE_VIEW(object)->table);
+    G_OBJECT_CLASS(vprof_table_view_parent_class)->finalize(object);
+}
+
+static void vprof_table_view_class_init(VprofTableViewClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    G_OBJECT_CLASS(class)->finalize = finalize;
+
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/vprof/VProf/table_view.ui");
+    gtk_widget_class_bind_template_child(widget_class, VprofTableView, columns);
+    gtk_widget_class_bind_template_child(widget_class, VprofTableView, nothing_found);
+    gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
+    gtk_widget_class_bind_template_callback(widget_class, on_key);
+
+    gtk_widget_class_install_action(widget_class, "table.toggle", "u", on_toggle_action);
+    gtk_widget_class_install_action(widget_class, "table.copy", NULL, on_copy_action);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy", NULL);
+
+    picked_signal = widgets_plain_signal_new("picked", VPROF_TYPE_TABLE_VIEW);
+    activated_signal = widgets_plain_signal_new("activated", VPROF_TYPE_TABLE_VIEW);
+}
+
+static void vprof_table_view_init(VprofTableView *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->selected = NO_ID;
+    self->rows = vprof_row_model_new();
+    self->selection = gtk_single_selection_new(G_LIST_MODEL(self->rows));
+    gtk_single_selection_set_autoselect(self->selection, FALSE);
+    gtk_single_selection_set_can_unselect(self->selection, TRUE);
+}
+
+VprofTableView *vprof_table_view_new(Table *table)
+{
+    VprofTableView *self = g_object_new(VPROF_TYPE_TABLE_VIEW, NULL);
+    self->table = table;
+    table_columns_add(self->columns, table);
+    gtk_column_view_set_model(self->columns, GTK_SELECTION_MODEL(self->selection));
+    reload(self);
+
+    g_signal_connect_swapped(self->selection, "notify::selected", G_CALLBACK(on_selection_changed), self);
+    g_signal_connect_swapped(gtk_column_view_get_sorter(self->columns), "changed", G_CALLBACK(on_sort_changed), self);
+    return self;
+}
+
+Table *vprof_table_view_get_table(VprofTableView *self)
+{
+    return self->table;
+}
+
+ItemId vprof_table_view_get_selected(VprofTableView *self)
+{
+    return self->selected;
+}
+
+void vprof_table_view_select(VprofTableView *self, ItemId item)
+{
+    self->selected = item;
+    mark_selected_row(self);
+    if (self->scroll_callback == 0)
+        self->scroll_callback = gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_selection, NULL, NULL);
+}
+
+void vprof_table_view_select_function(VprofTableView *self, FunctionId function)
+{
+    if (self->selected != NO_ID && table_function(self->table, self->selected) == function)
+        return;
+
+    ItemId item = table_reveal(self->table, function);
+    if (g_list_model_get_n_items(G_LIST_MODEL(self->rows)) != self->table->items->len)
+        reload(self);
+    vprof_table_view_select(self, item);
+}
+
+void vprof_table_view_search(VprofTableView *self, const char *text)
+{
+    table_search(self->table, text);
+    reload(self);
+}
+
+void vprof_table_view_focus_rows(VprofTableView *self)
+{
+    GtkWidget *list = table_columns_list(self->columns);
+
+    for (GtkWidget *row = gtk_widget_get_first_child(list); row != NULL; row = gtk_widget_get_next_sibling(row)) {
+        if ((gtk_widget_get_state_flags(row) & GTK_STATE_FLAG_SELECTED) && gtk_widget_grab_focus(row))
+            return;
+    }
+    if (self->table->items->len > 0)
+        gtk_widget_grab_focus(list);
+}

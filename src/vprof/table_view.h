@@ -1,0 +1,22 @@
+/* Shows any table, with sorting, searching, copying and, for a tree, branches that open.
+ * "picked" is emitted when the user selects a row, "activated" on a double click or Enter. */
+#pragma once
+
+#include "tables/table.h"
+
+#include <adwaita.h>
+
+#define VPROF_TYPE_TABLE_VIEW (vprof_table_view_get_type())
+G_DECLARE_FINAL_TYPE(VprofTableView, vprof_table_view, VPROF, TABLE_VIEW, AdwBin)
+
+/* Takes over the table. */
+VprofTableView *vprof_table_view_new(Table *table);
+Table *vprof_table_view_get_table(VprofTableView *self);
+
+/* NO_ID stands for no selection. */
+ItemId vprof_table_view_get_selected(VprofTableView *self);
+void vprof_table_view_select(VprofTableView *self, ItemId item);
+void vprof_table_view_select_function(VprofTableView *self, FunctionId function);
+
+void vprof_table_view_search(VprofTableView *self, const char *text);
+void vprof_table_view_focus_rows(VprofTableView *self);
