@@ -15,7 +15,7 @@ endif
 
 install_data('examples/heat.c', install_dir: get_option('datadir') / 'vprof/examples')
 
-openmp = dependency('openmp', required: false)
+openmp = dependency('openmp', required: get_option('tests'))
 if openmp.found()
   # Built as a user would build a program to profile.
   demo = executable(

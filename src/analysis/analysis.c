@@ -20,9 +20,9 @@ static gboolean choose_event(const Profile *profile, const char *name, EventId *
         }
         g_string_append_printf(known, id > 0 ? ", %s" : "%s", profile_event(profile, id)->name);
     }
-    return name == NULL || vprof_fail(error, VPROF_ERROR_INPUT,
-                                      _("the run has no event %s; its events are: %s"), name,
-                                      known->len > 0 ? known->str : _("none"));
+    return name == NULL ||
+           vprof_fail(error, VPROF_ERROR_INPUT, _("the run has no event %s; its events are: %s"),
+                      name, known->len > 0 ? known->str : _("none"));
 }
 
 static gboolean check_function_exists(const Code *code, const Filter *filter, GError **error)

@@ -67,7 +67,8 @@ static NodeId find_or_add_child(CallTree *tree, NodeId parent, FunctionId functi
         above->children = g_array_new(FALSE, FALSE, sizeof(NodeId));
     g_array_append_val(above->children, id);
 
-    Entry entry = {.node = {function, parent, parent == CALL_TREE_ROOT ? 0 : above->node.depth + 1}};
+    Entry entry = {
+        .node = {function, parent, parent == CALL_TREE_ROOT ? 0 : above->node.depth + 1}};
     g_array_append_val(tree->entries, entry);
     return id;
 }

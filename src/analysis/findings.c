@@ -55,8 +55,9 @@ static void add_hot_spots(const Analysis *analysis, GArray *findings)
             (i > 0 && analysis_share(analysis, cost) < FURTHER_HOT_SPOT_SHARE))
             return;
 
-        Finding finding = {"hotspot", _("Hot spot"), "routines", describe_hot_spot(analysis, function), function,
-                           NO_ID};
+        Finding finding = {"hotspot",  _("Hot spot"),
+                           "routines", describe_hot_spot(analysis, function),
+                           function,   NO_ID};
         g_array_append_val(findings, finding);
     }
 }
@@ -94,8 +95,12 @@ static void add_leaks(Analysis *analysis, GArray *findings)
             continue;
 
         const Site *site = first_touch_find(analysis->profile, process, &growth);
-        Finding finding = {"leak", _("Leak"), "memory", describe_leak(analysis, process, &growth, site),
-                           site != NULL ? site->function : NO_ID, index};
+        Finding finding = {"leak",
+                           _("Leak"),
+                           "memory",
+                           describe_leak(analysis, process, &growth, site),
+                           site != NULL ? site->function : NO_ID,
+                           index};
         g_array_append_val(findings, finding);
         analysis->growth_rates[index] = growth.bytes_per_second;
     }

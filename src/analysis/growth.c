@@ -93,9 +93,15 @@ static gboolean keeps_rising(const Window *windows, double rise)
     const Window *near_end = last - FINAL_STEP_COUNT;
     double expected = rise * STEP_COUNT;
 
+    for (int i = 0; i < STEP_COUNT; i++) {
+        if (windows[i + 1].lowest < windows[i].lowest - rise)
+            return FALSE;
+    }
+
     gboolean floor_rises = last->lowest - first->lowest >= 0.6 * expected;
     gboolean ceiling_rises = last->highest - first->highest >= 0.6 * expected;
-    gboolean has_not_levelled_off = last->lowest - near_end->lowest >= 0.55 * rise * FINAL_STEP_COUNT;
+    gboolean has_not_levelled_off =
+        last->lowest - near_end->lowest >= 0.55 * rise * FINAL_STEP_COUNT;
     return floor_rises && ceiling_rises && has_not_levelled_off;
 }
 
@@ -137,7 +143,8 @@ static gboolean grows_over(const Process *process, double earliest, Growth *span
 
     Window windows[WINDOW_COUNT];
     for (int i = 0; i < WINDOW_COUNT; i++)
-        windows[i] = measure(process, held_at, span->from + i * width, span->from + (i + 1) * width);
+        windows[i] =
+            measure(process, held_at, span->from + i * width, span->from + (i + 1) * width);
 
     double rise = median_rise(windows);
     double bytes = rise * STEP_COUNT;

@@ -64,8 +64,9 @@ static void check_stacks_are_whole(Profile *profile, const Costs *costs)
     for (StackId id = 0; id < code->stacks->len; id++) {
         const Stack *stack = code_stack(code, id);
         ModuleId module = code_location(code, stack->location)->module;
-        is_truncated[id] = stack->parent != NO_ID ? is_truncated[stack->parent]
-                                                  : code_module(code, module)->kind == MODULE_MARKERS;
+        is_truncated[id] = stack->parent != NO_ID
+                               ? is_truncated[stack->parent]
+                               : code_module(code, module)->kind == MODULE_MARKERS;
         truncated_hits += is_truncated[id] ? costs->by_stack[id].hits : 0;
     }
 

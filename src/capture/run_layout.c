@@ -9,7 +9,8 @@ static bool begins_with(const char *name, const char *prefix)
 
 static bool ends_with(const char *name, const char *suffix)
 {
-    return strlen(name) >= strlen(suffix) && strcmp(name + strlen(name) - strlen(suffix), suffix) == 0;
+    return strlen(name) >= strlen(suffix) &&
+           strcmp(name + strlen(name) - strlen(suffix), suffix) == 0;
 }
 
 bool run_is_recorded_file(const char *name)

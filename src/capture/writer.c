@@ -161,7 +161,8 @@ void capture_write_sample(CaptureWriter *writer, const CaptureSample *sample)
     }
     buffer_add_varint(&writer->samples, sample->time - writer->last_sample.time);
     buffer_add_varint(&writer->samples, sample->frame);
-    buffer_add_varint(&writer->samples, (uint64_t)sample->weight << CAPTURE_MODE_BITS | sample->mode);
+    buffer_add_varint(&writer->samples,
+                      (uint64_t)sample->weight << CAPTURE_MODE_BITS | sample->mode);
     writer->last_sample = *sample;
 }
 

@@ -30,7 +30,8 @@ static char *format_tick(double value, double step)
 
 static char *title_with_unit(const char *title, UnitScale scale)
 {
-    return *scale.symbol != '\0' ? g_strdup_printf("%s (%s)", title, scale.symbol) : g_strdup(title);
+    return *scale.symbol != '\0' ? g_strdup_printf("%s (%s)", title, scale.symbol)
+                                 : g_strdup(title);
 }
 
 static UnitScale scale_of_axis(Unit unit, double highest)
@@ -49,7 +50,8 @@ static void draw_upright_title(Canvas *canvas, Box plot, const char *title)
     TextStyle style = {.alignment = ALIGN_CENTRE, .is_dim = TRUE, .max_width = plot.height + 30};
 
     cairo_save(canvas->cr);
-    cairo_translate(canvas->cr, round(plot.x - AXIS_LEFT_MARGIN + 16), round(plot.y + plot.height / 2));
+    cairo_translate(canvas->cr, round(plot.x - AXIS_LEFT_MARGIN + 16),
+                    round(plot.y + plot.height / 2));
     cairo_rotate(canvas->cr, -G_PI_2);
     canvas_text(canvas, (Point){0, 0}, title, style);
     cairo_restore(canvas->cr);
@@ -115,7 +117,8 @@ void axis_draw_time(Canvas *canvas, Box plot, const Viewport *seconds)
 
     for (int i = 0; (first + i) * step * scale.size <= seconds->to; i++) {
         g_autofree char *label = format_tick(fabs((first + i) * step), step);
-        axis_draw_tick(canvas, plot, viewport_x(seconds, plot, (first + i) * step * scale.size), label);
+        axis_draw_tick(canvas, plot, viewport_x(seconds, plot, (first + i) * step * scale.size),
+                       label);
     }
 
     g_autofree char *title = title_with_unit(_("Time since the start"), scale);

@@ -85,20 +85,24 @@ void canvas_bar(Canvas *canvas, Box box, double share, ColourIndex colour)
 
     canvas_fill_rounded(canvas, box, 2, theme->grid);
     box.width *= CLAMP(share, 0, 1);
-    canvas_fill_rounded(canvas, box, 2, colour != COLOUR_OTHER ? theme->series[colour] : darker_grey);
+    canvas_fill_rounded(canvas, box, 2,
+                        colour != COLOUR_OTHER ? theme->series[colour] : darker_grey);
 }
 
 static PangoRectangle lay_out(Canvas *canvas, const char *text, TextStyle style, gboolean wraps)
 {
     PangoLayout *layout = canvas->layout;
     PangoFontDescription *font = canvas->font;
-    pango_font_description_set_absolute_size(font, (style.size > 0 ? style.size : TEXT_SIZE) * PANGO_SCALE);
-    pango_font_description_set_weight(font, style.is_bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+    pango_font_description_set_absolute_size(font, (style.size > 0 ? style.size : TEXT_SIZE) *
+                                                       PANGO_SCALE);
+    pango_font_description_set_weight(font,
+                                      style.is_bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
     pango_layout_set_font_description(layout, font);
 
     g_autofree char *shortened = text_shorten(text, wraps ? LONGEST_PARAGRAPH : LONGEST_LINE);
     pango_layout_set_text(layout, shortened, -1);
-    pango_layout_set_width(layout, style.max_width > 0 ? (int)ceil(style.max_width * PANGO_SCALE) : -1);
+    pango_layout_set_width(layout,
+                           style.max_width > 0 ? (int)ceil(style.max_width * PANGO_SCALE) : -1);
     pango_layout_set_ellipsize(layout, wraps ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_MIDDLE);
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
     pango_layout_set_auto_dir(layout, FALSE);
@@ -124,7 +128,8 @@ void canvas_text(Canvas *canvas, Point at, const char *text, TextStyle style)
     static const double shift[] = {[ALIGN_LEFT] = 0, [ALIGN_CENTRE] = 0.5, [ALIGN_RIGHT] = 1};
 
     PangoRectangle size = lay_out(canvas, text, style, FALSE);
-    show(canvas, (Point){at.x - shift[style.alignment] * size.width, at.y - size.height / 2.0}, style);
+    show(canvas, (Point){at.x - shift[style.alignment] * size.width, at.y - size.height / 2.0},
+         style);
 }
 
 double canvas_text_width(Canvas *canvas, const char *text, TextStyle style)

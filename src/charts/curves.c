@@ -80,7 +80,8 @@ void curve_draw_process(Canvas *canvas, const CurveFrame *frame, const Process *
     stroke(canvas, colour, width);
 }
 
-void curve_draw_band(Canvas *canvas, const CurveFrame *frame, const Envelope *envelope, Colour colour)
+void curve_draw_band(Canvas *canvas, const CurveFrame *frame, const Envelope *envelope,
+                     Colour colour)
 {
     double width = frame->plot.width / envelope->count;
 
@@ -97,7 +98,8 @@ void curve_draw_band(Canvas *canvas, const CurveFrame *frame, const Envelope *en
     cairo_fill(canvas->cr);
 }
 
-void curve_draw_sum(Canvas *canvas, const CurveFrame *frame, const Envelope *envelope, Colour colour)
+void curve_draw_sum(Canvas *canvas, const CurveFrame *frame, const Envelope *envelope,
+                    Colour colour)
 {
     static const double dashes[] = {5, 5};
     double width = frame->plot.width / envelope->count;

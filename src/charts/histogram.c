@@ -89,7 +89,8 @@ static gboolean holds_selection(const Histogram *histogram, const Bucket *bucket
     if (histogram->chart.selected == NO_ID)
         return FALSE;
 
-    const Location *selected = code_location(histogram->chart.analysis->code, histogram->chart.selected);
+    const Location *selected =
+        code_location(histogram->chart.analysis->code, histogram->chart.selected);
     return selected->module == histogram->hits->module &&
            selected->address - bucket->start < bucket->size;
 }
@@ -187,7 +188,8 @@ static Readout *read_out_band(const Histogram *histogram, Point point)
     if (routine == NULL)
         return NULL;
 
-    Readout *readout = readout_new(g_strdup(code_function(analysis->code, routine->function)->name));
+    Readout *readout =
+        readout_new(g_strdup(code_function(analysis->code, routine->function)->name));
     add_addresses_and_hits(readout, analysis, routine->range, routine->cost);
     return readout;
 }
@@ -207,11 +209,13 @@ static Readout *read_out(Chart *chart, Point point)
     const Site *outermost = code_outermost_site(code, bucket->hottest);
     Readout *readout = readout_new(g_strdup(code_function(code, site->function)->name));
     add_addresses_and_hits(readout, chart->analysis,
-                           (AddressRange){bucket->start, bucket->start + bucket->size}, bucket->cost);
+                           (AddressRange){bucket->start, bucket->start + bucket->size},
+                           bucket->cost);
     if (site->file != NULL)
         readout_add(readout, bucket->size == 1 ? _("Line") : _("Hottest line"), site_format(site));
     if (outermost != site)
-        readout_add(readout, _("Inlined into"), g_strdup(code_function(code, outermost->function)->name));
+        readout_add(readout, _("Inlined into"),
+                    g_strdup(code_function(code, outermost->function)->name));
     return readout;
 }
 
@@ -274,7 +278,8 @@ static void histogram_free(Chart *chart)
 
 Chart *histogram_new(const Analysis *analysis, ModuleId module)
 {
-    static const ChartKind kind = {draw, item_at, read_out, step, reveal, zoom_to_routine, histogram_free};
+    static const ChartKind kind = {draw,   item_at,         read_out,      step,
+                                   reveal, zoom_to_routine, histogram_free};
 
     Histogram *histogram = g_new0(Histogram, 1);
     histogram->chart = chart_base(&kind, analysis);
@@ -300,7 +305,8 @@ void histogram_set_module(Chart *chart, ModuleId module)
     histogram->hits = hits_new(chart->analysis, module);
 
     AddressRange range = histogram->hits->range;
-    histogram->addresses = viewport_over((double)range.start, (double)range.end, FEWEST_BYTES_IN_VIEW);
+    histogram->addresses =
+        viewport_over((double)range.start, (double)range.end, FEWEST_BYTES_IN_VIEW);
 }
 
 void histogram_set_bucket_size(Chart *chart, guint64 size)

@@ -50,7 +50,8 @@ static void fill_legend(MemoryPlot *plot)
         if (colour_of(plot, index) == COLOUR_OTHER)
             continue;
 
-        LegendEntry entry = {index, colour_of(plot, index), g_strdup(process_of(plot, index)->label)};
+        LegendEntry entry = {index, colour_of(plot, index),
+                             g_strdup(process_of(plot, index)->label)};
         if (analysis->growth_rates[index] > 0)
             entry.value = g_strdup(_("leaks"));
         legend_add(plot->legend, entry);
@@ -59,9 +60,10 @@ static void fill_legend(MemoryPlot *plot)
     guint count = plot->grey_count = analysis->processes->len - plot->legend->entries->len;
     if (count == 0)
         return;
-    char *label = count == analysis->processes->len
-                      ? g_strdup_printf(ngettext("%u process", "%u processes", count), count)
-                      : g_strdup_printf(ngettext("%u other process", "%u other processes", count), count);
+    char *label =
+        count == analysis->processes->len
+            ? g_strdup_printf(ngettext("%u process", "%u processes", count), count)
+            : g_strdup_printf(ngettext("%u other process", "%u other processes", count), count);
     legend_add(plot->legend, (LegendEntry){NO_ID, COLOUR_OTHER, label});
 }
 
@@ -94,10 +96,12 @@ static void draw_curves(MemoryPlot *plot, Canvas *canvas)
     guint32 selected = plot->chart.selected;
 
     if (plot->grey_count > MOST_GREY_CURVES)
-        curve_draw_band(canvas, &plot->frame, plot->grey, colour_blend(theme->other, theme->background, 0.3));
+        curve_draw_band(canvas, &plot->frame, plot->grey,
+                        colour_blend(theme->other, theme->background, 0.3));
     for (guint i = 0; plot->grey_count <= MOST_GREY_CURVES && i < analysis->processes->len; i++) {
         if (colour_of(plot, analysis_process_index(analysis, i)) == COLOUR_OTHER)
-            curve_draw_process(canvas, &plot->frame, analysis_process(analysis, i), theme->other, 1.2);
+            curve_draw_process(canvas, &plot->frame, analysis_process(analysis, i), theme->other,
+                               1.2);
     }
 
     for (guint i = 0; i < plot->legend->entries->len; i++) {
@@ -120,24 +124,28 @@ static void draw_curves(MemoryPlot *plot, Canvas *canvas)
 static const char *sum_label(const MemoryPlot *plot)
 {
     /* The kernel's cheap counters do not say which pages two processes share. */
-    return metric_counts_shared_pages(plot->frame.metric) ? _("Sum, with shared pages counted in each")
-                                                          : _("Sum");
+    return metric_counts_shared_pages(plot->frame.metric)
+               ? _("Sum, with shared pages counted in each")
+               : _("Sum");
 }
 
 static void draw(Chart *chart, Canvas *canvas)
 {
     MemoryPlot *plot = (MemoryPlot *)chart;
     Metric metric = plot->frame.metric;
-    double legend_width = fmin(legend_natural_width(plot->legend, canvas), 0.34 * chart->bounds.width);
+    double legend_width =
+        fmin(legend_natural_width(plot->legend, canvas), 0.34 * chart->bounds.width);
 
     chart->plot = (Box){AXIS_LEFT_MARGIN, TOP_MARGIN,
                         chart->bounds.width - AXIS_LEFT_MARGIN - LEGEND_GAP - legend_width - 6,
                         chart->bounds.height - TOP_MARGIN - AXIS_BOTTOM_MARGIN};
     update_envelopes(plot);
 
-    double highest = fmax(envelope_highest(plot->all), plot->shows_sum ? envelope_highest_sum(plot->all) : 0);
+    double highest =
+        fmax(envelope_highest(plot->all), plot->shows_sum ? envelope_highest_sum(plot->all) : 0);
     plot->frame.plot = chart->plot;
-    plot->frame.top = axis_draw_values(canvas, chart->plot, highest, metric_unit(metric), metric_title(metric));
+    plot->frame.top =
+        axis_draw_values(canvas, chart->plot, highest, metric_unit(metric), metric_title(metric));
     axis_draw_time(canvas, chart->plot, &plot->seconds);
     draw_curves(plot, canvas);
 
@@ -190,7 +198,8 @@ static Readout *read_out(Chart *chart, Point point)
         return NULL;
 
     Unit unit = metric_unit(plot->frame.metric);
-    g_autofree char *time = unit_format(UNIT_SECONDS, viewport_value(&plot->seconds, chart->plot, point.x));
+    g_autofree char *time =
+        unit_format(UNIT_SECONDS, viewport_value(&plot->seconds, chart->plot, point.x));
     Readout *readout = readout_new(g_strdup_printf(_("At %s"), time));
     guint32 nearest = item_at(chart, point);
     double sum = 0;
@@ -253,8 +262,11 @@ static void memory_plot_free(Chart *chart)
 
 Chart *memory_plot_new(const Analysis *analysis, Metric metric)
 {
-    static const ChartKind kind = {
-        .draw = draw, .item_at = item_at, .read_out = read_out, .step = step, .free = memory_plot_free};
+    static const ChartKind kind = {.draw = draw,
+                                   .item_at = item_at,
+                                   .read_out = read_out,
+                                   .step = step,
+                                   .free = memory_plot_free};
 
     MemoryPlot *plot = g_new0(MemoryPlot, 1);
     plot->chart = chart_base(&kind, analysis);

@@ -111,18 +111,21 @@ static void draw_slice(const Pie *pie, Canvas *canvas, guint index, gboolean is_
     cairo_t *cr = canvas->cr;
 
     cairo_new_path(cr);
-    cairo_arc(cr, pie->centre.x, pie->centre.y, outer, angle_of(slice->start), angle_of(slice->end));
+    cairo_arc(cr, pie->centre.x, pie->centre.y, outer, angle_of(slice->start),
+              angle_of(slice->end));
     cairo_arc_negative(cr, pie->centre.x, pie->centre.y, pie->radius * HOLE_SHARE,
                        angle_of(slice->end), angle_of(slice->start));
     cairo_close_path(cr);
-    canvas_set_colour(canvas, colour_blend(colour, canvas->theme->background, is_pointed_at ? 0.2 : 0));
+    canvas_set_colour(canvas,
+                      colour_blend(colour, canvas->theme->background, is_pointed_at ? 0.2 : 0));
     cairo_fill_preserve(cr);
     canvas_set_colour(canvas, canvas->theme->background);
     cairo_set_line_width(cr, pie->slices->len > 1 ? 1.5 : 0);
     cairo_stroke(cr);
 
     Colour ink = colour_for_text_on(colour);
-    TextStyle style = {.size = SMALL_TEXT_SIZE, .alignment = ALIGN_CENTRE, .is_bold = TRUE, .colour = &ink};
+    TextStyle style = {
+        .size = SMALL_TEXT_SIZE, .alignment = ALIGN_CENTRE, .is_bold = TRUE, .colour = &ink};
     double needed = canvas_text_width(canvas, entry->value, style) + 4;
     double arc = 2 * G_PI * ring_middle(pie) * (slice->end - slice->start);
     if (arc >= needed && pie->radius * (1 - HOLE_SHARE) >= needed)
@@ -137,11 +140,15 @@ static void draw_total(const Pie *pie, Canvas *canvas)
     g_autofree char *total =
         unit_format(analysis_unit(analysis), analysis_amount(analysis, analysis->costs->total));
 
-    canvas_text(canvas, (Point){pie->centre.x, pie->centre.y - 0.45 * size}, total,
-                (TextStyle){.size = size, .alignment = ALIGN_CENTRE, .is_bold = TRUE, .max_width = room});
+    canvas_text(
+        canvas, (Point){pie->centre.x, pie->centre.y - 0.45 * size}, total,
+        (TextStyle){.size = size, .alignment = ALIGN_CENTRE, .is_bold = TRUE, .max_width = room});
     canvas_text(canvas, (Point){pie->centre.x, pie->centre.y + 0.65 * size},
                 event_title(profile_event(analysis->profile, analysis->event)),
-                (TextStyle){.size = fmin(SMALL_TEXT_SIZE, 0.8 * size), .alignment = ALIGN_CENTRE, .is_dim = TRUE, .max_width = room});
+                (TextStyle){.size = fmin(SMALL_TEXT_SIZE, 0.8 * size),
+                            .alignment = ALIGN_CENTRE,
+                            .is_dim = TRUE,
+                            .max_width = room});
 }
 
 /* Places the pie, and returns the legend's place: beside it or below, whichever leaves more. */
@@ -169,7 +176,8 @@ static Box lay_out(Pie *pie, Canvas *canvas)
     double below_width = fmin(fmax(natural_width, 0.8 * diameter), width);
     double top = (bounds.height - diameter - GAP - legend_height) / 2;
     pie->centre = (Point){bounds.width / 2, top + diameter / 2};
-    return (Box){(bounds.width - below_width) / 2, top + diameter + GAP, below_width, legend_height};
+    return (Box){(bounds.width - below_width) / 2, top + diameter + GAP, below_width,
+                 legend_height};
 }
 
 static void draw(Chart *chart, Canvas *canvas)

@@ -80,8 +80,9 @@ static void draw_row(const Row *row, Canvas *canvas, Point at, double width)
 
     if (row->has_swatch)
         canvas_swatch(canvas, at, row->colour);
-    canvas_text(canvas, (Point){at.x + indent, at.y}, row->label,
-                (TextStyle){.is_dim = !row->has_swatch, .max_width = width - indent - value_width - 8});
+    canvas_text(
+        canvas, (Point){at.x + indent, at.y}, row->label,
+        (TextStyle){.is_dim = !row->has_swatch, .max_width = width - indent - value_width - 8});
     canvas_text(canvas, (Point){at.x + width, at.y}, row->value, value_style);
 }
 
@@ -101,7 +102,8 @@ void readout_draw(const Readout *readout, Canvas *canvas, Point pointer, Box bou
     canvas_fill_rounded(canvas, (Box){box.x - 1, box.y - 1, box.width + 2, box.height + 2}, 7,
                         canvas->theme->other);
     canvas_fill_rounded(canvas, box, 6, canvas->theme->panel);
-    canvas_paragraph(canvas, (Point){box.x + PADDING, box.y + PADDING}, readout->title, title_style);
+    canvas_paragraph(canvas, (Point){box.x + PADDING, box.y + PADDING}, readout->title,
+                     title_style);
 
     for (guint i = 0; i < readout->rows->len; i++) {
         Point at = {box.x + PADDING, box.y + PADDING + title_height + (i + 0.5) * ROW_HEIGHT};
@@ -113,6 +115,7 @@ char *readout_as_text(const Readout *readout)
 {
     GString *text = g_string_new(readout->title);
     for (guint i = 0; i < readout->rows->len; i++)
-        g_string_append_printf(text, "\n%s: %s", row_at(readout, i)->label, row_at(readout, i)->value);
+        g_string_append_printf(text, "\n%s: %s", row_at(readout, i)->label,
+                               row_at(readout, i)->value);
     return g_string_free(text, FALSE);
 }

@@ -44,7 +44,8 @@ static void draw_block(Canvas *canvas, Box block, const char *name, Colour colou
                        .alignment = ALIGN_CENTRE,
                        .colour = &ink,
                        .max_width = block.width - 8};
-    canvas_text(canvas, (Point){block.x + block.width / 2, block.y + block.height / 2}, name, style);
+    canvas_text(canvas, (Point){block.x + block.width / 2, block.y + block.height / 2}, name,
+                style);
 }
 
 void routine_marks_draw_band(Canvas *canvas, Box band, const Hits *hits, const Viewport *viewport)
@@ -58,7 +59,8 @@ void routine_marks_draw_band(Canvas *canvas, Box band, const Hits *hits, const V
             ColourIndex colour = analysis_function_colour(hits->analysis, routine->function);
             Box block = block_of(routine, band, viewport);
             if (block.width > 0 && (colour != COLOUR_OTHER) == (pass == 1))
-                draw_block(canvas, block, name_of(hits, routine), theme_series(canvas->theme, colour));
+                draw_block(canvas, block, name_of(hits, routine),
+                           theme_series(canvas->theme, colour));
         }
     }
 }

@@ -37,7 +37,8 @@ Colour theme_series(const Theme *theme, ColourIndex index)
 
 Colour colour_blend(Colour from, Colour to, double part)
 {
-    return (Colour){from.red + (to.red - from.red) * part, from.green + (to.green - from.green) * part,
+    return (Colour){from.red + (to.red - from.red) * part,
+                    from.green + (to.green - from.green) * part,
                     from.blue + (to.blue - from.blue) * part};
 }
 

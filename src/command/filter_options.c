@@ -8,7 +8,8 @@
 static gboolean parse_number(char *text, guint32 *number)
 {
     guint64 value = 0;
-    gboolean is_valid = g_ascii_string_to_unsigned(g_strstrip(text), 10, 0, G_MAXUINT32, &value, NULL);
+    gboolean is_valid =
+        g_ascii_string_to_unsigned(g_strstrip(text), 10, 0, G_MAXUINT32, &value, NULL);
     *number = value;
     return is_valid;
 }
@@ -69,7 +70,8 @@ static gboolean on_time(const char *option, const char *text, gpointer data, GEr
     return (g_strv_length(ends) == 2 && parse_seconds(ends[0], &filter->from) &&
             parse_seconds(ends[1], &filter->to) && filter->from < filter->to) ||
            vprof_fail(error, VPROF_ERROR_USAGE,
-                      _("%s takes rising seconds such as 1.5:4, 10: or :10, not '%s'"), option, text);
+                      _("%s takes rising seconds such as 1.5:4, 10: or :10, not '%s'"), option,
+                      text);
 }
 
 GOptionGroup *filter_options_new_group(Filter *filter)
@@ -77,11 +79,13 @@ GOptionGroup *filter_options_new_group(Filter *filter)
     /* Names are taken as bytes, so that the locale of a batch job cannot reject them. */
     const GOptionEntry entries[] = {
         {"event", 0, 0, G_OPTION_ARG_FILENAME, &filter->event, N_("Show this event"), N_("NAME")},
-        {"rank", 0, 0, G_OPTION_ARG_CALLBACK, on_rank, N_("Only these ranks, as in 0,4-7"), N_("LIST")},
+        {"rank", 0, 0, G_OPTION_ARG_CALLBACK, on_rank, N_("Only these ranks, as in 0,4-7"),
+         N_("LIST")},
         {"pid", 0, 0, G_OPTION_ARG_CALLBACK, on_pid, N_("Only these processes"), N_("LIST")},
         {"thread", 0, 0, G_OPTION_ARG_CALLBACK, on_thread, N_("Only these thread ids"), N_("LIST")},
         {"time", 0, 0, G_OPTION_ARG_CALLBACK, on_time, N_("Only seconds A to B of the run"), "A:B"},
-        {"within", 0, 0, G_OPTION_ARG_FILENAME, &filter->within, N_("Only what ran under this function"), N_("FUNCTION")},
+        {"within", 0, 0, G_OPTION_ARG_FILENAME, &filter->within,
+         N_("Only what ran under this function"), N_("FUNCTION")},
         {0},
     };
 

@@ -34,7 +34,8 @@ static gboolean choose_view(Request *request, const char *name, GError **error)
         return TRUE;
 
     g_autofree char *known = list_views(", ");
-    return vprof_fail(error, VPROF_ERROR_USAGE, _("there is no view '%s'; the views are: %s"), name, known);
+    return vprof_fail(error, VPROF_ERROR_USAGE, _("there is no view '%s'; the views are: %s"), name,
+                      known);
 }
 
 static gboolean choose_metric(Request *request, const char *name, GError **error)
@@ -47,8 +48,9 @@ static gboolean choose_metric(Request *request, const char *name, GError **error
             return TRUE;
         g_string_append_printf(known, metric > 0 ? ", %s" : "%s", metric_name(metric));
     }
-    return name == NULL || vprof_fail(error, VPROF_ERROR_USAGE,
-                                      _("there is no metric '%s'; the metrics are: %s"), name, known->str);
+    return name == NULL ||
+           vprof_fail(error, VPROF_ERROR_USAGE, _("there is no metric '%s'; the metrics are: %s"),
+                      name, known->str);
 }
 
 static gboolean choose_bucket_size(Request *request, gint64 size, GError **error)
@@ -82,10 +84,14 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
     const GOptionEntry entries[] = {
         {"view", 0, 0, G_OPTION_ARG_FILENAME, &view, N_("Show this view"), N_("NAME")},
         {"list-views", 0, 0, G_OPTION_ARG_NONE, &lists_views, N_("Print the names of the views")},
-        {"export", 0, 0, G_OPTION_ARG_FILENAME, &request->export_path, N_("Write a .pdf, .png or .svg file"), N_("FILE")},
-        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Plot this instead of resident memory"), N_("NAME")},
-        {"bucket", 0, 0, G_OPTION_ARG_INT64, &bucket_size, N_("Size of the histogram's buckets"), N_("BYTES")},
-        {"bottom-up", 0, 0, G_OPTION_ARG_NONE, &request->view_options.is_bottom_up, N_("Turn the call tree over")},
+        {"export", 0, 0, G_OPTION_ARG_FILENAME, &request->export_path,
+         N_("Write a .pdf, .png or .svg file"), N_("FILE")},
+        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Plot this instead of resident memory"),
+         N_("NAME")},
+        {"bucket", 0, 0, G_OPTION_ARG_INT64, &bucket_size, N_("Size of the histogram's buckets"),
+         N_("BYTES")},
+        {"bottom-up", 0, 0, G_OPTION_ARG_NONE, &request->view_options.is_bottom_up,
+         N_("Turn the call tree over")},
         {"version", 'v', 0, G_OPTION_ARG_NONE, &shows_version, N_("Print the version")},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->paths},
         {0},
@@ -100,7 +106,8 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
 
     g_auto(GStrv) copy = g_strdupv(arguments);
     if (!g_option_context_parse_strv(context, &copy, error) || !choose_view(request, view, error) ||
-        !choose_metric(request, metric, error) || !choose_bucket_size(request, bucket_size, error) ||
+        !choose_metric(request, metric, error) ||
+        !choose_bucket_size(request, bucket_size, error) ||
         (request->export_path != NULL && !export_check_name(request->export_path, error)))
         return NULL;
 
@@ -113,7 +120,8 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
 Profile *request_load(const Request *request, GError **error)
 {
     if (request->paths[0] == NULL) {
-        vprof_fail(error, VPROF_ERROR_USAGE, _("name a run folder, or files that vmon has written"));
+        vprof_fail(error, VPROF_ERROR_USAGE,
+                   _("name a run folder, or files that vmon has written"));
         return NULL;
     }
 
@@ -129,6 +137,7 @@ Profile *request_load(const Request *request, GError **error)
 
 gboolean request_export(const Request *request, const Analysis *analysis, GError **error)
 {
-    g_autoptr(Document) document = view_make_document(request->view, analysis, &request->view_options);
+    g_autoptr(Document) document =
+        view_make_document(request->view, analysis, &request->view_options);
     return export_document(document, request->export_path, error);
 }

@@ -14,28 +14,32 @@
 typedef gboolean (*Printer)(const Request *request, const Analysis *analysis, GString *output,
                             GError **error);
 
-static Document *make_document(const Request *request, const Analysis *analysis, const char *usual_view)
+static Document *make_document(const Request *request, const Analysis *analysis,
+                               const char *usual_view)
 {
     ViewOptions options = request->view_options;
     options.medium = MEDIUM_TERMINAL;
-    return view_make_document(request->view != NULL ? request->view : view_named(usual_view), analysis,
-                              &options);
+    return view_make_document(request->view != NULL ? request->view : view_named(usual_view),
+                              analysis, &options);
 }
 
-static gboolean print_text(const Request *request, const Analysis *analysis, GString *output, GError **error)
+static gboolean print_text(const Request *request, const Analysis *analysis, GString *output,
+                           GError **error)
 {
     g_autoptr(Document) document = make_document(request, analysis, "overview");
     text_render(document, output);
     return TRUE;
 }
 
-static gboolean print_json(const Request *request, const Analysis *analysis, GString *output, GError **error)
+static gboolean print_json(const Request *request, const Analysis *analysis, GString *output,
+                           GError **error)
 {
     json_render(analysis, output);
     return TRUE;
 }
 
-static gboolean print_csv(const Request *request, const Analysis *analysis, GString *output, GError **error)
+static gboolean print_csv(const Request *request, const Analysis *analysis, GString *output,
+                          GError **error)
 {
     g_autoptr(Document) document =
         make_document(request, analysis, analysis_has_samples(analysis) ? "routines" : "memory");
@@ -48,7 +52,8 @@ static gboolean print_csv(const Request *request, const Analysis *analysis, GStr
     }
 
     /* A view without data ends with a note that says why. */
-    return vprof_fail(error, VPROF_ERROR_INPUT, "%s", document_block(document, document->blocks->len - 1)->text);
+    return vprof_fail(error, VPROF_ERROR_INPUT, "%s",
+                      document_block(document, document->blocks->len - 1)->text);
 }
 
 static Printer choose_printer(const char *format, GError **error)
@@ -67,21 +72,24 @@ static Printer choose_printer(const char *format, GError **error)
     return NULL;
 }
 
-static gboolean print(Printer printer, const Request *request, const Analysis *analysis, GError **error)
+static gboolean print(Printer printer, const Request *request, const Analysis *analysis,
+                      GError **error)
 {
     g_autoptr(GString) output = g_string_new(NULL);
     if (!printer(request, analysis, output, error))
         return FALSE;
 
     return (fwrite(output->str, 1, output->len, stdout) == output->len && fflush(stdout) == 0) ||
-           vprof_fail(error, VPROF_ERROR_OUTPUT, _("cannot write the output: %s"), g_strerror(errno));
+           vprof_fail(error, VPROF_ERROR_OUTPUT, _("cannot write the output: %s"),
+                      g_strerror(errno));
 }
 
 static gboolean run(char **arguments, GError **error)
 {
     g_autofree char *format = NULL;
     const GOptionEntry entries[] = {
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, N_("Print text, json or csv"), N_("FORMAT")},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, N_("Print text, json or csv"),
+         N_("FORMAT")},
         {0},
     };
     const char *summary = _("Prints a run that vmon has recorded.\n\n"
@@ -96,13 +104,15 @@ static gboolean run(char **arguments, GError **error)
 
     Printer printer = choose_printer(format, error);
     g_autoptr(Profile) profile = printer != NULL ? request_load(request, error) : NULL;
-    g_autoptr(Analysis) analysis = profile != NULL ? analysis_new(profile, request->filter, error) : NULL;
+    g_autoptr(Analysis) analysis =
+        profile != NULL ? analysis_new(profile, request->filter, error) : NULL;
     if (analysis == NULL)
         return FALSE;
 
     if (request->export_path != NULL && !request_export(request, analysis, error))
         return FALSE;
-    return (request->export_path != NULL && format == NULL) || print(printer, request, analysis, error);
+    return (request->export_path != NULL && format == NULL) ||
+           print(printer, request, analysis, error);
 }
 
 int main(int argc, char **argv)

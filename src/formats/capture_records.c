@@ -158,7 +158,8 @@ static LocationId locate(const CaptureState *state, guint64 file_module, guint64
     Code *code = state->profile->code;
 
     if (file_module == CAPTURE_MODULE_MARKER)
-        return address == CAPTURE_MARKER_TRUNCATED ? code_add_marker(code, MARKER_TRUNCATED) : NO_ID;
+        return address == CAPTURE_MARKER_TRUNCATED ? code_add_marker(code, MARKER_TRUNCATED)
+                                                   : NO_ID;
 
     ModuleId module = file_module == CAPTURE_MODULE_NONE
                           ? code_add_module(code, &(Module){.kind = MODULE_ANONYMOUS, .path = ""})

@@ -60,7 +60,8 @@ static const char *text_of(ProcmonNotes *notes, const char *key, Profile *profil
 
     while (next != NULL && *next != '\0') {
         if (*next == '\\' && strspn(next + 1, "01234567") >= 3) {
-            g_string_append_c(text, (char)((next[1] - '0') * 64 + (next[2] - '0') * 8 + next[3] - '0'));
+            g_string_append_c(text,
+                              (char)((next[1] - '0') * 64 + (next[2] - '0') * 8 + next[3] - '0'));
             next += 4;
         } else {
             g_string_append_c(text, *next++);

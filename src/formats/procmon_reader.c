@@ -39,8 +39,8 @@ static gboolean recognises(const Input *head)
 static void skip_line(Reader *reader, const char *reason)
 {
     if (reader->bad_line_count++ == 0)
-        reader->first_problem =
-            g_strdup_printf(_("%s, line %u: %s"), reader->input->path, reader->lines.number, reason);
+        reader->first_problem = g_strdup_printf(_("%s, line %u: %s"), reader->input->path,
+                                                reader->lines.number, reason);
 }
 
 static int compare_times(gconstpointer first, gconstpointer second)
@@ -121,7 +121,8 @@ static gboolean read_row(Reader *reader, const char *line, GError **error)
     Reading reading = {0};
 
     if (!procmon_table_read_row(&reader->table, line, &reading, &problem)) {
-        skip_line(reader, reader->lines.is_terminated ? problem->message : _("the line is cut off"));
+        skip_line(reader,
+                  reader->lines.is_terminated ? problem->message : _("the line is cut off"));
         return TRUE;
     }
     if (!follow_notes(reader, error))

@@ -5,7 +5,7 @@
 #include "model/metric.h"
 
 typedef struct {
-    char separator; /* A space stands for any run of blanks. */
+    char separator;  /* A space stands for any run of blanks. */
     GArray *columns; /* The ProcmonColumn of each field, or -1. NULL before the names are read. */
 } ProcmonTable;
 

@@ -82,7 +82,8 @@ static void add_file(Inputs *inputs, const char *path, const struct stat *status
     const Format *format = format_recognise(&(Input){path, head, size});
     inputs->recognised_count += format != NULL;
     if (format == NULL)
-        reject(inputs, path, origin, _("it is neither a program nor a kind of file that VProf reads"));
+        reject(inputs, path, origin,
+               _("it is neither a program nor a kind of file that VProf reads"));
     else if (is_first_sight(inputs, status))
         g_array_append_vals(inputs->data_files, &(DataFile){g_strdup(path), format}, 1);
 }

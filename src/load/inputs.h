@@ -9,9 +9,9 @@ typedef struct {
 } DataFile;
 
 typedef struct {
-    Profile *profile;     /* Takes a warning for each path that is of no use. */
+    Profile *profile; /* Takes a warning for each path that is of no use. */
     GArray *data_files;
-    GPtrArray *programs;  /* Paths of ELF files. */
+    GPtrArray *programs; /* Paths of ELF files. */
     GHashTable *seen;
     guint recognised_count; /* With repeats. */
 } Inputs;

@@ -13,7 +13,8 @@
 #define READING_SHARE 0.6
 
 /* So that "vprof run/vmon.out*" shows memory too. */
-static void add_procmon_file_beside(Inputs *inputs, const char *capture_path, const Process *process)
+static void add_procmon_file_beside(Inputs *inputs, const char *capture_path,
+                                    const Process *process)
 {
     g_autofree char *folder = g_path_get_dirname(capture_path);
     g_autofree char *name = g_strdup_printf(RUN_PROCMON_PREFIX "%s_%u" RUN_PROCMON_SUFFIX,
@@ -54,7 +55,8 @@ static gboolean read_files(Inputs *inputs, const Progress *progress, GError **er
         DataFile file = g_array_index(inputs->data_files, DataFile, i);
         g_autofree char *name = text_make_printable(text_base_name(file.path));
         g_autofree char *activity = g_strdup_printf(_("Reading %s"), name);
-        if (!progress_update(progress, READING_SHARE * i / inputs->data_files->len, activity, error))
+        if (!progress_update(progress, READING_SHARE * i / inputs->data_files->len, activity,
+                             error))
             return FALSE;
         read_file(inputs, file);
     }

@@ -108,7 +108,8 @@ gboolean naming_run(Profile *profile, const GPtrArray *programs, const Progress 
             continue;
 
         g_autofree char *activity = g_strdup_printf(_("Reading the symbols of %s"), module->name);
-        if (!progress_update(progress, start + (1 - start) * id / code->modules->len, activity, error))
+        if (!progress_update(progress, start + (1 - start) * id / code->modules->len, activity,
+                             error))
             return FALSE;
 
         g_autoptr(ObjectFile) file =

@@ -1,5 +1,6 @@
 /* Finds the file of each module that was sampled, checks that it is the same build, and has its
- * addresses named. A file that is missing or has changed is a warning, and never lends its names. */
+ * addresses named. A file that is missing or has changed is a warning, and never lends its names.
+ */
 #pragma once
 
 #include "load/progress.h"

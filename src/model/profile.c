@@ -51,7 +51,8 @@ EventId profile_add_event(Profile *profile, const char *name, Unit unit, double 
 
     for (EventId id = 0; id < profile->events->len; id++) {
         const Event *known = profile_event(profile, id);
-        if (known->name == event.name && known->unit == unit && known->steps_per_unit == steps_per_unit)
+        if (known->name == event.name && known->unit == unit &&
+            known->steps_per_unit == steps_per_unit)
             return id;
     }
     g_array_append_val(profile->events, event);

@@ -7,7 +7,7 @@ typedef struct {
     const char *name;
     Unit unit;
     double steps_per_unit; /* Weights are whole steps: 1e9 for nanoseconds. */
-    guint64 lost; /* Samples that the collector had to drop. */
+    guint64 lost;          /* Samples that the collector had to drop. */
 } Event;
 
 typedef struct {

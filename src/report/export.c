@@ -101,7 +101,8 @@ static cairo_status_t render_pdf(const Document *document, GByteArray *bytes)
                                                        height * POINTS_PER_PIXEL),
                    1};
     cairo_pdf_surface_set_metadata(pages.surface, CAIRO_PDF_METADATA_TITLE, document->title);
-    cairo_pdf_surface_set_metadata(pages.surface, CAIRO_PDF_METADATA_CREATOR, "VProf " VPROF_VERSION);
+    cairo_pdf_surface_set_metadata(pages.surface, CAIRO_PDF_METADATA_CREATOR,
+                                   "VProf " VPROF_VERSION);
 
     cairo_t *cr = cairo_create(pages.surface);
     cairo_scale(cr, POINTS_PER_PIXEL, POINTS_PER_PIXEL);
@@ -187,7 +188,8 @@ static Renderer renderer_for(const char *path)
 gboolean export_check_name(const char *path, GError **error)
 {
     return renderer_for(path) != NULL ||
-           vprof_fail(error, VPROF_ERROR_USAGE, _("%s: the name must end in .pdf, .png or .svg"), path);
+           vprof_fail(error, VPROF_ERROR_USAGE, _("%s: the name must end in .pdf, .png or .svg"),
+                      path);
 }
 
 gboolean export_document(const Document *document, const char *path, GError **error)

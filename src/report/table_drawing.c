@@ -30,7 +30,8 @@ static double bar_room(const Column *column)
     return column->flags & COLUMN_HAS_BAR ? BAR_WIDTH + CELL_PADDING : 0;
 }
 
-static double natural_width(const Table *table, const Column *column, guint row_count, Canvas *canvas)
+static double natural_width(const Table *table, const Column *column, guint row_count,
+                            Canvas *canvas)
 {
     double widest = 0;
     for (guint row = 0; row < row_count; row++) {
@@ -38,7 +39,8 @@ static double natural_width(const Table *table, const Column *column, guint row_
         widest = fmax(widest, canvas_text_width(canvas, text, cell_style));
     }
 
-    widest = fmax(fmin(widest, WIDEST_OTHER_TEXT), canvas_text_width(canvas, _(column->title), head_style));
+    widest = fmax(fmin(widest, WIDEST_OTHER_TEXT),
+                  canvas_text_width(canvas, _(column->title), head_style));
     return widest + 1 + bar_room(column) + 2 * CELL_PADDING;
 }
 
@@ -50,7 +52,8 @@ TableDrawing *table_drawing_new(const Table *table, guint row_count, Canvas *can
     double taken = 0;
     for (guint i = 0; i < table->columns->len; i++) {
         if (!(table_column(table, i)->flags & COLUMN_NAMES_ROW))
-            drawing->column_widths[i] = natural_width(table, table_column(table, i), row_count, canvas);
+            drawing->column_widths[i] =
+                natural_width(table, table_column(table, i), row_count, canvas);
         taken += drawing->column_widths[i];
     }
 
@@ -71,7 +74,8 @@ void table_drawing_free(TableDrawing *drawing)
     g_free(drawing);
 }
 
-static void draw_text(Canvas *canvas, const Column *column, Box cell, const char *text, TextStyle style)
+static void draw_text(Canvas *canvas, const Column *column, Box cell, const char *text,
+                      TextStyle style)
 {
     double y = cell.y + cell.height / 2;
     style.max_width = fmax(cell.width - 2 * CELL_PADDING - bar_room(column), 1);
@@ -80,7 +84,8 @@ static void draw_text(Canvas *canvas, const Column *column, Box cell, const char
         canvas_text(canvas, (Point){cell.x + CELL_PADDING, y}, text, style);
     } else {
         style.alignment = ALIGN_RIGHT;
-        canvas_text(canvas, (Point){box_right(cell) - CELL_PADDING - bar_room(column), y}, text, style);
+        canvas_text(canvas, (Point){box_right(cell) - CELL_PADDING - bar_room(column), y}, text,
+                    style);
     }
 }
 
@@ -96,7 +101,8 @@ void table_drawing_head(const TableDrawing *drawing, Canvas *canvas, Point at)
     }
 
     double y = box_bottom(cell) - 1;
-    canvas_line(canvas, (Point){at.x, y}, (Point){at.x + drawing->width, y}, canvas->theme->dim_text);
+    canvas_line(canvas, (Point){at.x, y}, (Point){at.x + drawing->width, y},
+                canvas->theme->dim_text);
 }
 
 /* Returns the room that is left for the name. */
@@ -127,7 +133,8 @@ void table_drawing_row(const TableDrawing *drawing, Canvas *canvas, Point at, gu
     Box cell = {at.x, at.y, 0, TABLE_ROW_HEIGHT};
 
     if (row % 2 == 1)
-        canvas_fill(canvas, (Box){at.x, at.y, drawing->width, TABLE_ROW_HEIGHT}, canvas->theme->panel);
+        canvas_fill(canvas, (Box){at.x, at.y, drawing->width, TABLE_ROW_HEIGHT},
+                    canvas->theme->panel);
 
     for (guint i = 0; i < table->columns->len; i++) {
         const Column *column = table_column(table, i);

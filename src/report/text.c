@@ -40,7 +40,8 @@ static void end_line(GString *output)
 
 static void leave_blank_line(GString *output)
 {
-    if (output->len > 0 && !g_str_has_suffix(output->str + output->len - MIN(output->len, 2), "\n\n"))
+    if (output->len > 0 &&
+        !g_str_has_suffix(output->str + output->len - MIN(output->len, 2), "\n\n"))
         g_string_append_c(output, '\n');
 }
 
@@ -62,10 +63,12 @@ static void add_facts(GString *output, const GArray *facts)
 static char *format_cell(const Table *table, const Column *column, ItemId item)
 {
     gboolean names_row = column->flags & COLUMN_NAMES_ROW;
-    g_autofree char *text = cell_format(table, column, item, names_row ? LONGEST_NAME : LONGEST_CELL);
+    g_autofree char *text =
+        cell_format(table, column, item, names_row ? LONGEST_NAME : LONGEST_CELL);
 
     if (names_row)
-        return g_strdup_printf("%*s%s", 2 * (int)MIN(table_depth(table, item), CELL_DEEPEST_INDENT), "", text);
+        return g_strdup_printf("%*s%s", 2 * (int)MIN(table_depth(table, item), CELL_DEEPEST_INDENT),
+                               "", text);
     if (!(column->flags & COLUMN_HAS_BAR))
         return g_steal_pointer(&text);
 
@@ -76,7 +79,8 @@ static char *format_cell(const Table *table, const Column *column, ItemId item)
 
 static char *format_title(const Column *column)
 {
-    return g_strdup_printf("%s%*s", _(column->title), column->flags & COLUMN_HAS_BAR ? BAR_LENGTH + 1 : 0, "");
+    return g_strdup_printf("%s%*s", _(column->title),
+                           column->flags & COLUMN_HAS_BAR ? BAR_LENGTH + 1 : 0, "");
 }
 
 /* The titles, and then the cells row by row. */
@@ -88,7 +92,8 @@ static GPtrArray *format_grid(const Table *table, guint row_count)
         g_ptr_array_add(grid, format_title(table_column(table, i)));
     for (guint row = 0; row < row_count; row++) {
         for (guint i = 0; i < table->columns->len; i++)
-            g_ptr_array_add(grid, format_cell(table, table_column(table, i), table_item(table, row)));
+            g_ptr_array_add(grid,
+                            format_cell(table, table_column(table, i), table_item(table, row)));
     }
     return grid;
 }
@@ -106,7 +111,8 @@ static void add_table(GString *output, const Block *block)
     for (guint i = 0; i < grid->len; i++) {
         guint column = i % column_count;
         g_string_append_printf(output, "%*s", COLUMN_GAP, "");
-        add_padded(output, grid->pdata[i], widths[column], column_is_text(table_column(table, column)));
+        add_padded(output, grid->pdata[i], widths[column],
+                   column_is_text(table_column(table, column)));
         if (column == column_count - 1)
             end_line(output);
     }

@@ -53,21 +53,24 @@ static double opening_height(const Block *block)
 static void set_line(Typesetter *typesetter, const char *text, double size, double height)
 {
     TextStyle style = {.size = size, .is_bold = TRUE, .max_width = typesetter->column.width};
-    canvas_text(typesetter->canvas, (Point){typesetter->column.x, typesetter->y + height - size - 2}, text, style);
+    canvas_text(typesetter->canvas,
+                (Point){typesetter->column.x, typesetter->y + height - size - 2}, text, style);
     typesetter->y += height;
 }
 
 /* A section goes on the same page if much of that is still free. */
 static void set_section(Typesetter *typesetter, const char *title, gboolean is_first)
 {
-    if (!is_first && (typesetter->turn_page == NULL || !make_room(typesetter, 0.55 * typesetter->column.height)))
+    if (!is_first &&
+        (typesetter->turn_page == NULL || !make_room(typesetter, 0.55 * typesetter->column.height)))
         typesetter->y += SECTION_GAP;
     if (typesetter->mark_section != NULL)
         typesetter->mark_section(typesetter, title);
 
     set_line(typesetter, title, SECTION_SIZE, SECTION_HEIGHT - BLOCK_GAP);
     canvas_line(typesetter->canvas, origin(typesetter),
-                (Point){box_right(typesetter->column), typesetter->y}, typesetter->canvas->theme->grid);
+                (Point){box_right(typesetter->column), typesetter->y},
+                typesetter->canvas->theme->grid);
     typesetter->y += BLOCK_GAP;
 }
 
@@ -90,7 +93,9 @@ static void set_facts(Typesetter *typesetter, const GArray *facts)
     Canvas *canvas = typesetter->canvas;
     double label_width = 0;
     for (guint i = 0; i < facts->len; i++)
-        label_width = fmax(label_width, canvas_text_width(canvas, g_array_index(facts, Fact, i).label, (TextStyle){0}));
+        label_width =
+            fmax(label_width,
+                 canvas_text_width(canvas, g_array_index(facts, Fact, i).label, (TextStyle){0}));
 
     double indent = label_width + 18;
     TextStyle value_style = {.max_width = typesetter->column.width - indent};
@@ -100,7 +105,8 @@ static void set_facts(Typesetter *typesetter, const GArray *facts)
 
         make_room(typesetter, height);
         canvas_paragraph(canvas, origin(typesetter), fact->label, (TextStyle){.is_dim = TRUE});
-        canvas_paragraph(canvas, (Point){typesetter->column.x + indent, typesetter->y}, fact->value, value_style);
+        canvas_paragraph(canvas, (Point){typesetter->column.x + indent, typesetter->y}, fact->value,
+                         value_style);
         typesetter->y += height + 4;
     }
     typesetter->y += BLOCK_GAP - 4;
@@ -126,7 +132,8 @@ static void set_table(Typesetter *typesetter, Block block)
         block.row_limit = MIN(block.row_limit, MOST_ROWS_ON_A_SHEET);
 
     guint row_count = block_row_count(&block);
-    g_autoptr(TableDrawing) drawing = table_drawing_new(block.table, row_count, canvas, typesetter->column.width);
+    g_autoptr(TableDrawing) drawing =
+        table_drawing_new(block.table, row_count, canvas, typesetter->column.width);
     g_autofree char *hidden = block_describe_hidden_rows(&block);
     make_room(typesetter, opening_height(&block));
 
@@ -142,8 +149,8 @@ static void set_table(Typesetter *typesetter, Block block)
     }
 
     if (hidden != NULL) {
-        canvas_text(canvas, (Point){typesetter->column.x + 7, typesetter->y + TABLE_ROW_HEIGHT / 2}, hidden,
-                    (TextStyle){.size = 10.5, .is_dim = TRUE});
+        canvas_text(canvas, (Point){typesetter->column.x + 7, typesetter->y + TABLE_ROW_HEIGHT / 2},
+                    hidden, (TextStyle){.size = 10.5, .is_dim = TRUE});
         typesetter->y += TABLE_ROW_HEIGHT;
     }
     typesetter->y += BLOCK_GAP;

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const char *name;
     gboolean has_chart_beside_table; /* In the window; otherwise it is above. */
-    const char *group; /* The next three are untranslated. */
+    const char *group;               /* The next three are untranslated. */
     const char *title;
     const char *without_data; /* What would collect some. */
     gboolean (*has_data)(const Analysis *analysis);
@@ -33,7 +33,8 @@ extern const View *const views[];
 const View *view_named(const char *name);
 
 /* One view, or with NULL every view that has data. */
-Document *view_make_document(const View *view, const Analysis *analysis, const ViewOptions *options);
+Document *view_make_document(const View *view, const Analysis *analysis,
+                             const ViewOptions *options);
 
 #define VIEW_WITHOUT_SAMPLES N_("There are no CPU samples here. Record some with: vmon PROGRAM")
 

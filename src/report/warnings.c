@@ -19,11 +19,11 @@ static void add_kind(GPtrArray *digest, const Profile *profile, const char *kind
         return;
 
     guint rest = count - MOST_OF_A_KIND;
-    g_ptr_array_add(digest,
-                    g_strdup_printf(ngettext("%u more warning of that kind; cprof --format json lists all",
-                                             "%u more warnings of that kind; cprof --format json lists all",
-                                             rest),
-                                    rest));
+    g_ptr_array_add(
+        digest, g_strdup_printf(
+                    ngettext("%u more warning of that kind; cprof --format json lists all",
+                             "%u more warnings of that kind; cprof --format json lists all", rest),
+                    rest));
 }
 
 GPtrArray *warnings_digest(const Profile *profile)

@@ -31,7 +31,8 @@ static char *demangle_fortran(const char *name, gboolean may_be_fortran)
 {
     const char *mark = strstr(name, "_MOD_");
     if (g_str_has_prefix(name, "__") && mark != NULL && mark > name + 2)
-        return g_strdup_printf("%.*s::%s", (int)(mark - name - 2), name + 2, mark + strlen("_MOD_"));
+        return g_strdup_printf("%.*s::%s", (int)(mark - name - 2), name + 2,
+                               mark + strlen("_MOD_"));
 
     gsize length = strlen(name);
     if (may_be_fortran && g_ascii_islower(name[0]) && name[length - 1] == '_')

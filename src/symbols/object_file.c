@@ -130,8 +130,9 @@ gboolean object_file_needs_library(const ObjectFile *file, const char *prefix)
     GElf_Dyn entry;
 
     for (int i = 0; data != NULL && gelf_getdyn(data, i, &entry) != NULL; i++) {
-        const char *name =
-            entry.d_tag == DT_NEEDED ? elf_strptr(file->elf, header.sh_link, entry.d_un.d_val) : NULL;
+        const char *name = entry.d_tag == DT_NEEDED
+                               ? elf_strptr(file->elf, header.sh_link, entry.d_un.d_val)
+                               : NULL;
         if (name != NULL && g_str_has_prefix(name, prefix))
             return TRUE;
     }

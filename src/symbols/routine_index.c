@@ -44,7 +44,8 @@ static void add_symbols(GArray *routines, Dwfl_Module *module)
         GElf_Sym symbol;
         GElf_Addr address = 0;
         GElf_Word section = SHN_UNDEF;
-        const char *name = dwfl_module_getsym_info(module, i, &symbol, &address, &section, NULL, NULL);
+        const char *name =
+            dwfl_module_getsym_info(module, i, &symbol, &address, &section, NULL, NULL);
         if (name == NULL || *name == '\0' || section == SHN_UNDEF ||
             GELF_ST_TYPE(symbol.st_info) != STT_FUNC)
             continue;

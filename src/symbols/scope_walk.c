@@ -110,7 +110,8 @@ static guint32 enter_named_scope(Walker *walker, Dwarf_Die *die, guint32 outer)
         name = dwarf_tag(die) == DW_TAG_namespace ? "(anonymous namespace)" : "{unnamed type}";
 
     GPtrArray *qualifiers = walker->result->qualifiers;
-    g_ptr_array_add(qualifiers, g_strconcat(qualifier_text(walker->result, outer), name, "::", NULL));
+    g_ptr_array_add(qualifiers,
+                    g_strconcat(qualifier_text(walker->result, outer), name, "::", NULL));
     return qualifiers->len - 1;
 }
 

@@ -46,9 +46,9 @@ static void add_site_from_symbol(Code *code, LocationId id, const Routine *routi
                                  gboolean may_be_fortran)
 {
     ModuleId module = code_location(code, id)->module;
-    g_autofree char *name = routine->symbol != NULL
-                                ? demangle(routine->symbol, may_be_fortran)
-                                : name_without_symbol(code_module(code, module), routine->range.start);
+    g_autofree char *name = routine->symbol != NULL ? demangle(routine->symbol, may_be_fortran)
+                                                    : name_without_symbol(code_module(code, module),
+                                                                          routine->range.start);
 
     Site site = {.function = code_add_function(code, &(Function){.name = name, .module = module})};
     code_add_site(code, id, &site);

@@ -37,7 +37,8 @@ static const char *whole_path(const CompilationUnit *unit, const char *path)
     if (!g_path_is_absolute(path) && (unit->folder == NULL || !g_path_is_absolute(unit->folder)))
         return strings_bytes(strings, path);
 
-    g_autofree char *absolute = g_canonicalize_filename(path, g_path_is_absolute(path) ? "/" : unit->folder);
+    g_autofree char *absolute =
+        g_canonicalize_filename(path, g_path_is_absolute(path) ? "/" : unit->folder);
     return strings_bytes(strings, absolute);
 }
 

@@ -10,7 +10,7 @@ typedef guint32 ItemId;
 
 typedef enum {
     CELL_TEXT,
-    CELL_SOURCE,  /* `text` is a path, and `number` a line. */
+    CELL_SOURCE, /* `text` is a path, and `number` a line. */
     CELL_ADDRESS,
     CELL_IDENTIFIER, /* A pid or a rank. */
     CELL_COUNT,
@@ -28,8 +28,9 @@ typedef struct {
 } Cell;
 
 typedef enum {
-    COLUMN_NAMES_ROW = 1 << 0, /* It carries the row's colour and indentation, and takes spare room. */
-    COLUMN_HAS_BAR = 1 << 1,   /* A share that is also drawn. */
+    COLUMN_NAMES_ROW =
+        1 << 0, /* It carries the row's colour and indentation, and takes spare room. */
+    COLUMN_HAS_BAR = 1 << 1, /* A share that is also drawn. */
     COLUMN_HIDES_IF_EMPTY = 1 << 2,
 } ColumnFlags;
 

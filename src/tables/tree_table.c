@@ -151,7 +151,8 @@ static Cell self(const Table *table, ItemId item)
 }
 
 static const Column top_down_columns[] = {
-    {"routine", N_("Routine and what it calls"), CELL_TEXT, COLUMN_NAMES_ROW, cell_of_function_name},
+    {"routine", N_("Routine and what it calls"), CELL_TEXT, COLUMN_NAMES_ROW,
+     cell_of_function_name},
     {"total", N_("Total"), CELL_AMOUNT, 0, total},
     {"total_share", N_("Total %"), CELL_SHARE, COLUMN_HAS_BAR, total_share},
     {"self", N_("Self"), CELL_AMOUNT, 0, self},
@@ -170,7 +171,7 @@ static const Column bottom_up_columns[] = {
 #define TREE_KIND(column_list)                                                                     \
     {                                                                                              \
         .columns = (column_list), .function = function_of, .depth = depth_of, .branch = branch_of, \
-        .set_open = set_open, .reveal = reveal, .free_source = outline_free                                          \
+        .set_open = set_open, .reveal = reveal, .free_source = outline_free                        \
     }
 
 Table *tree_table_new(const Analysis *analysis, TreeDirection direction, double open_share)

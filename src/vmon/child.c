@@ -43,8 +43,8 @@ static SignalState take_signals(const sigset_t *set)
     return before;
 }
 
-static _Noreturn void become_program(char **arguments, char **environment, const SignalState *signals,
-                                     int failure_pipe)
+static _Noreturn void become_program(char **arguments, char **environment,
+                                     const SignalState *signals, int failure_pipe)
 {
     /* SIGKILL is the one signal that cannot be passed on. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -78,8 +78,10 @@ static int wait_for(pid_t child, const sigset_t *set)
 
 static void explain_failure(const char *program, int cause, GError **error)
 {
-    if (cause == ENOENT && strchr(program, '/') == NULL && g_file_test(program, G_FILE_TEST_IS_REGULAR))
-        vprof_fail(error, VPROF_ERROR_INPUT, _("%s is not in the PATH; did you mean ./%s?"), program, program);
+    if (cause == ENOENT && strchr(program, '/') == NULL &&
+        g_file_test(program, G_FILE_TEST_IS_REGULAR))
+        vprof_fail(error, VPROF_ERROR_INPUT, _("%s is not in the PATH; did you mean ./%s?"),
+                   program, program);
     else
         vprof_fail(error, VPROF_ERROR_INPUT, _("cannot run %s: %s"), program, g_strerror(cause));
 }

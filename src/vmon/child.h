@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-/* 0 if the program is there to be run; else sets `error`, and gives the status that a shell would. */
+/* 0 if the program is there to be run; else sets `error`, and gives the status that a shell would.
+ */
 int child_check(const char *program, GError **error);
 
 /* Passes signals on until it ends, and returns its status as waitpid() gives it. If it cannot be

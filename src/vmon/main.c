@@ -27,17 +27,20 @@ static void warn_of_limits(const Options *options)
     clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
     int highest_rate = (int)(1e9 / (double)MAX(tick.tv_nsec, 1) + 0.5);
     if (options->rate > highest_rate)
-        startup_say(_("this kernel's CPU timers go up to %d Hz; sampling at that rate"), highest_rate);
+        startup_say(_("this kernel's CPU timers go up to %d Hz; sampling at that rate"),
+                    highest_rate);
 }
 
-static GStrv add_settings(GStrv environment, const Options *options, const Job *job, const char *folder)
+static GStrv add_settings(GStrv environment, const Options *options, const Job *job,
+                          const char *folder)
 {
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *real = realpath(folder, NULL);
     g_autofree char *id = g_strdup_printf("%" G_GINT64_MODIFIER "x", job->run_id);
     g_autofree char *rate = g_strdup_printf("%d", options->rate);
 
-    environment = g_environ_setenv(environment, RUN_VARIABLE_FOLDER, real != NULL ? real : absolute, TRUE);
+    environment =
+        g_environ_setenv(environment, RUN_VARIABLE_FOLDER, real != NULL ? real : absolute, TRUE);
     environment = g_environ_setenv(environment, RUN_VARIABLE_ID, id, TRUE);
     if (options->rate > 0)
         environment = g_environ_setenv(environment, RUN_VARIABLE_RATE, rate, TRUE);
@@ -72,8 +75,9 @@ static void say_how_to_open(const char *folder)
 static int record(const Options *options, GStrv *environment)
 {
     Job job = job_identify();
-    g_autofree char *folder = options->folder != NULL ? g_strdup(options->folder)
-                                                      : job_default_folder(&job, options->command[0]);
+    g_autofree char *folder = options->folder != NULL
+                                  ? g_strdup(options->folder)
+                                  : job_default_folder(&job, options->command[0]);
     if (job_speaks(&job))
         warn_of_limits(options);
 

@@ -20,8 +20,9 @@ static gboolean on_rate(const char *option, const char *text, gpointer options, 
 {
     guint64 rate = 0;
     if (!g_ascii_string_to_unsigned(text, 10, 1, HIGHEST_RATE, &rate, NULL))
-        return vprof_fail(error, VPROF_ERROR_USAGE, _("%s takes a whole number from 1 to %d, not '%s'"),
-                          option, HIGHEST_RATE, text);
+        return vprof_fail(error, VPROF_ERROR_USAGE,
+                          _("%s takes a whole number from 1 to %d, not '%s'"), option, HIGHEST_RATE,
+                          text);
     ((Options *)options)->rate = (int)rate;
     return TRUE;
 }
@@ -29,17 +30,20 @@ static gboolean on_rate(const char *option, const char *text, gpointer options, 
 static GOptionContext *make_context(Options *options)
 {
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->folder, N_("Record into this folder (default: a new one)"), N_("DIR")},
-        {"rate", 0, 0, G_OPTION_ARG_CALLBACK, on_rate, N_("Samples per second of each thread's CPU time"), N_("HZ")},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->folder,
+         N_("Record into this folder (default: a new one)"), N_("DIR")},
+        {"rate", 0, 0, G_OPTION_ARG_CALLBACK, on_rate,
+         N_("Samples per second of each thread's CPU time"), N_("HZ")},
         {"version", 0, 0, G_OPTION_ARG_NONE, &options->shows_version, N_("Print the version")},
         {0},
     };
 
     GOptionContext *context = g_option_context_new(_("[--] PROGRAM [ARGUMENT...]"));
     g_option_context_set_summary(
-        context, _("Runs a program, and records where its time and memory go, in every thread and child.\n\n"
-                   "  vmon -o run ./myprog input.dat     then open it with: vprof run\n"
-                   "  mpirun -np 4 vmon -o run ./myprog  every rank, on any number of hosts"));
+        context,
+        _("Runs a program, and records where its time and memory go, in every thread and child.\n\n"
+          "  vmon -o run ./myprog input.dat     then open it with: vprof run\n"
+          "  mpirun -np 4 vmon -o run ./myprog  every rank, on any number of hosts"));
     g_option_context_set_strict_posix(context, TRUE);
     g_option_context_set_main_group(context, g_option_group_new("main", "", "", options, NULL));
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);

@@ -35,8 +35,9 @@ static char *find_library_folder(GError **error)
 static GStrv append(GStrv environment, const char *variable, const char *addition)
 {
     const char *before = g_environ_getenv(environment, variable);
-    g_autofree char *value = before != NULL && *before != '\0' ? g_strjoin(":", before, addition, NULL)
-                                                               : g_strdup(addition);
+    g_autofree char *value = before != NULL && *before != '\0'
+                                 ? g_strjoin(":", before, addition, NULL)
+                                 : g_strdup(addition);
     return g_environ_setenv(environment, variable, value, TRUE);
 }
 
@@ -44,7 +45,8 @@ GStrv preload_add_collector(GStrv environment, GError **error)
 {
     g_autofree char *folder = find_library_folder(error);
     if (folder != NULL && strchr(folder, ':') != NULL)
-        vprof_fail(error, VPROF_ERROR_INPUT, _("the loader cannot use %s, because of the colon in its name"), folder);
+        vprof_fail(error, VPROF_ERROR_INPUT,
+                   _("the loader cannot use %s, because of the colon in its name"), folder);
     if (folder == NULL || strchr(folder, ':') != NULL) {
         g_strfreev(environment);
         return NULL;

@@ -79,7 +79,9 @@ static gboolean take_over(const char *path, const char *owner_path, const char *
     /* Another rank may have finished between our look and our turn. */
     return is_owned_by(owner_path, id) ||
            (move_earlier_run(path, earlier, error) &&
-            g_file_set_contents_full(owner_path, id, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error));
+            g_file_set_contents_full(
+                owner_path, id, -1,
+                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error));
 }
 
 gboolean run_folder_prepare(const char *path, guint64 run_id, char **earlier, GError **error)

@@ -50,7 +50,8 @@ static void add_mark(VprofCellView *self, int width)
     gtk_box_append(GTK_BOX(self), self->mark);
 }
 
-static void on_arrow_pressed(GtkGestureClick *click, int count, double x, double y, VprofCellView *self)
+static void on_arrow_pressed(GtkGestureClick *click, int count, double x, double y,
+                             VprofCellView *self)
 {
     gtk_gesture_set_state(GTK_GESTURE(click), GTK_EVENT_SEQUENCE_CLAIMED);
     gtk_widget_activate_action(GTK_WIDGET(self), "table.toggle", "u", self->item);
@@ -67,10 +68,12 @@ static void add_arrow(VprofCellView *self)
 }
 
 /* The whole of a name that was shortened, and the folder of a source file. */
-static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
+                              GtkTooltip *tooltip)
 {
     VprofCellView *self = VPROF_CELL_VIEW(widget);
-    const char *text = self->item != NO_ID ? self->column->cell(self->table, self->item).text : NULL;
+    const char *text =
+        self->item != NO_ID ? self->column->cell(self->table, self->item).text : NULL;
     gboolean is_shortened = pango_layout_is_ellipsized(gtk_label_get_layout(self->label));
     if (text == NULL || (!is_shortened && self->column->kind != CELL_SOURCE))
         return FALSE;
@@ -93,7 +96,8 @@ static void vprof_cell_view_init(VprofCellView *self)
 GtkWidget *vprof_cell_view_new(const Table *table, const Column *column)
 {
     gboolean is_text = column_is_text(column);
-    VprofCellView *self = g_object_new(VPROF_TYPE_CELL_VIEW, "spacing", SPACING, "has-tooltip", is_text, NULL);
+    VprofCellView *self =
+        g_object_new(VPROF_TYPE_CELL_VIEW, "spacing", SPACING, "has-tooltip", is_text, NULL);
     self->table = table;
     self->column = column;
 
@@ -114,11 +118,13 @@ GtkWidget *vprof_cell_view_new(const Table *table, const Column *column)
 
 void vprof_cell_view_refresh(VprofCellView *self)
 {
-    static const char *const icons[] = {
-        [BRANCH_NONE] = NULL, [BRANCH_CLOSED] = "pan-end-symbolic", [BRANCH_OPEN] = "pan-down-symbolic"};
+    static const char *const icons[] = {[BRANCH_NONE] = NULL,
+                                        [BRANCH_CLOSED] = "pan-end-symbolic",
+                                        [BRANCH_OPEN] = "pan-down-symbolic"};
 
     if (self->arrow != NULL && self->item != NO_ID)
-        gtk_image_set_from_icon_name(GTK_IMAGE(self->arrow), icons[table_branch(self->table, self->item)]);
+        gtk_image_set_from_icon_name(GTK_IMAGE(self->arrow),
+                                     icons[table_branch(self->table, self->item)]);
 }
 
 void vprof_cell_view_show(VprofCellView *self, ItemId item)
@@ -128,7 +134,9 @@ void vprof_cell_view_show(VprofCellView *self, ItemId item)
     gtk_label_set_text(self->label, text);
 
     if (self->column->flags & COLUMN_NAMES_ROW)
-        gtk_widget_set_margin_start(GTK_WIDGET(self), INDENT * (int)MIN(table_depth(self->table, item), CELL_DEEPEST_INDENT));
+        gtk_widget_set_margin_start(
+            GTK_WIDGET(self),
+            INDENT * (int)MIN(table_depth(self->table, item), CELL_DEEPEST_INDENT));
     if (self->mark != NULL)
         gtk_widget_queue_draw(self->mark);
     vprof_cell_view_refresh(self);

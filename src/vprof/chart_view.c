@@ -85,7 +85,8 @@ static void on_drag_update(VprofChartView *self, double distance)
 
     self->is_dragging = TRUE;
     self->chart->has_pointer = FALSE;
-    viewport_pan(self->chart->viewport, (self->dragged_so_far - distance) / self->chart->plot.width);
+    viewport_pan(self->chart->viewport,
+                 (self->dragged_so_far - distance) / self->chart->plot.width);
     self->dragged_so_far = distance;
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "grabbing");
     redraw(self);
@@ -115,7 +116,8 @@ static void step(VprofChartView *self, ChartStep direction)
 
     g_autoptr(Readout) readout = chart_read_out(self->chart);
     g_autofree char *text = readout != NULL ? readout_as_text(readout) : g_strdup("");
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
+                                   -1);
 }
 
 static void move_sideways(VprofChartView *self, ChartStep direction, GdkModifierType modifiers)
@@ -199,23 +201,29 @@ static void vprof_chart_view_init(VprofChartView *self)
     self->last_mouse = (Point){NAN, NAN};
     gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(redraw), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(redraw),
+                            self, G_CONNECT_SWAPPED);
 
     gpointer motion = add_controller(self, gtk_event_controller_motion_new());
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
     g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
 
-    /* The controller that is added last sees an event first: the click must see the drag unended. */
+    /* The controller that is added last sees an event first: the click must see the drag unended.
+     */
     gpointer drag = add_controller(self, gtk_gesture_drag_new());
     g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
     g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
     g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);
-    g_signal_connect_swapped(add_controller(self, gtk_gesture_click_new()), "released", G_CALLBACK(on_released), self);
+    g_signal_connect_swapped(add_controller(self, gtk_gesture_click_new()), "released",
+                             G_CALLBACK(on_released), self);
 
-    gpointer wheel = add_controller(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES));
+    gpointer wheel = add_controller(
+        self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES));
     g_signal_connect_swapped(wheel, "scroll", G_CALLBACK(on_scroll), self);
-    g_signal_connect_swapped(add_controller(self, gtk_event_controller_key_new()), "key-pressed", G_CALLBACK(on_key), self);
-    g_signal_connect_swapped(add_controller(self, gtk_event_controller_focus_new()), "leave", G_CALLBACK(on_leave), self);
+    g_signal_connect_swapped(add_controller(self, gtk_event_controller_key_new()), "key-pressed",
+                             G_CALLBACK(on_key), self);
+    g_signal_connect_swapped(add_controller(self, gtk_event_controller_focus_new()), "leave",
+                             G_CALLBACK(on_leave), self);
 }
 
 VprofChartView *vprof_chart_view_new(Chart *chart, const char *accessible_name)

@@ -1,5 +1,6 @@
 /* Shows any chart, and drives it by pointer, wheel and keyboard.
- * "picked" is emitted when the user has changed the selection, "activated" on a double click or Enter. */
+ * "picked" is emitted when the user has changed the selection, "activated" on a double click or
+ * Enter. */
 #pragma once
 
 #include "charts/chart.h"

@@ -27,11 +27,13 @@ static void redraw(VprofPage *page)
 }
 
 static GtkDropDown *add_choice(VprofPage *page, const char *label, GtkStringList *choices,
-                               guint chosen, void (*on_chosen)(VprofPage *, GParamSpec *, GtkDropDown *))
+                               guint chosen,
+                               void (*on_chosen)(VprofPage *, GParamSpec *, GtkDropDown *))
 {
     GtkWidget *choice = gtk_drop_down_new(G_LIST_MODEL(choices), NULL);
     gtk_drop_down_set_selected(GTK_DROP_DOWN(choice), chosen);
-    g_signal_connect_object(choice, "notify::selected", G_CALLBACK(on_chosen), page, G_CONNECT_SWAPPED);
+    g_signal_connect_object(choice, "notify::selected", G_CALLBACK(on_chosen), page,
+                            G_CONNECT_SWAPPED);
     vprof_page_add_control(page, label, choice);
     return GTK_DROP_DOWN(choice);
 }
@@ -43,7 +45,8 @@ static const ModuleCost *module_at(VprofPage *page, guint position)
 
 static void on_module_chosen(VprofPage *page, GParamSpec *property, GtkDropDown *choice)
 {
-    histogram_set_module(chart_of(page), module_at(page, gtk_drop_down_get_selected(choice))->module);
+    histogram_set_module(chart_of(page),
+                         module_at(page, gtk_drop_down_get_selected(choice))->module);
     redraw(page);
 }
 
@@ -63,7 +66,8 @@ static void add_module_choice(VprofPage *page)
 
     for (guint i = 0; i < analysis->flat->modules->len; i++) {
         const ModuleCost *cost = module_at(page, i);
-        g_autofree char *name = text_shorten(code_module(analysis->code, cost->module)->name, LONGEST_MODULE_NAME);
+        g_autofree char *name =
+            text_shorten(code_module(analysis->code, cost->module)->name, LONGEST_MODULE_NAME);
         g_autofree char *share = unit_format(UNIT_SHARE, analysis_share(analysis, cost->self));
         gtk_string_list_take(modules, g_strdup_printf("%s (%s)", name, share));
     }
@@ -85,20 +89,23 @@ static void on_bucket_size_chosen(VprofPage *page, GParamSpec *property, GtkDrop
 
 static void add_hits_controls(VprofPage *page, const ViewOptions *options)
 {
-    GtkStringList *sizes = gtk_string_list_new((const char *[]){_("Automatic"), _("Instruction"), NULL});
+    GtkStringList *sizes =
+        gtk_string_list_new((const char *[]){_("Automatic"), _("Instruction"), NULL});
     guint chosen = 0;
 
     for (guint position = 1; position <= BUCKET_SIZE_COUNT; position++) {
         double size = (double)bucket_size_at(position);
         UnitScale scale = unit_scale_for(UNIT_BYTES, size);
         if (position > 1)
-            gtk_string_list_take(sizes, g_strdup_printf("%.0f %s", size / scale.size, scale.symbol));
+            gtk_string_list_take(sizes,
+                                 g_strdup_printf("%.0f %s", size / scale.size, scale.symbol));
         if (bucket_size_at(position) <= options->bucket_size)
             chosen = position;
     }
 
     add_module_choice(page);
-    on_bucket_size_chosen(page, NULL, add_choice(page, _("_Bucket"), sizes, chosen, on_bucket_size_chosen));
+    on_bucket_size_chosen(page, NULL,
+                          add_choice(page, _("_Bucket"), sizes, chosen, on_bucket_size_chosen));
 }
 
 static void select_hottest(VprofPage *page)
@@ -108,10 +115,12 @@ static void select_hottest(VprofPage *page)
 
 static void on_direction_toggled(VprofPage *page, GtkToggleButton *bottom_up)
 {
-    TreeDirection direction = gtk_toggle_button_get_active(bottom_up) ? TREE_BOTTOM_UP : TREE_TOP_DOWN;
+    TreeDirection direction =
+        gtk_toggle_button_get_active(bottom_up) ? TREE_BOTTOM_UP : TREE_TOP_DOWN;
     FunctionId function = vprof_page_get_function(page);
 
-    vprof_page_replace_table(page, tree_table_new(table_of(page)->analysis, direction, TREE_USUAL_OPEN_SHARE));
+    vprof_page_replace_table(
+        page, tree_table_new(table_of(page)->analysis, direction, TREE_USUAL_OPEN_SHARE));
     vprof_page_select_function(page, function);
     if (vprof_page_get_function(page) == NO_ID)
         select_hottest(page);
@@ -122,8 +131,10 @@ static void add_tree_controls(VprofPage *page, const ViewOptions *options)
     GtkWidget *top_down = gtk_toggle_button_new_with_mnemonic(_("_Top Down"));
     GtkWidget *bottom_up = gtk_toggle_button_new_with_mnemonic(_("_Bottom Up"));
     gtk_toggle_button_set_group(GTK_TOGGLE_BUTTON(bottom_up), GTK_TOGGLE_BUTTON(top_down));
-    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(options->is_bottom_up ? bottom_up : top_down), TRUE);
-    g_signal_connect_object(bottom_up, "toggled", G_CALLBACK(on_direction_toggled), page, G_CONNECT_SWAPPED);
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(options->is_bottom_up ? bottom_up : top_down),
+                                 TRUE);
+    g_signal_connect_object(bottom_up, "toggled", G_CALLBACK(on_direction_toggled), page,
+                            G_CONNECT_SWAPPED);
 
     GtkWidget *pair = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
     gtk_widget_add_css_class(pair, "linked");

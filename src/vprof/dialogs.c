@@ -25,10 +25,12 @@ static void on_response(GtkNativeDialog *dialog, int response, gpointer chosen)
 }
 
 /* Nothing else holds a native dialog, so the window does, until the next one. */
-static GtkFileChooser *make_chooser(GtkWindow *parent, const char *title, GtkFileChooserAction action,
-                                    const char *accept_label, PathsChosen chosen)
+static GtkFileChooser *make_chooser(GtkWindow *parent, const char *title,
+                                    GtkFileChooserAction action, const char *accept_label,
+                                    PathsChosen chosen)
 {
-    GtkFileChooserNative *chooser = gtk_file_chooser_native_new(title, parent, action, accept_label, NULL);
+    GtkFileChooserNative *chooser =
+        gtk_file_chooser_native_new(title, parent, action, accept_label, NULL);
     g_autoptr(GFile) working_folder = g_file_new_for_path(".");
 
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
@@ -40,8 +42,8 @@ static GtkFileChooser *make_chooser(GtkWindow *parent, const char *title, GtkFil
 
 void dialogs_choose_folder(GtkWindow *parent, PathsChosen chosen)
 {
-    GtkFileChooser *chooser =
-        make_chooser(parent, _("Open a Run"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Open"), chosen);
+    GtkFileChooser *chooser = make_chooser(
+        parent, _("Open a Run"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Open"), chosen);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
@@ -53,9 +55,11 @@ void dialogs_choose_files(GtkWindow *parent, PathsChosen chosen)
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
-void dialogs_choose_export(GtkWindow *parent, const char *title, const char *name, PathsChosen chosen)
+void dialogs_choose_export(GtkWindow *parent, const char *title, const char *name,
+                           PathsChosen chosen)
 {
-    GtkFileChooser *chooser = make_chooser(parent, title, GTK_FILE_CHOOSER_ACTION_SAVE, _("_Export"), chosen);
+    GtkFileChooser *chooser =
+        make_chooser(parent, title, GTK_FILE_CHOOSER_ACTION_SAVE, _("_Export"), chosen);
     gtk_file_chooser_set_current_name(chooser, name);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }

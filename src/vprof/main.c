@@ -20,8 +20,9 @@ static void on_activate(GtkApplication *application, const Request *request)
 static gboolean show_window(const Request *request, GError **error)
 {
     if (!gtk_init_check())
-        return vprof_fail(error, VPROF_ERROR_OUTPUT,
-                          _("there is no display to open a window on; use cprof, or --export report.pdf"));
+        return vprof_fail(
+            error, VPROF_ERROR_OUTPUT,
+            _("there is no display to open a window on; use cprof, or --export report.pdf"));
 
     g_autoptr(GtkApplication) application = application_new();
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), (gpointer)request);
@@ -32,7 +33,8 @@ static gboolean show_window(const Request *request, GError **error)
 static gboolean export_without_window(const Request *request, GError **error)
 {
     g_autoptr(Profile) profile = request_load(request, error);
-    g_autoptr(Analysis) analysis = profile != NULL ? analysis_new(profile, request->filter, error) : NULL;
+    g_autoptr(Analysis) analysis =
+        profile != NULL ? analysis_new(profile, request->filter, error) : NULL;
     return analysis != NULL && request_export(request, analysis, error);
 }
 
@@ -46,7 +48,8 @@ static gboolean run(char **arguments, GError **error)
     g_autoptr(Request) request = request_parse(arguments, summary, NULL, error);
     if (request == NULL || request->is_answered)
         return request != NULL;
-    return request->export_path != NULL ? export_without_window(request, error) : show_window(request, error);
+    return request->export_path != NULL ? export_without_window(request, error)
+                                        : show_window(request, error);
 }
 
 int main(int argc, char **argv)

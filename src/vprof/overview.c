@@ -60,12 +60,14 @@ static GtkWidget *make_row(GtkWidget *before, const char *text, GtkWidget *after
 
 static void add_finding(VprofOverview *self, const Finding *finding)
 {
-    GtkWidget *tag = g_object_new(GTK_TYPE_LABEL, "label", finding->title, "valign", GTK_ALIGN_CENTER, NULL);
+    GtkWidget *tag =
+        g_object_new(GTK_TYPE_LABEL, "label", finding->title, "valign", GTK_ALIGN_CENTER, NULL);
     gtk_widget_add_css_class(tag, "tag");
     gtk_widget_add_css_class(tag, finding->kind);
 
     GtkWidget *row = make_row(tag, finding->text, gtk_image_new_from_icon_name("go-next-symbolic"));
-    gtk_actionable_set_action_target(GTK_ACTIONABLE(row), "(suu)", finding->view, finding->function, finding->process);
+    gtk_actionable_set_action_target(GTK_ACTIONABLE(row), "(suu)", finding->view, finding->function,
+                                     finding->process);
     gtk_actionable_set_action_name(GTK_ACTIONABLE(row), "run.show");
     gtk_list_box_append(self->findings, row);
 }
@@ -94,7 +96,8 @@ static void on_memory_activated(VprofChartView *view)
                                vprof_chart_view_get_chart(view)->selected);
 }
 
-static void add_chart(VprofOverview *self, Chart *chart, const char *title, void (*on_activated)(VprofChartView *))
+static void add_chart(VprofOverview *self, Chart *chart, const char *title,
+                      void (*on_activated)(VprofChartView *))
 {
     VprofChartView *view = vprof_chart_view_new(chart, title);
     vprof_chart_view_leave_wheel_alone(view);
@@ -117,7 +120,8 @@ GtkWidget *vprof_overview_new(const Analysis *analysis)
     if (analysis_has_samples(analysis))
         add_chart(self, pie_new(analysis), _("Routines"), on_pie_activated);
     if (analysis_has_curves(analysis))
-        add_chart(self, memory_plot_new(analysis, METRIC_RESIDENT), _("Memory"), on_memory_activated);
+        add_chart(self, memory_plot_new(analysis, METRIC_RESIDENT), _("Memory"),
+                  on_memory_activated);
     adw_bin_set_child(self->facts, widgets_facts_new(facts));
     return GTK_WIDGET(self);
 }

@@ -63,7 +63,8 @@ static void on_activated(VprofPage *self)
     if (self->chart_view != NULL && chart_zoom_to_selection(chart_of(self)))
         gtk_widget_queue_draw(GTK_WIDGET(self->chart_view));
     else if (vprof_page_get_function(self) != NO_ID)
-        gtk_widget_activate_action(GTK_WIDGET(self), "run.show", "(suu)", "tree", vprof_page_get_function(self), NO_ID);
+        gtk_widget_activate_action(GTK_WIDGET(self), "run.show", "(suu)", "tree",
+                                   vprof_page_get_function(self), NO_ID);
 }
 
 static void on_search_changed(VprofPage *self)
@@ -92,7 +93,8 @@ static void on_zoom_action(GtkWidget *widget, const char *action, GVariant *unus
     if (strcmp(action, "page.zoom-reset") == 0)
         chart_reset_zoom(chart_of(self));
     else
-        chart_zoom(chart_of(self), strcmp(action, "page.zoom-in") == 0 ? BUTTON_ZOOM : 1 / BUTTON_ZOOM);
+        chart_zoom(chart_of(self),
+                   strcmp(action, "page.zoom-in") == 0 ? BUTTON_ZOOM : 1 / BUTTON_ZOOM);
     gtk_widget_queue_draw(GTK_WIDGET(self->chart_view));
 }
 
@@ -133,7 +135,8 @@ static void set_chart(VprofPage *self, Chart *chart)
     self->chart_view = vprof_chart_view_new(chart, _(self->view->title));
     g_signal_connect_swapped(self->chart_view, "picked", G_CALLBACK(on_chart_picked), self);
     g_signal_connect_swapped(self->chart_view, "activated", G_CALLBACK(on_activated), self);
-    gtk_widget_set_size_request(GTK_WIDGET(self->chart_view), SMALLEST_CHART_SIDE, SMALLEST_CHART_SIDE);
+    gtk_widget_set_size_request(GTK_WIDGET(self->chart_view), SMALLEST_CHART_SIDE,
+                                SMALLEST_CHART_SIDE);
     gtk_widget_set_visible(self->zoom_buttons, chart->viewport != NULL);
     gtk_paned_set_start_child(self->paned, GTK_WIDGET(self->chart_view));
 
@@ -149,7 +152,8 @@ void vprof_page_replace_table(VprofPage *self, Table *table)
     self->table_view = vprof_table_view_new(table);
     g_signal_connect_swapped(self->table_view, "picked", G_CALLBACK(show_selection_in_chart), self);
     g_signal_connect_swapped(self->table_view, "activated", G_CALLBACK(on_activated), self);
-    gtk_widget_set_size_request(GTK_WIDGET(self->table_view), SMALLEST_TABLE_SIDE, SMALLEST_TABLE_SIDE + 40);
+    gtk_widget_set_size_request(GTK_WIDGET(self->table_view), SMALLEST_TABLE_SIDE,
+                                SMALLEST_TABLE_SIDE + 40);
     gtk_widget_set_visible(GTK_WIDGET(self->search), table->kind->branch == NULL);
     gtk_paned_set_end_child(self->paned, GTK_WIDGET(self->table_view));
 }
@@ -249,7 +253,8 @@ Document *vprof_page_make_document(VprofPage *self)
     for (guint i = 0; i < self->document->blocks->len; i++) {
         const Block *block = document_block(self->document, i);
         if (block->kind == BLOCK_TABLE)
-            document_borrow(document, (Block){BLOCK_TABLE, .table = table_of(self), .row_limit = EXPORTED_ROWS});
+            document_borrow(document, (Block){BLOCK_TABLE, .table = table_of(self),
+                                              .row_limit = EXPORTED_ROWS});
         else
             document_borrow(document, *block);
     }

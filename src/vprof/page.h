@@ -1,5 +1,5 @@
-/* A view in the window: its chart and its table, which share one selection, under a bar of controls.
- * "picked" is emitted when the user changes that selection. */
+/* A view in the window: its chart and its table, which share one selection, under a bar of
+ * controls. "picked" is emitted when the user changes that selection. */
 #pragma once
 
 #include "report/views.h"

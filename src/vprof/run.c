@@ -77,7 +77,8 @@ static void load_on_thread(GTask *task, gpointer source, gpointer data, GCancell
     Progress progress = {cancellable, note_progress, loader};
     GError *error = NULL;
 
-    g_autoptr(Profile) profile = load_profile((const char *const *)loader->paths, &progress, &error);
+    g_autoptr(Profile) profile =
+        load_profile((const char *const *)loader->paths, &progress, &error);
     Analysis *analysis = NULL;
     if (profile != NULL && progress_update(&progress, 1, _("Adding up the samples"), &error))
         analysis = analysis_new(profile, loader->filter, &error);

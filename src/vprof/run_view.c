@@ -37,8 +37,8 @@ static GtkWidget *make_page(VprofRunView *self, const View *view)
 
     if (!view->has_data(analysis)) {
         g_autofree char *markup = g_markup_escape_text(_(view->without_data), -1);
-        return g_object_new(ADW_TYPE_STATUS_PAGE, "title", _("Nothing to Show"), "description", markup,
-                            "icon-name", "dialog-information-symbolic", NULL);
+        return g_object_new(ADW_TYPE_STATUS_PAGE, "title", _("Nothing to Show"), "description",
+                            markup, "icon-name", "dialog-information-symbolic", NULL);
     }
 
     VprofPage *page = vprof_page_new(view, analysis, &self->options);
@@ -87,7 +87,8 @@ static void add_group_heading(GtkListBoxRow *row, GtkListBoxRow *before, gpointe
         return;
 
     GtkWidget *heading = g_object_new(GTK_TYPE_LABEL, "label", _(group), "xalign", 0.0, NULL);
-    gtk_widget_set_css_classes(heading, (const char *[]){"caption-heading", "dim-label", "group", NULL});
+    gtk_widget_set_css_classes(heading,
+                               (const char *[]){"caption-heading", "dim-label", "group", NULL});
     gtk_list_box_row_set_header(row, heading);
 }
 
@@ -122,7 +123,8 @@ VprofRunView *vprof_run_view_new(Run *run, const ViewOptions *options)
     self->options = *options;
 
     for (const View *const *view = views; *view != NULL; view++) {
-        GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", _((*view)->title), "xalign", 0.0, NULL);
+        GtkWidget *label =
+            g_object_new(GTK_TYPE_LABEL, "label", _((*view)->title), "xalign", 0.0, NULL);
         if (!(*view)->has_data(run->analysis))
             gtk_widget_add_css_class(label, "dim-label");
         gtk_list_box_append(self->sidebar, label);

@@ -19,14 +19,16 @@ enum {
 
 static void on_setup(GObject *factory, GtkListItem *item, const Table *table)
 {
-    gtk_list_item_set_child(item, vprof_cell_view_new(table, g_object_get_data(factory, COLUMN_KEY)));
+    gtk_list_item_set_child(item,
+                            vprof_cell_view_new(table, g_object_get_data(factory, COLUMN_KEY)));
 }
 
 static void on_bind(GObject *factory, GtkListItem *item, const Table *table)
 {
     guint row = gtk_list_item_get_position(item);
     if (row < table->items->len)
-        vprof_cell_view_show(VPROF_CELL_VIEW(gtk_list_item_get_child(item)), table_item(table, row));
+        vprof_cell_view_show(VPROF_CELL_VIEW(gtk_list_item_get_child(item)),
+                             table_item(table, row));
 }
 
 /* The table sorts itself, much faster than GTK would. This only says which column was asked. */
@@ -39,7 +41,8 @@ static int answer_probe(gconstpointer first, gconstpointer second, gpointer colu
 /* Fixed, so that columns keep still while the rows scroll. */
 static int width_of(GtkColumnView *view, const Column *column)
 {
-    g_autoptr(PangoLayout) title = gtk_widget_create_pango_layout(GTK_WIDGET(view), _(column->title));
+    g_autoptr(PangoLayout) title =
+        gtk_widget_create_pango_layout(GTK_WIDGET(view), _(column->title));
     int title_width = 0;
     pango_layout_get_pixel_size(title, &title_width, NULL);
 
@@ -50,7 +53,8 @@ static int width_of(GtkColumnView *view, const Column *column)
         width = TEXT_WIDTH;
     else if (column->kind == CELL_SOURCE)
         width = SOURCE_WIDTH;
-    else if (column->kind == CELL_ADDRESS || column->kind == CELL_BYTES || column->kind == CELL_BYTES_PER_SECOND)
+    else if (column->kind == CELL_ADDRESS || column->kind == CELL_BYTES ||
+             column->kind == CELL_BYTES_PER_SECOND)
         width = ADDRESS_WIDTH;
     else if (column->flags & COLUMN_HAS_BAR)
         width += BAR_WIDTH;
@@ -70,7 +74,8 @@ static void add_column(GtkColumnView *view, const Table *table, const Column *co
     gtk_column_view_column_set_resizable(shown, TRUE);
 
     if (table->kind->branch == NULL) {
-        g_autoptr(GtkCustomSorter) sorter = gtk_custom_sorter_new(answer_probe, (gpointer)column, NULL);
+        g_autoptr(GtkCustomSorter) sorter =
+            gtk_custom_sorter_new(answer_probe, (gpointer)column, NULL);
         gtk_column_view_column_set_sorter(shown, GTK_SORTER(sorter));
     }
     gtk_column_view_append_column(view, shown);

@@ -46,7 +46,8 @@ static void mark_selected_row(VprofTableView *self)
 {
     guint32 row = table_row_of(self->table, self->selected);
     self->is_updating = TRUE;
-    gtk_single_selection_set_selected(self->selection, row != NO_ID ? row : GTK_INVALID_LIST_POSITION);
+    gtk_single_selection_set_selected(self->selection,
+                                      row != NO_ID ? row : GTK_INVALID_LIST_POSITION);
     self->is_updating = FALSE;
 }
 
@@ -88,8 +89,8 @@ static void set_open(VprofTableView *self, ItemId item, gboolean opens)
 
     /* Only the rows below it change, so the list keeps its place and its focus. */
     self->is_updating = TRUE;
-    vprof_row_model_splice(self->rows, table_row_of(table, item) + 1, opens ? 0 : count_before - count,
-                           opens ? count - count_before : 0);
+    vprof_row_model_splice(self->rows, table_row_of(table, item) + 1,
+                           opens ? 0 : count_before - count, opens ? count - count_before : 0);
     mark_selected_row(self);
     table_columns_refresh(self->columns);
 }
@@ -155,7 +156,8 @@ static void on_copy_action(GtkWidget *widget, const char *action, GVariant *unus
     g_autoptr(GString) text = g_string_new(NULL);
 
     for (guint i = 0; self->selected != NO_ID && i < self->table->columns->len; i++) {
-        g_autofree char *cell = cell_format(self->table, table_column(self->table, i), self->selected, G_MAXUINT);
+        g_autofree char *cell =
+            cell_format(self->table, table_column(self->table, i), self->selected, G_MAXUINT);
         g_string_append_printf(text, i > 0 ? "\t%s" : "%s", cell);
     }
     if (text->len > 0)
@@ -196,7 +198,8 @@ static void vprof_table_view_class_init(VprofTableViewClass *class)
 
     gtk_widget_class_install_action(widget_class, "table.toggle", "u", on_toggle_action);
     gtk_widget_class_install_action(widget_class, "table.copy", NULL, on_copy_action);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy",
+                                        NULL);
 
     picked_signal = widgets_plain_signal_new("picked", VPROF_TYPE_TABLE_VIEW);
     activated_signal = widgets_plain_signal_new("activated", VPROF_TYPE_TABLE_VIEW);
@@ -220,8 +223,10 @@ VprofTableView *vprof_table_view_new(Table *table)
     gtk_column_view_set_model(self->columns, GTK_SELECTION_MODEL(self->selection));
     reload(self);
 
-    g_signal_connect_swapped(self->selection, "notify::selected", G_CALLBACK(on_selection_changed), self);
-    g_signal_connect_swapped(gtk_column_view_get_sorter(self->columns), "changed", G_CALLBACK(on_sort_changed), self);
+    g_signal_connect_swapped(self->selection, "notify::selected", G_CALLBACK(on_selection_changed),
+                             self);
+    g_signal_connect_swapped(gtk_column_view_get_sorter(self->columns), "changed",
+                             G_CALLBACK(on_sort_changed), self);
     return self;
 }
 
@@ -240,7 +245,8 @@ void vprof_table_view_select(VprofTableView *self, ItemId item)
     self->selected = item;
     mark_selected_row(self);
     if (self->scroll_callback == 0)
-        self->scroll_callback = gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_selection, NULL, NULL);
+        self->scroll_callback =
+            gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_selection, NULL, NULL);
 }
 
 void vprof_table_view_select_function(VprofTableView *self, FunctionId function)
@@ -264,8 +270,10 @@ void vprof_table_view_focus_rows(VprofTableView *self)
 {
     GtkWidget *list = table_columns_list(self->columns);
 
-    for (GtkWidget *row = gtk_widget_get_first_child(list); row != NULL; row = gtk_widget_get_next_sibling(row)) {
-        if ((gtk_widget_get_state_flags(row) & GTK_STATE_FLAG_SELECTED) && gtk_widget_grab_focus(row))
+    for (GtkWidget *row = gtk_widget_get_first_child(list); row != NULL;
+         row = gtk_widget_get_next_sibling(row)) {
+        if ((gtk_widget_get_state_flags(row) & GTK_STATE_FLAG_SELECTED) &&
+            gtk_widget_grab_focus(row))
             return;
     }
     if (self->table->items->len > 0)

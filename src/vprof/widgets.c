@@ -20,7 +20,8 @@ GtkWidget *widgets_facts_new(const GArray *facts)
 
     for (guint i = 0; i < facts->len; i++) {
         const Fact *fact = &g_array_index(facts, Fact, i);
-        GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", fact->label, "xalign", 0.0, "yalign", 0.0, NULL);
+        GtkWidget *label =
+            g_object_new(GTK_TYPE_LABEL, "label", fact->label, "xalign", 0.0, "yalign", 0.0, NULL);
         GtkWidget *value = widgets_paragraph_new(fact->value);
         int column = 2 * (int)(i / row_count);
         int row = (int)(i % row_count);

@@ -45,7 +45,8 @@ static const Run *run_of(VprofWindow *self)
 
 static void show_screen(VprofWindow *self, const char *name)
 {
-    static const char *const run_actions[] = {"win.export-view", "win.export-report", "win.search", "win.view"};
+    static const char *const run_actions[] = {"win.export-view", "win.export-report", "win.search",
+                                              "win.view"};
     gboolean shows_run = strcmp(name, "run") == 0;
 
     gtk_stack_set_visible_child_name(self->screens, name);
@@ -70,7 +71,8 @@ static void show_titles(VprofWindow *self, const Run *run)
     g_autofree char *filter = filter_describe(run->analysis->filter);
     g_autofree char *subtitle = g_strjoin(" · ", run->name, filter, NULL);
     g_autofree char *window_title = g_strdup_printf("%s – VProf", program);
-    g_autofree char *warnings = g_strdup_printf(ngettext("%u Warning", "%u Warnings", count), count);
+    g_autofree char *warnings =
+        g_strdup_printf(ngettext("%u Warning", "%u Warnings", count), count);
 
     adw_window_title_set_title(self->title, program);
     adw_window_title_set_subtitle(self->title, subtitle);
@@ -184,15 +186,19 @@ static void export_report_to(GtkWindow *window, const char *const *paths)
 static void on_export_view(GtkWidget *widget, const char *action, GVariant *unused)
 {
     VprofWindow *self = VPROF_WINDOW(widget);
-    g_autofree char *name = g_strdup_printf("%s-%s.png", adw_window_title_get_title(self->title),
-                                            vprof_run_view_get_view(vprof_window_get_run_view(self))->name);
-    dialogs_choose_export(GTK_WINDOW(self), _("Export This View as PNG, SVG or PDF"), name, export_view_to);
+    g_autofree char *name =
+        g_strdup_printf("%s-%s.png", adw_window_title_get_title(self->title),
+                        vprof_run_view_get_view(vprof_window_get_run_view(self))->name);
+    dialogs_choose_export(GTK_WINDOW(self), _("Export This View as PNG, SVG or PDF"), name,
+                          export_view_to);
 }
 
 static void on_export_report(GtkWidget *widget, const char *action, GVariant *unused)
 {
-    g_autofree char *name = g_strdup_printf("%s.pdf", adw_window_title_get_title(VPROF_WINDOW(widget)->title));
-    dialogs_choose_export(GTK_WINDOW(widget), _("Export the Report as PDF, PNG or SVG"), name, export_report_to);
+    g_autofree char *name =
+        g_strdup_printf("%s.pdf", adw_window_title_get_title(VPROF_WINDOW(widget)->title));
+    dialogs_choose_export(GTK_WINDOW(widget), _("Export the Report as PDF, PNG or SVG"), name,
+                          export_report_to);
 }
 
 static void on_open_folder(GtkWidget *widget, const char *action, GVariant *unused)

@@ -11,7 +11,8 @@ VprofWindow *vprof_window_new(GtkApplication *application);
 /* What the next run to be opened starts with. `view` may be NULL. */
 void vprof_window_set_first_view(VprofWindow *self, const View *view, const ViewOptions *options);
 
-/* Returns at once; the run that is open stays until the new one has loaded. `filter` may be NULL. */
+/* Returns at once; the run that is open stays until the new one has loaded. `filter` may be NULL.
+ */
 void vprof_window_open(VprofWindow *self, const char *const *paths, const Filter *filter);
 
 /* NULL while no run is open. */

@@ -9,8 +9,8 @@ static const struct {
     const char *key;
     ProcmonColumn column;
 } status_fields[] = {
-    {"VmSize", PROCMON_VIRTUAL}, {"VmRSS", PROCMON_RESIDENT},  {"RssAnon", PROCMON_ANONYMOUS},
-    {"RssFile", PROCMON_FILE},   {"RssShmem", PROCMON_SHARED}, {"VmHWM", PROCMON_PEAK},
+    {"VmSize", PROCMON_VIRTUAL}, {"VmRSS", PROCMON_RESIDENT},   {"RssAnon", PROCMON_ANONYMOUS},
+    {"RssFile", PROCMON_FILE},   {"RssShmem", PROCMON_SHARED},  {"VmHWM", PROCMON_PEAK},
     {"VmSwap", PROCMON_SWAP},    {"VmData", PROCMON_ALLOCATED}, {"Threads", PROCMON_THREADS},
 };
 

@@ -62,7 +62,8 @@ void identity_read_once(void)
         .rank = settings()->rank,
         .executable = executable,
         .arguments = arguments,
-        .arguments_size = kernel_read_file("/proc/thread-self/cmdline", arguments, sizeof arguments),
+        .arguments_size =
+            kernel_read_file("/proc/thread-self/cmdline", arguments, sizeof arguments),
     };
 }
 

@@ -97,7 +97,8 @@ static void begin_process(bool is_fork)
         runtime_begin_thread();
         warning_print_deferred();
     } else if (!is_fork) {
-        warning_print((const char *[]){"cannot start a thread; this process is not recorded", NULL});
+        warning_print(
+            (const char *[]){"cannot start a thread; this process is not recorded", NULL});
     }
     errno = saved_errno;
 }

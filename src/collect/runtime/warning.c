@@ -74,6 +74,6 @@ void warning_print_deferred(void)
     int waiting = DEFERRED_WAITING;
     if (atomic_compare_exchange_strong(&deferred_state, &waiting, DEFERRED_PRINTED))
         warning_print((const char *[]){"cannot write ", deferred_path, ": ",
-                                       describe(deferred_error),
-                                       "; the program is not affected", NULL});
+                                       describe(deferred_error), "; the program is not affected",
+                                       NULL});
 }

@@ -25,7 +25,8 @@ void mode_probe_start(ModeProbe *probe)
     probe->faults = count_faults();
 }
 
-/* Exact when every tick gives a sample. At lower rates it goes by most of the ticks since the last. */
+/* Exact when every tick gives a sample. At lower rates it goes by most of the ticks since the last.
+ */
 CaptureMode mode_probe_classify(ModeProbe *probe, const ucontext_t *context)
 {
     ModeProbe before = *probe;

@@ -24,7 +24,8 @@ static void add_histogram(Document *document, const Analysis *analysis, const Mo
 
     histogram_set_bucket_size(histogram, options->bucket_size);
     if (options->medium != MEDIUM_WINDOW)
-        document_add_text(document, options->medium == MEDIUM_PAPER ? BLOCK_HEADING : BLOCK_BULLET, heading);
+        document_add_text(document, options->medium == MEDIUM_PAPER ? BLOCK_HEADING : BLOCK_BULLET,
+                          heading);
     document_add_chart(document, histogram, CHART_HEIGHT);
 }
 
@@ -39,7 +40,8 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
             add_histogram(document, analysis, module, options);
     }
     document_add_text(document, BLOCK_HEADING, _("Hottest instructions"));
-    document_add_table(document, instructions_table_new(analysis), view_row_limit(options, ROWS_ON_PAPER));
+    document_add_table(document, instructions_table_new(analysis),
+                       view_row_limit(options, ROWS_ON_PAPER));
 }
 
 const View hits_view = {

@@ -30,7 +30,8 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
 {
     add_leaks(document, analysis);
     document_add_chart(document, memory_plot_new(analysis, options->metric), CHART_HEIGHT);
-    document_add_table(document, processes_table_new(analysis), view_row_limit(options, ROWS_ON_PAPER));
+    document_add_table(document, processes_table_new(analysis),
+                       view_row_limit(options, ROWS_ON_PAPER));
 }
 
 const View memory_view = {

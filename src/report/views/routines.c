@@ -14,7 +14,8 @@ enum {
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
 {
     document_add_chart(document, pie_new(analysis), CHART_HEIGHT);
-    document_add_table(document, routines_table_new(analysis), view_row_limit(options, ROWS_ON_PAPER));
+    document_add_table(document, routines_table_new(analysis),
+                       view_row_limit(options, ROWS_ON_PAPER));
 }
 
 const View routines_view = {

@@ -18,18 +18,21 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
 {
     if (options->medium != MEDIUM_PAPER) {
         TreeDirection direction = options->is_bottom_up ? TREE_BOTTOM_UP : TREE_TOP_DOWN;
-        double open_share = options->medium == MEDIUM_WINDOW ? TREE_USUAL_OPEN_SHARE : OPEN_SHARE_ON_TERMINAL;
+        double open_share =
+            options->medium == MEDIUM_WINDOW ? TREE_USUAL_OPEN_SHARE : OPEN_SHARE_ON_TERMINAL;
         document_add_table(document, tree_table_new(analysis, direction, open_share), ALL_ROWS);
         return;
     }
 
     if (!options->is_bottom_up) {
         document_add_text(document, BLOCK_HEADING, _("Top down"));
-        document_add_table(document, tree_table_new(analysis, TREE_TOP_DOWN, TOP_DOWN_OPEN_SHARE_ON_PAPER),
+        document_add_table(document,
+                           tree_table_new(analysis, TREE_TOP_DOWN, TOP_DOWN_OPEN_SHARE_ON_PAPER),
                            TOP_DOWN_ROWS_ON_PAPER);
     }
     document_add_text(document, BLOCK_HEADING, _("Bottom up"));
-    document_add_table(document, tree_table_new(analysis, TREE_BOTTOM_UP, BOTTOM_UP_OPEN_SHARE_ON_PAPER),
+    document_add_table(document,
+                       tree_table_new(analysis, TREE_BOTTOM_UP, BOTTOM_UP_OPEN_SHARE_ON_PAPER),
                        BOTTOM_UP_ROWS_ON_PAPER);
 }
 

@@ -27,7 +27,8 @@ static Rule register_rule(uint64_t number, int64_t offset)
 static Rule expression_rule(RuleKind kind, Cursor *code)
 {
     Cursor block = cursor_block(code, cursor_uleb(code));
-    return (Rule){.kind = kind, .expression = block.next, .expression_size = block.end - block.next};
+    return (Rule){
+        .kind = kind, .expression = block.next, .expression_size = block.end - block.next};
 }
 
 static Rule initial_rule(const CfiMachine *machine, uint64_t number)

@@ -1,0 +1,165 @@
+/* Flat profiles, call trees, histograms and filters, on profiles whose every number is known. */
+
+#include "analysis/hits.h"
+#include "support/harness.h"
+#include "support/made_up.h"
+#include "tables/cells.h"
+#include "tables/routines_table.h"
+#include "tables/tree_table.h"
+
+static Profile *make_profile(void)
+{
+    Profile *profile = made_up_profile();
+    Process *first = made_up_process(profile, 1);
+    Process *second = made_up_process(profile, 2);
+    second->rank = 4;
+
+    made_up_samples(profile, first, "main;solve;relax", 50, 1);
+    made_up_samples(profile, first, "main;solve;solve;solve", 20, 2);
+    made_up_samples(profile, second, "main;init;relax", 25, 3);
+    made_up_samples(profile, second, "main", 5, 4);
+    return profile;
+}
+
+/* The first two columns, as "name=value", indented by dots. */
+static void assert_rows(const Table *table, const char *expected)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (guint row = 0; row < table->items->len; row++) {
+        ItemId item = table_item(table, row);
+        g_string_append_printf(text, "%s%.*s%s=%g", row > 0 ? " " : "", table_depth(table, item),
+                               ".....", table_column(table, 0)->cell(table, item).text,
+                               table_column(table, 1)->cell(table, item).number);
+    }
+    g_assert_cmpstr(text->str, ==, expected);
+}
+
+static void test_recursion_counts_once(void)
+{
+    g_autoptr(Profile) profile = make_profile();
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    const FunctionCost *solve = &analysis->flat->by_function[made_up_function(profile, "solve")];
+
+    g_assert_cmpuint(solve->self.hits, ==, 20);
+    g_assert_cmpuint(solve->total.hits, ==, 70);
+    g_assert_cmpfloat(analysis_share(analysis, (Cost){solve->running_weight}), ==, 0.95);
+    g_assert_cmpuint(
+        flat_hottest_line(analysis->flat, made_up_function(profile, "relax"))->self.hits, ==, 75);
+}
+
+static void test_sorting_and_searching(void)
+{
+    g_autoptr(Profile) profile = make_profile();
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    g_autoptr(Table) table = routines_table_new(analysis);
+    assert_rows(table, "relax=0.75 solve=0.2 main=0.05 init=0");
+
+    table_sort(table, table_column(table, 0), FALSE);
+    assert_rows(table, "init=0 main=0.05 relax=0.75 solve=0.2");
+    table_search(table, "IN");
+    assert_rows(table, "init=0 main=0.05");
+    table_sort(table, table_column(table, 1), TRUE);
+    assert_rows(table, "main=0.05 init=0");
+}
+
+static void test_top_down_opens_along_the_hot_path(void)
+{
+    g_autoptr(Profile) profile = make_profile();
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    g_autoptr(Table) table = tree_table_new(analysis, TREE_TOP_DOWN, 2);
+
+    assert_rows(table, "main=1 .solve=0.7 ..relax=0.5 ..solve=0.2 .init=0.25");
+    g_assert_cmpuint(table_row_of(table, tree_table_hottest(table)), ==, 2);
+
+    table->kind->set_open(table, table_item(table, 1), FALSE);
+    assert_rows(table, "main=1 .solve=0.7 .init=0.25");
+    ItemId revealed = table_reveal(table, made_up_function(profile, "relax"));
+    g_assert_cmpuint(table_row_of(table, revealed), ==, 2);
+}
+
+static void test_bottom_up_splits_self_time_by_caller(void)
+{
+    g_autoptr(Profile) profile = make_profile();
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    g_autoptr(Table) table = tree_table_new(analysis, TREE_BOTTOM_UP, 0.25);
+
+    assert_rows(table,
+                "relax=0.75 .solve=0.5 ..main=0.5 .init=0.25 ..main=0.25 solve=0.2 main=0.05");
+}
+
+static guint64 hits_kept_by(Filter *filter)
+{
+    g_autoptr(Profile) profile = make_profile();
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, filter);
+    filter_free(filter);
+    return analysis->costs->total.hits;
+}
+
+static void test_filters(void)
+{
+    Filter *filter = filter_new();
+    g_array_append_vals(filter->ranks, &(NumberRange){3, 4}, 1);
+    g_assert_cmpuint(hits_kept_by(filter), ==, 30);
+
+    filter = filter_new();
+    g_array_append_vals(filter->threads, &(NumberRange){1, 1}, 1);
+    g_assert_cmpuint(hits_kept_by(filter), ==, 70);
+
+    filter = filter_new();
+    filter->from = 1.5;
+    filter->to = 3.5;
+    g_assert_cmpuint(hits_kept_by(filter), ==, 45);
+
+    filter = filter_new();
+    filter->within = g_strdup("init");
+    g_assert_cmpuint(hits_kept_by(filter), ==, 25);
+}
+
+static void test_buckets_keep_every_hit(void)
+{
+    g_autoptr(Profile) profile = make_profile();
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    g_autoptr(Hits) hits = hits_new(analysis, 0);
+
+    for (guint64 size = 1; size <= 0x10000; size *= 4) {
+        g_autoptr(GArray) buckets = hits_buckets(hits, size);
+        guint64 sum = 0;
+        for (guint i = 0; i < buckets->len; i++)
+            sum += g_array_index(buckets, Bucket, i).cost.hits;
+        g_assert_cmpuint(sum, ==, 100);
+        g_assert_cmpuint(buckets->len, ==, size <= 0x100 ? 3 : (size <= 0x1000 ? 2 : 1));
+    }
+}
+
+static void test_units(void)
+{
+    static const struct {
+        Unit unit;
+        double value;
+        const char *text;
+    } cases[] = {
+        {UNIT_SECONDS, 1.2449, "1.24 s"}, {UNIT_SECONDS, 0.0384, "38.4 ms"},
+        {UNIT_SECONDS, 0.9999, "1.00 s"}, {UNIT_SECONDS, 0, "0 s"},
+        {UNIT_BYTES, 512, "512 B"},       {UNIT_BYTES, 8.569e8, "817 MiB"},
+        {UNIT_SHARE, 0.125, "12.5%"},     {UNIT_BYTES_PER_SECOND, 2 * MIB, "2.00 MiB/s"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = unit_format(cases[i].unit, cases[i].value);
+        g_assert_cmpstr(text, ==, cases[i].text);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/time/recursion", test_recursion_counts_once);
+    g_test_add_func("/time/sort-and-search", test_sorting_and_searching);
+    g_test_add_func("/time/top-down", test_top_down_opens_along_the_hot_path);
+    g_test_add_func("/time/bottom-up", test_bottom_up_splits_self_time_by_caller);
+    g_test_add_func("/time/filters", test_filters);
+    g_test_add_func("/time/buckets", test_buckets_keep_every_hit);
+    g_test_add_func("/time/units", test_units);
+    return g_test_run();
+}

@@ -1,0 +1,137 @@
+/* The collector neither changes a program's behaviour nor loses its data. */
+
+#include "support/json_report.h"
+
+#define WORK_SECONDS 0.4
+#define SLACK 0.06
+
+static void assert_unharmed_and_sampled(const char *scenario)
+{
+    g_autofree char *command = g_strdup_printf("awkward %s", scenario);
+    g_autoptr(Report) report = report_of_recording(command);
+
+    assert_near(report_total(report, "work"), WORK_SECONDS, SLACK);
+    g_assert_true(json_object_get_boolean_member(report_row(report, "processes", 0), "complete"));
+}
+
+static void test_sleeps_are_not_interrupted(void)
+{
+    assert_unharmed_and_sampled("sleeps");
+}
+
+static void test_errno_descriptors_and_thread_count_are_untouched(void)
+{
+    assert_unharmed_and_sampled("looks-around");
+}
+
+static void test_closing_every_descriptor(void)
+{
+    assert_unharmed_and_sampled("closes-descriptors");
+    g_autofree char *own = read_file("own.txt");
+    g_assert_cmpstr(own, ==, "own");
+}
+
+static void test_program_uses_the_same_signal(void)
+{
+    assert_unharmed_and_sampled("uses-our-signal");
+}
+
+static void test_program_resets_all_handlers(void)
+{
+    assert_unharmed_and_sampled("resets-signals");
+}
+
+static void test_main_thread_ends_first(void)
+{
+    assert_unharmed_and_sampled("main-exits-first");
+}
+
+static void test_exit_behind_libcs_back(void)
+{
+    assert_unharmed_and_sampled("exits-bare");
+}
+
+static void test_loader_under_stress(void)
+{
+    g_autoptr(Report) report = report_of_recording("awkward churns-the-loader");
+    g_assert_cmpfloat(report_total(report, "churn") + report_total(report, "[truncated]"), >, 0.8);
+}
+
+static void test_user_namespace(void)
+{
+    g_autofree char *without = shell_output("awkward enters-namespace");
+    g_autofree char *with = shell_output("vmon -o run awkward enters-namespace");
+    g_assert_cmpstr(with, ==, without);
+
+    g_autoptr(Report) report = report_of("run");
+    assert_near(report_total(report, "work"), WORK_SECONDS, SLACK);
+}
+
+static Report *record_killed(const char *scenario)
+{
+    g_autoptr(Outcome) outcome = shell("vmon -o run awkward %s", scenario);
+    g_assert_cmpint(outcome->status, ==, 128 + SIGKILL);
+
+    Report *report = report_of("run");
+    g_assert_false(json_object_get_boolean_member(report_row(report, "processes", 0), "complete"));
+    g_assert_nonnull(report_find(report, "warnings", "kind", "incomplete"));
+    return report;
+}
+
+static void test_kill_loses_at_most_a_second(void)
+{
+    g_autoptr(Report) busy = record_killed("is-killed");
+    g_assert_cmpfloat(report_total(busy, "work"), >=, 5 * WORK_SECONDS - 1);
+
+    g_autoptr(Report) asleep = record_killed("is-killed-asleep");
+    assert_near(report_total(asleep, "work"), WORK_SECONDS, SLACK);
+}
+
+static void test_full_disk_gets_one_warning(void)
+{
+    g_autoptr(Outcome) outcome = shell("ulimit -f 2; vmon -o run shares 0.5");
+    g_assert_cmpint(outcome->status, ==, 0);
+    g_assert_cmpstr(outcome->output, ==, "done\n");
+    assert_contains(outcome->errors, "cannot write");
+    g_assert_cmpuint(count_lines(outcome->errors), ==, 2);
+}
+
+static void test_planted_link_is_not_followed(void)
+{
+    write_file("victim", "intact");
+    shell_ok("vmon -o run sh -c 'rm run/*; ln -s ../victim run/vmon.out;"
+             " ln -s ../victim run/procmon_$(uname -n)_$$.txt; exec shares 0.1'");
+
+    g_autofree char *victim = read_file("victim");
+    g_assert_cmpstr(victim, ==, "intact");
+}
+
+static void test_shell_script_behaves_the_same(void)
+{
+    write_file("script.sh", "seq 20000 | sort -r | head -3; (exit 4); echo $?\n"
+                            "for i in 1 2 3; do echo $(echo $i | tr 123 abc); done; exit 7\n");
+    g_autoptr(Outcome) without = shell("bash script.sh");
+    g_autoptr(Outcome) with = shell("vmon -o run bash script.sh");
+
+    g_assert_cmpstr(with->output, ==, without->output);
+    g_assert_cmpint(with->status, ==, 7);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/harmless/sleeps", test_sleeps_are_not_interrupted);
+    test_add("/harmless/state", test_errno_descriptors_and_thread_count_are_untouched);
+    test_add("/harmless/closed-descriptors", test_closing_every_descriptor);
+    test_add("/harmless/same-signal", test_program_uses_the_same_signal);
+    test_add("/harmless/reset-handlers", test_program_resets_all_handlers);
+    test_add("/harmless/main-ends-first", test_main_thread_ends_first);
+    test_add("/harmless/bare-exit", test_exit_behind_libcs_back);
+    test_add("/harmless/loader-stress", test_loader_under_stress);
+    test_add("/harmless/user-namespace", test_user_namespace);
+    test_add("/harmless/killed", test_kill_loses_at_most_a_second);
+    test_add("/harmless/full-disk", test_full_disk_gets_one_warning);
+    test_add("/harmless/planted-link", test_planted_link_is_not_followed);
+    test_add("/harmless/shell-script", test_shell_script_behaves_the_same);
+    return g_test_run();
+}

@@ -1,0 +1,171 @@
+/* Records programs whose right answer is known. */
+
+#include "support/json_report.h"
+
+/* A few ticks at each end of a stretch of work; more go astray on a busy machine. */
+#define SLACK 0.05
+
+static void test_three_to_one(void)
+{
+    g_autoptr(Report) report = report_of_recording("shares 2");
+    double total = report_sampled_seconds(report);
+
+    assert_near(report_self(report, "heavy") / total, 0.75, 0.04);
+    assert_near(report_self(report, "light") / total, 0.25, 0.04);
+    g_assert_cmpfloat(report_total(report, "main") / total, >=, 0.99);
+    assert_near(total / report_kernel_seconds(report), 1, 0.05);
+    assert_near(total, 2, 0.1);
+    report_assert_no_warnings(report);
+
+    JsonObject *line = report_row(report, "lines", 0);
+    g_autofree char *source =
+        shell_output("sed -n %.0fp '%s'", row_number(line, "line"), row_text(line, "file"));
+    assert_contains(source, "The hot line.");
+    g_assert_cmpstr(row_text(report_row(report, "findings", 0), "function"), ==, "heavy");
+}
+
+static void test_totals_hold_at_any_rate(void)
+{
+    g_autoptr(Report) slow = report_of_recording("--rate 50 shares 1");
+    assert_near(report_sampled_seconds(slow), 1, SLACK);
+    assert_near(row_number(report_row(slow, "events", 0), "samples"), 50, 3);
+
+    g_autoptr(Report) fast = report_of_recording("--rate 4000 shares 1");
+    assert_near(report_sampled_seconds(fast), 1, SLACK);
+}
+
+static void test_every_thread(void)
+{
+    g_autoptr(Report) report = report_of_recording("shapes threads");
+    assert_near(report_total(report, "run_posix_thread"), 0.3, SLACK);
+    assert_near(report_total(report, "run_c11_thread"), 0.6, SLACK);
+    assert_near(report_total(report, "main"), 0.45, SLACK);
+}
+
+/* A thread is sampled only if a tick finds it running, so the count is binomial; and a crowded
+ * scheduler starts threads just after a tick. Hence the wide bounds. */
+static void test_threads_shorter_than_a_period(void)
+{
+    g_autoptr(Report) report = report_of_recording("shapes short-threads");
+    double seen = report_total(report, "run_short_thread");
+
+    g_assert_true(seen > 0.5 * report_kernel_seconds(report) ||
+                  report_find(report, "warnings", "kind", "unsampled-time") != NULL);
+    g_assert_cmpfloat(seen, <, 2.5 * report_kernel_seconds(report));
+    g_assert_cmpfloat(row_number(report_row(report, "processes", 0), "peak_rss_bytes"), <, 16e6);
+}
+
+static void test_forked_children(void)
+{
+    g_autoptr(Report) report = report_of_recording("shapes forks");
+    g_assert_cmpuint(report_count(report, "processes"), ==, 3);
+    assert_near(report_total(report, "first_work"), 0.3, SLACK);
+    assert_near(report_total(report, "second_work"), 0.6, SLACK);
+    assert_near(report_total(report, "third_work"), 0.45, SLACK);
+    report_assert_no_warnings(report);
+
+    g_autoptr(Report) parent = report_of("run/vmon.out");
+    g_assert_cmpuint(report_count(parent, "processes"), ==, 1);
+    g_assert_cmpfloat(report_total(parent, "second_work"), ==, 0);
+}
+
+static void test_exec_goes_on_in_the_same_file(void)
+{
+    shell_ok("vmon -o run shapes execs");
+    g_autoptr(Report) report = report_of("run/vmon.out");
+
+    g_assert_cmpstr(row_text(report_row(report, "processes", 0), "command"), ==, "shares 0.4");
+    assert_near(report_total(report, "first_work"), 0.3, SLACK);
+    assert_near(report_total(report, "third_work"), 0.45, SLACK);
+    assert_near(report_total(report, "heavy"), 0.3, SLACK);
+    report_assert_no_warnings(report);
+}
+
+static void test_children_without_the_collector_are_named(void)
+{
+    g_autoptr(Report) spawned = report_of_recording("shapes spawns");
+    assert_near(report_total(spawned, "heavy"), 0.3, SLACK);
+    assert_contains(row_text(report_find(spawned, "warnings", "kind", "unprofiled"), "text"),
+                    "shares");
+
+    g_autoptr(Report) replaced = report_of_recording("env -i /bin/true");
+    assert_contains(row_text(report_find(replaced, "warnings", "kind", "unprofiled"), "text"),
+                    "/bin/true");
+}
+
+static void test_plugins_that_share_an_address(void)
+{
+    g_autoptr(Report) report = report_of_recording("shapes plugins");
+    assert_near(report_total(report, "plugin_one"), 0.3, 2 * SLACK);
+    assert_near(report_total(report, "plugin_two"), 0.6, 2 * SLACK);
+    g_assert_cmpfloat(report_total(report, "main") / report_sampled_seconds(report), >=, 0.98);
+}
+
+static void test_system_time_goes_to_the_call(void)
+{
+    g_autoptr(Report) report = report_of_recording("shapes system-calls");
+    assert_near(report_total(report, "read"), 0.6, SLACK);
+    assert_near(report_sampled_seconds(report) / report_kernel_seconds(report), 1, 0.1);
+}
+
+static void test_deep_recursion(void)
+{
+    g_autoptr(Report) report = report_of_recording("shapes recursion");
+    assert_near(report_total(report, "descend"), 0.3, SLACK);
+    assert_near(report_total(report, "main"), 0.6, SLACK);
+}
+
+static void test_too_deep_is_marked(void)
+{
+    g_autoptr(Report) report = report_of_recording("shapes bottomless");
+    assert_near(report_total(report, "[truncated]"), 0.3, SLACK);
+    assert_near(report_total(report, "first_work"), 0.3, SLACK);
+    g_assert_nonnull(report_find(report, "warnings", "kind", "truncated-stacks"));
+}
+
+static void test_through_a_signal_handler(void)
+{
+    g_autoptr(Report) report = report_of_recording("shapes in-handler");
+    assert_near(report_total(report, "large_frame"), 0.3, SLACK);
+    assert_near(report_total(report, "main"), 0.3, SLACK);
+}
+
+static void test_coroutine_with_a_tiny_stack(void)
+{
+    g_autoptr(Report) report = report_of_recording("shapes coroutine");
+    assert_near(report_total(report, "first_work"), 0.3, SLACK);
+}
+
+static void test_stripped_xz(void)
+{
+    shell_ok("seq 1500000 > input && xz -T2 -2 --block-size=2MiB -c input > plain.xz");
+    g_autoptr(Report) report =
+        report_of_recording("xz -T2 -2 --block-size=2MiB -c input > recorded.xz");
+
+    shell_ok("cmp plain.xz recorded.xz");
+    g_assert_cmpfloat(report_module_self(report, "liblzma") / report_sampled_seconds(report), >,
+                      0.8);
+    g_assert_cmpfloat(report_total(report, "[truncated]") / report_sampled_seconds(report), <,
+                      0.03);
+    assert_near(report_sampled_seconds(report), report_kernel_seconds(report), 2 * SLACK);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/sampling/three-to-one", test_three_to_one);
+    test_add("/sampling/any-rate", test_totals_hold_at_any_rate);
+    test_add("/sampling/threads", test_every_thread);
+    test_add("/sampling/short-threads", test_threads_shorter_than_a_period);
+    test_add("/sampling/fork", test_forked_children);
+    test_add("/sampling/exec", test_exec_goes_on_in_the_same_file);
+    test_add("/sampling/unprofiled-children", test_children_without_the_collector_are_named);
+    test_add("/sampling/plugins", test_plugins_that_share_an_address);
+    test_add("/sampling/system-time", test_system_time_goes_to_the_call);
+    test_add("/sampling/recursion", test_deep_recursion);
+    test_add("/sampling/too-deep", test_too_deep_is_marked);
+    test_add("/sampling/signal-handler", test_through_a_signal_handler);
+    test_add("/sampling/coroutine", test_coroutine_with_a_tiny_stack);
+    test_add("/sampling/stripped-xz", test_stripped_xz);
+    return g_test_run();
+}

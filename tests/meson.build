@@ -1,0 +1,78 @@
+subdir('programs')
+
+is_sanitized = get_option('b_sanitize') != 'none'
+
+test_environment = environment({
+  'G_DEBUG': 'fatal-warnings',
+  'G_SLICE': 'always-malloc',
+  'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'VPROF_BUILD': meson.project_build_root(),
+  'VPROF_PREFIX': get_option('prefix'),
+  'VPROF_SOURCE': meson.project_source_root(),
+})
+foreach folder : ['src/vmon', 'src/cprof', 'src/vprof', 'tests/programs', 'data']
+  test_environment.prepend('PATH', meson.project_build_root() / folder)
+endforeach
+
+support = declare_dependency(
+  link_with: static_library(
+    'test-support',
+    'support/harness.c',
+    'support/json_report.c',
+    'support/made_up.c',
+    dependencies: report,
+  ),
+  dependencies: [load, report],
+  include_directories: include_directories('.'),
+)
+
+every_test = {
+  'depends': [libvmon, vmon, cprof, demo] + programs + (has_gui ? [vprof] : []),
+  'env': test_environment,
+  'protocol': 'tap',
+  'timeout': 300,
+}
+
+names = [
+  'analysis/leaks',
+  'analysis/time',
+  'cprof/command',
+  'formats/capture',
+  'formats/procmon',
+  'report/export',
+  'symbols/names',
+  'vmon/command',
+]
+
+# The collector is the same in a sanitized build, so once is enough.
+if not is_sanitized
+  names += ['collect/harmless', 'collect/sampling', 'project/rules']
+
+  unwinder_test = executable(
+    'collect-unwinder',
+    'collect/unwinder.c',
+    link_with: collector_runtime,
+    link_args: '-Wl,-z,lazy',
+    dependencies: [base, dependency('libunwind')],
+  )
+  test('collect/unwinder', unwinder_test, kwargs: every_test)
+endif
+
+foreach name : names
+  test(name, executable(name.replace('/', '-'), name + '.c', dependencies: support), kwargs: every_test)
+endforeach
+
+if has_gui
+  driver = static_library('test-driver', 'vprof/driver.c', dependencies: [gui, support])
+  foreach name : ['vprof/views', 'vprof/window']
+    program = executable(
+      name.replace('/', '-'),
+      name + '.c',
+      link_with: driver,
+      dependencies: [gui, support],
+    )
+    test(name, find_program('vprof/headless'), args: program, kwargs: every_test)
+  endforeach
+endif

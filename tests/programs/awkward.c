@@ -1,0 +1,170 @@
+/* Things that programs do which upset profilers. Each fails if it sees anything amiss. */
+
+#include "work.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <link.h>
+#include <poll.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/single_threaded.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static NOINLINE void *work(void *unused)
+{
+    WORK_FOR(0.4);
+    return NULL;
+}
+
+static void sleeps(void)
+{
+    pthread_t worker;
+    pthread_create(&worker, NULL, work, NULL);
+
+    for (int i = 0; i < 20; i++) {
+        REQUIRE(poll(NULL, 0, 10) == 0);
+        REQUIRE(nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL) == 0);
+    }
+    pthread_join(worker, NULL);
+}
+
+static void looks_around(void)
+{
+    errno = EDOM;
+    work(NULL);
+    REQUIRE(errno == EDOM);
+    REQUIRE(__libc_single_threaded);
+    REQUIRE(dup(STDERR_FILENO) == STDERR_FILENO + 1);
+}
+
+static void closes_descriptors(void)
+{
+    for (int descriptor = STDERR_FILENO + 1; descriptor < 1024; descriptor++)
+        close(descriptor);
+
+    int own = open("own.txt", O_WRONLY | O_CREAT, 0666);
+    REQUIRE(chdir("/") == 0);
+    work(NULL);
+    REQUIRE(write(own, "own", 3) == 3);
+}
+
+static volatile sig_atomic_t urgent_count;
+
+static void on_urgent(int number)
+{
+    urgent_count++;
+}
+
+static void uses_our_signal(void)
+{
+    sigset_t urgent;
+    sigset_t current;
+    sigemptyset(&urgent);
+    sigaddset(&urgent, SIGURG);
+
+    sigprocmask(SIG_BLOCK, &urgent, NULL);
+    sigprocmask(SIG_BLOCK, NULL, &current);
+    REQUIRE(sigismember(&current, SIGURG));
+    REQUIRE(signal(SIGURG, on_urgent) == SIG_DFL);
+
+    raise(SIGURG);
+    REQUIRE(urgent_count == 0);
+    sigprocmask(SIG_UNBLOCK, &urgent, NULL);
+    REQUIRE(urgent_count == 1);
+
+    work(NULL);
+    REQUIRE(urgent_count == 1);
+}
+
+static void resets_signals(void)
+{
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    work(NULL);
+}
+
+static void main_exits_first(void)
+{
+    pthread_t worker;
+    pthread_create(&worker, NULL, work, NULL);
+    pthread_exit(NULL);
+}
+
+static void exits_bare(void)
+{
+    work(NULL);
+    syscall(SYS_exit, 0);
+}
+
+static int count_object(struct dl_phdr_info *object, size_t size, void *count)
+{
+    return ++*(int *)count == 0;
+}
+
+static void *churn(void *unused)
+{
+    for (double until = cpu_seconds() + 0.3; cpu_seconds() < until;) {
+        void *frames[16];
+        int count = 0;
+        void *plugin = dlopen("libplugin-one.so", RTLD_NOW);
+
+        REQUIRE(plugin != NULL && backtrace(frames, 16) > 0);
+        dl_iterate_phdr(count_object, &count);
+        dlclose(plugin);
+    }
+    return NULL;
+}
+
+static void churns_the_loader(void)
+{
+    pthread_t threads[4];
+    for (int i = 0; i < 4; i++)
+        pthread_create(&threads[i], NULL, churn, NULL);
+    for (int i = 0; i < 4; i++)
+        pthread_join(threads[i], NULL);
+}
+
+static void enters_namespace(void)
+{
+    printf("%d\n", unshare(CLONE_NEWUSER));
+    work(NULL);
+}
+
+static void is_killed(void)
+{
+    for (int i = 0; i < 5; i++)
+        work(NULL);
+    raise(SIGKILL);
+}
+
+/* What it did before it fell asleep must reach the disk all the same. */
+static void is_killed_asleep(void)
+{
+    work(NULL);
+    sleep(2);
+    raise(SIGKILL);
+}
+
+int main(int argc, char **argv)
+{
+    static const Scenario scenarios[] = {
+        {"sleeps", sleeps},
+        {"looks-around", looks_around},
+        {"closes-descriptors", closes_descriptors},
+        {"uses-our-signal", uses_our_signal},
+        {"resets-signals", resets_signals},
+        {"main-exits-first", main_exits_first},
+        {"exits-bare", exits_bare},
+        {"churns-the-loader", churns_the_loader},
+        {"enters-namespace", enters_namespace},
+        {"is-killed", is_killed},
+        {"is-killed-asleep", is_killed_asleep},
+        {0},
+    };
+    return run_scenario(scenarios, argc, argv);
+}

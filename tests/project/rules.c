@@ -1,0 +1,82 @@
+/* The rules of the architecture, which no compiler checks. */
+
+#include "support/harness.h"
+
+#define IN_SOURCE "cd \"$VPROF_SOURCE\" && "
+
+/* grep's status is 1 when it finds nothing, which here is the wish. */
+static void assert_nothing_printed(const char *command)
+{
+    g_autoptr(Outcome) outcome = shell(IN_SOURCE "%s", command);
+    g_assert_cmpstr(outcome->errors, ==, "");
+    g_assert_cmpstr(outcome->output, ==, "");
+}
+
+static void test_includes_point_up_the_layers(void)
+{
+    static const char *const layers[][2] = {
+        {"capture", "capture"},
+        {"collect/runtime", "capture|collect/runtime"},
+        {"collect/wrappers", "capture|collect/runtime"},
+        {"collect/sample", "capture|collect/runtime|collect/sample"},
+        {"collect/procmon", "capture|collect/runtime|collect/procmon"},
+        {"model", "model"},
+        {"formats", "capture|model|formats"},
+        {"symbols", "model|symbols"},
+        {"analysis", "model|analysis"},
+        {"load", "capture|model|formats|symbols|analysis|load"},
+        {"tables", "model|analysis|tables"},
+        {"charts", "model|analysis|charts"},
+        {"report", "model|analysis|tables|charts|report"},
+        {"command", "model|analysis|load|report|command"},
+        {"vmon", "capture|model|command|vmon"},
+        {"cprof", "model|report|command"},
+        {"vprof", "model|analysis|load|tables|charts|report|command|vprof"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(layers); i++) {
+        g_autofree char *command =
+            g_strdup_printf("grep -rE '#include \".*/' src/%s | grep -vE '#include \"(%s)/'",
+                            layers[i][0], layers[i][1]);
+        assert_nothing_printed(command);
+    }
+}
+
+static void test_only_the_window_uses_gtk(void)
+{
+    assert_nothing_printed("grep -rlE '#include <(gtk|gdk|adwaita)' src | grep -v ^src/vprof/");
+}
+
+static void test_collector_needs_only_libc(void)
+{
+    g_autofree char *needed =
+        shell_output("objdump -p \"$VPROF_BUILD\"/src/collect/libvmon.so |"
+                     " awk '$1 == \"NEEDED\" && $2 !~ /^ld-|^libdl|^libpthread/ {print $2}'");
+    g_assert_cmpstr(needed, ==, "libc.so.6\n");
+}
+
+static void test_collector_exports_only_what_it_means_to(void)
+{
+    g_autofree char *meant = shell_output(
+        IN_SOURCE "grep -rhoP '^EXPORTED .*?\\K\\w+(?=\\()' src/collect/wrappers | sort");
+    g_autofree char *exported = shell_output(
+        "nm -D --defined-only \"$VPROF_BUILD\"/src/collect/libvmon.so | awk '{print $3}' | sort");
+    g_assert_cmpstr(exported, ==, meant);
+}
+
+static void test_every_file_with_messages_is_translatable(void)
+{
+    assert_nothing_printed(
+        "grep -rlE '\\b(_|N_|ngettext)\\(|translatable=' src ui | grep -vxFf po/POTFILES");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/rules/layers", test_includes_point_up_the_layers);
+    test_add("/rules/gtk", test_only_the_window_uses_gtk);
+    test_add("/rules/collector-libraries", test_collector_needs_only_libc);
+    test_add("/rules/collector-exports", test_collector_exports_only_what_it_means_to);
+    test_add("/rules/translatable", test_every_file_with_messages_is_translatable);
+    return g_test_run();
+}

@@ -1,0 +1,129 @@
+/* Exports, read back by other programs. */
+
+#include "report/export.h"
+#include "report/csv.h"
+#include "report/json.h"
+#include "report/views.h"
+#include "support/json_report.h"
+#include "support/made_up.h"
+#include "tables/routines_table.h"
+
+#define AWKWARD_NAME "=a<b>&\"c\",\\d"
+
+static double growing(double time)
+{
+    return 10 * MIB * (1 + time);
+}
+
+static Profile *make_profile(guint process_count)
+{
+    Profile *profile = made_up_profile();
+    for (guint pid = 1; pid <= process_count; pid++) {
+        Process *process = made_up_process(profile, pid);
+        made_up_samples(profile, process, "main;solve;relax", 75, 1);
+        made_up_samples(profile, process, "main;" AWKWARD_NAME, 20, 1);
+        made_up_samples(profile, process, "main;bad\xff", 5, 1);
+        made_up_memory(process, 5, growing);
+    }
+    return profile;
+}
+
+static void export(const Analysis *analysis, const View *view, const char *path)
+{
+    g_autoptr(Document) document = view_make_document(view, analysis, &(ViewOptions){0});
+    g_autoptr(GError) error = NULL;
+    export_document(document, path, &error);
+    g_assert_no_error(error);
+}
+
+static void test_report_has_every_view_as_vectors_and_text(void)
+{
+    g_autoptr(Profile) profile = make_profile(2);
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    export(analysis, NULL, "report.pdf");
+
+    g_autofree char *text = shell_output("pdftotext report.pdf -");
+    g_autofree char *images = shell_output("pdfimages -list report.pdf | tail -n +3");
+    for (const View *const *view = views; *view != NULL; view++) {
+        if ((*view)->has_data(analysis))
+            assert_contains(text, (*view)->title);
+    }
+    assert_contains(text, "relax takes 75.0% of the CPU time (1.50 s)");
+    assert_contains(text, AWKWARD_NAME);
+    assert_contains(text, "Resident memory (MiB)");
+    assert_contains(text, "Address in up");
+    assert_contains(text, "Page 2");
+    g_assert_cmpstr(images, ==, "");
+}
+
+static void test_every_view_in_every_format(void)
+{
+    g_autoptr(Profile) profile = make_profile(2);
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+
+    for (const View *const *view = views; *view != NULL; view++) {
+        export(analysis, *view, "view.pdf");
+        export(analysis, *view, "view.svg");
+        export(analysis, *view, "view.PNG");
+        shell_ok("pdftotext view.pdf - | grep -c '%s' && xmllint --noout view.svg", (*view)->title);
+
+        cairo_surface_t *picture = cairo_image_surface_create_from_png("view.PNG");
+        g_assert_cmpint(cairo_image_surface_get_width(picture), ==, 1800);
+        cairo_surface_destroy(picture);
+    }
+}
+
+static void test_hundreds_of_processes_and_a_huge_name(void)
+{
+    g_autoptr(Profile) profile = make_profile(256);
+    g_autofree char *huge = g_strnfill(100000, 'x');
+    made_up_samples(profile, profile_process(profile, 0), huge, 50000, 1);
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    export(analysis, NULL, "report.pdf");
+
+    g_autofree char *text = shell_output("pdftotext report.pdf -");
+    assert_contains(text, "247 other processes");
+    assert_contains(text, "up (pid 256)");
+    g_assert_cmpuint(strlen(text), <, 100000);
+}
+
+static void test_failure_keeps_the_earlier_file(void)
+{
+    shell_ok("vmon -o run shares 0.05 && echo earlier > report.pdf");
+    g_autoptr(Outcome) outcome = shell("trap '' XFSZ; ulimit -f 1; cprof --export report.pdf run");
+    g_autofree char *kept = read_file("report.pdf");
+
+    g_assert_cmpint(outcome->status, ==, 1);
+    assert_contains(outcome->errors, "report.pdf");
+    g_assert_cmpstr(kept, ==, "earlier\n");
+}
+
+static void test_names_stay_text_in_csv_and_json(void)
+{
+    g_autoptr(Profile) profile = make_profile(1);
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    g_autoptr(Table) table = routines_table_new(analysis);
+    g_autoptr(GString) csv = g_string_new(NULL);
+    g_autoptr(GString) json = g_string_new(NULL);
+
+    csv_render(table, csv);
+    assert_contains(csv->str, "routine,self,self_share,running_share,total,total_share,module\n"
+                              "relax,0.75,0.75,0.75,0.75,0.75,up\n"
+                              "\"'=a<b>&\"\"c\"\",\\d\",0.2,");
+
+    json_render(analysis, json);
+    g_autoptr(JsonNode) root = json_from_string(json->str, NULL);
+    g_assert_true(g_utf8_validate(json->str, -1, NULL));
+    g_assert_cmpfloat(report_self(json_node_get_object(root), AWKWARD_NAME), ==, 0.2);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/export/report", test_report_has_every_view_as_vectors_and_text);
+    test_add("/export/every-view", test_every_view_in_every_format);
+    test_add("/export/extremes", test_hundreds_of_processes_and_a_huge_name);
+    test_add("/export/failure", test_failure_keeps_the_earlier_file);
+    test_add("/export/awkward-names", test_names_stay_text_in_csv_and_json);
+    return g_test_run();
+}

@@ -1,0 +1,34 @@
+/* Gives each test an empty working folder, and runs commands as a user would. */
+#pragma once
+
+#include <gio/gio.h>
+
+void test_add(const char *path, void (*test)(void));
+
+typedef struct {
+    int status; /* The exit status, or 128 plus the signal. */
+    char *output;
+    char *errors;
+} Outcome;
+
+/* Through bash, with the built programs and those of tests/programs in the PATH. */
+Outcome *shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Fails the test unless the command succeeds. */
+void shell_ok(const char *format, ...) G_GNUC_PRINTF(1, 2);
+char *shell_output(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+void outcome_free(Outcome *outcome);
+
+void write_file(const char *path, const char *text);
+char *read_file(const char *path);
+guint count_lines(const char *text);
+
+#define assert_contains(text, part) assert_contains_at(G_STRLOC, (text), (part))
+void assert_contains_at(const char *place, const char *text, const char *part);
+
+#define assert_near(value, expected, tolerance)                                                    \
+    assert_near_at(G_STRLOC ": " #value, (value), (expected), (tolerance))
+void assert_near_at(const char *place, double value, double expected, double tolerance);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)

@@ -1,0 +1,44 @@
+/* Works the real window with a real pointer and keyboard, through xdotool. */
+#pragma once
+
+#include "support/harness.h"
+#include "vprof/page.h"
+#include "vprof/window.h"
+
+/* Starts GTK, and records the demo once for all tests. Returns main's status. */
+int driver_run_tests(void);
+
+/* The folder of that recording. */
+const char *driver_demo(void);
+
+/* A window with the keyboard's focus. With a path, it returns when loading has ended. */
+VprofWindow *driver_open_window(const char *path);
+
+/* Lets the window work until the condition holds, and fails if it never does. */
+#define WAIT_UNTIL(condition)                                                                      \
+    for (gint64 since = g_get_monotonic_time(); !(condition);)                                     \
+    driver_turn_once(since, G_STRLOC ": " #condition)
+void driver_turn_once(gint64 since, const char *awaited);
+
+/* Returns when the window has dealt with the input, and has been drawn. */
+void driver_xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void driver_point_at(gpointer widget, Point point);
+void driver_click(gpointer widget);
+
+/* A label on screen that contains the text, or NULL. */
+GtkWidget *driver_find_text(gpointer root, const char *text);
+GtkWidget *driver_find_type(gpointer root, GType type);
+
+/* Waits for such a label. */
+void driver_click_text(gpointer root, const char *text);
+
+/* Waits for a window other than `parent`, and gives it the focus. */
+GtkWindow *driver_await_dialog(gpointer parent);
+void driver_focus(gpointer window);
+
+VprofPage *driver_page(VprofWindow *window);
+Chart *driver_chart(VprofWindow *window);
+Table *driver_table(VprofWindow *window);
+
+/* The first cell of the selected row; "" if there is none. */
+const char *driver_selected_name(VprofWindow *window);

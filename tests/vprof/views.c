@@ -1,0 +1,206 @@
+/* Each view under the pointer and the keyboard. */
+
+#include "charts/histogram.h"
+#include "vprof/driver.h"
+
+static VprofWindow *open_view(const char *title)
+{
+    VprofWindow *window = driver_open_window(driver_demo());
+    driver_click_text(driver_find_type(window, GTK_TYPE_LIST_BOX), title);
+    return window;
+}
+
+static void assert_read_out(VprofWindow *window, const char *part)
+{
+    g_autoptr(Readout) readout = chart_read_out(driver_chart(window));
+    g_assert_nonnull(readout);
+    g_autofree char *text = readout_as_text(readout);
+    assert_contains(text, part);
+}
+
+static const char *name_in_row(VprofWindow *window, guint row)
+{
+    const Table *table = driver_table(window);
+    return table_column(table, 0)->cell(table, table_item(table, row)).text;
+}
+
+/* Looks for where the chart has drawn an item, and moves the pointer there. */
+static void point_at_item(VprofWindow *window, guint32 item)
+{
+    Chart *chart = driver_chart(window);
+
+    for (int y = 0; y < chart->bounds.height; y += 3) {
+        for (int x = 0; x < chart->bounds.width; x++) {
+            if (chart->kind->item_at(chart, (Point){x - 1, y - 1}) == item &&
+                chart->kind->item_at(chart, (Point){x + 1, y + 1}) == item) {
+                driver_point_at(vprof_page_get_chart_view(driver_page(window)), (Point){x, y});
+                return;
+            }
+        }
+    }
+    g_error("the chart does not show item %u", item);
+}
+
+static void test_findings_lead_to_their_evidence(void)
+{
+    VprofWindow *window = driver_open_window(driver_demo());
+    g_assert_nonnull(driver_find_text(window, "Its hottest line is heat.c:"));
+
+    driver_click_text(window, "seems to leak");
+    g_assert_cmpstr(vprof_run_view_get_view(vprof_window_get_run_view(window))->name, ==, "memory");
+    g_assert_cmpfloat(driver_chart(window)->analysis->growth_rates[driver_chart(window)->selected],
+                      >, 0);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+static void test_pie_and_table_share_their_selection(void)
+{
+    VprofWindow *window = open_view("Routines");
+    const Table *table = driver_table(window);
+
+    point_at_item(window, table_item(table, 1));
+    assert_read_out(window, name_in_row(window, 1));
+    driver_xdotool("click 1");
+    g_assert_cmpstr(driver_selected_name(window), ==, name_in_row(window, 1));
+
+    driver_xdotool("key Left");
+    g_assert_cmpstr(driver_selected_name(window), ==, name_in_row(window, 0));
+    assert_read_out(window, name_in_row(window, 0));
+
+    driver_click_text(driver_page(window), name_in_row(window, 2));
+    g_assert_cmpuint(driver_chart(window)->selected, ==, table_item(table, 2));
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+static void test_sorting_and_searching(void)
+{
+    VprofWindow *window = open_view("Routines");
+    Table *table = driver_table(window);
+
+    driver_click_text(driver_page(window), "Total %");
+    g_assert_cmpstr(table->sort_column->key, ==, "total_share");
+    g_assert_true(table->sorts_descending);
+    driver_click_text(driver_page(window), "Total %");
+    g_assert_false(table->sorts_descending);
+
+    driver_xdotool("key ctrl+f");
+    driver_xdotool("type RADIATE");
+    WAIT_UNTIL(table->items->len == 1);
+    driver_xdotool("key Return");
+    g_assert_cmpstr(driver_selected_name(window), ==, "radiate");
+    g_assert_null(driver_find_text(driver_page(window), "relax"));
+
+    /* The selection follows into the next view. */
+    driver_xdotool("key alt+4");
+    g_assert_nonnull(driver_table(window)->kind->branch);
+    g_assert_cmpstr(driver_selected_name(window), ==, "radiate");
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+static void test_histogram_zooms_to_single_instructions(void)
+{
+    VprofWindow *window = open_view("Hits by address");
+    Chart *chart = driver_chart(window);
+    driver_click(vprof_page_get_chart_view(driver_page(window)));
+
+    driver_xdotool("key Up");
+    g_assert_cmpuint(chart->selected, !=, NO_ID);
+    assert_read_out(window, driver_selected_name(window));
+
+    driver_xdotool("key --repeat 20 plus");
+    assert_near(viewport_span(chart->viewport), 32, 1e-6);
+    driver_xdotool("key Up");
+    g_autofree char *address =
+        g_strdup_printf("Address: 0x%" G_GINT64_MODIFIER "x\n",
+                        code_location(chart->analysis->code, chart->selected)->address);
+    assert_read_out(window, address);
+
+    driver_xdotool("key 0");
+    g_assert_false(viewport_is_zoomed(chart->viewport));
+    driver_xdotool("key Return");
+    g_assert_true(viewport_is_zoomed(chart->viewport));
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+static void test_histogram_module_and_bucket(void)
+{
+    VprofWindow *window = open_view("Hits by address");
+    ModuleId first = histogram_module(driver_chart(window));
+
+    driver_click_text(driver_page(window), "Automatic");
+    driver_click_text(driver_page(window), "16 B");
+    driver_click(vprof_page_get_chart_view(driver_page(window)));
+    driver_xdotool("key Up");
+    assert_read_out(window, "0–0x");
+    assert_read_out(window, "f\nHits");
+
+    driver_click(driver_find_type(driver_page(window), GTK_TYPE_DROP_DOWN));
+    driver_xdotool("key Down Down Return");
+    g_assert_cmpuint(histogram_module(driver_chart(window)), !=, first);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+static void test_tree_opens_and_closes(void)
+{
+    VprofWindow *window = driver_open_window(driver_demo());
+    driver_xdotool("key alt+4");
+    const Table *table = driver_table(window);
+    guint open_rows = table->items->len;
+    g_assert_cmpuint(table_depth(table, vprof_table_view_get_selected(
+                                            vprof_page_get_table_view(driver_page(window)))),
+                     >=, 3);
+
+    driver_xdotool("key --repeat 40 Left");
+    g_assert_cmpstr(driver_selected_name(window), ==, name_in_row(window, 0));
+    g_assert_cmpint(table_branch(table, table_item(table, 0)), ==, BRANCH_CLOSED);
+    g_assert_cmpuint(table->items->len, <, open_rows);
+
+    driver_click(driver_find_type(driver_find_type(driver_page(window), GTK_TYPE_LIST_VIEW),
+                                  GTK_TYPE_IMAGE));
+    g_assert_cmpint(table_branch(table, table_item(table, 0)), ==, BRANCH_OPEN);
+
+    driver_click_text(window, "Bottom Up");
+    const Analysis *analysis = driver_table(window)->analysis;
+    g_assert_cmpuint(table_function(driver_table(window), table_item(driver_table(window), 0)), ==,
+                     g_array_index(analysis->flat->functions, FunctionId, 0));
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+static void test_memory_reads_out_zooms_and_pans(void)
+{
+    VprofWindow *window = open_view("Memory");
+    Chart *chart = driver_chart(window);
+    Point middle = {chart->plot.x + chart->plot.width / 3, chart->plot.y + 5};
+
+    driver_point_at(vprof_page_get_chart_view(driver_page(window)), middle);
+    assert_read_out(window, "heat (pid ");
+    assert_read_out(window, "MiB");
+
+    driver_xdotool("click --repeat 3 4");
+    g_assert_true(viewport_is_zoomed(chart->viewport));
+    double from = chart->viewport->from;
+    driver_xdotool("mousedown 1");
+    driver_xdotool("mousemove_relative -- -60 0");
+    driver_xdotool("mouseup 1");
+    g_assert_cmpfloat(chart->viewport->from, >, from);
+
+    point_at_item(window, 3);
+    driver_xdotool("click 1");
+    g_assert_cmpstr(driver_selected_name(window), ==, analysis_process(chart->analysis, 3)->label);
+    driver_xdotool("key Up");
+    g_assert_cmpstr(driver_selected_name(window), ==, analysis_process(chart->analysis, 2)->label);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/views/findings", test_findings_lead_to_their_evidence);
+    test_add("/views/pie", test_pie_and_table_share_their_selection);
+    test_add("/views/sort-and-search", test_sorting_and_searching);
+    test_add("/views/histogram-zoom", test_histogram_zooms_to_single_instructions);
+    test_add("/views/histogram-controls", test_histogram_module_and_bucket);
+    test_add("/views/tree", test_tree_opens_and_closes);
+    test_add("/views/memory", test_memory_reads_out_zooms_and_pans);
+    return driver_run_tests();
+}
