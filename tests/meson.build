@@ -29,26 +29,30 @@ support = declare_dependency(
 )
 
 every_test = {
-  'depends': [libvmon, vmon, cprof, demo] + programs + (has_gui ? [vprof] : []),
+  'depends': [vmon, cprof, demo] + collector_libraries + programs + (has_gui ? [vprof] : []),
   'env': test_environment,
   'protocol': 'tap',
   'timeout': 300,
 }
 
 names = [
+  'analysis/job',
   'analysis/leaks',
   'analysis/time',
+  'collect/file_io',
   'cprof/command',
   'formats/capture',
   'formats/procmon',
+  'formats/released',
   'report/export',
   'symbols/names',
+  'vmon/attach',
   'vmon/command',
 ]
 
 # The collector is the same in a sanitized build, so once is enough.
 if not is_sanitized
-  names += ['collect/harmless', 'collect/sampling', 'project/rules']
+  names += ['collect/harmless', 'collect/procmon', 'collect/sampling', 'project/rules']
 
   unwinder_test = executable(
     'collect-unwinder',
@@ -76,3 +80,10 @@ if has_gui
     test(name, find_program('vprof/headless'), args: program, kwargs: every_test)
   endforeach
 endif
+
+executable(
+  'loads',
+  'bench/loads.c',
+  include_directories: include_directories('.'),
+  kwargs: as_users_do,
+)

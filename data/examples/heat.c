@@ -81,9 +81,8 @@ ROUTINE void cool(Plate *plate)
         radiate(plate, row);
 }
 
-static void *allocate(size_t size)
+static void *checked(void *memory)
 {
-    void *memory = calloc(1, size);
     if (memory == NULL) {
         perror("heat");
         exit(EXIT_FAILURE);
@@ -93,7 +92,7 @@ static void *allocate(size_t size)
 
 ROUTINE Snapshot *take_snapshot(const Plate *plate, Snapshot *previous)
 {
-    Snapshot *snapshot = allocate(sizeof *snapshot);
+    Snapshot *snapshot = checked(malloc(sizeof *snapshot));
     memcpy(&snapshot->plate, plate, sizeof *plate);
     snapshot->previous = previous;
     return snapshot;
@@ -102,8 +101,8 @@ ROUTINE Snapshot *take_snapshot(const Plate *plate, Snapshot *previous)
 ROUTINE void solve(int process)
 {
     static Snapshot *snapshots;
-    Plate *plate = allocate(sizeof *plate);
-    Plate *scratch = allocate(sizeof *scratch);
+    Plate *plate = checked(malloc(sizeof *plate));
+    Plate *scratch = checked(malloc(sizeof *scratch));
     double change = 0;
 
     for (int row = 0; row < SIDE; row++) {

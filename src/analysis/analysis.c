@@ -1,6 +1,8 @@
 #include "analysis/analysis.h"
 
+#include "analysis/files.h"
 #include "analysis/findings.h"
+#include "analysis/job.h"
 #include "analysis/outliers.h"
 #include "model/error.h"
 
@@ -69,12 +71,14 @@ Analysis *analysis_new(const Profile *profile, const Filter *filter, GError **er
     analysis->filter = filter_copy(filter);
     analysis->event = event;
     analysis->processes = processes;
-    analysis->from = filter->from;
-    analysis->to = fmin(filter->to, profile->duration);
+    analysis->from = fmax(filter->from, profile->watched_from);
+    analysis->to = fmax(fmin(filter->to, profile->duration), analysis->from);
 
     analysis->costs = costs_new(profile, filter, event);
     analysis->top_down = call_tree_new_top_down(profile->code, analysis->costs);
     analysis->flat = flat_new(profile->code, analysis->costs, analysis->top_down);
+    analysis->files = files_new(analysis);
+    analysis->job = job_new(analysis);
     analysis->growth_rates = g_new0(double, profile->processes->len);
     analysis->findings = findings_collect(analysis);
     analysis->process_colours = outliers_colour_processes(analysis);
@@ -86,6 +90,8 @@ void analysis_free(Analysis *analysis)
     g_free(analysis->process_colours);
     g_array_unref(analysis->findings);
     g_free(analysis->growth_rates);
+    job_free(analysis->job);
+    files_free(analysis->files);
     flat_free(analysis->flat);
     call_tree_free(analysis->top_down);
     costs_free(analysis->costs);
@@ -114,7 +120,7 @@ gboolean analysis_has_readings(const Analysis *analysis)
 
 gboolean analysis_has_curves(const Analysis *analysis)
 {
-    return most_readings(analysis) > 1;
+    return most_readings(analysis) > 2;
 }
 
 Unit analysis_unit(const Analysis *analysis)

@@ -23,6 +23,8 @@ typedef struct {
     Costs *costs;
     CallTree *top_down;
     Flat *flat;
+    struct Files *files;
+    struct Job *job;
     double *growth_rates; /* By process index: bytes a second, or 0 if it does not leak. */
     ColourIndex *process_colours;
     GArray *findings;
@@ -35,7 +37,7 @@ void analysis_free(Analysis *analysis);
 gboolean analysis_has_samples(const Analysis *analysis);
 gboolean analysis_has_readings(const Analysis *analysis);
 
-/* More than one reading of some process. */
+/* Readings of some process between its start and its end. */
 gboolean analysis_has_curves(const Analysis *analysis);
 
 /* These three speak of the chosen event. */

@@ -1,24 +1,19 @@
 #include "analysis/family.h"
 
-/* Hosts are interned, so a few bits of the pointer tell them apart. */
-static guint64 key_of(const Process *process, guint32 pid)
-{
-    return id_pair(GPOINTER_TO_UINT(process->key.host), pid);
-}
-
 /* By process index; NO_ID for those whose parent is not among them. */
 static guint32 *find_parents(const Analysis *analysis)
 {
     g_autoptr(IdMap) owners = id_map_new();
     for (guint i = 0; i < analysis->processes->len; i++) {
         const Process *process = analysis_process(analysis, i);
-        id_map_set(owners, key_of(process, process->key.pid), analysis_process_index(analysis, i));
+        id_map_set(owners, process_pid_on_host(process, process->key.pid),
+                   analysis_process_index(analysis, i));
     }
 
     guint32 *parents = g_new0(guint32, analysis->profile->processes->len);
     for (guint i = 0; i < analysis->processes->len; i++) {
         const Process *process = analysis_process(analysis, i);
-        guint32 parent = id_map_get(owners, key_of(process, process->parent_pid));
+        guint32 parent = id_map_get(owners, process_pid_on_host(process, process->parent_pid));
 
         /* A later owner of the same pid is not the parent. */
         if (parent != NO_ID && profile_process(analysis->profile, parent)->key.start_since_boot >

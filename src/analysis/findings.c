@@ -1,6 +1,7 @@
 #include "analysis/findings.h"
 
 #include "analysis/first_touch.h"
+#include "analysis/verdict.h"
 
 #include <glib/gi18n.h>
 
@@ -12,6 +13,8 @@ enum {
 
 /* The hottest routine is always named; others only from this share on. */
 #define FURTHER_HOT_SPOT_SHARE 0.2
+
+#define SHORTEST_JUDGED_SECONDS 0.5
 
 static void clear_finding(gpointer finding)
 {
@@ -106,6 +109,23 @@ static void add_leaks(Analysis *analysis, GArray *findings)
     }
 }
 
+/* That a job is CPU-bound goes without saying, and the hot spots say where. */
+static void add_verdict(const Analysis *analysis, GArray *findings)
+{
+    Verdict verdict = verdict_of(analysis);
+    if (verdict.bound == BOUND_BY_CPU || !analysis_has_readings(analysis) ||
+        analysis->to - analysis->from < SHORTEST_JUDGED_SECONDS)
+        return;
+
+    Finding finding = {verdict_kind(&verdict),
+                       verdict_title(&verdict),
+                       "job",
+                       verdict_describe(&verdict, analysis),
+                       NO_ID,
+                       NO_ID};
+    g_array_append_val(findings, finding);
+}
+
 GArray *findings_collect(Analysis *analysis)
 {
     GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
@@ -113,5 +133,6 @@ GArray *findings_collect(Analysis *analysis)
 
     add_hot_spots(analysis, findings);
     add_leaks(analysis, findings);
+    add_verdict(analysis, findings);
     return findings;
 }

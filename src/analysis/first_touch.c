@@ -6,14 +6,14 @@ enum {
 
 static gboolean is_system_module(const Module *module)
 {
-    static const char *const libraries[] = {"libc.so", "libc-",       "libm.so",  "libstdc++",
-                                            "libc++",  "libgfortran", "ld-linux", "libvmon"};
+    static const char *const libraries[] = {"libc.so", "libc-",       "libm.so", "libstdc++",
+                                            "libc++",  "libgfortran", "ld-linux"};
 
     for (gsize i = 0; i < G_N_ELEMENTS(libraries); i++) {
         if (g_str_has_prefix(module->name, libraries[i]))
             return TRUE;
     }
-    return module->kind == MODULE_VDSO || module->kind == MODULE_MARKERS;
+    return module->kind != MODULE_PROGRAM && module->kind != MODULE_LIBRARY;
 }
 
 static gboolean is_system_site(const Code *code, const Site *site)

@@ -5,14 +5,17 @@ analysis_sources = files(
   'envelope.c',
   'facts.c',
   'family.c',
+  'files.c',
   'filter.c',
   'findings.c',
   'first_touch.c',
   'flat.c',
   'growth.c',
   'hits.c',
+  'job.c',
   'outliers.c',
   'trust.c',
+  'verdict.c',
 )
 
 analysis_dependencies = [model]

@@ -9,6 +9,9 @@
 #define TOLERATED_MISSING_SECONDS 0.1
 #define TOLERATED_TRUNCATED_SHARE 0.05
 
+/* What the kernel spends after the last record. */
+#define SECONDS_TO_END_A_PROCESS 0.002
+
 static void check_one_run(Profile *profile)
 {
     g_autoptr(GHashTable) runs = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -51,8 +54,38 @@ static void check_against_kernel(Profile *profile, double sampled_seconds)
     g_autofree char *counted = unit_format(UNIT_SECONDS, counted_seconds);
     profile_warn(profile, "unsampled-time",
                  _("the samples cover %s of the %s of CPU time that the kernel counted; the rest "
-                   "went to starting processes, or to threads that could not be sampled"),
+                   "went to starting processes and their libraries, or to threads that could not "
+                   "be sampled"),
                  sampled, counted);
+}
+
+/* The kernel tells a parent what its children have used, whether they left a file or not. */
+static void check_children_are_present(Profile *profile)
+{
+    g_autoptr(IdMap) present = id_map_new();
+    double reaped = 0;
+    double explained = 0;
+
+    for (guint i = 0; i < profile->processes->len; i++) {
+        const Process *process = profile_process(profile, i);
+        id_map_set(present, process_pid_on_host(process, process->key.pid), i);
+        reaped += process->reaped_seconds;
+    }
+    for (guint i = 0; i < profile->processes->len; i++) {
+        const Process *process = profile_process(profile, i);
+        if (id_map_get(present, process_pid_on_host(process, process->parent_pid)) != NO_ID)
+            explained +=
+                process_cpu_seconds(process) + process->reaped_seconds + SECONDS_TO_END_A_PROCESS;
+    }
+
+    if (reaped - explained <= fmax(TOLERATED_MISSING_SHARE * reaped, TOLERATED_MISSING_SECONDS))
+        return;
+    g_autofree char *missing = unit_format(UNIT_SECONDS, reaped - explained);
+    profile_warn(
+        profile, "missing-children",
+        _("child processes used %s of CPU time that is not in these files: their files were "
+          "not named, or they are linked statically or lost LD_PRELOAD"),
+        missing);
 }
 
 static void check_stacks_are_whole(Profile *profile, const Costs *costs)
@@ -104,6 +137,7 @@ void trust_check(Profile *profile)
 {
     g_autoptr(Filter) everything = filter_new();
     check_one_run(profile);
+    check_children_are_present(profile);
 
     for (EventId id = 0; id < profile->events->len; id++) {
         const Event *event = profile_event(profile, id);

@@ -34,6 +34,7 @@ typedef enum {
     CAPTURE_RECORD_EXEC = 9,
     CAPTURE_RECORD_UNPROFILED = 10,
     CAPTURE_RECORD_END = 11,
+    CAPTURE_RECORD_FILE_IO = 12,
 } CaptureRecordType;
 
 /* Module ids that no module record defines. */
@@ -145,4 +146,29 @@ typedef struct {
     uint64_t system_microseconds;
     uint64_t peak_resident_bytes;
     uint64_t collector_microseconds; /* The part of the CPU time that the scribe used. */
+    uint64_t reaped_microseconds; /* The CPU time of the descendants that have been waited for. */
 } CaptureUsage;
+
+typedef enum {
+    CAPTURE_READING,
+    CAPTURE_WRITING,
+    CAPTURE_DIRECTION_COUNT,
+} CaptureDirection;
+
+typedef enum {
+    CAPTURE_ACCESS_READ = 1 << 0,
+    CAPTURE_ACCESS_WRITE = 1 << 1,
+    CAPTURE_ACCESS_APPEND = 1 << 2,
+} CaptureAccess;
+
+/* The traffic is what has been added since the last record for this path. */
+typedef struct {
+    const char *path;
+    uint32_t access;
+    uint64_t largest_size;
+    struct {
+        uint64_t bytes;
+        uint64_t calls;
+        uint64_t nanoseconds;
+    } traffic[CAPTURE_DIRECTION_COUNT];
+} CaptureFileIo;

@@ -2,6 +2,8 @@
 capture_sources = files(
   'buffer.c',
   'header.c',
+  'pacing.c',
+  'proc_row.c',
   'proc_text.c',
   'procmon_format.c',
   'procmon_writer.c',

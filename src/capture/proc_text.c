@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static uint64_t parse_decimal(const char *text)
+uint64_t proc_number(const char *text)
 {
     while (*text == ' ' || *text == '\t')
         text++;
@@ -11,6 +11,12 @@ static uint64_t parse_decimal(const char *text)
     for (; *text >= '0' && *text <= '9'; text++)
         value = value * 10 + (uint64_t)(*text - '0');
     return value;
+}
+
+uint64_t proc_second_number(const char *text)
+{
+    const char *space = strchr(text, ' ');
+    return space != NULL ? proc_number(space) : 0;
 }
 
 const char *proc_stat_field(const char *stat, ProcStatField field)
@@ -24,7 +30,7 @@ const char *proc_stat_field(const char *stat, ProcStatField field)
 
 uint64_t proc_stat_number(const char *stat, ProcStatField field)
 {
-    return parse_decimal(proc_stat_field(stat, field));
+    return proc_number(proc_stat_field(stat, field));
 }
 
 bool proc_keyed_number(const char *text, const char *key, uint64_t *value)
@@ -38,6 +44,6 @@ bool proc_keyed_number(const char *text, const char *key, uint64_t *value)
             return false;
         line++;
     }
-    *value = parse_decimal(line + length + 1);
+    *value = proc_number(line + length + 1);
     return true;
 }

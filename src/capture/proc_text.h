@@ -12,8 +12,15 @@ enum {
 typedef enum {
     PROC_STAT_STATE = 3,
     PROC_STAT_PARENT = 4,
+    PROC_STAT_MINOR_FAULTS = 10,
+    PROC_STAT_REAPED_FAULTS = 11,
+    PROC_STAT_MAJOR_FAULTS = 12,
+    PROC_STAT_USER_TICKS = 14,
+    PROC_STAT_SYSTEM_TICKS = 15,
     PROC_STAT_THREADS = 20,
     PROC_STAT_START_TICKS = 22,
+    PROC_STAT_DISK_WAIT_TICKS = 42,
+    PROC_STAT_WAIT_STATUS = 52,
 } ProcStatField;
 
 /* Where a field begins; the empty string if there is none. */
@@ -22,3 +29,7 @@ uint64_t proc_stat_number(const char *stat, ProcStatField field);
 
 /* For files of "Key: value" lines. False, with `*value` untouched, if the key is absent. */
 bool proc_keyed_number(const char *text, const char *key, uint64_t *value);
+
+/* 0 if there is none. */
+uint64_t proc_number(const char *text);
+uint64_t proc_second_number(const char *text);

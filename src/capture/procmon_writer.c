@@ -113,6 +113,20 @@ void procmon_add_row(Buffer *buffer, const ProcmonRow *row)
     }
 }
 
+void procmon_add_watched_from(Buffer *buffer, uint64_t time)
+{
+    add_number_line(buffer, PROCMON_KEY_WATCHED_FROM, time, MICROSECOND_DECIMALS);
+}
+
+void procmon_add_summary(Buffer *buffer, uint64_t sample_count, const ProcmonRow *peaks)
+{
+    add_number_line(buffer, "samples", sample_count, 0);
+    add_number_line(buffer, "peak rss_kib", peaks->values[PROCMON_PEAK], 0);
+    add_number_line(buffer, "peak virtual_kib", peaks->values[PROCMON_VIRTUAL], 0);
+    add_number_line(buffer, "peak swap_kib", peaks->values[PROCMON_SWAP], 0);
+    add_number_line(buffer, "peak threads", peaks->values[PROCMON_THREADS], 0);
+}
+
 void procmon_add_exit_status(Buffer *buffer, int status)
 {
     if (status == CAPTURE_UNKNOWN_STATUS)

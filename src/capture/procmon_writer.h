@@ -23,4 +23,8 @@ void procmon_add_introduction(Buffer *buffer);
 void procmon_add_process(Buffer *buffer, const CaptureHeader *process, const CaptureImage *image);
 void procmon_add_column_names(Buffer *buffer);
 void procmon_add_row(Buffer *buffer, const ProcmonRow *row);
+void procmon_add_summary(Buffer *buffer, uint64_t sample_count, const ProcmonRow *peaks);
 void procmon_add_exit_status(Buffer *buffer, int status);
+
+/* For a process that was already running: its age when watching began. */
+void procmon_add_watched_from(Buffer *buffer, uint64_t time);

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int32_t parse_rank(const char *text)
 {
@@ -17,32 +18,48 @@ static int32_t parse_rank(const char *text)
 }
 
 /* srun gives these a task number too, when mpirun starts them through it. */
-static bool is_launcher_daemon(void)
+static bool is_launcher_daemon(const char *name)
 {
     static const char *const daemons[] = {"orted", "prted", "hydra_pmi_proxy"};
 
     for (size_t i = 0; i < sizeof daemons / sizeof *daemons; i++) {
-        if (strcmp(program_invocation_short_name, daemons[i]) == 0)
+        if (strcmp(name, daemons[i]) == 0)
             return true;
     }
     return false;
 }
 
-int32_t rank_from_environment(void)
+static const char *look_up(char *const environment[], const char *variable)
+{
+    size_t length = strlen(variable);
+
+    for (; environment != NULL && *environment != NULL; environment++) {
+        if (strncmp(*environment, variable, length) == 0 && (*environment)[length] == '=')
+            return *environment + length + 1;
+    }
+    return NULL;
+}
+
+int32_t rank_of_program(const char *name, char *const environment[])
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"};
 
-    if (is_launcher_daemon())
+    if (is_launcher_daemon(name))
         return CAPTURE_NO_RANK;
 
     for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
-        int32_t rank = parse_rank(getenv(variables[i]));
+        int32_t rank = parse_rank(look_up(environment, variables[i]));
         if (rank != CAPTURE_NO_RANK)
             return rank;
     }
 
     /* A batch script has task number 0, but no step. */
-    if (getenv("SLURM_STEP_ID") != NULL)
-        return parse_rank(getenv("SLURM_PROCID"));
+    if (look_up(environment, "SLURM_STEP_ID") != NULL)
+        return parse_rank(look_up(environment, "SLURM_PROCID"));
     return CAPTURE_NO_RANK;
+}
+
+int32_t rank_from_environment(void)
+{
+    return rank_of_program(program_invocation_short_name, environ);
 }

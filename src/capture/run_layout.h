@@ -3,7 +3,9 @@
 
 #include <stdbool.h>
 
-#define RUN_COLLECTOR_LIBRARY "libvmon.so"
+#define RUN_COLLECTOR_STEM "libvmon"
+#define RUN_COLLECTOR_LIBRARY RUN_COLLECTOR_STEM ".so"
+#define RUN_IO_COLLECTOR_LIBRARY RUN_COLLECTOR_STEM "-io.so"
 
 #define RUN_SAMPLES_FILE "vmon.out"
 #define RUN_PROCMON_PREFIX "procmon_"

@@ -180,7 +180,21 @@ void capture_write_usage(CaptureWriter *writer, const CaptureUsage *usage)
     add_number(writer, usage->system_microseconds);
     add_number(writer, usage->peak_resident_bytes);
     add_number(writer, usage->collector_microseconds);
+    add_number(writer, usage->reaped_microseconds);
     finish_record(writer, CAPTURE_RECORD_USAGE);
+}
+
+void capture_write_file_io(CaptureWriter *writer, const CaptureFileIo *file)
+{
+    add_text(writer, file->path);
+    add_number(writer, file->access);
+    add_number(writer, file->largest_size);
+    for (int direction = 0; direction < CAPTURE_DIRECTION_COUNT; direction++) {
+        add_number(writer, file->traffic[direction].bytes);
+        add_number(writer, file->traffic[direction].calls);
+        add_number(writer, file->traffic[direction].nanoseconds);
+    }
+    finish_record(writer, CAPTURE_RECORD_FILE_IO);
 }
 
 void capture_write_exec(CaptureWriter *writer, uint64_t time, const char *program)

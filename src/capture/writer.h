@@ -42,6 +42,7 @@ void capture_write_thread(CaptureWriter *writer, const CaptureThread *thread);
 void capture_write_sample(CaptureWriter *writer, const CaptureSample *sample);
 void capture_write_lost(CaptureWriter *writer, uint32_t event, uint64_t samples);
 void capture_write_usage(CaptureWriter *writer, const CaptureUsage *usage);
+void capture_write_file_io(CaptureWriter *writer, const CaptureFileIo *file);
 void capture_write_exec(CaptureWriter *writer, uint64_t time, const char *program);
 void capture_write_unprofiled(CaptureWriter *writer, const char *program);
 void capture_write_end(CaptureWriter *writer, uint64_t time, int exit_status);

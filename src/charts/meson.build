@@ -6,6 +6,7 @@ charts_sources = files(
   'histogram.c',
   'legend.c',
   'memory_plot.c',
+  'multitasking.c',
   'pie.c',
   'readout.c',
   'routine_marks.c',

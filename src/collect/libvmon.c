@@ -1,12 +1,31 @@
-/* libvmon.so: which collectors it holds, and their start when it is preloaded. */
+/* libvmon.so: the sampler and the monitor. With WITH_FILE_IO it is libvmon-io.so, a library of its
+ * own so that only those who ask pay for wrapping read and write. */
 
+#include "capture/run_layout.h"
+#include "collect/io/file_io.h"
 #include "collect/procmon/monitor.h"
+#include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
 #include "collect/sample/sampler.h"
 
-#include <stddef.h>
+EXPORTED const char vmon_is_loaded = 1;
 
-const Collector *const library_collectors[] = {&sampler_collector, &monitor_collector, NULL};
+static const Collector *const collectors[] = {
+    &sampler_collector,
+#ifdef WITH_FILE_IO
+    &file_io_collector,
+#endif
+    &monitor_collector,
+    NULL,
+};
+
+const Library library = {
+    .name = "vmon",
+    .folder_variable = RUN_VARIABLE_FOLDER,
+    .capture_stem = RUN_SAMPLES_FILE,
+    .wants_memory_curve = true,
+    .collectors = collectors,
+};
 
 __attribute__((constructor)) static void start_when_loaded(void)
 {

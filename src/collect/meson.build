@@ -25,6 +25,7 @@ collector_runtime = static_library(
   'runtime/scribe.c',
   'runtime/settings.c',
   'runtime/shared_signal.c',
+  'runtime/signal_stack.c',
   'runtime/slot_pool.c',
   'runtime/unprofiled.c',
   'runtime/unwind/cfi.c',
@@ -37,10 +38,15 @@ collector_runtime = static_library(
   kwargs: in_process,
 )
 
-collector_wrappers = static_library(
-  'collector-wrappers',
+process_wrappers = static_library(
+  'process-wrappers',
   'wrappers/exec.c',
   'wrappers/process.c',
+  kwargs: in_process,
+)
+
+thread_wrappers = static_library(
+  'thread-wrappers',
   'wrappers/signals.c',
   'wrappers/threads.c',
   kwargs: in_process,
@@ -60,17 +66,40 @@ procmon_collector = static_library(
   'procmon-collector',
   'procmon/monitor.c',
   'procmon/readings.c',
+  'procmon/schedule.c',
   kwargs: in_process,
 )
 
-libvmon = shared_library(
-  'vmon',
-  'libvmon.c',
-  link_whole: collector_wrappers,
-  link_with: [sample_collector, procmon_collector, collector_runtime],
-  dependencies: [dependency('dl'), dependency('threads')],
-  # Lazy binding would run the loader inside the signal handler.
-  link_args: ['-Wl,-z,now', '-Wl,-z,nodelete'],
-  install: true,
+io_collector = static_library(
+  'io-collector',
+  'io/descriptors.c',
+  'io/file_io.c',
+  'io/file_table.c',
+  'io/stdio_hooks.c',
+  'io/wrappers.c',
   kwargs: in_process,
 )
+
+preloadable = in_process + {
+  'link_with': [sample_collector, procmon_collector, collector_runtime],
+  'dependencies': [dependency('dl'), dependency('threads')],
+  # Lazy binding would run the loader inside the signal handler.
+  'link_args': ['-Wl,-z,now', '-Wl,-z,nodelete'],
+  'install': true,
+}
+
+collector_libraries = [
+  shared_library('procmon', 'libprocmon.c', link_whole: process_wrappers, kwargs: preloadable),
+  shared_library(
+    'vmon',
+    'libvmon.c',
+    link_whole: [process_wrappers, thread_wrappers],
+    kwargs: preloadable,
+  ),
+  shared_library(
+    'vmon-io',
+    'libvmon.c',
+    link_whole: [process_wrappers, thread_wrappers, io_collector],
+    kwargs: preloadable + {'c_args': in_process['c_args'] + ['-DWITH_FILE_IO']},
+  ),
+]

@@ -6,6 +6,9 @@
 
 G_STATIC_ASSERT((int)CAPTURE_MODE_SYSTEM_CALL == (int)SAMPLE_IN_SYSTEM_CALL);
 G_STATIC_ASSERT((int)CAPTURE_MODE_PAGE_FAULT == (int)SAMPLE_IN_PAGE_FAULT);
+G_STATIC_ASSERT((int)CAPTURE_ACCESS_READ == (int)FILE_ACCESS_READ);
+G_STATIC_ASSERT((int)CAPTURE_ACCESS_WRITE == (int)FILE_ACCESS_WRITE);
+G_STATIC_ASSERT((int)CAPTURE_ACCESS_APPEND == (int)FILE_ACCESS_APPEND);
 
 enum {
     MAX_EVENTS = 256,
@@ -113,6 +116,8 @@ static ModuleKind kind_from_flags(guint64 flags)
 {
     if (flags & CAPTURE_MODULE_IS_PROGRAM)
         return MODULE_PROGRAM;
+    if (flags & CAPTURE_MODULE_IS_COLLECTOR)
+        return MODULE_COLLECTOR;
     return flags & CAPTURE_MODULE_IS_VDSO ? MODULE_VDSO : MODULE_LIBRARY;
 }
 
@@ -174,6 +179,17 @@ static StackId stack_of_frame(const CaptureState *state, guint64 frame)
     return g_array_index(state->stack_ids, StackId, frame - CAPTURE_FIRST_FRAME);
 }
 
+/* Our wrappers are not among the program's callers. Their own time still shows. */
+static StackId without_wrapper(const Code *code, StackId stack)
+{
+    if (stack == NO_ID)
+        return NO_ID;
+
+    ModuleId module = code_location(code, code_stack(code, stack)->location)->module;
+    return code_module(code, module)->kind == MODULE_COLLECTOR ? code_stack(code, stack)->parent
+                                                               : stack;
+}
+
 static gboolean read_frames(CaptureState *state, Fields *fields)
 {
     guint64 id = fields_number(fields);
@@ -192,7 +208,8 @@ static gboolean read_frames(CaptureState *state, Fields *fields)
         LocationId location = locate(state, module, address);
         if (location == NO_ID)
             return FALSE;
-        StackId parent = stack_of_frame(state, id - distance);
+        StackId parent =
+            without_wrapper(state->profile->code, stack_of_frame(state, id - distance));
         StackId stack = code_add_stack(state->profile->code, parent, location);
         g_array_append_val(state->stack_ids, stack);
     }
@@ -245,12 +262,41 @@ static gboolean read_usage(CaptureState *state, Fields *fields)
     double system = fields_seconds(fields);
     double peak = (double)fields_number(fields);
     double collector = fields_seconds(fields);
+    double reaped = fields_seconds(fields);
     if (fields->failed)
         return FALSE;
 
     process_note_time(state->process, time);
     process_note_usage(state->process, user, system, peak);
     state->process->collector_seconds = fmax(state->process->collector_seconds, collector);
+    state->process->reaped_seconds = fmax(state->process->reaped_seconds, reaped);
+    return TRUE;
+}
+
+static FileTraffic take_traffic(Fields *fields)
+{
+    FileTraffic traffic = {0};
+    traffic.bytes = (double)fields_number(fields);
+    traffic.calls = (double)fields_number(fields);
+    traffic.seconds = (double)fields_number(fields) / 1e9;
+    return traffic;
+}
+
+static gboolean read_file_io(CaptureState *state, Fields *fields)
+{
+    g_autofree char *path = fields_text(fields);
+    FileUse use = {.path = strings_text(state->profile->strings, path)};
+    use.access = fields_number32(fields);
+    use.largest_size = (double)fields_number(fields);
+    use.reading = take_traffic(fields);
+    use.writing = take_traffic(fields);
+    if (fields->failed)
+        return FALSE;
+
+    if (state->process->files == NULL)
+        state->process->files = file_uses_new();
+    if (*path != '\0')
+        file_uses_add(state->process->files, &use);
     return TRUE;
 }
 
@@ -288,7 +334,7 @@ gboolean capture_state_apply(CaptureState *state, guint64 type, Fields *fields)
         [CAPTURE_RECORD_FRAMES] = read_frames, [CAPTURE_RECORD_SAMPLES] = read_samples,
         [CAPTURE_RECORD_LOST] = read_lost,     [CAPTURE_RECORD_USAGE] = read_usage,
         [CAPTURE_RECORD_EXEC] = read_exec,     [CAPTURE_RECORD_UNPROFILED] = read_unprofiled,
-        [CAPTURE_RECORD_END] = read_end,
+        [CAPTURE_RECORD_END] = read_end,       [CAPTURE_RECORD_FILE_IO] = read_file_io,
     };
 
     /* A crash of the file system leaves zeros, so no record has that type. */

@@ -95,6 +95,7 @@ Process *procmon_notes_make_process(ProcmonNotes *notes, Profile *profile)
     } else {
         process->parent_pid = (guint32)number_or(notes, PROCMON_KEY_PARENT, G_MAXUINT32, 0);
         process->start_unix = microseconds(notes, PROCMON_KEY_START);
+        process->watched_from = number_or(notes, PROCMON_KEY_WATCHED_FROM, 1e12, 0);
     }
     return process;
 }

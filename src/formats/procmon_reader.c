@@ -168,7 +168,10 @@ static gboolean conclude(const Reader *reader, GError **error)
     if (reader->row_count == 0 && reader->first_problem != NULL)
         return vprof_fail(error, VPROF_ERROR_INPUT, "%s", reader->first_problem);
     if (reader->row_count == 0)
-        return vprof_fail(error, VPROF_ERROR_INPUT, _("%s: the file has no rows"), path);
+        return vprof_fail(error, VPROF_ERROR_INPUT,
+                          _("%s: the file has no rows: the process was killed or is still running, "
+                            "and PROCMON_INTERVAL was not set"),
+                          path);
 
     if (reader->bad_line_count > 0)
         profile_warn(reader->profile, "damaged",

@@ -6,7 +6,8 @@
 
 static gboolean has_file(const Module *module)
 {
-    return module->kind == MODULE_PROGRAM || module->kind == MODULE_LIBRARY;
+    return module->kind == MODULE_PROGRAM || module->kind == MODULE_LIBRARY ||
+           module->kind == MODULE_COLLECTOR;
 }
 
 static void warn_of_wrong_program(Profile *profile, const char *path)
@@ -61,7 +62,6 @@ static ObjectFile *open_module(Profile *profile, const Module *module, const cha
     g_autoptr(GError) error = NULL;
     g_autoptr(ObjectFile) file = NULL;
 
-    /* Another kernel's vDSO is to be expected, and nothing that the user could mend. */
     if (module->kind == MODULE_VDSO)
         file = object_file_open_own_vdso(NULL);
     else if (has_file(module))
@@ -70,12 +70,16 @@ static ObjectFile *open_module(Profile *profile, const Module *module, const cha
     if (file != NULL && object_file_is(file, module))
         return g_steal_pointer(&file);
 
+    /* Another kernel's vDSO, or a newer VProf, is to be expected and nothing to mend. */
+    if (module->kind != MODULE_PROGRAM && module->kind != MODULE_LIBRARY)
+        return NULL;
+
     if (error != NULL)
         profile_warn(profile, "missing-module",
                      _("%s: %s; its routines are shown as addresses. If it has moved, name it "
                        "among the inputs"),
                      path, error->message);
-    else if (has_file(module))
+    else
         profile_warn(profile, "changed-module",
                      _("%s: the file has changed since the run (its build id or date does not "
                        "match), so its routines are shown as addresses. Record again, or name the "

@@ -13,6 +13,7 @@ typedef guint32 StackId;
 typedef enum {
     MODULE_LIBRARY,
     MODULE_PROGRAM,
+    MODULE_COLLECTOR, /* Our own library. */
     MODULE_VDSO,
     MODULE_ANONYMOUS, /* Code outside every file, as a JIT compiler makes it. */
     MODULE_MARKERS,   /* No code: its addresses are Markers. */

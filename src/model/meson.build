@@ -1,6 +1,7 @@
 model_sources = files(
   'code.c',
   'error.c',
+  'file_use.c',
   'id_map.c',
   'metric.c',
   'process.c',

@@ -22,6 +22,14 @@ static const struct {
     [METRIC_MAJOR_FAULTS] = {"major_faults", N_("Major page faults"), UNIT_COUNT},
     [METRIC_VOLUNTARY_SWITCHES] = {"voluntary_switches", N_("Voluntary switches"), UNIT_COUNT},
     [METRIC_FORCED_SWITCHES] = {"forced_switches", N_("Forced switches"), UNIT_COUNT},
+    [METRIC_BYTES_READ] = {"read_bytes", N_("Data read"), UNIT_BYTES},
+    [METRIC_BYTES_WRITTEN] = {"write_bytes", N_("Data written"), UNIT_BYTES},
+    [METRIC_READ_CALLS] = {"read_calls", N_("Read calls"), UNIT_COUNT},
+    [METRIC_WRITE_CALLS] = {"write_calls", N_("Write calls"), UNIT_COUNT},
+    [METRIC_DISK_BYTES_READ] = {"disk_read_bytes", N_("Data read from storage"), UNIT_BYTES},
+    [METRIC_DISK_BYTES_WRITTEN] = {"disk_write_bytes", N_("Data written to storage"), UNIT_BYTES},
+    [METRIC_DISK_WAIT] = {"disk_wait", N_("Wait for disks"), UNIT_SECONDS},
+    [METRIC_CPU_WAIT] = {"cpu_wait", N_("Wait for a free CPU"), UNIT_SECONDS},
 };
 
 const char *metric_name(Metric metric)

@@ -35,6 +35,7 @@ void process_free(Process *process)
     g_ptr_array_unref(process->threads);
     id_map_free(process->thread_ids);
     g_array_unref(process->readings);
+    g_clear_pointer(&process->files, g_hash_table_unref);
     g_free(process);
 }
 
@@ -114,4 +115,21 @@ double process_value_at(const Process *process, Metric metric, double time)
     const Reading *after = process_reading(process, count);
     double part = (time - before->time) / (after->time - before->time);
     return before->values[metric] + part * (after->values[metric] - before->values[metric]);
+}
+
+double process_count_at(const Process *process, Metric metric, double time)
+{
+    guint count = process->readings->len;
+    if (count == 0)
+        return 0;
+
+    const Reading *first = process_reading(process, 0);
+    double base = process->watched_from > 0 ? first->values[metric] : 0;
+    double value =
+        process_value_at(process, metric, fmin(time, process_reading(process, count - 1)->time));
+
+    /* Before the first reading, which may be the only one, it is taken to have grown evenly. */
+    if (time < first->time)
+        value = first->values[metric] * fmax(time, 0) / first->time;
+    return fmax(value - base, 0);
 }

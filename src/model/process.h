@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/code.h"
+#include "model/file_use.h"
 #include "model/metric.h"
 
 #define NO_RANK (-1)
@@ -61,18 +62,21 @@ typedef struct {
     const char *label;
     double start; /* Seconds since the run started. */
 
+    double watched_from; /* Its age when vmon attached to it, or else 0. */
     double duration;
     gboolean is_complete; /* Its end was recorded. */
     int exit_status;
     double user_seconds;
     double system_seconds;
     double collector_seconds;
+    double reaped_seconds; /* The CPU time of the descendants that it has waited for. */
     double peak_resident_bytes;
 
     gboolean has_capture;
     GPtrArray *threads;
     IdMap *thread_ids;
-    GArray *readings; /* In time order. */
+    GArray *readings;  /* In time order. */
+    GHashTable *files; /* FileUses by their interned paths; NULL unless files were watched. */
 } Process;
 
 Process *process_new(const ProcessKey *key);
@@ -94,6 +98,13 @@ static inline double process_cpu_seconds(const Process *process)
     return process->user_seconds + process->system_seconds;
 }
 
+/* A key for the owner of `pid` on this process's host. Hosts are interned, so the low bits of the
+ * pointer tell them apart. */
+static inline guint64 process_pid_on_host(const Process *process, guint32 pid)
+{
+    return id_pair(GPOINTER_TO_UINT(process->key.host), pid);
+}
+
 static inline double process_end(const Process *process)
 {
     return process->start + process->duration;
@@ -109,3 +120,6 @@ guint process_readings_until(const Process *process, double time);
 
 /* Interpolated between readings, and NAN outside them. */
 double process_value_at(const Process *process, Metric metric, double time);
+
+/* For a metric that only grows: how much it had grown by then, since watching began. */
+double process_count_at(const Process *process, Metric metric, double time);

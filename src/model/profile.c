@@ -141,6 +141,8 @@ void profile_finish(Profile *profile)
     for (guint i = 0; i < profile->processes->len; i++) {
         Process *process = profile_process(profile, i);
         process->start = (double)(process->start_unix - profile->start_unix) / G_USEC_PER_SEC;
+        if (i == 0 || process->start + process->watched_from < profile->watched_from)
+            profile->watched_from = process->start + process->watched_from;
         profile->duration = fmax(profile->duration, process_end(process));
     }
     label_processes(profile);

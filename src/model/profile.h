@@ -25,6 +25,7 @@ typedef struct {
 
     /* Set by profile_finish(). */
     gint64 start_unix;
+    double watched_from; /* Later than 0 if vmon attached to a running job. */
     double duration;
     guint host_count;
 } Profile;

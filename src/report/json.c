@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "analysis/files.h"
 #include "analysis/findings.h"
 
 #include <json-glib/json-glib.h>
@@ -32,9 +33,9 @@ static void set_unless_negative(JsonObject *row, const char *key, int number)
         json_object_set_null_member(row, key);
 }
 
-static void set_bytes(JsonObject *row, const char *key, double bytes)
+static void set_whole(JsonObject *row, const char *key, double number)
 {
-    json_object_set_int_member(row, key, llround(fmin(bytes, 0x1p62)));
+    json_object_set_int_member(row, key, llround(fmin(number, 0x1p62)));
 }
 
 static void list_events(JsonArray *rows, const Analysis *analysis)
@@ -99,7 +100,24 @@ static void list_processes(JsonArray *rows, const Analysis *analysis)
         json_object_set_double_member(row, "elapsed_seconds", process->duration);
         json_object_set_double_member(row, "user_seconds", process->user_seconds);
         json_object_set_double_member(row, "system_seconds", process->system_seconds);
-        set_bytes(row, "peak_rss_bytes", process->peak_resident_bytes);
+        set_whole(row, "peak_rss_bytes", process->peak_resident_bytes);
+    }
+}
+
+static void list_files(JsonArray *rows, const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->files->uses->len; i++) {
+        const FileUse *use = files_use(analysis->files, i);
+
+        JsonObject *row = add_row(rows);
+        set_text(row, "path", use->path);
+        set_text(row, "mode", file_access_name(use->access));
+        set_whole(row, "largest_size", use->largest_size);
+        set_whole(row, "bytes_read", use->reading.bytes);
+        set_whole(row, "bytes_written", use->writing.bytes);
+        set_whole(row, "read_calls", use->reading.calls);
+        set_whole(row, "write_calls", use->writing.calls);
+        json_object_set_double_member(row, "seconds", file_use_seconds(use));
     }
 }
 
@@ -121,7 +139,7 @@ static void list_findings(JsonArray *rows, const Analysis *analysis)
         if (process->rank != NO_RANK)
             json_object_set_int_member(row, "rank", process->rank);
         if (strcmp(finding->kind, "leak") == 0)
-            set_bytes(row, "bytes_per_second", analysis->growth_rates[finding->process]);
+            set_whole(row, "bytes_per_second", analysis->growth_rates[finding->process]);
     }
 }
 
@@ -146,7 +164,7 @@ void json_render(const Analysis *analysis, GString *output)
         {"lines", list_lines},
         {"processes", list_processes},
         {"flow"},
-        {"files"},
+        {"files", list_files},
         {"messages"},
         {"regions"},
         {"findings", list_findings},

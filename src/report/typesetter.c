@@ -29,7 +29,8 @@ static Point origin(const Typesetter *typesetter)
 static gboolean make_room(Typesetter *typesetter, double height)
 {
     gboolean is_at_top = typesetter->y <= typesetter->column.y;
-    if (is_at_top || typesetter->y + height <= box_bottom(typesetter->column))
+    if (is_at_top || typesetter->turn_page == NULL ||
+        typesetter->y + height <= box_bottom(typesetter->column))
         return FALSE;
 
     typesetter->turn_page(typesetter);
@@ -61,8 +62,7 @@ static void set_line(Typesetter *typesetter, const char *text, double size, doub
 /* A section goes on the same page if much of that is still free. */
 static void set_section(Typesetter *typesetter, const char *title, gboolean is_first)
 {
-    if (!is_first &&
-        (typesetter->turn_page == NULL || !make_room(typesetter, 0.55 * typesetter->column.height)))
+    if (!is_first && !make_room(typesetter, 0.55 * typesetter->column.height))
         typesetter->y += SECTION_GAP;
     if (typesetter->mark_section != NULL)
         typesetter->mark_section(typesetter, title);

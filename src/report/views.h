@@ -37,6 +37,9 @@ Document *view_make_document(const View *view, const Analysis *analysis,
                              const ViewOptions *options);
 
 #define VIEW_WITHOUT_SAMPLES N_("There are no CPU samples here. Record some with: vmon PROGRAM")
+#define VIEW_WITHOUT_READINGS                                                                      \
+    N_("There are no memory readings here. vmon PROGRAM writes them into files named "             \
+       "procmon_*.txt; open the whole folder.")
 
 /* How many rows a table gets, given the number that suit a page. */
 static inline guint view_row_limit(const ViewOptions *options, guint on_paper)

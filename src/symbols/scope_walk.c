@@ -103,13 +103,23 @@ static const char *qualifier_text(const ScopeWalk *walk, guint32 qualifier)
     return qualifier != NO_ID ? g_ptr_array_index(walk->qualifiers, qualifier) : "";
 }
 
+/* A lambda is a type without a name, and known only by where its operator is. */
+static char *name_scope(Dwarf_Die *die)
+{
+    if (dwarf_diename(die) != NULL)
+        return g_strdup(dwarf_diename(die));
+    if (dwarf_tag(die) == DW_TAG_namespace)
+        return g_strdup("(anonymous namespace)");
+
+    int line = 0;
+    return dwarf_decl_line(die, &line) == 0 ? g_strdup_printf("{type at line %d}", line)
+                                            : g_strdup("{unnamed type}");
+}
+
 static guint32 enter_named_scope(Walker *walker, Dwarf_Die *die, guint32 outer)
 {
-    const char *name = dwarf_diename(die);
-    if (name == NULL)
-        name = dwarf_tag(die) == DW_TAG_namespace ? "(anonymous namespace)" : "{unnamed type}";
-
     GPtrArray *qualifiers = walker->result->qualifiers;
+    g_autofree char *name = name_scope(die);
     g_ptr_array_add(qualifiers,
                     g_strconcat(qualifier_text(walker->result, outer), name, "::", NULL));
     return qualifiers->len - 1;

@@ -99,6 +99,10 @@ static char *name_function(const CompilationUnit *unit, Dwarf_Die *die, Dwarf_Di
     if (name == NULL)
         return g_strdup("{unnamed function}");
 
+    /* gfortran names an OpenMP body by its symbol, with the module in it already. */
+    if (strstr(name, "_MOD_") != NULL)
+        return demangle(name, FALSE);
+
     g_autofree char *plain = strchr(name, '.') != NULL && strchr(name, '<') == NULL
                                  ? demangle(name, FALSE)
                                  : g_strdup(name);

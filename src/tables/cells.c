@@ -4,7 +4,7 @@
 
 gboolean column_is_text(const Column *column)
 {
-    return column->kind == CELL_TEXT || column->kind == CELL_SOURCE;
+    return column->kind == CELL_TEXT || column->kind == CELL_WORD || column->kind == CELL_SOURCE;
 }
 
 gboolean cell_is_empty(const Column *column, Cell cell)
@@ -16,6 +16,7 @@ static char *format_whole(const Table *table, CellKind kind, Cell cell)
 {
     switch (kind) {
     case CELL_TEXT:
+    case CELL_WORD:
         return g_strdup(cell.text);
     case CELL_SOURCE:
         return g_strdup_printf("%s:%.0f", text_base_name(cell.text), cell.number);

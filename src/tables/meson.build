@@ -1,5 +1,7 @@
 tables_sources = files(
   'cells.c',
+  'commands_table.c',
+  'files_table.c',
   'instructions_table.c',
   'lines_table.c',
   'processes_table.c',

@@ -80,7 +80,7 @@ static int compare_keys(gconstpointer first, gconstpointer second, gpointer data
     int order = 0;
     if (column->kind == CELL_SOURCE)
         order = strverscmp(text_base_name(a.text), text_base_name(b.text));
-    else if (column->kind == CELL_TEXT)
+    else if (column_is_text(column))
         order = g_ascii_strcasecmp(a.text, b.text);
     if (order == 0)
         order = ORDER_ASCENDING(a.number, b.number);

@@ -10,6 +10,7 @@ typedef guint32 ItemId;
 
 typedef enum {
     CELL_TEXT,
+    CELL_WORD,   /* Text that is always short. */
     CELL_SOURCE, /* `text` is a path, and `number` a line. */
     CELL_ADDRESS,
     CELL_IDENTIFIER, /* A pid or a rank. */
@@ -21,7 +22,7 @@ typedef enum {
     CELL_SHARE,
 } CellKind;
 
-/* Empty if `text` is NULL for the first two kinds, or `number` is NAN for the others. */
+/* Empty if `text` is NULL for the first three kinds, or `number` is NAN for the others. */
 typedef struct {
     const char *text;
     double number;

@@ -1,6 +1,7 @@
 #include "vmon/child.h"
 
 #include "model/error.h"
+#include "vmon/witness.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -57,23 +58,28 @@ static _Noreturn void become_program(char **arguments, char **environment,
     _exit(cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
 }
 
-/* The terminal sends to the whole foreground group, so the program has those already. */
-static gboolean is_meant_for_program(const siginfo_t *info, pid_t child)
+static gboolean needs_passing_on(const siginfo_t *info, pid_t child, const Witness *witness)
 {
-    return info->si_signo != SIGCHLD && info->si_code <= SI_USER && info->si_pid != child &&
-           info->si_pid != getpid();
+    return info->si_signo != SIGCHLD && !witness_also_got(witness, info->si_signo) &&
+           info->si_pid != child;
 }
 
-static int wait_for(pid_t child, const sigset_t *set)
+static int wait_for(pid_t child, const sigset_t *set, const Witness *witness)
 {
-    int status = 0;
-
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    for (;;) {
+        int status = 0;
         siginfo_t info;
-        if (sigwaitinfo(set, &info) > 0 && is_meant_for_program(&info, child))
-            kill(child, info.si_signo);
+
+        if (waitpid(child, &status, WNOHANG | WUNTRACED) == 0) {
+            if (sigwaitinfo(set, &info) > 0 && needs_passing_on(&info, child, witness))
+                kill(child, info.si_signo);
+        } else if (!WIFSTOPPED(status)) {
+            return status;
+        } else if (WSTOPSIG(status) != SIGSTOP) {
+            /* An editor that suspends itself expects the shell to notice. */
+            raise(WSTOPSIG(status));
+        }
     }
-    return status;
 }
 
 static void explain_failure(const char *program, int cause, GError **error)
@@ -101,12 +107,14 @@ int child_run(char **arguments, char **environment, GError **error)
 {
     sigset_t set = signals_to_pass_on();
     SignalState before = take_signals(&set);
+    Witness witness = witness_start();
 
     /* Not GSubprocess, which would close descriptors and reset signals that the program is due. */
     int failure_pipe[2];
     pid_t child = pipe2(failure_pipe, O_CLOEXEC) == 0 ? fork() : -1;
     if (child < 0) {
         explain_failure(arguments[0], errno, error);
+        witness_stop(&witness);
         return W_EXITCODE(STATUS_CANNOT_RUN, 0);
     }
     if (child == 0)
@@ -121,7 +129,9 @@ int child_run(char **arguments, char **environment, GError **error)
     /* Whoever is at the other end of these must see it when the program closes them. */
     close(STDIN_FILENO);
     close(STDOUT_FILENO);
-    return wait_for(child, &set);
+    int status = wait_for(child, &set, &witness);
+    witness_stop(&witness);
+    return status;
 }
 
 int child_imitate_end(int wait_status)

@@ -3,6 +3,7 @@
 #include "capture/proc_text.h"
 #include "capture/rank.h"
 #include "model/text.h"
+#include "vmon/proc.h"
 
 #include <unistd.h>
 
@@ -20,13 +21,6 @@ static const char *const job_variables[] = {
     "PALS_APID",
 };
 
-static char *read_process_file(pid_t pid, const char *name, gsize *size)
-{
-    g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
-    char *text = NULL;
-    return g_file_get_contents(path, &text, size, NULL) ? text : NULL;
-}
-
 /* MPICH's launcher names the job nowhere, but gives each node's proxy the same port to call. */
 static char *find_hydra_port(void)
 {
@@ -34,24 +28,24 @@ static char *find_hydra_port(void)
 
     for (int i = 0; i < MOST_ANCESTORS && pid > 1; i++) {
         gsize size = 0;
-        g_autofree char *arguments = read_process_file(pid, "cmdline", &size);
-        for (gsize at = 0; arguments != NULL && at < size; at += strlen(arguments + at) + 1) {
+        g_autofree char *arguments = proc_read(pid, "cmdline", &size);
+        for (gsize at = 0; at < size; at += strlen(arguments + at) + 1) {
             gsize next = at + strlen(arguments + at) + 1;
             if (strcmp(arguments + at, "--control-port") == 0 && next < size)
                 return g_strdup(arguments + next);
         }
 
-        g_autofree char *stat = read_process_file(pid, "stat", NULL);
-        pid = stat != NULL ? (pid_t)proc_stat_number(stat, PROC_STAT_PARENT) : 0;
+        g_autofree char *stat = proc_read(pid, "stat", NULL);
+        pid = (pid_t)proc_stat_number(stat, PROC_STAT_PARENT);
     }
     return NULL;
 }
 
 static char *describe_parent(void)
 {
-    g_autofree char *stat = read_process_file(getppid(), "stat", NULL);
+    g_autofree char *stat = proc_read(getppid(), "stat", NULL);
     return g_strdup_printf("%s %d %" G_GUINT64_FORMAT, g_get_host_name(), getppid(),
-                           stat != NULL ? proc_stat_number(stat, PROC_STAT_START_TICKS) : 0);
+                           proc_stat_number(stat, PROC_STAT_START_TICKS));
 }
 
 static char *describe_launch(void)

@@ -2,6 +2,7 @@
 
 #include "capture/run_layout.h"
 #include "command/startup.h"
+#include "vmon/attach.h"
 #include "vmon/child.h"
 #include "vmon/job.h"
 #include "vmon/options.h"
@@ -47,18 +48,20 @@ static GStrv add_settings(GStrv environment, const Options *options, const Job *
     return environment;
 }
 
-/* A job may have waited a day for its nodes, so it runs even if it cannot be recorded. */
-static gboolean prepare_folder(const Job *job, const char *folder)
+static char *choose_folder(const Options *options, const Job *job, const char *program)
 {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *earlier = NULL;
-    gboolean is_ready = run_folder_prepare(folder, job->run_id, &earlier, &error);
+    return options->folder != NULL ? g_strdup(options->folder) : job_default_folder(job, program);
+}
 
-    if (!is_ready && job_speaks(job))
-        startup_say(_("cannot record: %s; running the program all the same"), error->message);
-    if (is_ready && earlier != NULL)
+static gboolean prepare_folder(const Job *job, const char *folder, GError **error)
+{
+    g_autofree char *earlier = NULL;
+    if (!run_folder_prepare(folder, job->run_id, &earlier, error))
+        return FALSE;
+
+    if (earlier != NULL)
         startup_say(_("the run that was in %s is now in %s"), folder, earlier);
-    return is_ready;
+    return TRUE;
 }
 
 static void say_how_to_open(const char *folder)
@@ -75,16 +78,19 @@ static void say_how_to_open(const char *folder)
 static int record(const Options *options, GStrv *environment)
 {
     Job job = job_identify();
-    g_autofree char *folder = options->folder != NULL
-                                  ? g_strdup(options->folder)
-                                  : job_default_folder(&job, options->command[0]);
+    g_autofree char *folder = choose_folder(options, &job, options->command[0]);
     if (job_speaks(&job))
         warn_of_limits(options);
 
-    gboolean is_recording = prepare_folder(&job, folder);
+    g_autoptr(GError) folder_error = NULL;
+    gboolean is_recording = prepare_folder(&job, folder, &folder_error);
     if (is_recording) {
         *environment = add_settings(*environment, options, &job, folder);
     } else {
+        /* A job may have waited a day for its nodes, so it runs even if it cannot be recorded. */
+        if (job_speaks(&job))
+            startup_say(_("cannot record: %s; running the program all the same"),
+                        folder_error->message);
         g_strfreev(*environment);
         *environment = g_get_environ();
     }
@@ -96,6 +102,25 @@ static int record(const Options *options, GStrv *environment)
     else if (is_recording && job_speaks(&job))
         say_how_to_open(folder);
     return status;
+}
+
+static gboolean attach(const Options *options, GError **error)
+{
+    g_autofree char *name = attach_check(options->attach_pid, error);
+    if (name == NULL)
+        return FALSE;
+
+    Job job = job_identify();
+    g_autofree char *folder = choose_folder(options, &job, name);
+    if (!prepare_folder(&job, folder, error))
+        return FALSE;
+
+    startup_say(_("watching %s (pid %d) and its descendants until they end; Ctrl+C stops"), name,
+                options->attach_pid);
+    if (!attach_watch(options->attach_pid, folder, job.run_id, error))
+        return FALSE;
+    say_how_to_open(folder);
+    return TRUE;
 }
 
 int main(int argc, char **argv)
@@ -111,6 +136,9 @@ int main(int argc, char **argv)
         return EXIT_DONE;
     }
 
+    if (options->attach_pid != 0)
+        return attach(options, &error) ? EXIT_DONE : (int)startup_fail(error);
+
     /* A mistyped name must not push the earlier run aside. */
     int refusal = child_check(options->command[0], &error);
     if (refusal != 0) {
@@ -118,7 +146,9 @@ int main(int argc, char **argv)
         return refusal;
     }
 
-    g_auto(GStrv) environment = preload_add_collector(g_get_environ(), &error);
+    g_auto(GStrv) environment = preload_add_collector(
+        g_get_environ(), options->watches_files ? RUN_IO_COLLECTOR_LIBRARY : RUN_COLLECTOR_LIBRARY,
+        &error);
     if (environment == NULL)
         return (int)startup_fail(error);
     return child_imitate_end(record(options, &environment));

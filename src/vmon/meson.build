@@ -1,11 +1,15 @@
 vmon = executable(
   'vmon',
+  'attach.c',
   'child.c',
   'job.c',
   'main.c',
   'options.c',
   'preload.c',
+  'proc.c',
   'run_folder.c',
+  'watched.c',
+  'witness.c',
   dependencies: [capture, startup, dependency('libelf')],
   install: true,
 )

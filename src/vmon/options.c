@@ -16,15 +16,26 @@ void options_free(Options *options)
     g_free(options);
 }
 
+static gboolean parse_positive(const char *option, const char *text, int highest, int *number,
+                               GError **error)
+{
+    guint64 value = 0;
+    if (!g_ascii_string_to_unsigned(text, 10, 1, highest, &value, NULL))
+        return vprof_fail(error, VPROF_ERROR_USAGE,
+                          _("%s takes a whole number from 1 to %d, not '%s'"), option, highest,
+                          text);
+    *number = (int)value;
+    return TRUE;
+}
+
 static gboolean on_rate(const char *option, const char *text, gpointer options, GError **error)
 {
-    guint64 rate = 0;
-    if (!g_ascii_string_to_unsigned(text, 10, 1, HIGHEST_RATE, &rate, NULL))
-        return vprof_fail(error, VPROF_ERROR_USAGE,
-                          _("%s takes a whole number from 1 to %d, not '%s'"), option, HIGHEST_RATE,
-                          text);
-    ((Options *)options)->rate = (int)rate;
-    return TRUE;
+    return parse_positive(option, text, HIGHEST_RATE, &((Options *)options)->rate, error);
+}
+
+static gboolean on_attach(const char *option, const char *text, gpointer options, GError **error)
+{
+    return parse_positive(option, text, G_MAXINT, &((Options *)options)->attach_pid, error);
 }
 
 static GOptionContext *make_context(Options *options)
@@ -34,6 +45,10 @@ static GOptionContext *make_context(Options *options)
          N_("Record into this folder (default: a new one)"), N_("DIR")},
         {"rate", 0, 0, G_OPTION_ARG_CALLBACK, on_rate,
          N_("Samples per second of each thread's CPU time"), N_("HZ")},
+        {"io", 0, 0, G_OPTION_ARG_NONE, &options->watches_files,
+         N_("Also count bytes, calls and time for each file")},
+        {"attach", 0, 0, G_OPTION_ARG_CALLBACK, on_attach,
+         N_("Watch the memory and CPU use of a running process tree"), N_("PID")},
         {"version", 0, 0, G_OPTION_ARG_NONE, &options->shows_version, N_("Print the version")},
         {0},
     };
@@ -54,7 +69,11 @@ static gboolean check(const Options *options, GError **error)
 {
     if (options->folder != NULL && options->folder[0] == '\0')
         return vprof_fail(error, VPROF_ERROR_USAGE, _("the name after -o is empty"));
-    if (options->command[0] == NULL && !options->shows_version)
+    if (options->attach_pid != 0 &&
+        (options->command[0] != NULL || options->watches_files || options->rate != 0))
+        return vprof_fail(error, VPROF_ERROR_USAGE,
+                          _("--attach watches from outside, and takes no program, --io or --rate"));
+    if (options->command[0] == NULL && options->attach_pid == 0 && !options->shows_version)
         return vprof_fail(error, VPROF_ERROR_USAGE, _("name the program to run"));
     return TRUE;
 }

@@ -6,6 +6,8 @@
 typedef struct {
     char *folder; /* NULL for a new one. */
     int rate;     /* 0 for the default. */
+    gboolean watches_files;
+    int attach_pid; /* 0 to run the command. */
     gboolean shows_version;
     GStrv command;
 } Options;

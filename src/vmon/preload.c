@@ -41,7 +41,7 @@ static GStrv append(GStrv environment, const char *variable, const char *additio
     return g_environ_setenv(environment, variable, value, TRUE);
 }
 
-GStrv preload_add_collector(GStrv environment, GError **error)
+GStrv preload_add_collector(GStrv environment, const char *name, GError **error)
 {
     g_autofree char *folder = find_library_folder(error);
     if (folder != NULL && strchr(folder, ':') != NULL)
@@ -58,9 +58,9 @@ GStrv preload_add_collector(GStrv environment, GError **error)
     /* LD_PRELOAD splits at spaces, while the search path does not. */
     if (strchr(folder, ' ') != NULL) {
         environment = append(environment, "LD_LIBRARY_PATH", folder);
-        return append(environment, "LD_PRELOAD", RUN_COLLECTOR_LIBRARY);
+        return append(environment, "LD_PRELOAD", name);
     }
-    g_autofree char *library = g_build_filename(folder, RUN_COLLECTOR_LIBRARY, NULL);
+    g_autofree char *library = g_build_filename(folder, name, NULL);
     return append(environment, "LD_PRELOAD", library);
 }
 

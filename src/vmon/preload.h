@@ -3,8 +3,8 @@
 
 #include <glib.h>
 
-/* Returns `environment` with the collector added, or frees it and returns NULL. */
-GStrv preload_add_collector(GStrv environment, GError **error);
+/* Returns `environment` with the library of that name added, or frees it and returns NULL. */
+GStrv preload_add_collector(GStrv environment, const char *name, GError **error);
 
 /* Why the loader will not preload anything into this program, or NULL if it will. */
 char *preload_find_obstacle(const char *program);

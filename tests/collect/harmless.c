@@ -34,6 +34,12 @@ static void test_closing_every_descriptor(void)
 static void test_program_uses_the_same_signal(void)
 {
     assert_unharmed_and_sampled("uses-our-signal");
+    assert_unharmed_and_sampled("waits-for-our-signal");
+}
+
+static void test_handler_with_a_small_stack_and_a_full_mask(void)
+{
+    assert_unharmed_and_sampled("has-a-small-signal-stack");
 }
 
 static void test_program_resets_all_handlers(void)
@@ -48,7 +54,8 @@ static void test_main_thread_ends_first(void)
 
 static void test_exit_behind_libcs_back(void)
 {
-    assert_unharmed_and_sampled("exits-bare");
+    g_autoptr(Outcome) outcome = shell("vmon -o run awkward exits-bare");
+    g_assert_cmpint(outcome->status, ==, 3);
 }
 
 static void test_loader_under_stress(void)
@@ -124,6 +131,7 @@ int main(int argc, char **argv)
     test_add("/harmless/state", test_errno_descriptors_and_thread_count_are_untouched);
     test_add("/harmless/closed-descriptors", test_closing_every_descriptor);
     test_add("/harmless/same-signal", test_program_uses_the_same_signal);
+    test_add("/harmless/small-signal-stack", test_handler_with_a_small_stack_and_a_full_mask);
     test_add("/harmless/reset-handlers", test_program_resets_all_handlers);
     test_add("/harmless/main-ends-first", test_main_thread_ends_first);
     test_add("/harmless/bare-exit", test_exit_behind_libcs_back);

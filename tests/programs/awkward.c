@@ -81,6 +81,55 @@ static void uses_our_signal(void)
     REQUIRE(urgent_count == 1);
 }
 
+static void waits_for_our_signal(void)
+{
+    sigset_t urgent;
+    sigset_t nothing;
+    sigemptyset(&nothing);
+    sigemptyset(&urgent);
+    sigaddset(&urgent, SIGURG);
+    signal(SIGURG, on_urgent);
+    sigprocmask(SIG_BLOCK, &urgent, NULL);
+
+    work(NULL);
+    REQUIRE(ppoll(NULL, 0, &(struct timespec){.tv_nsec = 10000000}, &nothing) == 0);
+    kill(getpid(), SIGURG);
+    REQUIRE(sigtimedwait(&urgent, NULL, &(struct timespec){.tv_sec = 5}) == SIGURG);
+    REQUIRE(urgent_count == 0);
+}
+
+static void work_in_handler(int number)
+{
+    work(NULL);
+}
+
+static void has_a_small_signal_stack(void)
+{
+    static char memory[4096];
+    struct sigaction action = {.sa_handler = work_in_handler, .sa_flags = SA_ONSTACK};
+    stack_t seen;
+
+    REQUIRE(sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = sizeof memory}, &seen) == 0);
+    REQUIRE(seen.ss_flags == SS_DISABLE);
+    REQUIRE(sigaltstack(NULL, &seen) == 0 && seen.ss_sp == memory);
+
+    sigfillset(&action.sa_mask);
+    sigaction(SIGUSR1, &action, NULL);
+    sigaction(SIGUSR1, NULL, &action);
+    REQUIRE(sigismember(&action.sa_mask, SIGURG));
+    raise(SIGUSR1);
+}
+
+/* A signal that queues, so that a second delivery cannot merge with the first. */
+static void counts_group_signals(void)
+{
+    signal(SIGRTMIN, on_urgent);
+    REQUIRE(system("exec bash -c 'kill -RTMIN 0'") != 0);
+    for (int i = 0; i < 5; i++)
+        usleep(100000);
+    REQUIRE(urgent_count == 1);
+}
+
 static void resets_signals(void)
 {
     for (int number = 1; number < NSIG; number++)
@@ -98,7 +147,7 @@ static void main_exits_first(void)
 static void exits_bare(void)
 {
     work(NULL);
-    syscall(SYS_exit, 0);
+    syscall(SYS_exit, 3);
 }
 
 static int count_object(struct dl_phdr_info *object, size_t size, void *count)
@@ -157,6 +206,9 @@ int main(int argc, char **argv)
         {"looks-around", looks_around},
         {"closes-descriptors", closes_descriptors},
         {"uses-our-signal", uses_our_signal},
+        {"waits-for-our-signal", waits_for_our_signal},
+        {"has-a-small-signal-stack", has_a_small_signal_stack},
+        {"counts-group-signals", counts_group_signals},
         {"resets-signals", resets_signals},
         {"main-exits-first", main_exits_first},
         {"exits-bare", exits_bare},

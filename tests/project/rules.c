@@ -20,6 +20,7 @@ static void test_includes_point_up_the_layers(void)
         {"collect/wrappers", "capture|collect/runtime"},
         {"collect/sample", "capture|collect/runtime|collect/sample"},
         {"collect/procmon", "capture|collect/runtime|collect/procmon"},
+        {"collect/io", "capture|collect/runtime|collect/io"},
         {"model", "model"},
         {"formats", "capture|model|formats"},
         {"symbols", "model|symbols"},
@@ -47,21 +48,22 @@ static void test_only_the_window_uses_gtk(void)
     assert_nothing_printed("grep -rlE '#include <(gtk|gdk|adwaita)' src | grep -v ^src/vprof/");
 }
 
-static void test_collector_needs_only_libc(void)
+static void test_collectors_need_only_libc(void)
 {
-    g_autofree char *needed =
-        shell_output("objdump -p \"$VPROF_BUILD\"/src/collect/libvmon.so |"
-                     " awk '$1 == \"NEEDED\" && $2 !~ /^ld-|^libdl|^libpthread/ {print $2}'");
+    g_autofree char *needed = shell_output(
+        "objdump -p \"$VPROF_BUILD\"/src/collect/*.so |"
+        " awk '$1 == \"NEEDED\" && $2 !~ /^ld-|^libdl|^libpthread/ {print $2}' | uniq");
     g_assert_cmpstr(needed, ==, "libc.so.6\n");
 }
 
-static void test_collector_exports_only_what_it_means_to(void)
+/* Anything else could clash with a name in the program. */
+static void test_collectors_export_only_wrappers_of_libc(void)
 {
-    g_autofree char *meant = shell_output(
-        IN_SOURCE "grep -rhoP '^EXPORTED .*?\\K\\w+(?=\\()' src/collect/wrappers | sort");
-    g_autofree char *exported = shell_output(
-        "nm -D --defined-only \"$VPROF_BUILD\"/src/collect/libvmon.so | awk '{print $3}' | sort");
-    g_assert_cmpstr(exported, ==, meant);
+    g_autofree char *own = shell_output(
+        "names() { nm -D --defined-only --format=just-symbols \"$@\" | sed 's/@.*//' | sort -u; };"
+        " comm -23 <(names \"$VPROF_BUILD\"/src/collect/*.so) <(names $(gcc "
+        "-print-file-name=libc.so.6))");
+    g_assert_cmpstr(own, ==, "vmon_is_loaded\n");
 }
 
 static void test_every_file_with_messages_is_translatable(void)
@@ -75,8 +77,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     test_add("/rules/layers", test_includes_point_up_the_layers);
     test_add("/rules/gtk", test_only_the_window_uses_gtk);
-    test_add("/rules/collector-libraries", test_collector_needs_only_libc);
-    test_add("/rules/collector-exports", test_collector_exports_only_what_it_means_to);
+    test_add("/rules/collector-libraries", test_collectors_need_only_libc);
+    test_add("/rules/collector-exports", test_collectors_export_only_wrappers_of_libc);
     test_add("/rules/translatable", test_every_file_with_messages_is_translatable);
     return g_test_run();
 }

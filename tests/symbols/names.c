@@ -137,6 +137,12 @@ static void check_rebuild(const char *flags)
     json_object_unref(report_of_unnamed("run", "missing-module"));
 }
 
+static void test_started_through_the_loader(void)
+{
+    shell_ok("vmon -o run /lib64/ld-linux-x86-64.so.2 \"$(which shares)\" 0.4");
+    assert_named("run");
+}
+
 static void test_rebuilt_program_lends_no_names(void)
 {
     check_rebuild("");
@@ -157,6 +163,7 @@ int main(int argc, char **argv)
     test_add("/symbols/c++-split-dwarf", test_cplusplus_with_split_dwarf);
     test_add("/symbols/fortran", test_fortran);
     test_add("/symbols/separate-debug-file", test_separate_debug_file);
+    test_add("/symbols/through-the-loader", test_started_through_the_loader);
     test_add("/symbols/rebuilt", test_rebuilt_program_lends_no_names);
     test_add("/symbols/rebuilt-without-build-id", test_rebuilt_program_without_build_id);
     return g_test_run();

@@ -29,6 +29,11 @@ static void test_signals_reach_the_program(void)
     g_assert_cmpstr(output, ==, "caught\n3\n");
 }
 
+static void test_a_signal_to_the_group_arrives_once(void)
+{
+    shell_ok("setsid --wait vmon -o run awkward counts-group-signals");
+}
+
 static void test_wrong_calls(void)
 {
     static const struct {
@@ -93,6 +98,9 @@ static void test_static_program_is_explained(void)
               " vmon -o run ./fixed 0.01");
     g_assert_cmpstr(outcome->output, ==, "done\n");
     assert_contains(outcome->errors, "without -static");
+
+    g_autoptr(Report) as_child = report_of_recording("sh -c './fixed 0.4; :'");
+    g_assert_nonnull(report_find(as_child, "warnings", "kind", "missing-children"));
 }
 
 static void assert_has_four_ranks(const char *folder, guint process_count)
@@ -145,6 +153,7 @@ int main(int argc, char **argv)
     test_add("/vmon/streams-and-status", test_streams_and_status_are_the_programs);
     test_add("/vmon/programs-options", test_options_after_the_program_are_its_own);
     test_add("/vmon/signals", test_signals_reach_the_program);
+    test_add("/vmon/group-signal", test_a_signal_to_the_group_arrives_once);
     test_add("/vmon/wrong-calls", test_wrong_calls);
     test_add("/vmon/default-folder", test_default_folders_are_new);
     test_add("/vmon/earlier-run", test_earlier_run_is_kept_apart);

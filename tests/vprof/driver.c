@@ -55,7 +55,7 @@ static void settle(void)
     GtkWidget *window = GTK_WIDGET(gtk_application_get_active_window(application));
     int remaining = 3;
     gtk_widget_add_tick_callback(window, count_frame, &remaining, NULL);
-    WAIT_UNTIL(remaining == 0);
+    WAIT_UNTIL(g_atomic_int_get(&remaining) == 0);
 }
 
 void driver_xdotool(const char *format, ...)

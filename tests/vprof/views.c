@@ -192,6 +192,23 @@ static void test_memory_reads_out_zooms_and_pans(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
+static void test_job_and_files(void)
+{
+    shell_ok("vmon -o run --io traffic every-route");
+    VprofWindow *window = driver_open_window("run");
+
+    driver_click_text(window, "Job");
+    g_assert_nonnull(driver_find_text(window, "view next"));
+    driver_click(vprof_page_get_chart_view(driver_page(window)));
+    driver_xdotool("key Left Left Left");
+    assert_read_out(window, "0 CPUs busy");
+
+    driver_click_text(window, "Files");
+    driver_click_text(vprof_page_get_table_view(driver_page(window)), "Written");
+    g_assert_true(g_str_has_suffix(name_in_row(window, 0), "/stdio.txt"));
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -202,5 +219,6 @@ int main(int argc, char **argv)
     test_add("/views/histogram-controls", test_histogram_module_and_bucket);
     test_add("/views/tree", test_tree_opens_and_closes);
     test_add("/views/memory", test_memory_reads_out_zooms_and_pans);
+    test_add("/views/job-and-files", test_job_and_files);
     return driver_run_tests();
 }

@@ -1,32 +1,45 @@
 #include "collect/procmon/monitor.h"
 
+#include "capture/pacing.h"
 #include "collect/procmon/readings.h"
+#include "collect/procmon/schedule.h"
 #include "collect/runtime/identity.h"
 #include "collect/runtime/output_file.h"
+#include "collect/runtime/warning.h"
 
 #include <errno.h>
 
-/* Rows thin out with age, but a real change of size always gets one soon. */
 enum {
-    ROWS_PER_AGE = 300,
-    CHANGE_WORTH_A_ROW_PERCENT = 2,
     NAME_SIZE = 256,
+    /* With rows this far apart each is written at once: the out-of-memory killer gives no notice.
+     */
+    PERIOD_WORTH_A_WRITE = 100000,
 };
 
+typedef struct {
+    bool is_open;
+    uint64_t sample_count;
+    uint64_t next_sample_time;
+    ProcmonRow last_printed;
+    ProcmonRow peaks;
+} Progress;
+
+static Schedule schedule;
+static Progress progress;
 static OutputFile file;
-static bool is_open;
-static ProcmonRow last_row;
 static char text_storage[PROCMON_MAX_BLOCK_SIZE];
 
 static void begin_process(void)
 {
+    if (!identity()->is_fork)
+        schedule = schedule_from_environment();
+    progress = (Progress){0};
     output_file_init(&file);
-    is_open = false;
-    last_row = (ProcmonRow){0};
+    readings_reset();
 }
 
 /* The file is already there after an exec, and when the kernel has reused a pid. */
-static void open_file(Buffer *text)
+static void open_file(Buffer *text, uint64_t time)
 {
     char storage[NAME_SIZE];
     Buffer name = BUFFER_OVER(storage);
@@ -34,8 +47,11 @@ static void open_file(Buffer *text)
 
     int error = output_file_create(&file, buffer_as_text(&name));
     bool is_new = error == 0;
-    if (error == EEXIST)
+    if (error == EEXIST) {
         error = output_file_open_existing(&file, buffer_as_text(&name));
+        warning_forget_settings();
+        progress.sample_count = schedule.period > 0 ? time / schedule.period : 0;
+    }
     if (error != 0)
         output_file_fail(&file, error);
 
@@ -46,37 +62,78 @@ static void open_file(Buffer *text)
         procmon_add_column_names(text);
 }
 
-static bool deserves_a_row(const ProcmonRow *row, const Round *round)
+static bool deserves_printing(const ProcmonRow *row, const Round *round)
 {
-    uint64_t last_size = last_row.values[PROCMON_RESIDENT];
-    uint64_t size = row->values[PROCMON_RESIDENT];
-    uint64_t change = size > last_size ? size - last_size : last_size - size;
-
-    return round->kind != ROUND_PERIODIC ||
-           round->time - last_row.values[PROCMON_TIME] >= round->time / ROWS_PER_AGE ||
-           (round->flush && change * 100 > last_size * CHANGE_WORTH_A_ROW_PERCENT);
+    if (round->kind == ROUND_EXIT || round->kind == ROUND_EXEC)
+        return true;
+    if (schedule.print_every == 0 || progress.sample_count % schedule.print_every != 0)
+        return false;
+    return !schedule.follows_age ||
+           pacing_deserves_row(&progress.last_printed, row, round->time, round->flush);
 }
 
-static void serve(const Round *round)
+static void take_sample(Buffer *text, const Round *round)
+{
+    ProcmonRow row = {.values[PROCMON_TIME] = round->time};
+    if (!readings_take(&row))
+        return;
+
+    for (int i = 0; i < PROCMON_COLUMN_COUNT; i++) {
+        if (row.values[i] > progress.peaks.values[i])
+            progress.peaks.values[i] = row.values[i];
+    }
+
+    /* The kernel notes its own peak lazily, and can miss one that a sample has seen. */
+    row.values[PROCMON_PEAK] = progress.peaks.values[PROCMON_PEAK];
+    if (deserves_printing(&row, round)) {
+        procmon_add_row(text, &row);
+        progress.last_printed = row;
+    }
+    progress.sample_count++;
+}
+
+static uint64_t plan_next_sample(uint64_t time)
+{
+    if (schedule.follows_age)
+        return time + pacing_reading_pause(time);
+    if (schedule.period == 0)
+        return ROUND_NEVER;
+
+    /* On a fixed grid, so that lateness does not add up. */
+    return time + schedule.period - (time - identity()->image.time) % schedule.period;
+}
+
+static void write_out(const Buffer *text, const Round *round)
+{
+    output_file_write(&file, text->bytes, text->length);
+
+    if (round->kind == ROUND_EXIT && progress.sample_count < schedule.fewest_kept)
+        output_file_delete(&file);
+    else if (round->kind != ROUND_PERIODIC)
+        output_file_close(&file);
+    else if (round->flush || schedule.period * schedule.print_every >= PERIOD_WORTH_A_WRITE)
+        output_file_flush(&file);
+}
+
+static uint64_t serve(const Round *round)
 {
     Buffer text = BUFFER_OVER(text_storage);
-    if (!is_open)
-        open_file(&text);
-    is_open = true;
+    if (!progress.is_open)
+        open_file(&text, round->time);
+    progress.is_open = true;
 
-    ProcmonRow row = {.values[PROCMON_TIME] = round->time};
-    if (readings_take(&row) && deserves_a_row(&row, round)) {
-        procmon_add_row(&text, &row);
-        last_row = row;
+    bool is_last = round->kind == ROUND_EXIT || round->kind == ROUND_EXEC;
+    if (is_last || round->time >= progress.next_sample_time) {
+        take_sample(&text, round);
+        progress.next_sample_time = plan_next_sample(round->time);
     }
-    if (round->kind == ROUND_EXIT)
+    if (round->kind == ROUND_EXIT) {
+        procmon_add_summary(&text, progress.sample_count, &progress.peaks);
         procmon_add_exit_status(&text, round->exit_status);
+    }
 
-    output_file_write(&file, text.bytes, text.length);
-    if (round->kind != ROUND_PERIODIC)
-        output_file_close(&file);
-    else if (round->flush)
-        output_file_flush(&file);
+    write_out(&text, round);
+    return progress.next_sample_time;
 }
 
 const Collector monitor_collector = {

@@ -1,32 +1,45 @@
 #include "collect/procmon/readings.h"
 
+#include "capture/proc_row.h"
 #include "capture/proc_text.h"
+#include "collect/runtime/identity.h"
 #include "collect/runtime/kernel.h"
 
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/auxv.h>
 #include <sys/resource.h>
 
-static const struct {
-    const char *key;
-    ProcmonColumn column;
-} status_fields[] = {
-    {"VmSize", PROCMON_VIRTUAL}, {"VmRSS", PROCMON_RESIDENT},   {"RssAnon", PROCMON_ANONYMOUS},
-    {"RssFile", PROCMON_FILE},   {"RssShmem", PROCMON_SHARED},  {"VmHWM", PROCMON_PEAK},
-    {"VmSwap", PROCMON_SWAP},    {"VmData", PROCMON_ALLOCATED}, {"Threads", PROCMON_THREADS},
+enum {
+    SHORT_TEXT_SIZE = 512,
+    BYTES_READ = 0, /* Indexes into IoCounts. */
+    READ_CALLS = PROCMON_READ_CALLS - PROCMON_READ_BYTES,
 };
+
+static uint64_t microseconds_per_tick;
+static IoAccount io_account;
+static long reaped_faults;
+
+void readings_reset(void)
+{
+    microseconds_per_tick = MICROSECONDS_PER_SECOND / getauxval(AT_CLKTCK);
+    io_account = (IoAccount){0};
+
+    /* The scribe of the program before an exec has left its I/O behind, as a child would. */
+    reaped_faults = identity()->is_fork ? 0 : -1;
+}
 
 static bool read_memory(ProcmonRow *row)
 {
     /* Not /proc/self, which shows no memory once the first thread has ended. */
     char status[PROC_TEXT_SIZE];
     kernel_read_file("/proc/thread-self/status", status, sizeof status);
-
-    for (size_t i = 0; i < sizeof status_fields / sizeof *status_fields; i++)
-        proc_keyed_number(status, status_fields[i].key, &row->values[status_fields[i].column]);
+    if (!proc_row_read_status(row, status))
+        return false;
 
     /* The scribe is not one of the program's threads. */
-    if (row->values[PROCMON_THREADS] > 0)
-        row->values[PROCMON_THREADS]--;
-    return row->values[PROCMON_VIRTUAL] > 0;
+    row->values[PROCMON_THREADS]--;
+    return true;
 }
 
 static void read_usage(ProcmonRow *row)
@@ -42,10 +55,84 @@ static void read_usage(ProcmonRow *row)
     row->values[PROCMON_MAJOR_FAULTS] = process.ru_majflt;
     row->values[PROCMON_VOLUNTARY_SWITCHES] = process.ru_nvcsw - scribe.ru_nvcsw;
     row->values[PROCMON_FORCED_SWITCHES] = process.ru_nivcsw - scribe.ru_nivcsw;
+
+    char stat[PROC_TEXT_SIZE];
+    char schedstat[SHORT_TEXT_SIZE];
+    kernel_read_file("/proc/self/stat", stat, sizeof stat);
+    kernel_read_file("/proc/self/schedstat", schedstat, sizeof schedstat);
+    proc_row_read_waits(row, stat, schedstat, microseconds_per_tick);
+}
+
+/* Returns the size of the file. */
+static size_t add_io_file(IoCounts *counts, const char *path)
+{
+    char text[SHORT_TEXT_SIZE];
+    size_t size = kernel_read_file(path, text, sizeof text);
+    io_counts_add(counts, text);
+    return size;
+}
+
+static void add_thread_io(IoCounts *counts, const char *tid)
+{
+    char storage[SHORT_TEXT_SIZE];
+    Buffer path = BUFFER_OVER(storage);
+    buffer_add_text(&path, "/proc/self/task/");
+    buffer_add_text(&path, tid);
+    buffer_add_text(&path, "/io");
+    add_io_file(counts, buffer_as_text(&path));
+}
+
+static IoCounts sum_live_threads(void)
+{
+    _Alignas(struct dirent64) char entries[PROC_TEXT_SIZE] = {0};
+    int folder = kernel_open("/proc/self/task", O_RDONLY | O_DIRECTORY);
+    uint64_t scribe = (uint64_t)kernel_tid();
+    IoCounts sum = {0};
+    long size = 0;
+
+    while ((size = KERNEL_CALL(SYS_getdents64, folder, (long)entries, sizeof entries)) > 0) {
+        for (long offset = 0; offset < size;) {
+            const struct dirent64 *entry = (const struct dirent64 *)(entries + offset);
+            uint64_t tid = proc_number(entry->d_name);
+            if (tid != 0 && tid != scribe)
+                add_thread_io(&sum, entry->d_name);
+            offset += entry->d_reclen;
+        }
+    }
+    kernel_close(folder);
+    return sum;
+}
+
+/* Every child has had page faults, so this grows whenever one is reaped. */
+static long count_reaped_faults(void)
+{
+    struct rusage children = {0};
+    KERNEL_CALL(SYS_getrusage, RUSAGE_CHILDREN, (long)&children);
+    return children.ru_minflt;
+}
+
+static void read_io(ProcmonRow *row)
+{
+    long faults_before = count_reaped_faults();
+    IoCounts scribe = {0};
+    IoCounts whole = {0};
+
+    /* The first of these two reads is counted in the second, but not in itself. */
+    size_t size = add_io_file(&scribe, "/proc/thread-self/io");
+    scribe.values[BYTES_READ] += size;
+    scribe.values[READ_CALLS]++;
+    add_io_file(&whole, "/proc/self/io");
+    io_counts_subtract(&whole, &scribe);
+
+    bool has_reaped = count_reaped_faults() != reaped_faults;
+    IoCounts live_threads = has_reaped ? sum_live_threads() : (IoCounts){0};
+    io_account_update(&io_account, &whole, has_reaped ? &live_threads : NULL, row);
+    reaped_faults = faults_before;
 }
 
 bool readings_take(ProcmonRow *row)
 {
     read_usage(row);
+    read_io(row);
     return read_memory(row);
 }

@@ -3,5 +3,8 @@
 
 #include "capture/procmon_writer.h"
 
+/* On a thread of the program, at its start and after a fork. */
+void readings_reset(void);
+
 /* Fills every column but the time. False if /proc cannot be read. */
 bool readings_take(ProcmonRow *row);

@@ -83,18 +83,17 @@ uint32_t capture_file_add_stack(CaptureFile *file, const CodeAddress *frames, si
     return id;
 }
 
-bool capture_file_begin_round(CaptureFile *file, const Round *round)
+void capture_file_begin_round(CaptureFile *file, const Round *round)
 {
     file->time = round->time;
     if (file->is_open)
-        return false;
+        return;
     file->is_open = true;
 
     if (capture_naming_open(&file->output, file->stem))
         capture_write_header(&file->writer, &identity()->process);
     capture_write_image(&file->writer, &identity()->image);
     write_module_once(file, code_address_module(program_entry));
-    return true;
 }
 
 static void write_usage(CaptureFile *file, bool even_if_idle)
@@ -118,6 +117,10 @@ static void write_usage(CaptureFile *file, bool even_if_idle)
     kernel_read_file("/proc/thread-self/status", status, sizeof status);
     proc_keyed_number(status, "VmHWM", &peak_kib);
     usage.peak_resident_bytes = peak_kib * 1024;
+
+    KERNEL_CALL(SYS_getrusage, RUSAGE_CHILDREN, (long)&counted);
+    usage.reaped_microseconds =
+        microseconds_of(counted.ru_utime) + microseconds_of(counted.ru_stime);
     capture_write_usage(&file->writer, &usage);
 }
 

@@ -8,7 +8,7 @@
 #include "collect/runtime/modules.h"
 #include "collect/runtime/output_file.h"
 
-typedef struct {
+struct CaptureFile {
     const char *stem;
     bool is_open;
     uint64_t time;
@@ -18,13 +18,13 @@ typedef struct {
     CaptureWriter writer;
     OutputFile output;
     FrameTable frames;
-} CaptureFile;
+};
 
 /* On a thread of the program. Makes `*file` if it is NULL; false if memory has run out. */
 bool capture_file_reset(CaptureFile **file, const char *stem);
 
-/* A collector writes its records between these two. The first returns true in the first round. */
-bool capture_file_begin_round(CaptureFile *file, const Round *round);
+/* Collectors write their records between these two. */
+void capture_file_begin_round(CaptureFile *file, const Round *round);
 void capture_file_end_round(CaptureFile *file, const Round *round);
 
 /* Writes what is new of a stack, given innermost frame first, and returns that frame's id. */

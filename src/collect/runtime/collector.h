@@ -14,6 +14,10 @@ typedef enum {
     ROUND_EXIT,
 } RoundKind;
 
+typedef struct CaptureFile CaptureFile;
+
+#define ROUND_NEVER UINT64_MAX
+
 /* One turn of the scribe. */
 typedef struct {
     RoundKind kind;
@@ -21,9 +25,10 @@ typedef struct {
     bool flush;               /* What has been gathered is due on disk. */
     const char *next_program; /* For ROUND_EXEC. */
     int exit_status;          /* For ROUND_EXIT. */
+    CaptureFile *capture;     /* NULL in a library that writes none. */
 } Round;
 
-/* Any hook may be NULL. */
+/* Any hook but the last may be NULL. */
 typedef struct {
     /* On a thread of the program, before the scribe starts; again in the child of a fork, where
      * whatever the parent had gathered must be forgotten. */
@@ -33,9 +38,21 @@ typedef struct {
     void (*begin_thread)(void);
     void (*end_thread)(void);
 
-    /* On the scribe, whose rules are in scribe.h. */
-    void (*serve)(const Round *round);
+    /* On a thread of the program, before exit or exec; signal-safe. */
+    void (*end_program)(void);
+
+    /* On the scribe, whose rules are in scribe.h. Returns the time by which it wants another round.
+     */
+    uint64_t (*serve)(const Round *round);
 } Collector;
 
-/* Each library lists its own, ended by NULL. */
-extern const Collector *const library_collectors[];
+typedef struct {
+    const char *name; /* For its warnings. */
+    const char *folder_variable;
+    const char *capture_stem; /* NULL if it writes no capture file. */
+    bool wants_memory_curve;
+    const Collector *const *collectors; /* Ended by NULL. */
+} Library;
+
+/* Each shared library defines its own. */
+extern const Library library;

@@ -13,6 +13,13 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
     return mixed ^ (mixed >> 32);
 }
 
+static inline uint64_t hash_text(uint64_t hash, const char *text)
+{
+    for (; *text != '\0'; text++)
+        hash = hash_mix(hash, (uint8_t)*text);
+    return hash;
+}
+
 static inline size_t hash_to_bits(uint64_t key, unsigned bits)
 {
     return (key * HASH_MULTIPLIER) >> (64 - bits);

@@ -1,11 +1,18 @@
 #include "collect/runtime/identity.h"
 
+#include "capture/buffer.h"
 #include "capture/proc_text.h"
+#include "collect/runtime/collector.h"
 #include "collect/runtime/kernel.h"
 #include "collect/runtime/settings.h"
 
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/utsname.h>
+
+enum {
+    ENVIRONMENT_SIZE = 256 * 1024,
+};
 
 static Identity current;
 static bool is_read;
@@ -65,6 +72,28 @@ void identity_read_once(void)
         .arguments_size =
             kernel_read_file("/proc/thread-self/cmdline", arguments, sizeof arguments),
     };
+}
+
+bool identity_parent_is_recorded(void)
+{
+    static char environment[ENVIRONMENT_SIZE];
+    char path_storage[sizeof "/proc/4294967295/environ"];
+    char name_storage[NAME_MAX];
+    Buffer path = BUFFER_OVER(path_storage);
+    Buffer name = BUFFER_OVER(name_storage);
+
+    buffer_add_text(&path, "/proc/");
+    buffer_add_decimal(&path, current.process.parent_pid);
+    buffer_add_text(&path, "/environ");
+    buffer_add_text(&name, "lib");
+    buffer_add_text(&name, library.name);
+
+    size_t size = kernel_read_file(buffer_as_text(&path), environment, sizeof environment);
+    for (const char *entry = environment; entry < environment + size; entry += strlen(entry) + 1) {
+        if (strncmp(entry, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0)
+            return strstr(entry, buffer_as_text(&name)) != NULL;
+    }
+    return false;
 }
 
 const Identity *identity(void)

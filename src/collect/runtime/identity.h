@@ -15,5 +15,8 @@ void identity_read_once(void);
 
 const Identity *identity(void);
 
+/* If so, it has already warned of whatever is wrong with the settings. For the scribe. */
+bool identity_parent_is_recorded(void);
+
 /* Turns a CLOCK_BOOTTIME reading into microseconds since the process started. */
 uint64_t identity_age_at(uint64_t boot_ns);

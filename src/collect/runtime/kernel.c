@@ -1,5 +1,7 @@
 #include "collect/runtime/kernel.h"
 
+#include "capture/buffer.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -72,6 +74,15 @@ size_t kernel_read_link(const char *path, char *text, size_t capacity)
 {
     long result = KERNEL_CALL(SYS_readlinkat, AT_FDCWD, (long)path, (long)text, capacity - 1);
     return terminate(text, result);
+}
+
+size_t kernel_read_descriptor_path(int descriptor, char *text, size_t capacity)
+{
+    char storage[sizeof "/proc/thread-self/fd/2147483647"];
+    Buffer link = BUFFER_OVER(storage);
+    buffer_add_text(&link, "/proc/thread-self/fd/");
+    buffer_add_decimal(&link, (unsigned)descriptor);
+    return kernel_read_link(buffer_as_text(&link), text, capacity);
 }
 
 void *kernel_reserve(size_t size)

@@ -50,6 +50,7 @@ void kernel_close(int descriptor);
 /* These leave a NUL-terminated text, empty on failure, and return its length. */
 size_t kernel_read_file(const char *path, char *text, size_t capacity);
 size_t kernel_read_link(const char *path, char *text, size_t capacity);
+size_t kernel_read_descriptor_path(int descriptor, char *text, size_t capacity);
 
 /* Zeroed pages that cost nothing until they are touched, or NULL. */
 void *kernel_reserve(size_t size);

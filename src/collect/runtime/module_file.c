@@ -1,16 +1,11 @@
 #include "collect/runtime/module_file.h"
 
-#include "capture/buffer.h"
 #include "collect/runtime/identity.h"
 #include "collect/runtime/kernel.h"
 
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
-
-enum {
-    PROC_PATH_SIZE = 64,
-};
 
 static bool begins_with_address(const char *line, uint64_t address)
 {
@@ -45,13 +40,27 @@ static int open_mapped_file(uint64_t start)
     return found;
 }
 
-static bool read_real_path(int descriptor, char path[PATH_MAX])
+/* The scribe has a working folder of its own. */
+static int open_in_programs_folder(const char *path)
 {
-    char storage[PROC_PATH_SIZE];
-    Buffer link = BUFFER_OVER(storage);
-    buffer_add_text(&link, "/proc/thread-self/fd/");
-    buffer_add_decimal(&link, (uint64_t)descriptor);
-    return kernel_read_link(buffer_as_text(&link), path, PATH_MAX) > 0;
+    int folder = kernel_open("/proc/self/cwd", O_PATH);
+    int descriptor = (int)KERNEL_CALL(SYS_openat, folder, (long)path, O_PATH | O_CLOEXEC);
+    kernel_close(folder);
+    return descriptor;
+}
+
+static int open_module(const CaptureModule *module)
+{
+    /* After "ld.so ./program", the kernel takes the loader for the program. */
+    const char *name = strrchr(module->path, '/');
+    if ((module->flags & CAPTURE_MODULE_IS_PROGRAM) && name != NULL &&
+        strncmp(name, "/ld-", 4) == 0)
+        return open_mapped_file(module->start);
+    if (module->path[0] == '/')
+        return kernel_open(module->path, O_PATH);
+
+    int descriptor = open_in_programs_folder(module->path);
+    return descriptor >= 0 ? descriptor : open_mapped_file(module->start);
 }
 
 void module_file_identify(CaptureModule *module, char path[PATH_MAX])
@@ -61,9 +70,7 @@ void module_file_identify(CaptureModule *module, char path[PATH_MAX])
     if (module->flags & CAPTURE_MODULE_IS_PROGRAM)
         module->path = identity()->image.executable;
 
-    int descriptor = kernel_open(module->path, O_PATH);
-    if (descriptor < 0 && module->path[0] != '/')
-        descriptor = open_mapped_file(module->start);
+    int descriptor = open_module(module);
     if (descriptor < 0)
         return;
 
@@ -71,7 +78,7 @@ void module_file_identify(CaptureModule *module, char path[PATH_MAX])
     KERNEL_CALL(SYS_fstat, descriptor, (long)&status);
     module->file_size = (uint64_t)status.st_size;
     module->file_mtime = (uint64_t)status.st_mtim.tv_sec;
-    if (read_real_path(descriptor, path))
+    if (kernel_read_descriptor_path(descriptor, path, PATH_MAX) > 0)
         module->path = path;
     kernel_close(descriptor);
 }

@@ -28,9 +28,7 @@ static atomic_uint generation = 1;
 /* Leaves the address out: a plugin that is loaded a million times is still one module. */
 static uint64_t fingerprint_of(const LoadedObject *object)
 {
-    uint64_t hash = object->end - object->start;
-    for (const char *next = object->name; *next != '\0'; next++)
-        hash = hash_mix(hash, (uint8_t)*next);
+    uint64_t hash = hash_text(object->end - object->start, object->name);
     for (size_t i = 0; i < object->build_id_size; i++)
         hash = hash_mix(hash, object->build_id[i]);
     return hash | 1;

@@ -13,6 +13,7 @@
 
 #define NEXT_FUNCTIONS(X)                                                                          \
     X(_exit)                                                                                       \
+    X(daemon)                                                                                      \
     X(dlclose)                                                                                     \
     X(execve)                                                                                      \
     X(execvpe)                                                                                     \
@@ -22,6 +23,9 @@
     X(pthread_create)                                                                              \
     X(pthread_sigmask)                                                                             \
     X(setns)                                                                                       \
+    X(setresuid)                                                                                   \
+    X(setreuid)                                                                                    \
+    X(setuid)                                                                                      \
     X(sigaction)                                                                                   \
     X(signal)                                                                                      \
     X(thrd_create)                                                                                 \

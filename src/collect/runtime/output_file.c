@@ -1,5 +1,6 @@
 #include "collect/runtime/output_file.h"
 
+#include "collect/runtime/identity.h"
 #include "collect/runtime/kernel.h"
 #include "collect/runtime/settings.h"
 #include "collect/runtime/warning.h"
@@ -38,7 +39,14 @@ static int open_path(OutputFile *file, int flags)
 
 int output_file_create(OutputFile *file, const char *name)
 {
-    return output_file_path_of(name, file->path) ? open_path(file, O_CREAT | O_EXCL) : ENAMETOOLONG;
+    if (!output_file_path_of(name, file->path))
+        return ENAMETOOLONG;
+
+    int error = open_path(file, O_CREAT | O_EXCL);
+    if (error != ENOENT)
+        return error;
+    KERNEL_CALL(SYS_mkdirat, AT_FDCWD, (long)settings()->folder, 0777);
+    return open_path(file, O_CREAT | O_EXCL);
 }
 
 int output_file_open_existing(OutputFile *file, const char *name)
@@ -49,7 +57,12 @@ int output_file_open_existing(OutputFile *file, const char *name)
 void output_file_fail(OutputFile *file, int error_number)
 {
     file->failed = true;
-    warning_defer_file_error(file->path, error_number);
+
+    /* The whole job shares a folder that cannot be used, and should hear of it once. */
+    bool is_folder_at_fault = error_number == ENOENT || error_number == ENOTDIR ||
+                              error_number == EACCES || error_number == EROFS;
+    if (!is_folder_at_fault || !identity_parent_is_recorded())
+        warning_note_file_error(file->path, error_number);
 }
 
 static void write_through(OutputFile *file, const void *bytes, size_t size)
@@ -85,4 +98,11 @@ void output_file_close(OutputFile *file)
     output_file_flush(file);
     kernel_close(file->descriptor);
     file->descriptor = -1;
+}
+
+void output_file_delete(OutputFile *file)
+{
+    output_file_close(file);
+    if (!file->failed)
+        KERNEL_CALL(SYS_unlinkat, AT_FDCWD, (long)file->path, 0);
 }

@@ -33,6 +33,7 @@ void output_file_flush(OutputFile *file);
 
 /* A later flush opens the file again. */
 void output_file_close(OutputFile *file);
+void output_file_delete(OutputFile *file);
 
 /* Puts the name after the run folder. False if the result is too long. */
 bool output_file_path_of(const char *name, char path[PATH_MAX]);

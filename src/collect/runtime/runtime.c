@@ -1,6 +1,8 @@
 #include "collect/runtime/runtime.h"
 
+#include "capture/pacing.h"
 #include "capture/proc_text.h"
+#include "collect/runtime/capture_file.h"
 #include "collect/runtime/identity.h"
 #include "collect/runtime/kernel.h"
 #include "collect/runtime/next_functions.h"
@@ -10,64 +12,73 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
-
-/* In microseconds. Both pauses grow with the age of the process, so that a short run still gives
- * a curve and survives a crash, while a long one makes few, large writes. */
-enum {
-    SHORTEST_ROUND_PAUSE = 20000,
-    LONGEST_ROUND_PAUSE = 100000,
-    ROUNDS_PER_AGE = 25,
-    SHORTEST_FLUSH_PAUSE = 50000,
-    LONGEST_FLUSH_PAUSE = 750000,
-    FLUSHES_PER_AGE = 4,
-};
 
 static atomic_flag started = ATOMIC_FLAG_INIT;
 static atomic_int recorded_pid;
 static pthread_key_t thread_key;
 static uint64_t next_flush_time;
+static CaptureFile *capture;
 
 #define FOR_EACH_COLLECTOR(hook, ...)                                                              \
-    for (const Collector *const *next = library_collectors; *next != NULL; next++) {               \
+    for (const Collector *const *next = library.collectors; *next != NULL; next++) {               \
         if ((*next)->hook != NULL)                                                                 \
             (*next)->hook(__VA_ARGS__);                                                            \
     }
 
-static uint64_t clamp(uint64_t value, uint64_t lowest, uint64_t highest)
-{
-    if (value < lowest)
-        return lowest;
-    return value < highest ? value : highest;
-}
-
 /* If the last thread ends by a bare system call, libc never ends the process, and only the scribe
  * keeps it alive. The kernel then counts two threads: the dead first one, and the scribe. */
-static bool only_scribe_is_left(void)
+static void end_if_only_scribe_is_left(Round *round)
 {
     char stat[PROC_TEXT_SIZE];
     kernel_read_file("/proc/self/stat", stat, sizeof stat);
-    return *proc_stat_field(stat, PROC_STAT_STATE) == 'Z' &&
-           proc_stat_number(stat, PROC_STAT_THREADS) == 2;
+    if (*proc_stat_field(stat, PROC_STAT_STATE) != 'Z' ||
+        proc_stat_number(stat, PROC_STAT_THREADS) != 2)
+        return;
+
+    /* seccomp can kill a single thread. */
+    int status = (int)proc_stat_number(stat, PROC_STAT_WAIT_STATUS);
+    if (WIFSIGNALED(status))
+        KERNEL_CALL(SYS_kill, kernel_pid(), SIGKILL);
+    round->kind = ROUND_EXIT;
+    round->exit_status = WEXITSTATUS(status);
+}
+
+static void plan_round(Round *round)
+{
+    identity_read_once();
+    if (warning_has_settings() && identity_parent_is_recorded())
+        warning_forget_settings();
+
+    round->time = identity_age_at(kernel_clock_ns(CLOCK_BOOTTIME));
+    round->capture = capture;
+
+    /* A flush that is almost due goes with this round, which saves waking up for it. */
+    uint64_t pause = pacing_flush_pause(round->time);
+    round->flush = round->kind != ROUND_PERIODIC || round->time + pause / 4 >= next_flush_time;
+    if (!round->flush || round->kind != ROUND_PERIODIC)
+        return;
+
+    if (next_flush_time > 0)
+        end_if_only_scribe_is_left(round);
+    next_flush_time = round->time + pause;
 }
 
 static uint64_t serve_collectors(Round *round)
 {
-    identity_read_once();
-    round->time = identity_age_at(kernel_clock_ns(CLOCK_BOOTTIME));
-    round->flush = round->kind != ROUND_PERIODIC || round->time >= next_flush_time;
+    plan_round(round);
+    uint64_t due = next_flush_time;
 
-    if (round->flush && round->kind == ROUND_PERIODIC) {
-        if (next_flush_time > 0 && only_scribe_is_left()) {
-            round->kind = ROUND_EXIT;
-            round->exit_status = CAPTURE_UNKNOWN_STATUS;
-        }
-        next_flush_time = round->time + clamp(round->time / FLUSHES_PER_AGE, SHORTEST_FLUSH_PAUSE,
-                                              LONGEST_FLUSH_PAUSE);
+    if (capture != NULL)
+        capture_file_begin_round(capture, round);
+    for (const Collector *const *next = library.collectors; *next != NULL; next++) {
+        uint64_t wanted = (*next)->serve(round);
+        due = wanted < due ? wanted : due;
     }
-
-    FOR_EACH_COLLECTOR(serve, round)
-    return clamp(round->time / ROUNDS_PER_AGE, SHORTEST_ROUND_PAUSE, LONGEST_ROUND_PAUSE);
+    if (capture != NULL)
+        capture_file_end_round(capture, round);
+    return due > round->time ? due - round->time : 0;
 }
 
 static void end_thread(void *unused)
@@ -92,13 +103,14 @@ static void begin_process(bool is_fork)
     scribe_init(serve_collectors);
     FOR_EACH_COLLECTOR(begin_process)
 
-    if (scribe_start()) {
+    bool has_memory =
+        library.capture_stem == NULL || capture_file_reset(&capture, library.capture_stem);
+    if (has_memory && scribe_start()) {
         atomic_store(&recorded_pid, kernel_pid());
         runtime_begin_thread();
-        warning_print_deferred();
+        warning_print_pending();
     } else if (!is_fork) {
-        warning_print(
-            (const char *[]){"cannot start a thread; this process is not recorded", NULL});
+        warning_print("cannot start a thread; this process is not recorded");
     }
     errno = saved_errno;
 }
@@ -110,6 +122,9 @@ static void on_fork_in_child(void)
 
 static void on_process_exit(int status, void *unused)
 {
+    /* In glibc this closes nothing: it is the flush that exit() is about to do, after us. */
+    if (runtime_is_recording())
+        fcloseall();
     runtime_finish(status & 0xff);
 }
 
@@ -142,9 +157,14 @@ bool runtime_is_recording(void)
 
 static bool stop_scribe(const Round *round)
 {
-    bool stopped = runtime_is_recording() && scribe_stop(round);
+    if (!runtime_is_recording())
+        return false;
+    if (round->kind != ROUND_PAUSE)
+        FOR_EACH_COLLECTOR(end_program)
+
+    bool stopped = scribe_stop(round);
     if (stopped)
-        warning_print_deferred();
+        warning_print_pending();
     return stopped;
 }
 

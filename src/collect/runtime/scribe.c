@@ -72,8 +72,10 @@ static int run(void *unused)
 
         Round round = {.kind = ROUND_PERIODIC};
         uint64_t pause = do_work(&round);
+
+        /* As the last thread, it gives the process its exit status. */
         if (round.kind == ROUND_EXIT)
-            return 0;
+            return round.exit_status;
         if (atomic_load(&state) == SCRIBE_STARTING)
             set_state(SCRIBE_RUNNING);
         kernel_wait(&doorbell, rings, pause * 1000);
@@ -98,8 +100,8 @@ static bool wait_while(atomic_int *word, int value)
 
 static bool create_thread(void)
 {
-    static const int flags = CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD |
-                             CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
+    static const int flags =
+        CLONE_VM | CLONE_SIGHAND | CLONE_THREAD | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
 
     if (stack == NULL)
         stack = kernel_reserve(STACK_SIZE);

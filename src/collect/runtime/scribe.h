@@ -3,7 +3,8 @@
  * It is made by clone(), behind libc's back, for two reasons:
  * - libc goes on taking the process for single-threaded, so malloc, stdio and shared_ptr keep
  *   their fast paths, and the process ends when its own last thread does;
- * - it has its own table of descriptors, which the program can neither see nor close.
+ * - it has its own table of descriptors, which the program can neither see nor close, and its own
+ *   root folder, which a chroot does not change.
  *
  * The price is that it has no thread-local storage. Code that runs on it must not touch errno,
  * and so may use kernel.h and pure functions such as memcpy, but nothing else of libc. */

@@ -3,26 +3,27 @@
 #include "capture/buffer.h"
 #include "capture/rank.h"
 #include "capture/run_layout.h"
+#include "collect/runtime/collector.h"
 #include "collect/runtime/warning.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static Settings current;
 
-static uint64_t read_number(const char *variable, int base, uint64_t maximum, uint64_t fallback)
+uint64_t settings_read_number(const char *variable, uint64_t lowest, uint64_t fallback)
 {
     const char *text = getenv(variable);
     if (text == NULL || *text == '\0')
         return fallback;
 
     char *end = NULL;
-    uint64_t value = strtoull(text, &end, base);
-    if (*end == '\0' && *text != '-' && value > 0 && value <= maximum)
+    uint64_t value = strtoull(text, &end, 10);
+    if (end != text && end[strspn(end, " \t\r")] == '\0' && value >= lowest && value <= INT32_MAX)
         return value;
 
-    warning_print((const char *[]){"ignoring ", variable, "=", text,
-                                   ", which is not a positive number in range", NULL});
+    warning_note_bad_setting(variable, text);
     return fallback;
 }
 
@@ -47,9 +48,11 @@ static void read_folder(const char *variable)
 
 void settings_read(void)
 {
-    read_folder(RUN_VARIABLE_FOLDER);
-    current.run_id = read_number(RUN_VARIABLE_ID, 16, UINT64_MAX, 0);
-    current.rate = read_number(RUN_VARIABLE_RATE, 10, UINT32_MAX, RUN_DEFAULT_RATE);
+    const char *run_id = getenv(RUN_VARIABLE_ID);
+
+    read_folder(library.folder_variable);
+    current.run_id = run_id != NULL ? strtoull(run_id, NULL, 16) : 0;
+    current.rate = settings_read_number(RUN_VARIABLE_RATE, 1, RUN_DEFAULT_RATE);
     current.rank = rank_from_environment();
 }
 

@@ -13,3 +13,6 @@ typedef struct {
 
 void settings_read(void);
 const Settings *settings(void);
+
+/* For a collector's own settings. A bad value gets a warning and the fallback. */
+uint64_t settings_read_number(const char *variable, uint64_t lowest, uint64_t fallback);

@@ -1,6 +1,7 @@
 #include "collect/runtime/shared_signal.h"
 
 #include "collect/runtime/collector.h"
+#include "collect/runtime/kernel.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
 
@@ -12,7 +13,9 @@ static struct sigaction program_action;
 /* The program has asked to block the signal, and we have not done it. */
 static THREAD_LOCAL bool block_is_pretended;
 
-/* With a handler of its own the program can tell, so then its masks are obeyed. */
+/* By signal: its handler was meant to run with ours blocked, which would hide its time. */
+static bool handler_mask_is_pretended[NSIG];
+
 static bool program_has_handler(void)
 {
     return program_action.sa_handler != SIG_DFL && program_action.sa_handler != SIG_IGN;
@@ -37,22 +40,29 @@ static void run_program_handler(siginfo_t *info, ucontext_t *context)
         action.sa_handler(SHARED_SIGNAL);
 }
 
+/* The program's own signal has come while it believes it blocked. The block is made real, from the
+ * return of this handler on, and the signal is sent again to wait as it should have. */
+static void leave_pending(siginfo_t *info, ucontext_t *context)
+{
+    block_is_pretended = false;
+    sigaddset(&context->uc_sigmask, SHARED_SIGNAL);
+
+    if (info->si_code == SI_TKILL)
+        KERNEL_CALL(SYS_tgkill, kernel_pid(), kernel_tid(), SHARED_SIGNAL);
+    else if (KERNEL_CALL(SYS_rt_sigqueueinfo, kernel_pid(), SHARED_SIGNAL, (long)info) != 0)
+        KERNEL_CALL(SYS_kill, kernel_pid(), SHARED_SIGNAL);
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     int saved_errno = errno;
     bool was_ours = collector_handler(info, context);
     errno = saved_errno;
 
-    if (!was_ours && program_has_handler())
+    if (!was_ours && block_is_pretended)
+        leave_pending(info, context);
+    else if (!was_ours && program_has_handler())
         run_program_handler(info, context);
-}
-
-static void really_change_mask(int how, sigset_t *old_set)
-{
-    sigset_t set;
-    sigemptyset(&set);
-    sigaddset(&set, SHARED_SIGNAL);
-    next_functions()->pthread_sigmask(how, &set, old_set);
 }
 
 bool shared_signal_install(SharedSignalHandler handler)
@@ -82,27 +92,48 @@ bool shared_signal_seems_blocked(void)
 
 void shared_signal_begin_thread(bool seems_blocked)
 {
-    if (collector_handler == NULL || program_has_handler())
+    if (collector_handler == NULL)
         return;
 
+    sigset_t set;
     sigset_t before;
-    really_change_mask(SIG_UNBLOCK, &before);
+    next_functions()->pthread_sigmask(SIG_BLOCK, NULL, &before);
     block_is_pretended = seems_blocked || sigismember(&before, SHARED_SIGNAL) == 1;
+
+    sigemptyset(&set);
+    sigaddset(&set, SHARED_SIGNAL);
+    next_functions()->pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+}
+
+static int change_other_action(int number, const struct sigaction *action,
+                               struct sigaction *old_action)
+{
+    struct sigaction real_action;
+    bool pretends = action != NULL && sigismember(&action->sa_mask, SHARED_SIGNAL) == 1;
+    if (pretends) {
+        real_action = *action;
+        sigdelset(&real_action.sa_mask, SHARED_SIGNAL);
+    }
+    if (next_functions()->sigaction(number, pretends ? &real_action : action, old_action) != 0)
+        return -1;
+
+    if (old_action != NULL && handler_mask_is_pretended[number])
+        sigaddset(&old_action->sa_mask, SHARED_SIGNAL);
+    if (action != NULL)
+        handler_mask_is_pretended[number] = pretends;
+    return 0;
 }
 
 int shared_signal_action(int number, const struct sigaction *action, struct sigaction *old_action)
 {
-    if (number != SHARED_SIGNAL || collector_handler == NULL)
+    if (collector_handler == NULL)
         return next_functions()->sigaction(number, action, old_action);
+    if (number != SHARED_SIGNAL)
+        return change_other_action(number, action, old_action);
 
     struct sigaction before = program_action;
-    if (action != NULL && runtime_is_recording()) {
+    if (action != NULL && runtime_is_recording())
         program_action = *action;
-        if (program_has_handler() && block_is_pretended) {
-            really_change_mask(SIG_BLOCK, NULL);
-            block_is_pretended = false;
-        }
-    }
     if (old_action != NULL)
         *old_action = before;
     return 0;
@@ -117,7 +148,7 @@ int shared_signal_mask(int how, const sigset_t *set, sigset_t *old_set)
     if (set != NULL && collector_handler != NULL) {
         bool is_named = sigismember(set, SHARED_SIGNAL) == 1;
         if (is_named || how == SIG_SETMASK)
-            pretends = is_named && how != SIG_UNBLOCK && !program_has_handler();
+            pretends = is_named && how != SIG_UNBLOCK;
         if (pretends) {
             real_set = *set;
             sigdelset(&real_set, SHARED_SIGNAL);
@@ -125,11 +156,14 @@ int shared_signal_mask(int how, const sigset_t *set, sigset_t *old_set)
         }
     }
 
-    int error = next_functions()->pthread_sigmask(how, set, old_set);
-    if (error != 0)
-        return error;
-
+    /* First, because a waiting signal arrives during the call. */
     block_is_pretended = pretends;
+    int error = next_functions()->pthread_sigmask(how, set, old_set);
+    if (error != 0) {
+        block_is_pretended = was_pretended;
+        return error;
+    }
+
     if (old_set != NULL && was_pretended)
         sigaddset(old_set, SHARED_SIGNAL);
     return 0;

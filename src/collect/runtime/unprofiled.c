@@ -26,7 +26,7 @@ static bool passes_collector_on(char *const environment[])
 
     for (; environment != NULL && *environment != NULL; environment++) {
         if (strncmp(*environment, prefix, sizeof prefix - 1) == 0)
-            return strstr(*environment, RUN_COLLECTOR_LIBRARY) != NULL;
+            return strstr(*environment, RUN_COLLECTOR_STEM) != NULL;
     }
     return false;
 }

@@ -1,6 +1,7 @@
 #include "collect/runtime/warning.h"
 
 #include "capture/buffer.h"
+#include "collect/runtime/collector.h"
 #include "collect/runtime/kernel.h"
 
 #include <errno.h>
@@ -11,34 +12,64 @@ enum {
 };
 
 typedef enum {
-    DEFERRED_NOTHING,
-    DEFERRED_WAITING,
-    DEFERRED_PRINTED,
-} DeferredState;
+    FILE_ERROR_NONE,
+    FILE_ERROR_PENDING,
+    FILE_ERROR_PRINTED,
+} FileErrorState;
 
-static const char *deferred_path;
-static int deferred_error;
-static atomic_int deferred_state;
+static char settings_storage[LINE_SIZE];
+static Buffer settings_lines = {.bytes = settings_storage, .capacity = sizeof settings_storage};
 
-void warning_print(const char *const parts[])
+static const char *failed_path;
+static int file_error;
+static atomic_int file_error_state;
+
+static void add_line(Buffer *buffer, const char *const parts[])
+{
+    buffer_add_text(buffer, library.name);
+    buffer_add_text(buffer, ": ");
+    for (; *parts != NULL; parts++)
+        buffer_add_text(buffer, *parts);
+    buffer_add_char(buffer, '\n');
+}
+
+static void print_line(const char *const parts[])
 {
     char storage[LINE_SIZE];
     Buffer line = BUFFER_OVER(storage);
-
-    buffer_add_text(&line, "vmon: ");
-    for (; *parts != NULL; parts++)
-        buffer_add_text(&line, *parts);
-    buffer_add_char(&line, '\n');
+    add_line(&line, parts);
     kernel_write_all(STDERR_FILENO, line.bytes, line.length);
 }
 
-void warning_defer_file_error(const char *path, int error_number)
+void warning_print(const char *text)
 {
-    if (atomic_load(&deferred_state) != DEFERRED_NOTHING)
+    print_line((const char *[]){text, NULL});
+}
+
+void warning_note_bad_setting(const char *variable, const char *value)
+{
+    add_line(&settings_lines,
+             (const char *[]){variable, "=", value,
+                              " is not a whole number in range; using the default", NULL});
+}
+
+bool warning_has_settings(void)
+{
+    return settings_lines.length > 0;
+}
+
+void warning_forget_settings(void)
+{
+    buffer_clear(&settings_lines);
+}
+
+void warning_note_file_error(const char *path, int error_number)
+{
+    if (atomic_load(&file_error_state) != FILE_ERROR_NONE)
         return;
-    deferred_path = path;
-    deferred_error = error_number;
-    atomic_store(&deferred_state, DEFERRED_WAITING);
+    failed_path = path;
+    file_error = error_number;
+    atomic_store(&file_error_state, FILE_ERROR_PENDING);
 }
 
 /* strerror() is not signal-safe. */
@@ -69,11 +100,13 @@ static const char *describe(int error_number)
     }
 }
 
-void warning_print_deferred(void)
+void warning_print_pending(void)
 {
-    int waiting = DEFERRED_WAITING;
-    if (atomic_compare_exchange_strong(&deferred_state, &waiting, DEFERRED_PRINTED))
-        warning_print((const char *[]){"cannot write ", deferred_path, ": ",
-                                       describe(deferred_error), "; the program is not affected",
-                                       NULL});
+    kernel_write_all(STDERR_FILENO, settings_lines.bytes, settings_lines.length);
+    warning_forget_settings();
+
+    int pending = FILE_ERROR_PENDING;
+    if (atomic_compare_exchange_strong(&file_error_state, &pending, FILE_ERROR_PRINTED))
+        print_line((const char *[]){"cannot write ", failed_path, ": ", describe(file_error),
+                                    "; the program is not affected", NULL});
 }

@@ -1,10 +1,21 @@
 /* The few lines that the collector prints. They are not translated, because gettext would touch
- * the program's locale. Signal-safe. */
+ * the program's locale. Signal-safe.
+ *
+ * They are held back until warning_print_pending(), because the scribe has no standard error, and
+ * because a job of a thousand processes should hear of a bad setting once. */
 #pragma once
 
-/* Joins the parts, up to a NULL, into one line on standard error. Not for the scribe. */
-void warning_print(const char *const parts[]);
+#include <stdbool.h>
 
-/* The scribe has no standard error, so it leaves its first failure here. */
-void warning_defer_file_error(const char *path, int error_number);
-void warning_print_deferred(void);
+void warning_note_bad_setting(const char *variable, const char *value);
+bool warning_has_settings(void);
+
+/* For when an earlier process or program has had the same settings, and has spoken. */
+void warning_forget_settings(void);
+
+/* Only the first is kept. `path` must stay valid. */
+void warning_note_file_error(const char *path, int error_number);
+
+/* Not for the scribe. */
+void warning_print_pending(void);
+void warning_print(const char *text);

@@ -1,9 +1,9 @@
 #include "collect/sample/sampler.h"
 
-#include "capture/run_layout.h"
 #include "collect/runtime/kernel.h"
 #include "collect/runtime/settings.h"
 #include "collect/runtime/shared_signal.h"
+#include "collect/runtime/signal_stack.h"
 #include "collect/runtime/slot_pool.h"
 #include "collect/runtime/unwind/unwinder.h"
 #include "collect/sample/channel.h"
@@ -11,7 +11,6 @@
 #include "collect/sample/mode_probe.h"
 
 enum {
-    SIGNAL_STACK_SIZE = 256 * 1024,
     SAMPLES_PER_THREAD_STATE = 256, /* Keeps a thread's name known if the process is killed. */
 };
 
@@ -24,14 +23,14 @@ typedef struct {
     Unwinder unwinder;
     CodeAddress frames[CHANNEL_MAX_DEPTH];
     Channel channel;
-    char signal_stack[SIGNAL_STACK_SIZE];
+    SignalStack signal_stack;
 } SampledThread;
 
 static SlotPool threads = {.block_size = sizeof(SampledThread)};
 static THREAD_LOCAL _Atomic(SampledThread *) own_thread;
-static CaptureFile *file;
 static uint64_t period_ns;
 static bool is_ready;
+static bool is_announced;
 
 static bool take_sample(const siginfo_t *info, const ucontext_t *context)
 {
@@ -53,30 +52,10 @@ static bool take_sample(const siginfo_t *info, const ucontext_t *context)
     return true;
 }
 
-/* A thread or coroutine may have too little stack left for a signal. A signal stack that the
- * program has set up, before or after this, is left to it. */
-static void lend_signal_stack(SampledThread *thread)
-{
-    stack_t current = {0};
-    stack_t ours = {.ss_sp = thread->signal_stack, .ss_size = sizeof thread->signal_stack};
-    if (KERNEL_CALL(SYS_sigaltstack, 0, (long)&current) == 0 && (current.ss_flags & SS_DISABLE))
-        KERNEL_CALL(SYS_sigaltstack, (long)&ours, 0);
-}
-
-/* False if a handler is running on it. */
-static bool take_back_signal_stack(const SampledThread *thread)
-{
-    stack_t current = {0};
-    stack_t none = {.ss_flags = SS_DISABLE};
-    KERNEL_CALL(SYS_sigaltstack, 0, (long)&current);
-    return current.ss_sp != thread->signal_stack ||
-           KERNEL_CALL(SYS_sigaltstack, (long)&none, 0) == 0;
-}
-
 static void begin_process(void)
 {
     SampledThread *forking_thread = atomic_exchange(&own_thread, NULL);
-    bool keeps_its_slot = forking_thread != NULL && !take_back_signal_stack(forking_thread);
+    bool keeps_its_slot = forking_thread != NULL && !signal_stack_take_back();
 
     for (Slot *slot = slot_pool_first(&threads); slot != NULL; slot = slot->next) {
         SampledThread *thread = (SampledThread *)slot;
@@ -89,7 +68,8 @@ static void begin_process(void)
     modules_note_unload();
 
     period_ns = cpu_timer_period_ns(settings()->rate);
-    is_ready = capture_file_reset(&file, RUN_SAMPLES_FILE) && shared_signal_install(take_sample);
+    is_announced = false;
+    is_ready = shared_signal_install(take_sample);
 }
 
 static void begin_thread(void)
@@ -102,7 +82,7 @@ static void begin_thread(void)
     thread->sample_count = 0;
     channel_send_thread_state(&thread->channel, thread->tid, false);
     mode_probe_start(&thread->mode_probe);
-    lend_signal_stack(thread);
+    signal_stack_lend(&thread->signal_stack);
 
     own_thread = thread;
     cpu_timer_start(&thread->timer, period_ns);
@@ -116,23 +96,24 @@ static void end_thread(void)
 
     cpu_timer_stop(&thread->timer);
     channel_send_thread_state(&thread->channel, thread->tid, true);
-    if (take_back_signal_stack(thread))
+    if (signal_stack_take_back())
         slot_release(&thread->slot);
 }
 
-static void serve(const Round *round)
+static uint64_t serve(const Round *round)
 {
-    if (!is_ready)
-        return;
-
-    if (capture_file_begin_round(file, round)) {
+    if (!is_announced) {
         CaptureEvent event = {CHANNEL_CPU_TIME_EVENT, CAPTURE_EVENT_CPU_TIME,
                               CAPTURE_UNIT_NANOSECONDS, period_ns};
-        capture_write_event(&file->writer, &event);
+        capture_write_event(&round->capture->writer, &event);
+        is_announced = true;
     }
+
     for (Slot *slot = slot_pool_first(&threads); slot != NULL; slot = slot->next)
-        channel_drain(&((SampledThread *)slot)->channel, file);
-    capture_file_end_round(file, round);
+        channel_drain(&((SampledThread *)slot)->channel, round->capture);
+
+    /* A ring that is filling up rings the scribe, so the next flush is soon enough. */
+    return ROUND_NEVER;
 }
 
 const Collector sampler_collector = {

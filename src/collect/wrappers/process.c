@@ -33,22 +33,55 @@ EXPORTED int dlclose(void *handle)
     return result;
 }
 
-/* The kernel lets only a single-threaded process into another user or mount namespace, which is
- * how containers start without root. The scribe steps out meanwhile. */
-EXPORTED int unshare(int flags)
+static int resume_after(bool paused, int result)
 {
-    bool paused = (flags & (CLONE_NEWUSER | CLONE_THREAD)) != 0 && runtime_pause();
-    int result = next_functions()->unshare(flags);
     if (paused)
         runtime_resume();
     return result;
 }
 
+/* The kernel lets only a single-threaded process into another user namespace, which is
+ * how containers start without root. The scribe steps out meanwhile. */
+EXPORTED int unshare(int flags)
+{
+    bool paused = (flags & (CLONE_NEWUSER | CLONE_THREAD)) != 0 && runtime_pause();
+    return resume_after(paused, next_functions()->unshare(flags));
+}
+
 EXPORTED int setns(int descriptor, int type)
 {
     bool paused = runtime_pause();
-    int result = next_functions()->setns(descriptor, type);
-    if (paused)
-        runtime_resume();
-    return result;
+    return resume_after(paused, next_functions()->setns(descriptor, type));
+}
+
+/* The parent ends inside the call, by an _exit that no wrapper sees. */
+EXPORTED int daemon(int keeps_folder, int keeps_streams)
+{
+    runtime_finish(EXIT_SUCCESS);
+    return next_functions()->daemon(keeps_folder, keeps_streams);
+}
+
+/* libc changes the user of every thread that it knows of. The scribe must not stay root in a
+ * process that has given that up, so it is started anew. */
+static bool pause_if_root(void)
+{
+    return geteuid() == 0 && runtime_pause();
+}
+
+EXPORTED int setuid(uid_t user)
+{
+    bool paused = pause_if_root();
+    return resume_after(paused, next_functions()->setuid(user));
+}
+
+EXPORTED int setreuid(uid_t real, uid_t effective)
+{
+    bool paused = pause_if_root();
+    return resume_after(paused, next_functions()->setreuid(real, effective));
+}
+
+EXPORTED int setresuid(uid_t real, uid_t effective, uid_t saved)
+{
+    bool paused = pause_if_root();
+    return resume_after(paused, next_functions()->setresuid(real, effective, saved));
 }

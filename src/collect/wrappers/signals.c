@@ -1,7 +1,8 @@
-/* Wraps the calls by which a program could take the sampling signal away. */
+/* Wraps the calls by which a program could take the sampling signal, or its stack, away. */
 
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/shared_signal.h"
+#include "collect/runtime/signal_stack.h"
 
 #include <errno.h>
 
@@ -35,11 +36,20 @@ EXPORTED int pthread_sigmask(int how, const sigset_t *set, sigset_t *old_set)
     return shared_signal_mask(how, set, old_set);
 }
 
-EXPORTED int sigprocmask(int how, const sigset_t *set, sigset_t *old_set)
+static int as_errno(int error)
 {
-    int error = shared_signal_mask(how, set, old_set);
     if (error == 0)
         return 0;
     errno = error;
     return -1;
+}
+
+EXPORTED int sigprocmask(int how, const sigset_t *set, sigset_t *old_set)
+{
+    return as_errno(shared_signal_mask(how, set, old_set));
+}
+
+EXPORTED int sigaltstack(const stack_t *stack, stack_t *old_stack)
+{
+    return as_errno(signal_stack_change(stack, old_stack));
 }

@@ -29,7 +29,13 @@ static void add_leaks(Document *document, const Analysis *analysis)
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
 {
     add_leaks(document, analysis);
-    document_add_chart(document, memory_plot_new(analysis, options->metric), CHART_HEIGHT);
+    if (analysis_has_curves(analysis))
+        document_add_chart(document, memory_plot_new(analysis, options->metric), CHART_HEIGHT);
+    else
+        document_add_text(
+            document, BLOCK_BULLET,
+            _("These files hold only a summary of each process. For curves, record with "
+              "vmon, or set PROCMON_TIME=100 and PROCMON_INTERVAL=1."));
     document_add_table(document, processes_table_new(analysis),
                        view_row_limit(options, ROWS_ON_PAPER));
 }
@@ -38,8 +44,7 @@ const View memory_view = {
     .name = "memory",
     .group = N_("Memory and I/O"),
     .title = N_("Memory"),
-    .without_data = N_("There are no memory readings here. vmon PROGRAM writes them into files "
-                       "named procmon_*.txt; open the whole folder."),
+    .without_data = VIEW_WITHOUT_READINGS,
     .has_data = analysis_has_readings,
     .compose = compose,
 };

@@ -1,0 +1,182 @@
+#include "analysis/job.h"
+
+#include "model/order.h"
+
+#include <math.h>
+
+enum {
+    MOST_SLICES = 1000,
+    MOST_CPUS = 1000000,
+};
+
+/* Over less, the kernel's own ticks would show as CPUs coming and going. */
+#define SHORTEST_SLICE 0.04
+
+/* The run, cut into equal slices of time. */
+typedef struct {
+    double from;
+    double width;
+    guint count;
+    double *cpu_seconds;
+    double *cpu_wait_seconds;
+    double *bytes;
+} Slices;
+
+static double growth_between(const Process *process, Metric metric, double from, double to)
+{
+    return process_count_at(process, metric, to - process->start) -
+           process_count_at(process, metric, from - process->start);
+}
+
+static double overlap(const Process *process, double from, double to)
+{
+    return fmax(fmin(to, process_end(process)) - fmax(from, process->start + process->watched_from),
+                0);
+}
+
+/* Outside its readings, the nearest one stands in. */
+static double resident_at(const Process *process, double time)
+{
+    double first = process_reading(process, 0)->time;
+    double last = process_reading(process, process->readings->len - 1)->time;
+    return fmax(
+        process_value_at(process, METRIC_RESIDENT, CLAMP(time - process->start, first, last)), 0);
+}
+
+static void add_to_slices(Job *job, Slices *slices, const Process *process)
+{
+    for (guint i = 0; i < slices->count; i++) {
+        double from = slices->from + i * slices->width;
+        double to = from + slices->width;
+        double alive = overlap(process, from, to);
+        if (alive == 0)
+            continue;
+
+        double bytes = resident_at(process, (from + to) / 2);
+        slices->cpu_seconds[i] += growth_between(process, METRIC_USER_TIME, from, to) +
+                                  growth_between(process, METRIC_SYSTEM_TIME, from, to);
+        slices->cpu_wait_seconds[i] += growth_between(process, METRIC_CPU_WAIT, from, to);
+        slices->bytes[i] += bytes * alive / slices->width;
+        job->byte_seconds += bytes * alive;
+    }
+}
+
+static void add_busy_seconds(Job *job, guint cpus, double seconds)
+{
+    if (cpus >= job->busy_seconds->len)
+        g_array_set_size(job->busy_seconds, cpus + 1);
+    g_array_index(job->busy_seconds, double, cpus) += seconds;
+}
+
+/* An average of 2.25 CPUs is taken as three quarters of the slice with 2, and a quarter with 3. */
+static void sum_slices(Job *job, const Slices *slices)
+{
+    for (guint i = 0; i < slices->count; i++) {
+        double cpus = CLAMP(slices->cpu_seconds[i] / slices->width, 0, MOST_CPUS);
+        double part = cpus - floor(cpus);
+
+        /* The kernel's counts are a tick behind, which would show as one CPU too many. */
+        if (cpus > 1 && part < 0.1)
+            part = 0;
+        add_busy_seconds(job, (guint)cpus, (1 - part) * slices->width);
+        if (part > 0)
+            add_busy_seconds(job, (guint)cpus + 1, part * slices->width);
+
+        job->idle_seconds +=
+            fmax(slices->width - slices->cpu_seconds[i] - slices->cpu_wait_seconds[i], 0);
+        job->peak_bytes = fmax(job->peak_bytes, slices->bytes[i]);
+    }
+}
+
+static void account_over_time(Job *job, const Analysis *analysis)
+{
+    double span = analysis->to - analysis->from;
+    guint count = (guint)CLAMP(span / SHORTEST_SLICE, 1, MOST_SLICES);
+    g_autofree double *storage = g_new0(double, 3 * (gsize)count);
+    Slices slices = {analysis->from, span / count,    count,
+                     storage,        storage + count, storage + 2 * (gsize)count};
+    if (span <= 0)
+        return;
+
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        if (analysis_process(analysis, i)->readings->len > 0)
+            add_to_slices(job, &slices, analysis_process(analysis, i));
+    }
+    sum_slices(job, &slices);
+}
+
+static double highest_between(const Process *process, Metric metric, double from, double to)
+{
+    double highest = 0;
+    guint end = process_readings_until(process, to - process->start);
+
+    for (guint i = process_readings_until(process, from - process->start); i < end; i++)
+        highest = fmax(highest, process_reading(process, i)->values[metric]);
+    return highest;
+}
+
+static void add_to_command(Job *job, CommandAccount *command, const Process *process,
+                           const Analysis *analysis)
+{
+    gboolean is_whole_life = !filter_limits_time(analysis->filter);
+    double to = is_whole_life ? INFINITY : analysis->to;
+    double peak = is_whole_life ? process->peak_resident_bytes
+                                : highest_between(process, METRIC_RESIDENT, analysis->from, to);
+
+    command->process_count++;
+    command->elapsed += overlap(process, analysis->from, to);
+    command->peak_bytes = fmax(command->peak_bytes, peak);
+    job->peak_bytes = fmax(job->peak_bytes, peak);
+    job->swapped_bytes =
+        fmax(job->swapped_bytes, highest_between(process, METRIC_SWAP, analysis->from, to));
+
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        double growth = growth_between(process, metric, analysis->from, to);
+        command->counts[metric] += growth;
+        job->counts[metric] += growth;
+    }
+}
+
+static int compare_commands(gconstpointer first, gconstpointer second)
+{
+    const CommandAccount *a = first;
+    const CommandAccount *b = second;
+    return ORDER_DESCENDING(job_cpu_seconds(a->counts), job_cpu_seconds(b->counts));
+}
+
+static void account_by_command(Job *job, const Analysis *analysis)
+{
+    g_autoptr(GHashTable) indexes = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        const Process *process = analysis_process(analysis, i);
+        const char *name = process_name(process);
+        if (!g_hash_table_contains(indexes, name)) {
+            g_hash_table_insert(indexes, (gpointer)name, GUINT_TO_POINTER(job->commands->len));
+            g_array_append_vals(job->commands, &(CommandAccount){name}, 1);
+        }
+
+        guint index = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, name));
+        add_to_command(job, &g_array_index(job->commands, CommandAccount, index), process,
+                       analysis);
+    }
+    g_array_sort(job->commands, compare_commands);
+}
+
+Job *job_new(const Analysis *analysis)
+{
+    Job *job = g_new0(Job, 1);
+    job->commands = g_array_new(FALSE, FALSE, sizeof(CommandAccount));
+    job->busy_seconds = g_array_new(FALSE, TRUE, sizeof(double));
+
+    account_by_command(job, analysis);
+    account_over_time(job, analysis);
+    return job;
+}
+
+void job_free(Job *job)
+{
+    g_array_unref(job->commands);
+    g_array_unref(job->busy_seconds);
+    g_free(job);
+}

@@ -1,0 +1,35 @@
+/* The job's account, from the process monitor's readings, over what the filter keeps. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+/* All processes of one program. */
+typedef struct {
+    const char *name;
+    guint process_count;
+    double elapsed; /* Summed over them. */
+    double peak_bytes;
+    double counts[METRIC_COUNT]; /* For the metrics that only grow. */
+} CommandAccount;
+
+typedef struct Job {
+    GArray *commands; /* The most CPU time first. */
+    double counts[METRIC_COUNT];
+    double peak_bytes; /* Of all processes together, with shared pages counted in each. */
+    double byte_seconds;
+    double swapped_bytes; /* The most that any one process had. */
+
+    /* Element k is the seconds during which k CPUs were busy. The last is not 0. */
+    GArray *busy_seconds;
+
+    /* When no thread ran or was waiting for a CPU. */
+    double idle_seconds;
+} Job;
+
+Job *job_new(const Analysis *analysis);
+void job_free(Job *job);
+
+static inline double job_cpu_seconds(const double counts[METRIC_COUNT])
+{
+    return counts[METRIC_USER_TIME] + counts[METRIC_SYSTEM_TIME];
+}

@@ -1,0 +1,71 @@
+#include "capture/proc_row.h"
+
+#include "capture/proc_text.h"
+
+bool proc_row_read_status(ProcmonRow *row, const char *status)
+{
+    static const struct {
+        const char *key;
+        ProcmonColumn column;
+    } fields[] = {
+        {"VmSize", PROCMON_VIRTUAL}, {"VmRSS", PROCMON_RESIDENT},   {"RssAnon", PROCMON_ANONYMOUS},
+        {"RssFile", PROCMON_FILE},   {"RssShmem", PROCMON_SHARED},  {"VmHWM", PROCMON_PEAK},
+        {"VmSwap", PROCMON_SWAP},    {"VmData", PROCMON_ALLOCATED}, {"Threads", PROCMON_THREADS},
+    };
+
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        proc_keyed_number(status, fields[i].key, &row->values[fields[i].column]);
+    return row->values[PROCMON_VIRTUAL] > 0;
+}
+
+void proc_row_read_waits(ProcmonRow *row, const char *stat, const char *schedstat,
+                         uint64_t microseconds_per_tick)
+{
+    row->values[PROCMON_DISK_WAIT] =
+        proc_stat_number(stat, PROC_STAT_DISK_WAIT_TICKS) * microseconds_per_tick;
+    row->values[PROCMON_CPU_WAIT] = proc_second_number(schedstat) / 1000;
+}
+
+void io_counts_add(IoCounts *counts, const char *io_text)
+{
+    static const char *const keys[IO_COUNT_COUNT] = {"rchar", "wchar",      "syscr",
+                                                     "syscw", "read_bytes", "write_bytes"};
+
+    for (size_t i = 0; i < IO_COUNT_COUNT; i++) {
+        uint64_t value = 0;
+        proc_keyed_number(io_text, keys[i], &value);
+        counts->values[i] += value;
+    }
+}
+
+void io_counts_subtract(IoCounts *counts, const IoCounts *part)
+{
+    for (size_t i = 0; i < IO_COUNT_COUNT; i++)
+        counts->values[i] -=
+            part->values[i] < counts->values[i] ? part->values[i] : counts->values[i];
+}
+
+static void raise_to(IoCounts *counts, const IoCounts *at_least)
+{
+    for (size_t i = 0; i < IO_COUNT_COUNT; i++) {
+        if (counts->values[i] < at_least->values[i])
+            counts->values[i] = at_least->values[i];
+    }
+}
+
+void io_account_update(IoAccount *account, const IoCounts *whole, const IoCounts *live_threads,
+                       ProcmonRow *row)
+{
+    if (live_threads != NULL) {
+        raise_to(&account->own, live_threads);
+        account->children = *whole;
+        io_counts_subtract(&account->children, &account->own);
+    }
+
+    IoCounts own = *whole;
+    io_counts_subtract(&own, &account->children);
+    raise_to(&account->own, &own);
+
+    for (size_t i = 0; i < IO_COUNT_COUNT; i++)
+        row->values[PROCMON_READ_BYTES + i] = account->own.values[i];
+}

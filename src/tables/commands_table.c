@@ -1,0 +1,69 @@
+#include "tables/commands_table.h"
+
+#include "analysis/job.h"
+#include "tables/cells.h"
+
+#include <glib/gi18n.h>
+
+static const CommandAccount *account_of(const Table *table, ItemId item)
+{
+    return &g_array_index(table->analysis->job->commands, CommandAccount, item);
+}
+
+static Cell name(const Table *table, ItemId item)
+{
+    return cell_text(account_of(table, item)->name);
+}
+
+static Cell process_count(const Table *table, ItemId item)
+{
+    return cell_number(account_of(table, item)->process_count);
+}
+
+static Cell elapsed(const Table *table, ItemId item)
+{
+    return cell_number(account_of(table, item)->elapsed);
+}
+
+static Cell user_time(const Table *table, ItemId item)
+{
+    return cell_number(account_of(table, item)->counts[METRIC_USER_TIME]);
+}
+
+static Cell system_time(const Table *table, ItemId item)
+{
+    return cell_number(account_of(table, item)->counts[METRIC_SYSTEM_TIME]);
+}
+
+static Cell peak(const Table *table, ItemId item)
+{
+    return cell_number(account_of(table, item)->peak_bytes);
+}
+
+static Cell bytes_read(const Table *table, ItemId item)
+{
+    return cell_number(account_of(table, item)->counts[METRIC_BYTES_READ]);
+}
+
+static Cell bytes_written(const Table *table, ItemId item)
+{
+    return cell_number(account_of(table, item)->counts[METRIC_BYTES_WRITTEN]);
+}
+
+static const Column columns[] = {
+    {"command", N_("Command"), CELL_TEXT, COLUMN_NAMES_ROW, name},
+    {"processes", N_("Processes"), CELL_COUNT, 0, process_count},
+    {"elapsed", N_("Summed life"), CELL_SECONDS, 0, elapsed},
+    {"user", N_("User"), CELL_SECONDS, 0, user_time},
+    {"system", N_("System"), CELL_SECONDS, 0, system_time},
+    {"peak_rss", N_("Largest peak"), CELL_BYTES, 0, peak},
+    {"bytes_read", N_("Read"), CELL_BYTES, 0, bytes_read},
+    {"bytes_written", N_("Written"), CELL_BYTES, 0, bytes_written},
+    {0},
+};
+
+Table *commands_table_new(const Analysis *analysis)
+{
+    static const TableKind kind = {.columns = columns};
+    return table_new(&kind, analysis, NULL, table_items_up_to(analysis->job->commands->len));
+}

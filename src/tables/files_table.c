@@ -1,0 +1,81 @@
+#include "tables/files_table.h"
+
+#include "analysis/files.h"
+#include "tables/cells.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static gboolean is_remainder(const Table *table, ItemId item)
+{
+    return item == table->analysis->files->uses->len;
+}
+
+static const FileUse *use_of(const Table *table, ItemId item)
+{
+    const Files *files = table->analysis->files;
+    return is_remainder(table, item) ? &files->remainder : files_use(files, item);
+}
+
+static Cell path(const Table *table, ItemId item)
+{
+    return cell_text(is_remainder(table, item) ? _("<not attributed>") : use_of(table, item)->path);
+}
+
+static Cell mode(const Table *table, ItemId item)
+{
+    return cell_text(file_access_name(use_of(table, item)->access));
+}
+
+static Cell largest_size(const Table *table, ItemId item)
+{
+    gboolean has_size = !is_remainder(table, item) && !file_use_is_stream(use_of(table, item));
+    return cell_number(has_size ? use_of(table, item)->largest_size : NAN);
+}
+
+static Cell bytes_read(const Table *table, ItemId item)
+{
+    return cell_number(use_of(table, item)->reading.bytes);
+}
+
+static Cell bytes_written(const Table *table, ItemId item)
+{
+    return cell_number(use_of(table, item)->writing.bytes);
+}
+
+static Cell calls(const Table *table, ItemId item)
+{
+    return cell_number(use_of(table, item)->reading.calls + use_of(table, item)->writing.calls);
+}
+
+static Cell seconds(const Table *table, ItemId item)
+{
+    return cell_number(is_remainder(table, item) ? NAN : file_use_seconds(use_of(table, item)));
+}
+
+static Cell rate(const Table *table, ItemId item)
+{
+    const FileUse *use = use_of(table, item);
+    return cell_number(file_use_seconds(use) > 0 ? file_use_bytes(use) / file_use_seconds(use)
+                                                 : NAN);
+}
+
+static const Column columns[] = {
+    {"path", N_("File"), CELL_TEXT, COLUMN_NAMES_ROW, path},
+    {"mode", N_("Mode"), CELL_WORD, 0, mode},
+    {"largest_size", N_("Size"), CELL_BYTES, 0, largest_size},
+    {"bytes_read", N_("Read"), CELL_BYTES, 0, bytes_read},
+    {"bytes_written", N_("Written"), CELL_BYTES, 0, bytes_written},
+    {"calls", N_("Calls"), CELL_COUNT, 0, calls},
+    {"seconds", N_("Time"), CELL_SECONDS, 0, seconds},
+    {"rate", N_("Rate"), CELL_BYTES_PER_SECOND, 0, rate},
+    {0},
+};
+
+Table *files_table_new(const Analysis *analysis)
+{
+    static const TableKind kind = {.columns = columns};
+    const Files *files = analysis->files;
+    guint count = files->uses->len + (file_use_bytes(&files->remainder) > 0 ? 1 : 0);
+    return table_new(&kind, analysis, NULL, table_items_up_to(count));
+}

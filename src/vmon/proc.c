@@ -1,0 +1,29 @@
+#include "vmon/proc.h"
+
+#include "capture/proc_text.h"
+
+char *proc_read(pid_t pid, const char *name, gsize *size)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
+    char *text = NULL;
+    gsize length = 0;
+
+    if (!g_file_get_contents(path, &text, &length, NULL))
+        text = g_strdup("");
+    if (size != NULL)
+        *size = length;
+    return text;
+}
+
+GArray *proc_list_numbers(const char *path)
+{
+    GArray *numbers = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+
+    for (const char *name = NULL; folder != NULL && (name = g_dir_read_name(folder)) != NULL;) {
+        pid_t number = (pid_t)proc_number(name);
+        if (number > 0)
+            g_array_append_val(numbers, number);
+    }
+    return numbers;
+}

@@ -1,0 +1,11 @@
+/* Reads other processes' files in /proc. */
+#pragma once
+
+#include <glib.h>
+#include <sys/types.h>
+
+/* Empty if the process is gone or the file is closed to us. `size` may be NULL. */
+char *proc_read(pid_t pid, const char *name, gsize *size);
+
+/* The entries of a folder that are numbers, as pid_t: processes, or a process's threads. */
+GArray *proc_list_numbers(const char *path);

@@ -1,0 +1,118 @@
+/* The job's account and its verdict. */
+
+#include "analysis/job.h"
+#include "analysis/verdict.h"
+#include "support/harness.h"
+#include "support/made_up.h"
+
+static double constant(double time)
+{
+    return 100 * MIB;
+}
+
+/* A process whose metrics each grow at a fixed rate a second. */
+static void add_process(Profile *profile, double start, double seconds,
+                        const double rates[METRIC_COUNT])
+{
+    Process *process = made_up_process(profile, profile->processes->len + 1);
+    process->start_unix = (gint64)(start * G_USEC_PER_SEC);
+    made_up_memory(process, seconds, constant);
+
+    for (guint i = 0; i < process->readings->len; i++) {
+        Reading *reading = &g_array_index(process->readings, Reading, i);
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+            reading->values[metric] += rates[metric] * reading->time;
+    }
+}
+
+static Profile *make_overlapping_processes(void)
+{
+    Profile *profile = made_up_profile();
+    add_process(profile, 0, 10, (double[METRIC_COUNT]){0});
+    add_process(profile, 1, 6, (double[METRIC_COUNT]){[METRIC_USER_TIME] = 1});
+    add_process(profile, 5, 4,
+                (double[METRIC_COUNT]){[METRIC_USER_TIME] = 1.5, [METRIC_SYSTEM_TIME] = 0.5});
+    return profile;
+}
+
+static void test_multitasking_and_memory(void)
+{
+    static const double expected[] = {2, 4, 2, 2};
+    g_autoptr(Profile) profile = make_overlapping_processes();
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    const Job *job = analysis->job;
+
+    g_assert_cmpuint(job->busy_seconds->len, ==, G_N_ELEMENTS(expected));
+    for (guint cpus = 0; cpus < job->busy_seconds->len; cpus++)
+        assert_near(g_array_index(job->busy_seconds, double, cpus), expected[cpus], 0.1);
+    assert_near(job->counts[METRIC_USER_TIME], 12, 0.1);
+    assert_near(job->counts[METRIC_SYSTEM_TIME], 2, 0.1);
+    assert_near(job->peak_bytes / MIB, 300, 1);
+    assert_near(job->byte_seconds / MIB, 2000, 20);
+    g_assert_cmpuint(g_array_index(job->commands, CommandAccount, 0).process_count, ==, 3);
+}
+
+static void test_time_filter(void)
+{
+    g_autoptr(Profile) profile = make_overlapping_processes();
+    g_autoptr(Filter) filter = filter_new();
+    filter->from = 2;
+    filter->to = 6;
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, filter);
+
+    assert_near(job_cpu_seconds(analysis->job->counts), 6, 0.01);
+}
+
+static void test_verdicts(void)
+{
+    static const struct {
+        Bound bound;
+        double rates[METRIC_COUNT];
+    } cases[] = {
+        {BOUND_BY_CPU, {[METRIC_USER_TIME] = 0.9, [METRIC_DISK_BYTES_WRITTEN] = 1e8}},
+        {BOUND_BY_CPU, {[METRIC_USER_TIME] = 0.2, [METRIC_CPU_WAIT] = 0.8}},
+        {BOUND_BY_CPU, {[METRIC_SYSTEM_TIME] = 1}},
+        {BOUND_BY_MEMORY,
+         {[METRIC_USER_TIME] = 0.2, [METRIC_SYSTEM_TIME] = 0.8, [METRIC_MINOR_FAULTS] = 5e5}},
+        {BOUND_BY_MEMORY,
+         {[METRIC_USER_TIME] = 0.1, [METRIC_SWAP] = 1e8, [METRIC_MAJOR_FAULTS] = 3000}},
+        {BOUND_BY_IO,
+         {[METRIC_USER_TIME] = 0.2, [METRIC_SYSTEM_TIME] = 0.8, [METRIC_WRITE_CALLS] = 1e6}},
+        {BOUND_BY_IO, {[METRIC_USER_TIME] = 0.1, [METRIC_DISK_BYTES_READ] = 1e8}},
+        {BOUND_BY_IO, {[METRIC_USER_TIME] = 0.1, [METRIC_DISK_WAIT] = 0.8}},
+        {BOUND_BY_WAITING, {[METRIC_USER_TIME] = 0.1, [METRIC_DISK_BYTES_WRITTEN] = 1e4}},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Profile) profile = made_up_profile();
+        add_process(profile, 0, 10, cases[i].rates);
+        g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+        g_assert_cmpint(verdict_of(analysis).bound, ==, cases[i].bound);
+    }
+}
+
+static void test_verdicts_on_real_programs(void)
+{
+    static const char *const cases[][2] = {
+        {"shares 0.5", "CPU-bound"},
+        {"sleep 1", "wait-bound"},
+        {"dd if=/dev/zero of=/dev/null bs=1M count=20000", "I/O-bound"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text =
+            shell_output("vmon -o run %s && cprof --view job run | tail -1", cases[i][0]);
+        assert_contains(text, cases[i][1]);
+        assert_contains(text, "view next");
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/job/multitasking", test_multitasking_and_memory);
+    test_add("/job/time-filter", test_time_filter);
+    test_add("/job/verdicts", test_verdicts);
+    test_add("/job/real-verdicts", test_verdicts_on_real_programs);
+    return g_test_run();
+}

@@ -1,0 +1,154 @@
+/* libprocmon.so on its own, with PROCMON's settings. */
+
+#include "support/json_report.h"
+
+#include <sys/resource.h>
+
+#define PRELOAD "LD_PRELOAD=\"$VPROF_BUILD\"/src/collect/libprocmon.so "
+
+static guint count_rows(void)
+{
+    g_autofree char *rows = shell_output("grep -h '^[0-9]' procmon_*.txt");
+    return count_lines(rows);
+}
+
+static guint count_samples(void)
+{
+    g_autofree char *count = shell_output("sed -n 's/^# samples: //p' procmon_*.txt");
+    return g_ascii_strtoull(count, NULL, 10);
+}
+
+static void test_default_is_a_summary(void)
+{
+    g_autoptr(Outcome) outcome = shell(PRELOAD "awkward sleeps");
+    g_assert_cmpint(outcome->status, ==, 0);
+    g_assert_cmpstr(outcome->errors, ==, "");
+    g_assert_cmpuint(count_rows(), ==, 1);
+    g_assert_cmpuint(count_samples(), ==, 2);
+    shell_ok("test ! -e vmon.out && ls procmon_$(uname -n)_[0-9]*.txt");
+
+    g_autofree char *text = shell_output("cprof --view memory .");
+    assert_contains(text, "PROCMON_INTERVAL=1");
+    assert_contains(text, "awkward (pid ");
+}
+
+static void test_every_nth_sample_is_printed(void)
+{
+    shell_ok("PROCMON_TIME=10 PROCMON_INTERVAL=4 " PRELOAD "awkward sleeps");
+    guint samples = count_samples();
+
+    g_assert_cmpuint(samples, >, 8);
+    g_assert_cmpuint(count_rows(), ==, (samples - 1 + 3) / 4 + 1);
+}
+
+static void test_summary_has_the_peaks_of_all_samples(void)
+{
+    shell_ok("OMPI_COMM_WORLD_RANK=3 PROCMON_TIME=10 " PRELOAD "growth");
+    g_autoptr(Report) report = report_of(".");
+
+    g_assert_cmpuint(count_rows(), ==, 1);
+    g_assert_cmpfloat(row_number(report_row(report, "processes", 0), "rank"), ==, 3);
+    assert_near(row_number(report_row(report, "processes", 0), "peak_rss_bytes") / (1 << 20), 22,
+                3);
+}
+
+static void test_short_processes_are_deleted(void)
+{
+    shell_ok("PROCMON_DIR=out PROCMON_TIME=50 PROCMON_MIN=15 " PRELOAD
+             "bash -c '/bin/true; sleep 3; :'");
+    g_autoptr(Report) report = report_of("out");
+
+    g_assert_nonnull(report_find(report, "processes", "command", "sleep 3"));
+    g_assert_null(report_find(report, "processes", "command", "/bin/true"));
+}
+
+static void assert_one_warning(const char *setting, const char *part)
+{
+    g_autoptr(Outcome) outcome =
+        shell("%s " PRELOAD "bash -c '/bin/true; /bin/true; exit 5'", setting);
+    g_assert_cmpint(outcome->status, ==, 5);
+    g_assert_cmpuint(count_lines(outcome->errors), ==, 1);
+    assert_contains(outcome->errors, part);
+}
+
+static void test_trouble_gets_one_warning(void)
+{
+    assert_one_warning("PROCMON_TIME=soon", "PROCMON_TIME=soon");
+    assert_one_warning("PROCMON_INTERVAL=-2", "PROCMON_INTERVAL=-2");
+    assert_one_warning("PROCMON_MIN=1.5", "PROCMON_MIN=1.5");
+    assert_one_warning("PROCMON_DIR=/dev/null/out", "cannot write /dev/null/out/procmon_");
+}
+
+static void test_rows_survive_a_kill(void)
+{
+    g_autoptr(Outcome) outcome =
+        shell("PROCMON_TIME=100 PROCMON_INTERVAL=1 " PRELOAD "awkward is-killed");
+    g_autoptr(Report) report = report_of(".");
+
+    g_assert_cmpint(outcome->status, ==, 128 + SIGKILL);
+    g_assert_cmpfloat(report_kernel_seconds(report), >, 1.5);
+    g_assert_nonnull(report_find(report, "warnings", "kind", "incomplete"));
+}
+
+static double reaped_seconds(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+static void test_cpu_total_matches_getrusage(void)
+{
+    double before = reaped_seconds();
+    shell_ok(PRELOAD "exec shapes forks");
+    double counted = reaped_seconds() - before;
+
+    g_autoptr(Report) report = report_of(".");
+    g_assert_cmpuint(report_count(report, "processes"), ==, 3);
+    assert_near(report_kernel_seconds(report) / counted, 1, 0.02);
+}
+
+static void test_a_childs_io_counts_once(void)
+{
+    shell_ok(PRELOAD "bash -c 'head -c 50000000 /dev/zero > /dev/null; echo -n 1234 > /dev/null'");
+    g_autofree char *written = shell_output("cprof --view job --format csv . | cut -d, -f1,8");
+
+    assert_contains(written, "head,50000000\n");
+    assert_contains(written, "bash,4\n");
+}
+
+static void test_with_vmon_there_is_one_monitor(void)
+{
+    shell_ok("vmon -o run env "
+             "LD_PRELOAD=\"$VPROF_BUILD\"/src/collect/libprocmon.so:\"$VPROF_BUILD\"/src/collect/"
+             "libvmon.so shares 0.2");
+    g_autofree char *ends = shell_output("grep -rh '^# exit status' .");
+    g_assert_cmpuint(count_lines(ends), ==, 1);
+}
+
+static void test_a_table_for_other_tools(void)
+{
+    shell_ok("PROCMON_TIME=20 PROCMON_INTERVAL=1 " PRELOAD "env shares 0.2");
+    g_autofree char *widths = shell_output("grep -v '^#' procmon_*.txt | awk '{print NF}' | uniq");
+    g_autofree char *headings = shell_output("grep -v '^[#0-9]' procmon_*.txt");
+
+    g_assert_cmpuint(count_lines(widths), ==, 1);
+    g_assert_cmpuint(count_lines(headings), ==, 1);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/procmon/default", test_default_is_a_summary);
+    test_add("/procmon/interval", test_every_nth_sample_is_printed);
+    test_add("/procmon/peaks", test_summary_has_the_peaks_of_all_samples);
+    test_add("/procmon/minimum", test_short_processes_are_deleted);
+    test_add("/procmon/warnings", test_trouble_gets_one_warning);
+    test_add("/procmon/killed", test_rows_survive_a_kill);
+    test_add("/procmon/cpu-total", test_cpu_total_matches_getrusage);
+    test_add("/procmon/childs-io", test_a_childs_io_counts_once);
+    test_add("/procmon/with-vmon", test_with_vmon_there_is_one_monitor);
+    test_add("/procmon/plain-table", test_a_table_for_other_tools);
+    return g_test_run();
+}

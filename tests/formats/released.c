@@ -1,0 +1,27 @@
+/* A small run of each format version, which every later VProf must open whole. */
+
+#include "support/json_report.h"
+
+static void test_version_1(void)
+{
+    g_autoptr(Report) report = report_of("\"$VPROF_SOURCE\"/tests/data/version-1");
+    JsonObject *process = report_row(report, "processes", 0);
+
+    g_assert_cmpstr(row_text(process, "command"), ==, "./shares 0.2");
+    g_assert_true(json_object_get_boolean_member(process, "complete"));
+    g_assert_cmpfloat(row_number(report_row(report, "events", 0), "samples"), ==, 50);
+    g_assert_cmpfloat(row_number(report_find(report, "files", "path", "<stdout>"), "bytes_written"),
+                      ==, 5);
+    g_assert_null(report_find(report, "warnings", "kind", "damaged"));
+
+    g_autoptr(Report) monitor = report_of("\"$VPROF_SOURCE\"/tests/data/version-1/procmon_*");
+    assert_near(report_kernel_seconds(monitor), 0.2, 0.02);
+    report_assert_no_warnings(monitor);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/released/version-1", test_version_1);
+    return g_test_run();
+}

@@ -1,0 +1,44 @@
+/* vmon --attach watches a running process tree from outside. */
+
+#include "support/json_report.h"
+
+static void test_finds_the_leak_among_later_children(void)
+{
+    g_autofree char *leaker = shell_output("bash -c 'until [ -e run/procmon_$(uname -n)_$$.txt ]; "
+                                           "do :; done; growth; :' & vmon -o run --attach $!");
+    g_autoptr(Report) report = report_of("run");
+    JsonObject *leak = report_find(report, "findings", "kind", "leak");
+
+    g_assert_nonnull(leak);
+    g_assert_cmpfloat(row_number(leak, "pid"), ==, g_ascii_strtod(leaker, NULL));
+    assert_near(row_number(leak, "bytes_per_second") / (1 << 20), 40, 4);
+    report_assert_no_warnings(report);
+}
+
+static void test_stopping_leaves_the_process_alone(void)
+{
+    shell_ok("sleep 60 & target=$!; vmon -o run --attach $target & watcher=$!;"
+             " until [ -e run/procmon_*_$target.txt ]; do sleep 0.05; done;"
+             " kill -TERM $watcher && wait $watcher && kill $target");
+    g_autoptr(Report) report = report_of("run");
+    g_assert_false(json_object_get_boolean_member(report_row(report, "processes", 0), "complete"));
+}
+
+static void test_wrong_calls(void)
+{
+    g_autoptr(Outcome) absent = shell("vmon --attach 2000000000");
+    g_assert_cmpint(absent->status, ==, 1);
+    assert_contains(absent->errors, "no process 2000000000");
+
+    g_autoptr(Outcome) both = shell("vmon --attach $$ true");
+    g_assert_cmpint(both->status, ==, 2);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/attach/leak", test_finds_the_leak_among_later_children);
+    test_add("/attach/stop", test_stopping_leaves_the_process_alone);
+    test_add("/attach/wrong-calls", test_wrong_calls);
+    return g_test_run();
+}
