@@ -77,7 +77,9 @@ if has_gui
       link_with: driver,
       dependencies: [gui, support],
     )
-    test(name, find_program('vprof/headless'), args: program, kwargs: every_test)
+    # GTK's own file chooser leaks.
+    settings = name == 'vprof/window' ? ['ASAN_OPTIONS=detect_leaks=0'] : []
+    test(name, find_program('vprof/headless'), args: ['env', settings, program], kwargs: every_test)
   endforeach
 endif
 

@@ -1,10 +1,14 @@
 #include "analysis/facts.h"
 
+#include "analysis/job.h"
+
 #include <glib/gi18n.h>
 
 enum {
     LONGEST_COMMAND = 300,
 };
+
+#define CLOCK_NOISE_SECONDS 0.005
 
 static void clear_fact(gpointer fact)
 {
@@ -25,14 +29,21 @@ void facts_add(GArray *facts, const char *label, char *value)
     g_array_append_val(facts, fact);
 }
 
-const Process *facts_main_process(const Analysis *analysis)
+const char *facts_main_program(const Analysis *analysis)
 {
-    const Process *busiest = analysis_process(analysis, 0);
+    return g_array_index(analysis->job->commands, CommandAccount, 0).name;
+}
+
+/* The one that the user started. */
+static const Process *first_process(const Analysis *analysis)
+{
+    const Process *first = analysis_process(analysis, 0);
     for (guint i = 1; i < analysis->processes->len; i++) {
-        if (process_cpu_seconds(analysis_process(analysis, i)) > process_cpu_seconds(busiest))
-            busiest = analysis_process(analysis, i);
+        const Process *process = analysis_process(analysis, i);
+        if (process->start < first->start - CLOCK_NOISE_SECONDS)
+            first = process;
     }
-    return busiest;
+    return first;
 }
 
 char *facts_format_date(gint64 unix_microseconds)
@@ -44,7 +55,7 @@ char *facts_format_date(gint64 unix_microseconds)
 
 static char *describe_hosts(const Analysis *analysis)
 {
-    const char *host = facts_main_process(analysis)->key.host;
+    const char *host = first_process(analysis)->key.host;
     guint others = analysis->profile->host_count - 1;
     if (others == 0)
         return g_strdup(host);
@@ -106,13 +117,20 @@ static char *describe_peak(const Analysis *analysis)
     return g_strdup_printf(_("%s, in %s"), peak, largest->label);
 }
 
+char *facts_describe_job_peak(const Analysis *analysis)
+{
+    g_autofree char *peak = unit_format(UNIT_BYTES, analysis->job->peak_bytes);
+    if (analysis->processes->len == 1)
+        return g_steal_pointer(&peak);
+    return g_strdup_printf(_("%s, with shared pages counted in each process"), peak);
+}
+
 GArray *facts_of_run(const Analysis *analysis)
 {
     const Profile *profile = analysis->profile;
     GArray *facts = facts_new();
 
-    facts_add(facts, _("Command"),
-              text_shorten(facts_main_process(analysis)->command, LONGEST_COMMAND));
+    facts_add(facts, _("Command"), text_shorten(first_process(analysis)->command, LONGEST_COMMAND));
     facts_add(facts, _("Host"), describe_hosts(analysis));
     facts_add(facts, _("Started"), facts_format_date(profile->start_unix));
     facts_add(facts, _("Elapsed"), unit_format(UNIT_SECONDS, profile->duration));
@@ -121,6 +139,8 @@ GArray *facts_of_run(const Analysis *analysis)
     if (analysis->event != NO_ID)
         facts_add(facts, _("Samples"), describe_samples(analysis));
     facts_add(facts, _("Peak memory"), describe_peak(analysis));
+    if (analysis->processes->len > 1 && analysis_has_readings(analysis))
+        facts_add(facts, _("All together"), facts_describe_job_peak(analysis));
 
     char *filter = filter_describe(analysis->filter);
     if (filter != NULL)

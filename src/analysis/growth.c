@@ -13,7 +13,7 @@ enum {
 };
 
 #define SHORTEST_SPAN_SECONDS 0.25
-#define SMALLEST_GROWTH_BYTES (2.0 * 1024 * 1024)
+#define SMALLEST_GROWTH_BYTES (4.0 * 1024 * 1024)
 #define SMALLEST_GROWTH_SHARE 0.01
 
 /* Programs allocate as they start and free as they end; neither says anything about a leak. */

@@ -105,30 +105,24 @@ static void account_over_time(Job *job, const Analysis *analysis)
     sum_slices(job, &slices);
 }
 
-static double highest_between(const Process *process, Metric metric, double from, double to)
-{
-    double highest = 0;
-    guint end = process_readings_until(process, to - process->start);
-
-    for (guint i = process_readings_until(process, from - process->start); i < end; i++)
-        highest = fmax(highest, process_reading(process, i)->values[metric]);
-    return highest;
-}
-
 static void add_to_command(Job *job, CommandAccount *command, const Process *process,
                            const Analysis *analysis)
 {
     gboolean is_whole_life = !filter_limits_time(analysis->filter);
     double to = is_whole_life ? INFINITY : analysis->to;
     double peak = is_whole_life ? process->peak_resident_bytes
-                                : highest_between(process, METRIC_RESIDENT, analysis->from, to);
+                                : process_highest_between(process, METRIC_RESIDENT,
+                                                          analysis->from - process->start,
+                                                          to - process->start);
 
     command->process_count++;
     command->elapsed += overlap(process, analysis->from, to);
     command->peak_bytes = fmax(command->peak_bytes, peak);
     job->peak_bytes = fmax(job->peak_bytes, peak);
     job->swapped_bytes =
-        fmax(job->swapped_bytes, highest_between(process, METRIC_SWAP, analysis->from, to));
+        fmax(job->swapped_bytes,
+             process_highest_between(process, METRIC_SWAP, analysis->from - process->start,
+                                     to - process->start));
 
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         double growth = growth_between(process, metric, analysis->from, to);

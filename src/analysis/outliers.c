@@ -4,8 +4,9 @@
 
 #include <math.h>
 
-/* Among many, one that is this near the median is nothing special. */
+/* Among many, one is nothing special if it is this near the median, or too near to see. */
 #define USUAL_DEVIATION 0.1
+#define VISIBLE_SHARE_OF_LARGEST 0.03
 
 typedef struct {
     guint index;
@@ -33,6 +34,9 @@ static void keep_outliers(GArray *candidates)
 {
     g_array_sort(candidates, compare_peaks);
     double median = g_array_index(candidates, Candidate, candidates->len / 2).peak;
+    double largest = g_array_index(candidates, Candidate, candidates->len - 1).peak;
+    double usual = fmax(USUAL_DEVIATION * median, VISIBLE_SHARE_OF_LARGEST * largest);
+
     for (guint i = 0; i < candidates->len; i++) {
         Candidate *candidate = &g_array_index(candidates, Candidate, i);
         candidate->deviation = fabs(candidate->peak - median);
@@ -42,7 +46,7 @@ static void keep_outliers(GArray *candidates)
     guint count = 0;
     for (; count < COLOUR_COUNT; count++) {
         const Candidate *candidate = &g_array_index(candidates, Candidate, count);
-        if (candidate->growth == 0 && candidate->deviation <= USUAL_DEVIATION * median)
+        if (candidate->growth == 0 && candidate->deviation <= usual)
             break;
     }
     g_array_set_size(candidates, count);

@@ -14,7 +14,7 @@ enum {
     NUMBER_WIDTH = 72,
     ADDRESS_WIDTH = 100,
     BAR_WIDTH = 86,
-    TITLE_PADDING = 32,
+    TITLE_PADDING = 34,
 };
 
 static void on_setup(GObject *factory, GtkListItem *item, const Table *table)
@@ -58,7 +58,7 @@ static int width_of(GtkColumnView *view, const Column *column)
         width = ADDRESS_WIDTH;
     else if (column->flags & COLUMN_HAS_BAR)
         width += BAR_WIDTH;
-    return MAX(width, (int)(0.85 * title_width) + TITLE_PADDING);
+    return MAX(width, title_width + TITLE_PADDING);
 }
 
 static void add_column(GtkColumnView *view, const Table *table, const Column *column)

@@ -2,6 +2,11 @@
 
 #include "analysis/facts.h"
 
+enum {
+    /* In characters. The window must be high enough for a paragraph at its narrowest. */
+    NARROWEST_PARAGRAPH = 60,
+};
+
 const Theme *widgets_current_theme(void)
 {
     return adw_style_manager_get_dark(adw_style_manager_get_default()) ? &theme_dark : &theme_light;
@@ -10,7 +15,8 @@ const Theme *widgets_current_theme(void)
 GtkWidget *widgets_paragraph_new(const char *text)
 {
     return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "yalign", 0.0, "wrap", TRUE,
-                        "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL);
+                        "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, "width-chars",
+                        NARROWEST_PARAGRAPH, NULL);
 }
 
 GtkWidget *widgets_facts_new(const GArray *facts)
@@ -22,12 +28,13 @@ GtkWidget *widgets_facts_new(const GArray *facts)
         const Fact *fact = &g_array_index(facts, Fact, i);
         GtkWidget *label =
             g_object_new(GTK_TYPE_LABEL, "label", fact->label, "xalign", 0.0, "yalign", 0.0, NULL);
-        GtkWidget *value = widgets_paragraph_new(fact->value);
+        GtkWidget *value =
+            g_object_new(GTK_TYPE_LABEL, "label", fact->value, "xalign", 0.0, "hexpand", TRUE,
+                         "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "tooltip-text", fact->value, NULL);
         int column = 2 * (int)(i / row_count);
         int row = (int)(i % row_count);
 
         gtk_widget_add_css_class(label, "dim-label");
-        gtk_label_set_max_width_chars(GTK_LABEL(value), 40);
         gtk_grid_attach(grid, label, column, row, 1, 1);
         gtk_grid_attach(grid, value, column + 1, row, 1, 1);
     }

@@ -66,7 +66,7 @@ static void stop_loading(VprofWindow *self)
 
 static void show_titles(VprofWindow *self, const Run *run)
 {
-    const char *program = process_name(facts_main_process(run->analysis));
+    const char *program = facts_main_program(run->analysis);
     guint count = run->profile->warnings->len;
     g_autofree char *filter = filter_describe(run->analysis->filter);
     g_autofree char *subtitle = g_strjoin(" · ", run->name, filter, NULL);

@@ -52,6 +52,15 @@ static void test_every_listed_view_prints(void)
     }
 }
 
+static void test_any_column_as_the_metric(void)
+{
+    g_autofree char *text =
+        shell_output("vmon -o run sh -c 'head -c 3M /dev/zero > /dev/null; :' &&"
+                     " cprof --view memory --metric write_bytes run");
+    assert_contains(text, "shared pages counted in each process");
+    assert_contains(strstr(text, "Data written, at its highest"), "3.00 MiB");
+}
+
 static void test_bad_inputs_are_named_and_the_rest_loads(void)
 {
     static const char *const cases[][2] = {
@@ -133,6 +142,7 @@ int main(int argc, char **argv)
     test_add("/cprof/summary", test_summary);
     test_add("/cprof/json", test_json_has_every_promised_field);
     test_add("/cprof/views", test_every_listed_view_prints);
+    test_add("/cprof/metric", test_any_column_as_the_metric);
     test_add("/cprof/bad-inputs", test_bad_inputs_are_named_and_the_rest_loads);
     test_add("/cprof/cut-off", test_cut_off_file_loads_up_to_the_cut);
     test_add("/cprof/order", test_order_and_repeats_do_not_matter);

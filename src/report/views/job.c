@@ -52,14 +52,6 @@ static char *describe_multitasking(const Job *job)
     return g_string_free(text, FALSE);
 }
 
-static char *describe_peak(const Analysis *analysis)
-{
-    g_autofree char *peak = unit_format(UNIT_BYTES, analysis->job->peak_bytes);
-    if (analysis->processes->len == 1)
-        return g_steal_pointer(&peak);
-    return g_strdup_printf(_("%s, with shared pages counted in each process"), peak);
-}
-
 static char *describe_integral(const Job *job)
 {
     g_autofree char *bytes = unit_format(UNIT_BYTES, job->byte_seconds);
@@ -101,7 +93,7 @@ static GArray *gather_facts(const Analysis *analysis, const ViewOptions *options
     if (options->medium == MEDIUM_TERMINAL)
         facts_add(facts, _("CPUs busy at once"), describe_multitasking(job));
 
-    facts_add(facts, _("Peak memory"), describe_peak(analysis));
+    facts_add(facts, _("Peak memory"), facts_describe_job_peak(analysis));
     facts_add(facts, _("Memory over time"), describe_integral(job));
     facts_add(facts, _("Data moved"),
               unit_format(UNIT_BYTES,

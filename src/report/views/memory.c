@@ -1,5 +1,6 @@
 /* Memory against time for every process, and the table of processes. */
 
+#include "analysis/facts.h"
 #include "analysis/findings.h"
 #include "charts/memory_plot.h"
 #include "report/views.h"
@@ -26,6 +27,23 @@ static void add_leaks(Document *document, const Analysis *analysis)
     }
 }
 
+/* The terminal's stand-in for the plot of another metric. */
+static void add_highest_values(Document *document, const Analysis *analysis, Metric metric)
+{
+    GArray *facts = facts_new();
+
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        const Process *process = analysis_process(analysis, i);
+        double highest = process_highest_between(process, metric, analysis->from - process->start,
+                                                 analysis->to - process->start);
+        facts_add(facts, process->label, unit_format(metric_unit(metric), highest));
+    }
+
+    g_autofree char *heading = g_strdup_printf(_("%s, at its highest"), metric_title(metric));
+    document_add_text(document, BLOCK_HEADING, heading);
+    document_add_facts(document, facts);
+}
+
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
 {
     add_leaks(document, analysis);
@@ -38,6 +56,14 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
               "vmon, or set PROCMON_TIME=100 and PROCMON_INTERVAL=1."));
     document_add_table(document, processes_table_new(analysis),
                        view_row_limit(options, ROWS_ON_PAPER));
+
+    if (options->medium != MEDIUM_WINDOW && analysis->processes->len > 1) {
+        g_autofree char *peak = facts_describe_job_peak(analysis);
+        g_autofree char *note = g_strdup_printf(_("All together, at their peak: %s"), peak);
+        document_add_text(document, BLOCK_NOTE, note);
+    }
+    if (options->medium == MEDIUM_TERMINAL && options->metric != METRIC_RESIDENT)
+        add_highest_values(document, analysis, options->metric);
 }
 
 const View memory_view = {
