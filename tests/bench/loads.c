@@ -9,7 +9,7 @@
 
 static void computes(void)
 {
-    for (volatile long i = 0; i < 600000000; i++)
+    for (volatile long i = 0; i < 3000000000; i++)
         continue;
 }
 
@@ -29,7 +29,7 @@ static void allocates(void)
 static void calls_the_system(void)
 {
     int sink = open("/dev/null", O_WRONLY);
-    for (int i = 0; i < 5000000; i++)
+    for (int i = 0; i < 2500000; i++)
         REQUIRE(write(sink, "x", 1) == 1);
 }
 
