@@ -128,6 +128,8 @@ static void add_to_command(Job *job, CommandAccount *command, const Process *pro
         double growth = growth_between(process, metric, analysis->from, to);
         command->counts[metric] += growth;
         job->counts[metric] += growth;
+        if (process->readings->len > 0 && !isnan(process_reading(process, 0)->values[metric]))
+            job->is_recorded[metric] = TRUE;
     }
 }
 

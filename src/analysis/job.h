@@ -15,6 +15,7 @@ typedef struct {
 typedef struct Job {
     GArray *commands; /* The most CPU time first. */
     double counts[METRIC_COUNT];
+    gboolean is_recorded[METRIC_COUNT]; /* Someone may have cut columns out of the files. */
     double peak_bytes; /* Of all processes together, with shared pages counted in each. */
     double byte_seconds;
     double swapped_bytes; /* The most that any one process had. */

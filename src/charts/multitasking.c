@@ -53,8 +53,13 @@ static void draw_bar(const Chart *chart, Canvas *canvas, guint cpus, double top)
     canvas_fill(canvas, bar, colour_blend(colour, canvas->theme->text, is_pointed_at ? 0.25 : 0));
     if (slot_width(chart) >= NARROWEST_LABELLED_SLOT) {
         g_autofree char *label = unit_format(UNIT_SECONDS, seconds_with(chart, cpus));
-        canvas_text(canvas, (Point){middle_of(chart, cpus), bar.y - 9}, label,
-                    (TextStyle){.size = SMALL_TEXT_SIZE, .alignment = ALIGN_CENTRE});
+        TextStyle style = {.size = SMALL_TEXT_SIZE, .alignment = ALIGN_CENTRE};
+        double room = canvas_text_width(canvas, label, style) + 6;
+
+        /* No grid line may run through the label. */
+        canvas_fill(canvas, (Box){middle_of(chart, cpus) - room / 2, bar.y - 16, room, 14},
+                    canvas->theme->background);
+        canvas_text(canvas, (Point){middle_of(chart, cpus), bar.y - 9}, label, style);
     }
 }
 

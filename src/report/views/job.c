@@ -58,10 +58,16 @@ static char *describe_integral(const Job *job)
     return g_strdup_printf(_("%s-seconds"), bytes);
 }
 
+static char *describe_count(const Job *job, Metric metric)
+{
+    return job->is_recorded[metric] ? unit_format(metric_unit(metric), job->counts[metric])
+                                    : g_strdup("?");
+}
+
 static char *describe_pair(const Job *job, Metric read, Metric written)
 {
-    g_autofree char *read_text = unit_format(metric_unit(read), job->counts[read]);
-    g_autofree char *written_text = unit_format(metric_unit(written), job->counts[written]);
+    g_autofree char *read_text = describe_count(job, read);
+    g_autofree char *written_text = describe_count(job, written);
 
     if (metric_unit(read) == UNIT_COUNT)
         return g_strdup_printf(_("%s to read, %s to write"), read_text, written_text);
@@ -84,11 +90,9 @@ static GArray *gather_facts(const Analysis *analysis, const ViewOptions *options
     facts_add(facts, _("Started"), describe_moment(analysis, analysis->from));
     facts_add(facts, _("Ended"), describe_moment(analysis, analysis->to));
     facts_add(facts, _("Elapsed"), unit_format(UNIT_SECONDS, analysis->to - analysis->from));
-    facts_add(facts, _("User CPU time"), unit_format(UNIT_SECONDS, job->counts[METRIC_USER_TIME]));
-    facts_add(facts, _("System CPU time"),
-              unit_format(UNIT_SECONDS, job->counts[METRIC_SYSTEM_TIME]));
-    facts_add(facts, _("Wait for a free CPU"),
-              unit_format(UNIT_SECONDS, job->counts[METRIC_CPU_WAIT]));
+    facts_add(facts, _("User CPU time"), describe_count(job, METRIC_USER_TIME));
+    facts_add(facts, _("System CPU time"), describe_count(job, METRIC_SYSTEM_TIME));
+    facts_add(facts, _("Wait for a free CPU"), describe_count(job, METRIC_CPU_WAIT));
     facts_add(facts, _("Average CPUs busy"), describe_average(analysis));
     if (options->medium == MEDIUM_TERMINAL)
         facts_add(facts, _("CPUs busy at once"), describe_multitasking(job));
