@@ -44,10 +44,17 @@ ssize_t __pread64_chk(int file, void *bytes, size_t size, off64_t at, size_t roo
       (file, parts, count, at, flags))
 
 #define OTHERS(X)                                                                                  \
-    X(sendfile)                                                                                    \
+    X(close)                                                                                       \
+    X(close_range)                                                                                 \
+    X(closefrom)                                                                                   \
     X(copy_file_range)                                                                             \
+    X(dup2)                                                                                        \
+    X(dup3)                                                                                        \
+    X(fdatasync)                                                                                   \
+    X(freopen)                                                                                     \
     X(fsync)                                                                                       \
-    X(fdatasync) X(ftruncate) X(close) X(close_range) X(closefrom) X(dup2) X(dup3) X(freopen)
+    X(ftruncate)                                                                                   \
+    X(sendfile)
 
 #define DECLARE(name) static __typeof__(name) *next_##name;
 #define DECLARE_TRANSFER(direction, name, parameters, arguments) DECLARE(name)
