@@ -1,6 +1,7 @@
 #include "analysis/findings.h"
 
 #include "analysis/first_touch.h"
+#include "analysis/own_code.h"
 #include "analysis/verdict.h"
 
 #include <glib/gi18n.h>
@@ -26,6 +27,14 @@ static char *short_name(const Analysis *analysis, FunctionId function)
     return text_shorten(code_function(analysis->code, function)->name, LONGEST_NAME);
 }
 
+static char *describe_site(const Analysis *analysis, const Site *site)
+{
+    g_autofree char *name = short_name(analysis, site->function);
+    if (site->file == NULL)
+        return g_steal_pointer(&name);
+    return g_strdup_printf(_("%s, at %s:%u"), name, text_base_name(site->file), site->line);
+}
+
 static char *describe_hot_spot(const Analysis *analysis, FunctionId function)
 {
     Cost cost = analysis->flat->by_function[function].self;
@@ -38,7 +47,13 @@ static char *describe_hot_spot(const Analysis *analysis, FunctionId function)
     GString *text = g_string_new(NULL);
     /* Translators: "relax takes 61.2% of the CPU time (3.10 s)." */
     g_string_printf(text, _("%s takes %s of the %s (%s)."), name, share, event, amount);
-    if (line != NULL) {
+
+    const Site *caller = own_code_main_caller(analysis->code, analysis->costs, function);
+    if (caller != NULL) {
+        g_autofree char *place = describe_site(analysis, caller);
+        g_string_append_c(text, ' ');
+        g_string_append_printf(text, _("Most of that is on behalf of %s."), place);
+    } else if (line != NULL) {
         g_autofree char *line_share = unit_format(UNIT_SHARE, analysis_share(analysis, line->self));
         g_string_append_c(text, ' ');
         g_string_append_printf(text, _("Its hottest line is %s:%u, with %s."),
@@ -77,13 +92,9 @@ static char *describe_leak(const Analysis *analysis, const Process *process, con
     if (site == NULL)
         return g_string_free(text, FALSE);
 
-    g_autofree char *name = short_name(analysis, site->function);
+    g_autofree char *place = describe_site(analysis, site);
     g_string_append_c(text, ' ');
-    if (site->file != NULL)
-        g_string_append_printf(text, _("Most new memory is first touched in %s, at %s:%u."), name,
-                               text_base_name(site->file), site->line);
-    else
-        g_string_append_printf(text, _("Most new memory is first touched in %s."), name);
+    g_string_append_printf(text, _("Most new memory is first touched in %s."), place);
     return g_string_free(text, FALSE);
 }
 

@@ -4,6 +4,6 @@
 #include "analysis/growth.h"
 #include "model/profile.h"
 
-/* The line with the most such samples during the growth, not counting the system's libraries: it
- * is the caller of memset that matters. NULL if the samples are too few to tell. */
+/* The line with the most such samples during the growth, not counting the system's libraries.
+ * NULL if the samples are too few to tell. */
 const Site *first_touch_find(const Profile *profile, const Process *process, const Growth *growth);

@@ -11,6 +11,7 @@ enum {
 
 /* Over less, the kernel's own ticks would show as CPUs coming and going. */
 #define SHORTEST_SLICE 0.04
+#define STRAY_SHARE 0.005
 
 /* The run, cut into equal slices of time. */
 typedef struct {
@@ -88,6 +89,20 @@ static void sum_slices(Job *job, const Slices *slices)
     }
 }
 
+/* A late reading puts some CPU time into the wrong slice, which could show as a CPU that the
+ * machine does not have. */
+static void drop_stray_levels(Job *job, double span)
+{
+    GArray *seconds = job->busy_seconds;
+
+    while (seconds->len > 2 &&
+           g_array_index(seconds, double, seconds->len - 1) < STRAY_SHARE * span) {
+        g_array_index(seconds, double, seconds->len - 2) +=
+            g_array_index(seconds, double, seconds->len - 1);
+        g_array_set_size(seconds, seconds->len - 1);
+    }
+}
+
 static void account_over_time(Job *job, const Analysis *analysis)
 {
     double span = analysis->to - analysis->from;
@@ -103,6 +118,7 @@ static void account_over_time(Job *job, const Analysis *analysis)
             add_to_slices(job, &slices, analysis_process(analysis, i));
     }
     sum_slices(job, &slices);
+    drop_stray_levels(job, span);
 }
 
 static void add_to_command(Job *job, CommandAccount *command, const Process *process,

@@ -14,6 +14,7 @@ analysis_sources = files(
   'hits.c',
   'job.c',
   'outliers.c',
+  'own_code.c',
   'trust.c',
   'verdict.c',
 )

@@ -9,6 +9,7 @@
 
 #define TOP_MARGIN 18.0
 #define LEGEND_GAP 16.0
+#define LEGEND_SHARE 0.36
 #define POINTER_REACH 12.0
 #define SHORTEST_TIME_IN_VIEW 0.01
 #define KEYBOARD_STEP_SHARE 0.02
@@ -129,16 +130,33 @@ static const char *sum_label(const MemoryPlot *plot)
                : _("Sum");
 }
 
+/* Places the plot, and returns the legend's place: beside it, or above if names would be cut. */
+static Box lay_out(MemoryPlot *plot, Canvas *canvas)
+{
+    Box bounds = plot->chart.bounds;
+    double natural_width = legend_natural_width(plot->legend, canvas);
+    double natural_height = legend_natural_height(plot->legend);
+    double width = fmin(natural_width, LEGEND_SHARE * bounds.width);
+    Box *area = &plot->chart.plot;
+    *area = (Box){AXIS_LEFT_MARGIN, TOP_MARGIN, bounds.width - AXIS_LEFT_MARGIN - LEGEND_GAP,
+                  bounds.height - TOP_MARGIN - AXIS_BOTTOM_MARGIN};
+
+    if (width < natural_width && natural_height <= LEGEND_SHARE * bounds.height &&
+        !plot->shows_sum) {
+        area->y += natural_height;
+        area->height -= natural_height;
+        return (Box){area->x - 6, TOP_MARGIN / 2, fmin(natural_width, area->width), natural_height};
+    }
+
+    area->width -= width + 6;
+    return (Box){box_right(*area) + LEGEND_GAP, TOP_MARGIN - 6, width, bounds.height - TOP_MARGIN};
+}
+
 static void draw(Chart *chart, Canvas *canvas)
 {
     MemoryPlot *plot = (MemoryPlot *)chart;
     Metric metric = plot->frame.metric;
-    double legend_width =
-        fmin(legend_natural_width(plot->legend, canvas), 0.34 * chart->bounds.width);
-
-    chart->plot = (Box){AXIS_LEFT_MARGIN, TOP_MARGIN,
-                        chart->bounds.width - AXIS_LEFT_MARGIN - LEGEND_GAP - legend_width - 6,
-                        chart->bounds.height - TOP_MARGIN - AXIS_BOTTOM_MARGIN};
+    Box legend_box = lay_out(plot, canvas);
     update_envelopes(plot);
 
     double highest =
@@ -149,13 +167,11 @@ static void draw(Chart *chart, Canvas *canvas)
     axis_draw_time(canvas, chart->plot, &plot->seconds);
     draw_curves(plot, canvas);
 
-    Box legend_box = {box_right(chart->plot) + LEGEND_GAP, TOP_MARGIN - 6, legend_width,
-                      chart->bounds.height - TOP_MARGIN};
     legend_draw(plot->legend, canvas, legend_box, chart->selected);
     if (plot->shows_sum) {
         g_autofree char *note = g_strconcat("- - ", sum_label(plot), NULL);
         canvas_paragraph(canvas, (Point){legend_box.x + 6, box_bottom(plot->legend->box) + 4}, note,
-                         (TextStyle){.max_width = legend_width - 6});
+                         (TextStyle){.max_width = legend_box.width - 6});
     }
 
     if (chart->has_pointer && box_holds(chart->plot, chart->pointer))

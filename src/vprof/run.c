@@ -59,14 +59,19 @@ char *run_loader_progress(RunLoader *loader, double *fraction)
     return activity;
 }
 
-/* The last path, since a program may come first. Several files are known by their folder. */
+/* The first folder. Files are known by the last, since a program may come first. */
 static char *name_of(GStrv paths)
 {
     guint count = g_strv_length(paths);
-    const char *last = paths[count - 1];
-    gboolean is_one_of_many = count > 1 && !g_file_test(last, G_FILE_TEST_IS_DIR);
+    g_autofree char *path = count > 1 ? g_path_get_dirname(paths[count - 1]) : g_strdup(paths[0]);
 
-    g_autofree char *path = is_one_of_many ? g_path_get_dirname(last) : g_strdup(last);
+    for (guint i = count; i-- > 0;) {
+        if (g_file_test(paths[i], G_FILE_TEST_IS_DIR)) {
+            g_free(path);
+            path = g_strdup(paths[i]);
+        }
+    }
+
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     return g_filename_display_basename(absolute);
 }

@@ -105,6 +105,8 @@ static void test_system_time_goes_to_the_call(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes system-calls");
     assert_near(report_total(report, "read"), 0.6, SLACK);
+    assert_contains(row_text(report_row(report, "findings", 0), "text"),
+                    "on behalf of system_calls, at shapes.c:");
     assert_near(report_sampled_seconds(report) / report_kernel_seconds(report), 1, 0.1);
 }
 
