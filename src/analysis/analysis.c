@@ -105,7 +105,7 @@ gboolean analysis_has_samples(const Analysis *analysis)
     return analysis->costs->total.hits > 0;
 }
 
-static guint most_readings(const Analysis *analysis)
+guint analysis_most_readings(const Analysis *analysis)
 {
     guint most = 0;
     for (guint i = 0; i < analysis->processes->len; i++)
@@ -115,12 +115,13 @@ static guint most_readings(const Analysis *analysis)
 
 gboolean analysis_has_readings(const Analysis *analysis)
 {
-    return most_readings(analysis) > 0;
+    return analysis_most_readings(analysis) > 0;
 }
 
 gboolean analysis_has_curves(const Analysis *analysis)
 {
-    return most_readings(analysis) > 2;
+    /* Two from vmon mean a very short run, and not a lack of settings. */
+    return analysis_most_readings(analysis) > (analysis->event != NO_ID ? 1 : 2);
 }
 
 Unit analysis_unit(const Analysis *analysis)

@@ -37,6 +37,9 @@ void analysis_free(Analysis *analysis);
 gboolean analysis_has_samples(const Analysis *analysis);
 gboolean analysis_has_readings(const Analysis *analysis);
 
+/* Of any one process. */
+guint analysis_most_readings(const Analysis *analysis);
+
 /* Readings of some process between its start and its end. */
 gboolean analysis_has_curves(const Analysis *analysis);
 

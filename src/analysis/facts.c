@@ -122,6 +122,11 @@ char *facts_describe_job_peak(const Analysis *analysis)
     g_autofree char *peak = unit_format(UNIT_BYTES, analysis->job->peak_bytes);
     if (analysis->processes->len == 1)
         return g_steal_pointer(&peak);
+    if (!analysis_has_curves(analysis)) {
+        g_autofree char *sum = unit_format(UNIT_BYTES, analysis->job->summed_peak_bytes);
+        return g_strdup_printf(_("between %s and %s; summaries do not say which peaks coincide"),
+                               peak, sum);
+    }
     return g_strdup_printf(_("%s, with shared pages counted in each process"), peak);
 }
 

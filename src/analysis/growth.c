@@ -21,6 +21,12 @@ enum {
 #define LATE_START_SHARE 0.55
 #define SHUT_DOWN_SHARE 0.04
 
+/* A leak may begin after a flat start, and be followed by a wait, as at a last barrier. */
+#define SHORTEST_SPAN_SHARE 0.15
+#define LONGEST_FINAL_WAIT_SHARE 0.33
+#define FLAT_SHARE_OF_GROWTH 0.02
+#define IDLE_SHARE_OF_A_CPU 0.02
+
 /* A step this many times the usual one is a single allocation. */
 #define ONE_OFF_FACTOR 4
 
@@ -92,9 +98,12 @@ static gboolean keeps_rising(const Window *windows, double rise)
     const Window *last = &windows[WINDOW_COUNT - 1];
     const Window *near_end = last - FINAL_STEP_COUNT;
     double expected = rise * STEP_COUNT;
+    int flat_steps = 0;
 
     for (int i = 0; i < STEP_COUNT; i++) {
-        if (windows[i + 1].lowest < windows[i].lowest - rise)
+        double step = windows[i + 1].lowest - windows[i].lowest;
+        flat_steps += step < 0.1 * rise;
+        if (step < -rise || flat_steps > 1)
             return FALSE;
     }
 
@@ -138,7 +147,7 @@ static gboolean grows_over(const Process *process, double earliest, Growth *span
     double width = (span->to - span->from) / WINDOW_COUNT;
     guint reading_count =
         process_readings_until(process, span->to) - process_readings_until(process, span->from);
-    if (span->to - span->from < SHORTEST_SPAN_SECONDS || reading_count < WINDOW_COUNT)
+    if (span->to - span->from < SHORTEST_SPAN_SECONDS || reading_count < WINDOW_COUNT / 2)
         return FALSE;
 
     Window windows[WINDOW_COUNT];
@@ -158,14 +167,47 @@ static gboolean grows_over(const Process *process, double earliest, Growth *span
     if (windows[WINDOW_COUNT - 1].highest - earlier_peak < 0.5 * bytes)
         return FALSE;
 
-    span->bytes_per_second = mean_rise_without_one_offs(windows, rise) / width;
-    return TRUE;
+    double mean_rise = mean_rise_without_one_offs(windows, rise);
+    span->bytes_per_second = mean_rise / width;
+    return mean_rise >= 0.5 * rise;
+}
+
+/* The last moment up to `to` at which memory was still no higher than `level`. */
+static double last_time_at(const Process *process, double level, double from, double to)
+{
+    for (guint i = process_readings_until(process, to); i-- > 0;) {
+        double time = process_reading(process, i)->time;
+        if (time <= from || held_at(process, time) <= level)
+            return fmax(time, from);
+    }
+    return from;
+}
+
+static double cpu_seconds_at(const Process *process, double time)
+{
+    return process_count_at(process, METRIC_USER_TIME, time) +
+           process_count_at(process, METRIC_SYSTEM_TIME, time);
+}
+
+/* A flat end during which the program works on is a warm-up that is over, and must stay in. */
+static void trim_flat_ends(const Process *process, double life, Growth *span)
+{
+    double lowest = measure(process, held_at, span->from, span->to).lowest;
+    double final = held_at(process, span->to);
+    double tolerance = FLAT_SHARE_OF_GROWTH * (final - lowest);
+
+    double end = last_time_at(process, final - tolerance, span->from, span->to);
+    double wait = span->to - end;
+    double work = cpu_seconds_at(process, span->to) - cpu_seconds_at(process, end + wait / 4);
+    if (wait <= LONGEST_FINAL_WAIT_SHARE * life && work <= IDLE_SHARE_OF_A_CPU * wait)
+        span->to = end;
+    span->from = last_time_at(process, lowest + tolerance, span->from, span->to);
 }
 
 gboolean growth_find(const Process *process, double from, double to, Growth *growth)
 {
     guint count = process->readings->len;
-    if (count < WINDOW_COUNT)
+    if (count < GROWTH_FEWEST_READINGS)
         return FALSE;
 
     /* The very last reading is taken after the program has cleaned up. */
@@ -173,11 +215,15 @@ gboolean growth_find(const Process *process, double from, double to, Growth *gro
     to = fmin(to, process_reading(process, count - 2)->time);
     double life = to - from;
     double start_up_end = from + START_UP_SHARE * life;
+    if (life < SHORTEST_SPAN_SECONDS)
+        return FALSE;
 
     *growth = (Growth){start_up_end, to - SHUT_DOWN_SHARE * life};
-    if (grows_over(process, start_up_end, growth))
+    trim_flat_ends(process, life, growth);
+    if (growth->to - growth->from >= SHORTEST_SPAN_SHARE * life &&
+        grows_over(process, start_up_end, growth))
         return TRUE;
 
-    growth->from = from + LATE_START_SHARE * life;
+    *growth = (Growth){from + LATE_START_SHARE * life, to - SHUT_DOWN_SHARE * life};
     return grows_over(process, start_up_end, growth);
 }

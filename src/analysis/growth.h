@@ -4,6 +4,10 @@
 
 #include "model/process.h"
 
+enum {
+    GROWTH_FEWEST_READINGS = 8,
+};
+
 typedef struct {
     double from; /* Seconds since the process started. */
     double to;

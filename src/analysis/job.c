@@ -13,14 +13,21 @@ enum {
 #define SHORTEST_SLICE 0.04
 #define STRAY_SHARE 0.005
 
+#define SLOW_STORAGE_BYTES_PER_SECOND 2e6
+
+typedef struct {
+    double cpu_seconds;
+    double cpu_wait_seconds;
+    double storage_bytes;
+    double bytes;
+} Slice;
+
 /* The run, cut into equal slices of time. */
 typedef struct {
     double from;
     double width;
     guint count;
-    double *cpu_seconds;
-    double *cpu_wait_seconds;
-    double *bytes;
+    Slice *items;
 } Slices;
 
 static double growth_between(const Process *process, Metric metric, double from, double to)
@@ -54,10 +61,13 @@ static void add_to_slices(Job *job, Slices *slices, const Process *process)
             continue;
 
         double bytes = resident_at(process, (from + to) / 2);
-        slices->cpu_seconds[i] += growth_between(process, METRIC_USER_TIME, from, to) +
-                                  growth_between(process, METRIC_SYSTEM_TIME, from, to);
-        slices->cpu_wait_seconds[i] += growth_between(process, METRIC_CPU_WAIT, from, to);
-        slices->bytes[i] += bytes * alive / slices->width;
+        slices->items[i].cpu_seconds += growth_between(process, METRIC_USER_TIME, from, to) +
+                                        growth_between(process, METRIC_SYSTEM_TIME, from, to);
+        slices->items[i].cpu_wait_seconds += growth_between(process, METRIC_CPU_WAIT, from, to);
+        slices->items[i].storage_bytes +=
+            growth_between(process, METRIC_DISK_BYTES_READ, from, to) +
+            growth_between(process, METRIC_DISK_BYTES_WRITTEN, from, to);
+        slices->items[i].bytes += bytes * alive / slices->width;
         job->byte_seconds += bytes * alive;
     }
 }
@@ -73,7 +83,7 @@ static void add_busy_seconds(Job *job, guint cpus, double seconds)
 static void sum_slices(Job *job, const Slices *slices)
 {
     for (guint i = 0; i < slices->count; i++) {
-        double cpus = CLAMP(slices->cpu_seconds[i] / slices->width, 0, MOST_CPUS);
+        double cpus = CLAMP(slices->items[i].cpu_seconds / slices->width, 0, MOST_CPUS);
         double part = cpus - floor(cpus);
 
         /* The kernel's counts are a tick behind, which would show as one CPU too many. */
@@ -83,9 +93,12 @@ static void sum_slices(Job *job, const Slices *slices)
         if (part > 0)
             add_busy_seconds(job, (guint)cpus + 1, part * slices->width);
 
-        job->idle_seconds +=
-            fmax(slices->width - slices->cpu_seconds[i] - slices->cpu_wait_seconds[i], 0);
-        job->peak_bytes = fmax(job->peak_bytes, slices->bytes[i]);
+        const Slice *slice = &slices->items[i];
+        double idle = fmax(slices->width - slice->cpu_seconds - slice->cpu_wait_seconds, 0);
+        job->idle_seconds += idle;
+        job->idle_seconds_with_storage +=
+            fmin(idle, slice->storage_bytes / SLOW_STORAGE_BYTES_PER_SECOND);
+        job->peak_bytes = fmax(job->peak_bytes, slices->items[i].bytes);
     }
 }
 
@@ -107,9 +120,8 @@ static void account_over_time(Job *job, const Analysis *analysis)
 {
     double span = analysis->to - analysis->from;
     guint count = (guint)CLAMP(span / SHORTEST_SLICE, 1, MOST_SLICES);
-    g_autofree double *storage = g_new0(double, 3 * (gsize)count);
-    Slices slices = {analysis->from, span / count,    count,
-                     storage,        storage + count, storage + 2 * (gsize)count};
+    g_autofree Slice *items = g_new0(Slice, count);
+    Slices slices = {analysis->from, span / count, count, items};
     if (span <= 0)
         return;
 
@@ -135,6 +147,7 @@ static void add_to_command(Job *job, CommandAccount *command, const Process *pro
     command->elapsed += overlap(process, analysis->from, to);
     command->peak_bytes = fmax(command->peak_bytes, peak);
     job->peak_bytes = fmax(job->peak_bytes, peak);
+    job->summed_peak_bytes += peak;
     job->swapped_bytes =
         fmax(job->swapped_bytes,
              process_highest_between(process, METRIC_SWAP, analysis->from - process->start,

@@ -16,7 +16,8 @@ typedef struct Job {
     GArray *commands; /* The most CPU time first. */
     double counts[METRIC_COUNT];
     gboolean is_recorded[METRIC_COUNT]; /* Someone may have cut columns out of the files. */
-    double peak_bytes; /* Of all processes together, with shared pages counted in each. */
+    double peak_bytes;        /* Of all processes together, with shared pages counted in each. */
+    double summed_peak_bytes; /* As if all had had their peaks at once. */
     double byte_seconds;
     double swapped_bytes; /* The most that any one process had. */
 
@@ -25,6 +26,7 @@ typedef struct Job {
 
     /* When no thread ran or was waiting for a CPU. */
     double idle_seconds;
+    double idle_seconds_with_storage; /* The part that traffic to storage just then can explain. */
 } Job;
 
 Job *job_new(const Analysis *analysis);

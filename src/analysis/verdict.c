@@ -13,7 +13,6 @@
 #define CPU_SECONDS_PER_SWITCH 3e-6
 #define UNDERESTIMATE_FACTOR 5
 #define WAIT_PER_MAJOR_FAULT 0.5e-3
-#define SLOW_STORAGE_BYTES_PER_SECOND 5e6
 
 static double io_calls(const Job *job)
 {
@@ -55,8 +54,9 @@ static double storage_wait(const Analysis *analysis, double io_cpu_seconds)
         return fmax(in_calls - io_cpu_seconds, job->counts[METRIC_DISK_WAIT]);
     }
 
-    double bytes = job->counts[METRIC_DISK_BYTES_READ] + job->counts[METRIC_DISK_BYTES_WRITTEN];
-    return fmax(job->counts[METRIC_DISK_WAIT], bytes / SLOW_STORAGE_BYTES_PER_SECOND);
+    /* Without a curve, all traffic is spread over the whole run, and says nothing of when. */
+    double explained = analysis_has_curves(analysis) ? job->idle_seconds_with_storage : 0;
+    return fmax(job->counts[METRIC_DISK_WAIT], explained);
 }
 
 Verdict verdict_of(const Analysis *analysis)
@@ -133,7 +133,7 @@ static const char *advise(const Verdict *verdict, const Analysis *analysis)
 {
     switch (verdict->bound) {
     case BOUND_BY_CPU:
-        return analysis_has_samples(analysis)
+        return analysis->event != NO_ID
                    ? _("Open the routines view next.")
                    : _("Record it with vmon, and open the routines view next.");
     case BOUND_BY_MEMORY:

@@ -18,11 +18,17 @@ bool proc_row_read_status(ProcmonRow *row, const char *status)
     return row->values[PROCMON_VIRTUAL] > 0;
 }
 
-void proc_row_read_waits(ProcmonRow *row, const char *stat, const char *schedstat,
-                         uint64_t microseconds_per_tick)
+void proc_row_read_waits(ProcmonRow *row, DiskWaitEstimate *estimate, const char *stat,
+                         const char *schedstat, uint64_t microseconds_per_tick)
 {
+    uint64_t time = row->values[PROCMON_TIME];
+    if (estimate->last_time > 0 && *proc_stat_field(stat, PROC_STAT_STATE) == 'D')
+        estimate->microseconds += time - estimate->last_time;
+    estimate->last_time = time;
+
+    uint64_t counted = proc_stat_number(stat, PROC_STAT_DISK_WAIT_TICKS) * microseconds_per_tick;
     row->values[PROCMON_DISK_WAIT] =
-        proc_stat_number(stat, PROC_STAT_DISK_WAIT_TICKS) * microseconds_per_tick;
+        counted > estimate->microseconds ? counted : estimate->microseconds;
     row->values[PROCMON_CPU_WAIT] = proc_second_number(schedstat) / 1000;
 }
 
@@ -53,11 +59,11 @@ static void raise_to(IoCounts *counts, const IoCounts *at_least)
     }
 }
 
-void io_account_update(IoAccount *account, const IoCounts *whole, const IoCounts *live_threads,
+void io_account_update(IoAccount *account, const IoCounts *whole, const IoCounts *threads,
                        ProcmonRow *row)
 {
-    if (live_threads != NULL) {
-        raise_to(&account->own, live_threads);
+    if (threads != NULL) {
+        raise_to(&account->own, threads);
         account->children = *whole;
         io_counts_subtract(&account->children, &account->own);
     }

@@ -7,9 +7,16 @@
 /* Sizes and threads. False for a process that has no memory left, such as a zombie. */
 bool proc_row_read_status(ProcmonRow *row, const char *status);
 
-/* The waits for a disk and for a CPU. The kernel gives them for the first thread only. */
-void proc_row_read_waits(ProcmonRow *row, const char *stat, const char *schedstat,
-                         uint64_t microseconds_per_tick);
+/* Most kernels keep no account of disk waits. Then a thread that is found in uninterruptible sleep,
+ * as on a disk or NFS, is taken to have been there since the last look. */
+typedef struct {
+    uint64_t last_time;
+    uint64_t microseconds;
+} DiskWaitEstimate;
+
+/* The waits for a disk and for a CPU, of the first thread only. The row must have its time. */
+void proc_row_read_waits(ProcmonRow *row, DiskWaitEstimate *estimate, const char *stat,
+                         const char *schedstat, uint64_t microseconds_per_tick);
 
 enum {
     IO_COUNT_COUNT = PROCMON_DISK_WRITE_BYTES - PROCMON_READ_BYTES + 1,
@@ -26,13 +33,13 @@ void io_counts_add(IoCounts *counts, const char *io_text);
 void io_counts_subtract(IoCounts *counts, const IoCounts *part);
 
 /* When a process reaps a child, the kernel adds the child's I/O to its own, and a job's total would
- * count it twice. The threads' counters leave children out, but also the threads that have ended.
+ * count it twice. The threads' counters leave children out, but are dearer to read.
  * So the children's part is worked out anew, from the threads, whenever one has been reaped. */
 typedef struct {
     IoCounts own;
     IoCounts children;
 } IoAccount;
 
-/* `live_threads` is NULL if no child has been reaped since the last call. */
-void io_account_update(IoAccount *account, const IoCounts *whole, const IoCounts *live_threads,
+/* `threads` is NULL if no child has been reaped since the last call. */
+void io_account_update(IoAccount *account, const IoCounts *whole, const IoCounts *threads,
                        ProcmonRow *row);

@@ -34,7 +34,7 @@ const ProcmonColumnInfo procmon_columns[PROCMON_COLUMN_COUNT] = {
     [PROCMON_DISK_WRITE_BYTES] = {"disk_write_bytes", PROCMON_UNIT_COUNT,
                                   "bytes bound for storage so far"},
     [PROCMON_DISK_WAIT] = {"disk_wait_s", PROCMON_UNIT_SECONDS,
-                           "first thread's wait for disks so far; 0 if the kernel keeps none"},
+                           "first thread's wait for disks so far, counted or sampled"},
     [PROCMON_CPU_WAIT] = {"cpu_wait_s", PROCMON_UNIT_SECONDS,
                           "first thread's wait for a free CPU so far"},
 };

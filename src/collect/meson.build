@@ -42,15 +42,11 @@ process_wrappers = static_library(
   'process-wrappers',
   'wrappers/exec.c',
   'wrappers/process.c',
-  kwargs: in_process,
-)
-
-thread_wrappers = static_library(
-  'thread-wrappers',
-  'wrappers/signals.c',
   'wrappers/threads.c',
   kwargs: in_process,
 )
+
+signal_wrappers = static_library('signal-wrappers', 'wrappers/signals.c', kwargs: in_process)
 
 sample_collector = static_library(
   'sample-collector',
@@ -93,13 +89,13 @@ collector_libraries = [
   shared_library(
     'vmon',
     'libvmon.c',
-    link_whole: [process_wrappers, thread_wrappers],
+    link_whole: [process_wrappers, signal_wrappers],
     kwargs: preloadable,
   ),
   shared_library(
     'vmon-io',
     'libvmon.c',
-    link_whole: [process_wrappers, thread_wrappers, io_collector],
+    link_whole: [process_wrappers, signal_wrappers, io_collector],
     kwargs: preloadable + {'c_args': in_process['c_args'] + ['-DWITH_FILE_IO']},
   ),
 ]

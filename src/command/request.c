@@ -15,6 +15,7 @@ void request_free(Request *request)
 {
     g_strfreev(request->paths);
     filter_free(request->filter);
+    g_free(request->sort_key);
     g_free(request->export_path);
     g_free(request);
 }
@@ -88,6 +89,8 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
          N_("Write a .pdf, .png or .svg file"), N_("FILE")},
         {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Plot this instead of resident memory"),
          N_("NAME")},
+        {"sort", 0, 0, G_OPTION_ARG_FILENAME, &request->sort_key,
+         N_("Sort a printed or exported table"), N_("COLUMN")},
         {"bucket", 0, 0, G_OPTION_ARG_INT64, &bucket_size, N_("Size of the histogram's buckets"),
          N_("BYTES")},
         {"bottom-up", 0, 0, G_OPTION_ARG_NONE, &request->view_options.is_bottom_up,
@@ -135,9 +138,21 @@ Profile *request_load(const Request *request, GError **error)
     return profile;
 }
 
+Document *request_compose(const Request *request, const View *view, Medium medium,
+                          const Analysis *analysis, GError **error)
+{
+    ViewOptions options = request->view_options;
+    options.medium = medium;
+
+    g_autoptr(Document) document = view_make_document(view, analysis, &options);
+    if (request->sort_key != NULL && !document_sort(document, request->sort_key, error))
+        return NULL;
+    return g_steal_pointer(&document);
+}
+
 gboolean request_export(const Request *request, const Analysis *analysis, GError **error)
 {
     g_autoptr(Document) document =
-        view_make_document(request->view, analysis, &request->view_options);
-    return export_document(document, request->export_path, error);
+        request_compose(request, request->view, MEDIUM_PAPER, analysis, error);
+    return document != NULL && export_document(document, request->export_path, error);
 }

@@ -8,6 +8,7 @@ typedef struct {
     Filter *filter;
     const View *view; /* NULL if none was named. */
     ViewOptions view_options;
+    char *sort_key;
     char *export_path;
     gboolean is_answered; /* --version or --list-views has been dealt with. */
 } Request;
@@ -19,6 +20,10 @@ void request_free(Request *request);
 
 /* Loads the paths, and prints the warnings. */
 Profile *request_load(const Request *request, GError **error);
+
+/* `view` is NULL for the whole report. */
+Document *request_compose(const Request *request, const View *view, Medium medium,
+                          const Analysis *analysis, GError **error);
 
 gboolean request_export(const Request *request, const Analysis *analysis, GError **error);
 

@@ -15,20 +15,19 @@ typedef gboolean (*Printer)(const Request *request, const Analysis *analysis, GS
                             GError **error);
 
 static Document *make_document(const Request *request, const Analysis *analysis,
-                               const char *usual_view)
+                               const char *usual_view, GError **error)
 {
-    ViewOptions options = request->view_options;
-    options.medium = MEDIUM_TERMINAL;
-    return view_make_document(request->view != NULL ? request->view : view_named(usual_view),
-                              analysis, &options);
+    const View *view = request->view != NULL ? request->view : view_named(usual_view);
+    return request_compose(request, view, MEDIUM_TERMINAL, analysis, error);
 }
 
 static gboolean print_text(const Request *request, const Analysis *analysis, GString *output,
                            GError **error)
 {
-    g_autoptr(Document) document = make_document(request, analysis, "overview");
-    text_render(document, output);
-    return TRUE;
+    g_autoptr(Document) document = make_document(request, analysis, "overview", error);
+    if (document != NULL)
+        text_render(document, output);
+    return document != NULL;
 }
 
 static gboolean print_json(const Request *request, const Analysis *analysis, GString *output,
@@ -41,8 +40,10 @@ static gboolean print_json(const Request *request, const Analysis *analysis, GSt
 static gboolean print_csv(const Request *request, const Analysis *analysis, GString *output,
                           GError **error)
 {
-    g_autoptr(Document) document =
-        make_document(request, analysis, analysis_has_samples(analysis) ? "routines" : "memory");
+    g_autoptr(Document) document = make_document(
+        request, analysis, analysis_has_samples(analysis) ? "routines" : "memory", error);
+    if (document == NULL)
+        return FALSE;
 
     for (guint i = 0; i < document->blocks->len; i++) {
         if (document_block(document, i)->kind == BLOCK_TABLE) {

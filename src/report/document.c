@@ -1,6 +1,8 @@
 #include "report/document.h"
 
 #include "analysis/facts.h"
+#include "model/error.h"
+#include "tables/cells.h"
 
 #include <glib/gi18n.h>
 
@@ -62,6 +64,34 @@ void document_borrow(Document *document, Block block)
     block.facts = block.facts != NULL ? g_array_ref(block.facts) : NULL;
     block.is_borrowed = TRUE;
     add(document, block);
+}
+
+/* TRUE if it has the column. Adds its keys to `known`. */
+static gboolean sort_table(Table *table, const char *key, GString *known)
+{
+    for (const Column *column = table->kind->columns; column->key != NULL; column++) {
+        if (g_ascii_strcasecmp(column->key, key) == 0) {
+            table_sort(table, column, !column_is_text(column));
+            return TRUE;
+        }
+        g_string_append_printf(known, known->len > 0 ? ", %s" : "%s", column->key);
+    }
+    return FALSE;
+}
+
+gboolean document_sort(Document *document, const char *key, GError **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    gboolean is_sorted = FALSE;
+
+    for (guint i = 0; i < document->blocks->len; i++) {
+        Table *table = document_block(document, i)->table;
+        if (table != NULL && table->kind->branch == NULL)
+            is_sorted |= sort_table(table, key, known);
+    }
+    return is_sorted ||
+           vprof_fail(error, VPROF_ERROR_USAGE, _("cannot sort by '%s'; the columns here are: %s"),
+                      key, known->len > 0 ? known->str : _("none"));
 }
 
 char *block_describe_hidden_rows(const Block *block)

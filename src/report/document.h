@@ -45,6 +45,9 @@ void document_add_table(Document *document, Table *table, guint row_limit);
 /* For the window's own chart and table, so that an export shows their zoom and order. */
 void document_borrow(Document *document, Block block);
 
+/* Sorts each table that has a column with this key: text upwards, numbers largest first. */
+gboolean document_sort(Document *document, const char *key, GError **error);
+
 /* "and 12 more rows", or NULL if the block shows them all. */
 char *block_describe_hidden_rows(const Block *block);
 

@@ -40,6 +40,9 @@ Document *view_make_document(const View *view, const Analysis *analysis,
 #define VIEW_WITHOUT_READINGS                                                                      \
     N_("There are no memory readings here. vmon PROGRAM writes them into files named "             \
        "procmon_*.txt; open the whole folder.")
+#define VIEW_WITHOUT_CURVES                                                                        \
+    N_("These files hold only a summary of each process. For curves, record with vmon, or set "    \
+       "PROCMON_TIME=100 and PROCMON_INTERVAL=1.")
 
 /* How many rows a table gets, given the number that suit a page. */
 static inline guint view_row_limit(const ViewOptions *options, guint on_paper)

@@ -26,6 +26,7 @@ struct Watched {
     int write_error;
 
     IoAccount io;
+    DiskWaitEstimate disk_wait;
     guint64 reaped_faults;
     ProcmonRow last_printed;
     ProcmonRow latest;
@@ -190,7 +191,7 @@ static gboolean take_reading(Watched *watched, const char *stat, ProcmonRow *row
         proc_stat_number(stat, PROC_STAT_SYSTEM_TICKS) * microseconds_per_tick();
     row->values[PROCMON_MINOR_FAULTS] = proc_stat_number(stat, PROC_STAT_MINOR_FAULTS);
     row->values[PROCMON_MAJOR_FAULTS] = proc_stat_number(stat, PROC_STAT_MAJOR_FAULTS);
-    proc_row_read_waits(row, stat, schedstat, microseconds_per_tick());
+    proc_row_read_waits(row, &watched->disk_wait, stat, schedstat, microseconds_per_tick());
 
     /* A thread that has ended takes its switches with it, but totals must not fall. */
     for (int i = PROCMON_VOLUNTARY_SWITCHES; i <= PROCMON_FORCED_SWITCHES; i++)

@@ -95,7 +95,7 @@ static void test_verdicts_on_real_programs(void)
 {
     static const char *const cases[][2] = {
         {"shares 0.5", "CPU-bound"},
-        {"sleep 1", "wait-bound"},
+        {"sh -c 'head -c 20M /dev/zero > file; sleep 2'", "wait-bound"},
         {"dd if=/dev/zero of=/dev/null bs=1M count=20000", "I/O-bound"},
     };
 

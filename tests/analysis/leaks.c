@@ -41,6 +41,21 @@ static double leak_freed_at_exit(double time)
     return time < SECONDS - 0.2 ? steady_leak(time) : MIB;
 }
 
+static double leak_in_the_last_quarter(double time)
+{
+    return 100 * MIB + RATE * fmax(0, time - 15);
+}
+
+static double leak_between_two_waits(double time)
+{
+    return 100 * MIB + RATE * CLAMP(time - 7, 0, 7);
+}
+
+static double four_arrays(double time)
+{
+    return 10 * MIB * floor(time / 4.5);
+}
+
 static double flat(double time)
 {
     return 100 * MIB + 4096 * time;
@@ -74,14 +89,23 @@ static double sawtooth(double time)
 }
 
 /* 0 if it is no leak. */
-static double rate_of(double (*bytes_at)(double))
+static double rate_with_cpus(double (*bytes_at)(double), double busy_cpus)
 {
     g_autoptr(Profile) profile = made_up_profile();
     Process *process = made_up_process(profile, 1);
     Growth growth;
 
     made_up_memory(process, SECONDS, bytes_at);
+    for (guint i = 0; i < process->readings->len; i++) {
+        Reading *reading = &g_array_index(process->readings, Reading, i);
+        reading->values[METRIC_USER_TIME] = busy_cpus * reading->time;
+    }
     return growth_find(process, 0, INFINITY, &growth) ? growth.bytes_per_second : 0;
+}
+
+static double rate_of(double (*bytes_at)(double))
+{
+    return rate_with_cpus(bytes_at, 1);
 }
 
 static void test_leaks_are_found_with_their_rate(void)
@@ -91,6 +115,8 @@ static void test_leaks_are_found_with_their_rate(void)
     assert_near(rate_of(leak_under_a_sawtooth) / RATE, 1, 0.1);
     assert_near(rate_of(leak_with_a_one_off) / RATE, 1, 0.1);
     assert_near(rate_of(late_leak) / RATE, 1, 0.1);
+    assert_near(rate_of(leak_in_the_last_quarter) / RATE, 1, 0.1);
+    assert_near(rate_with_cpus(leak_between_two_waits, 0) / RATE, 1, 0.1);
     assert_near(rate_of(leak_freed_at_exit) / RATE, 1, 0.1);
 }
 
@@ -99,6 +125,7 @@ static void test_other_growth_is_no_leak(void)
     assert_near(rate_of(flat), 0, 0);
     assert_near(rate_of(one_off), 0, 0);
     assert_near(rate_of(three_phases), 0, 0);
+    assert_near(rate_of(four_arrays), 0, 0);
     assert_near(rate_of(warm_up), 0, 0);
     assert_near(rate_of(filling_cache), 0, 0);
 }
@@ -107,7 +134,7 @@ static void test_no_sawtooth_is_a_leak(void)
 {
     for (int hundredths = 11; hundredths <= 1200; hundredths += 7) {
         sawtooth_period = hundredths / 100.0;
-        if (rate_of(sawtooth) != 0)
+        if (rate_of(sawtooth) != 0 || rate_with_cpus(sawtooth, 0) != 0)
             g_error("a tooth of %g s was taken for a leak", sawtooth_period);
     }
 }

@@ -29,6 +29,10 @@ static void test_c(void)
     g_assert_cmpfloat(row_number(assert_file(report, "/open.txt", 0, 12), "largest_size"), ==, 12);
     assert_file(report, "<stdout>", 0, 5);
     assert_file(report, "<stderr>", 0, 3);
+
+    g_autofree char *largest =
+        shell_output("cprof --view files --sort bytes_written --format csv run | sed -n 2p");
+    assert_contains(largest, "/stdio.txt,");
 }
 
 static void test_cplusplus(void)

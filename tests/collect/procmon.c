@@ -118,6 +118,24 @@ static void test_a_childs_io_counts_once(void)
     assert_contains(written, "bash,4\n");
 }
 
+static void test_ended_threads_io_outlasts_a_reaped_child(void)
+{
+    shell_ok(PRELOAD "traffic threads-and-child");
+    g_autofree char *written = shell_output("cprof --view job --format csv . | cut -d, -f1,8");
+    assert_contains(written, "traffic,40000\n");
+}
+
+static void test_children_elsewhere_share_the_folder(void)
+{
+    shell_ok("mkdir sub && PROCMON_DIR=out " PRELOAD "bash -c 'cd sub; /bin/true; :'");
+    g_autoptr(Report) report = report_of("out");
+    g_assert_cmpuint(report_count(report, "processes"), ==, 2);
+
+    g_autofree char *job = shell_output("cprof --view job out");
+    assert_contains(job, "which peaks coincide");
+    g_assert_null(strstr(job, "-seconds"));
+}
+
 static void test_with_vmon_there_is_one_monitor(void)
 {
     shell_ok("vmon -o run env "
@@ -148,6 +166,8 @@ int main(int argc, char **argv)
     test_add("/procmon/killed", test_rows_survive_a_kill);
     test_add("/procmon/cpu-total", test_cpu_total_matches_getrusage);
     test_add("/procmon/childs-io", test_a_childs_io_counts_once);
+    test_add("/procmon/ended-threads-io", test_ended_threads_io_outlasts_a_reaped_child);
+    test_add("/procmon/relative-folder", test_children_elsewhere_share_the_folder);
     test_add("/procmon/with-vmon", test_with_vmon_there_is_one_monitor);
     test_add("/procmon/plain-table", test_a_table_for_other_tools);
     return g_test_run();

@@ -120,11 +120,17 @@ static void test_wrong_calls(void)
         int status;
         const char *message;
     } cases[] = {
-        {"", 2, "name a run folder"},           {"--view nonsense run", 2, "routines"},
-        {"--format xml run", 2, "json"},        {"--metric size run", 2, "rss"},
-        {"--export report.doc run", 2, ".pdf"}, {"--rank 3-1 run", 2, "'3-1'"},
-        {"--time 5 run", 2, "1.5:4"},           {"--rank 3 run", 1, "rank 3"},
-        {"--event PAPI_FP_OPS run", 1, "PROF"}, {"--within nowhere run", 1, "nowhere"},
+        {"", 2, "name a run folder"},
+        {"--view nonsense run", 2, "routines"},
+        {"--format xml run", 2, "json"},
+        {"--metric size run", 2, "rss"},
+        {"--export report.doc run", 2, ".pdf"},
+        {"--view routines --sort colour run", 2, "self_share"},
+        {"--rank 3-1 run", 2, "'3-1'"},
+        {"--time 5 run", 2, "1.5:4"},
+        {"--rank 3 run", 1, "rank 3"},
+        {"--event PAPI_FP_OPS run", 1, "PROF"},
+        {"--within nowhere run", 1, "nowhere"},
         {"run > /dev/full", 1, "No space"},
     };
 

@@ -63,8 +63,17 @@ static void by_threads_and_child(void)
     wait(NULL);
 }
 
+/* The next file gets the pipe's descriptor. */
+static void by_pipe(void)
+{
+    FILE *pipe = popen("true", "r");
+    REQUIRE(read(fileno(pipe), block, 1) == 0);
+    pclose(pipe);
+}
+
 static void every_route(void)
 {
+    by_pipe();
     by_posix();
     by_stdio();
     by_threads_and_child();
@@ -84,7 +93,9 @@ static void behind_libcs_back(void)
 
 int main(int argc, char **argv)
 {
-    static const Scenario scenarios[] = {
-        {"every-route", every_route}, {"unseen", behind_libcs_back}, {0}};
+    static const Scenario scenarios[] = {{"every-route", every_route},
+                                         {"threads-and-child", by_threads_and_child},
+                                         {"unseen", behind_libcs_back},
+                                         {0}};
     return run_scenario(scenarios, argc, argv);
 }

@@ -3,6 +3,10 @@
 #include "collect/io/descriptors.h"
 #include "collect/io/stdio_hooks.h"
 #include "collect/runtime/capture_file.h"
+#include "collect/runtime/kernel.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
 
 /* Past the first minutes the counts are written less often, or a day's run would be all counts. */
 enum {
@@ -18,12 +22,27 @@ static void begin_process(void)
     is_announced = false;
     if (file_table_reset() && descriptors_start())
         stdio_hooks_install();
+
+    /* daemon() and forkpty() replace descriptors just after their fork, unseen. */
+    descriptors_forget(0, UINT32_MAX);
+}
+
+/* For a process that is killed with the file still open. No server is asked. */
+static void measure_by_path(FileEntry *entry)
+{
+    struct statx status = {0};
+    if (entry->path[0] == '/' && KERNEL_CALL(SYS_statx, AT_FDCWD, (long)entry->path,
+                                             AT_STATX_DONT_SYNC, STATX_SIZE, (long)&status) == 0)
+        file_entry_note_size(entry, status.stx_size);
 }
 
 static void write_entry(CaptureWriter *writer, FileEntry *entry)
 {
-    if (!atomic_load(&entry->has_news) || !atomic_exchange(&entry->has_news, false))
+    if (!atomic_load(&entry->has_news))
         return;
+    if (atomic_load(&entry->traffic[CAPTURE_WRITING].bytes) > 0)
+        measure_by_path(entry);
+    atomic_store(&entry->has_news, false);
 
     CaptureFileIo record = {
         .path = entry->path,

@@ -54,6 +54,7 @@ ssize_t __pread64_chk(int file, void *bytes, size_t size, off64_t at, size_t roo
     X(freopen)                                                                                     \
     X(fsync)                                                                                       \
     X(ftruncate)                                                                                   \
+    X(pclose)                                                                                      \
     X(sendfile)
 
 #define DECLARE(name) static __typeof__(name) *next_##name;
@@ -172,4 +173,10 @@ EXPORTED FILE *freopen(const char *path, const char *mode, FILE *stream)
 EXPORTED FILE *freopen64(const char *path, const char *mode, FILE *stream)
 {
     return freopen(path, mode, stream);
+}
+
+EXPORTED int pclose(FILE *stream)
+{
+    descriptors_forget(stream->_fileno, stream->_fileno);
+    return NEXT(pclose)(stream);
 }

@@ -24,6 +24,7 @@ typedef struct {
     ProcmonRow peaks;
 } Progress;
 
+static THREAD_LOCAL bool is_ending_program;
 static Schedule schedule;
 static Progress progress;
 static OutputFile file;
@@ -36,6 +37,18 @@ static void begin_process(void)
     progress = (Progress){0};
     output_file_init(&file);
     readings_reset();
+}
+
+static void end_program(void)
+{
+    is_ending_program = true;
+}
+
+/* The thread that calls exit is still there for the last reading. */
+static void end_thread(void)
+{
+    if (!is_ending_program)
+        readings_note_thread_end();
 }
 
 /* The file is already there after an exec, and when the kernel has reused a pid. */
@@ -138,5 +151,7 @@ static uint64_t serve(const Round *round)
 
 const Collector monitor_collector = {
     .begin_process = begin_process,
+    .end_thread = end_thread,
+    .end_program = end_program,
     .serve = serve,
 };

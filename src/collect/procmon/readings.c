@@ -19,11 +19,16 @@ enum {
 static uint64_t microseconds_per_tick;
 static IoAccount io_account;
 static long reaped_faults;
+static DiskWaitEstimate disk_wait;
+static _Atomic uint64_t ended_threads_io[IO_COUNT_COUNT];
 
 void readings_reset(void)
 {
     microseconds_per_tick = MICROSECONDS_PER_SECOND / getauxval(AT_CLKTCK);
     io_account = (IoAccount){0};
+    disk_wait = (DiskWaitEstimate){0};
+    for (size_t i = 0; i < IO_COUNT_COUNT; i++)
+        atomic_store(&ended_threads_io[i], 0);
 
     /* The scribe of the program before an exec has left its I/O behind, as a child would. */
     reaped_faults = identity()->is_fork ? 0 : -1;
@@ -60,7 +65,7 @@ static void read_usage(ProcmonRow *row)
     char schedstat[SHORT_TEXT_SIZE];
     kernel_read_file("/proc/self/stat", stat, sizeof stat);
     kernel_read_file("/proc/self/schedstat", schedstat, sizeof schedstat);
-    proc_row_read_waits(row, stat, schedstat, microseconds_per_tick);
+    proc_row_read_waits(row, &disk_wait, stat, schedstat, microseconds_per_tick);
 }
 
 /* Returns the size of the file. */
@@ -82,13 +87,28 @@ static void add_thread_io(IoCounts *counts, const char *tid)
     add_io_file(counts, buffer_as_text(&path));
 }
 
-static IoCounts sum_live_threads(void)
+void readings_note_thread_end(void)
+{
+    /* The first thread stays listed until the process ends. */
+    if (kernel_tid() == kernel_pid())
+        return;
+
+    IoCounts counts = {0};
+    add_io_file(&counts, "/proc/thread-self/io");
+    for (size_t i = 0; i < IO_COUNT_COUNT; i++)
+        atomic_fetch_add(&ended_threads_io[i], counts.values[i]);
+}
+
+static IoCounts sum_threads(void)
 {
     _Alignas(struct dirent64) char entries[PROC_TEXT_SIZE] = {0};
     int folder = kernel_open("/proc/self/task", O_RDONLY | O_DIRECTORY);
     uint64_t scribe = (uint64_t)kernel_tid();
     IoCounts sum = {0};
     long size = 0;
+
+    for (size_t i = 0; i < IO_COUNT_COUNT; i++)
+        sum.values[i] = atomic_load(&ended_threads_io[i]);
 
     while ((size = KERNEL_CALL(SYS_getdents64, folder, (long)entries, sizeof entries)) > 0) {
         for (long offset = 0; offset < size;) {
@@ -125,8 +145,8 @@ static void read_io(ProcmonRow *row)
     io_counts_subtract(&whole, &scribe);
 
     bool has_reaped = count_reaped_faults() != reaped_faults;
-    IoCounts live_threads = has_reaped ? sum_live_threads() : (IoCounts){0};
-    io_account_update(&io_account, &whole, has_reaped ? &live_threads : NULL, row);
+    IoCounts threads = has_reaped ? sum_threads() : (IoCounts){0};
+    io_account_update(&io_account, &whole, has_reaped ? &threads : NULL, row);
     reaped_faults = faults_before;
 }
 

@@ -8,3 +8,6 @@ void readings_reset(void);
 
 /* Fills every column but the time. False if /proc cannot be read. */
 bool readings_take(ProcmonRow *row);
+
+/* On a thread that is ending, which takes its counters with it. */
+void readings_note_thread_end(void);

@@ -140,6 +140,8 @@ void runtime_start(void)
 
     int saved_errno = errno;
     next_functions();
+    if (library.superior != NULL)
+        return;
     settings_read();
 
     /* Handlers run in reverse, so one registered this early runs after every destructor. */
@@ -161,6 +163,8 @@ static bool stop_scribe(const Round *round)
         return false;
     if (round->kind != ROUND_PAUSE)
         FOR_EACH_COLLECTOR(end_program)
+    if (round->kind == ROUND_EXIT)
+        end_thread(NULL);
 
     bool stopped = scribe_stop(round);
     if (stopped)
@@ -185,8 +189,5 @@ void runtime_resume(void)
 
 void runtime_finish(int exit_status)
 {
-    if (!runtime_is_recording())
-        return;
-    end_thread(NULL);
     stop_scribe(&(Round){.kind = ROUND_EXIT, .exit_status = exit_status});
 }

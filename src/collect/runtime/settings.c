@@ -44,6 +44,10 @@ static void read_folder(const char *variable)
     /* An unusable name is reported when the first file cannot be made. */
     if (buffer_as_text(&path) == NULL)
         current.folder[0] = '\0';
+
+    /* Children may start in other folders, and must still write to this one. */
+    if (folder[0] != '\0' && folder[0] != '/' && current.folder[0] == '/')
+        setenv(variable, current.folder, 1);
 }
 
 void settings_read(void)

@@ -74,14 +74,6 @@ static char *describe_pair(const Job *job, Metric read, Metric written)
     return g_strdup_printf(_("%s read, %s written"), read_text, written_text);
 }
 
-static char *describe_disk_wait(const Job *job)
-{
-    /* Most kernels keep it only when kernel.task_delayacct is on, and otherwise report 0. */
-    double seconds = job->counts[METRIC_DISK_WAIT];
-    return seconds > 0 ? unit_format(UNIT_SECONDS, seconds)
-                       : g_strdup(_("none reported by the kernel"));
-}
-
 static GArray *gather_facts(const Analysis *analysis, const ViewOptions *options)
 {
     const Job *job = analysis->job;
@@ -94,11 +86,12 @@ static GArray *gather_facts(const Analysis *analysis, const ViewOptions *options
     facts_add(facts, _("System CPU time"), describe_count(job, METRIC_SYSTEM_TIME));
     facts_add(facts, _("Wait for a free CPU"), describe_count(job, METRIC_CPU_WAIT));
     facts_add(facts, _("Average CPUs busy"), describe_average(analysis));
-    if (options->medium == MEDIUM_TERMINAL)
+    if (options->medium == MEDIUM_TERMINAL && analysis_has_curves(analysis))
         facts_add(facts, _("CPUs busy at once"), describe_multitasking(job));
 
     facts_add(facts, _("Peak memory"), facts_describe_job_peak(analysis));
-    facts_add(facts, _("Memory over time"), describe_integral(job));
+    if (analysis_has_curves(analysis))
+        facts_add(facts, _("Memory over time"), describe_integral(job));
     facts_add(facts, _("Data moved"),
               unit_format(UNIT_BYTES,
                           job->counts[METRIC_BYTES_READ] + job->counts[METRIC_BYTES_WRITTEN]));
@@ -106,7 +99,7 @@ static GArray *gather_facts(const Analysis *analysis, const ViewOptions *options
     facts_add(facts, _("I/O calls"), describe_pair(job, METRIC_READ_CALLS, METRIC_WRITE_CALLS));
     facts_add(facts, _("Physical I/O"),
               describe_pair(job, METRIC_DISK_BYTES_READ, METRIC_DISK_BYTES_WRITTEN));
-    facts_add(facts, _("I/O wait"), describe_disk_wait(job));
+    facts_add(facts, _("I/O wait"), describe_count(job, METRIC_DISK_WAIT));
     return facts;
 }
 
@@ -116,7 +109,10 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
     g_autofree char *text = verdict_describe(&verdict, analysis);
 
     document_add_facts(document, gather_facts(analysis, options));
-    document_add_chart(document, multitasking_new(analysis), CHART_HEIGHT);
+    if (analysis_has_curves(analysis))
+        document_add_chart(document, multitasking_new(analysis), CHART_HEIGHT);
+    else
+        document_add_text(document, BLOCK_BULLET, _(VIEW_WITHOUT_CURVES));
     document_add_table(document, commands_table_new(analysis),
                        view_row_limit(options, ROWS_ON_PAPER));
     document_add_text(document, BLOCK_HEADING, _("Verdict"));

@@ -2,6 +2,7 @@
 
 #include "analysis/facts.h"
 #include "analysis/findings.h"
+#include "analysis/growth.h"
 #include "charts/memory_plot.h"
 #include "report/views.h"
 #include "tables/processes_table.h"
@@ -47,13 +48,13 @@ static void add_highest_values(Document *document, const Analysis *analysis, Met
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
 {
     add_leaks(document, analysis);
+    if (analysis_has_curves(analysis) && analysis_most_readings(analysis) < GROWTH_FEWEST_READINGS)
+        document_add_text(document, BLOCK_BULLET,
+                          _("There are too few readings to look for leaks."));
     if (analysis_has_curves(analysis))
         document_add_chart(document, memory_plot_new(analysis, options->metric), CHART_HEIGHT);
     else
-        document_add_text(
-            document, BLOCK_BULLET,
-            _("These files hold only a summary of each process. For curves, record with "
-              "vmon, or set PROCMON_TIME=100 and PROCMON_INTERVAL=1."));
+        document_add_text(document, BLOCK_BULLET, _(VIEW_WITHOUT_CURVES));
     document_add_table(document, processes_table_new(analysis),
                        view_row_limit(options, ROWS_ON_PAPER));
 
