@@ -144,6 +144,13 @@ double analysis_share(const Analysis *analysis, Cost cost)
     return total > 0 ? (double)cost.weight / (double)total : 0;
 }
 
+char *analysis_describe_cost(const Analysis *analysis, Cost cost)
+{
+    g_autofree char *amount = unit_format(analysis_unit(analysis), analysis_amount(analysis, cost));
+    g_autofree char *share = unit_format(UNIT_SHARE, analysis_share(analysis, cost));
+    return g_strdup_printf("%s (%s)", amount, share);
+}
+
 ColourIndex analysis_function_colour(const Analysis *analysis, FunctionId function)
 {
     /* A thinner slice of a pie could not be seen. */

@@ -48,6 +48,9 @@ Unit analysis_unit(const Analysis *analysis);
 double analysis_amount(const Analysis *analysis, Cost cost);
 double analysis_share(const Analysis *analysis, Cost cost);
 
+/* As "1.24 s (38.0%)". */
+char *analysis_describe_cost(const Analysis *analysis, Cost cost);
+
 ColourIndex analysis_function_colour(const Analysis *analysis, FunctionId function);
 
 /* The profile's index of the `position`th process that is kept. */

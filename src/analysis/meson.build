@@ -9,6 +9,7 @@ analysis_sources = files(
   'filter.c',
   'findings.c',
   'first_touch.c',
+  'flame_spans.c',
   'flat.c',
   'growth.c',
   'hits.c',

@@ -67,7 +67,7 @@ gboolean chart_zoom_to_selection(Chart *chart)
 {
     if (chart->kind->zoom_to_selection == NULL || chart->selected == NO_ID)
         return FALSE;
-    chart->has_pointer = FALSE;
     chart->kind->zoom_to_selection(chart);
+    chart->has_pointer = FALSE;
     return TRUE;
 }

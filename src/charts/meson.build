@@ -3,6 +3,7 @@ charts_sources = files(
   'canvas.c',
   'chart.c',
   'curves.c',
+  'flame.c',
   'histogram.c',
   'legend.c',
   'memory_plot.c',

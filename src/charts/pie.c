@@ -197,13 +197,6 @@ static guint32 item_at(Chart *chart, Point point)
     return index != NO_ID ? slice_at((Pie *)chart, index)->function : NO_ID;
 }
 
-static char *describe_cost(const Analysis *analysis, Cost cost)
-{
-    g_autofree char *amount = unit_format(analysis_unit(analysis), analysis_amount(analysis, cost));
-    g_autofree char *share = unit_format(UNIT_SHARE, analysis_share(analysis, cost));
-    return g_strdup_printf("%s (%s)", amount, share);
-}
-
 static Readout *read_out(Chart *chart, Point point)
 {
     const Pie *pie = (Pie *)chart;
@@ -214,14 +207,15 @@ static Readout *read_out(Chart *chart, Point point)
 
     const Slice *slice = slice_at(pie, index);
     Readout *readout = readout_new(g_strdup(legend_entry(pie->legend, index)->label));
-    readout_add(readout, _("Self"), describe_cost(analysis, slice->cost));
+    readout_add(readout, _("Self"), analysis_describe_cost(analysis, slice->cost));
     if (slice->function == NO_ID)
         return readout;
 
     const LineCost *line = flat_hottest_line(analysis->flat, slice->function);
     ModuleId module = code_function(analysis->code, slice->function)->module;
-    readout_add(readout, _("Total"),
-                describe_cost(analysis, analysis->flat->by_function[slice->function].total));
+    readout_add(
+        readout, _("Total"),
+        analysis_describe_cost(analysis, analysis->flat->by_function[slice->function].total));
     if (line != NULL)
         readout_add(readout, _("Hottest line"), site_format(&line->site));
     readout_add(readout, _("Module"), g_strdup(code_module(analysis->code, module)->name));

@@ -94,7 +94,7 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
         {"bucket", 0, 0, G_OPTION_ARG_INT64, &bucket_size, N_("Size of the histogram's buckets"),
          N_("BYTES")},
         {"bottom-up", 0, 0, G_OPTION_ARG_NONE, &request->view_options.is_bottom_up,
-         N_("Turn the call tree over")},
+         N_("Invert the call tree and the flame graph")},
         {"version", 'v', 0, G_OPTION_ARG_NONE, &shows_version, N_("Print the version")},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->paths},
         {0},

@@ -8,6 +8,7 @@ report_sources = files(
   'typesetter.c',
   'views.c',
   'views/files.c',
+  'views/flame.c',
   'views/hits.c',
   'views/job.c',
   'views/memory.c',

@@ -7,12 +7,13 @@ extern const View overview_view;
 extern const View routines_view;
 extern const View hits_view;
 extern const View tree_view;
+extern const View flame_view;
 extern const View memory_view;
 extern const View job_view;
 extern const View files_view;
 
 const View *const views[] = {
-    &overview_view, &routines_view, &hits_view,  &tree_view,
+    &overview_view, &routines_view, &hits_view,  &tree_view, &flame_view,
     &memory_view,   &job_view,      &files_view, NULL,
 };
 

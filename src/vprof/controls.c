@@ -1,5 +1,6 @@
 #include "vprof/controls.h"
 
+#include "charts/flame.h"
 #include "charts/histogram.h"
 #include "charts/memory_plot.h"
 #include "tables/tree_table.h"
@@ -36,6 +37,16 @@ static GtkDropDown *add_choice(VprofPage *page, const char *label, GtkStringList
                             G_CONNECT_SWAPPED);
     vprof_page_add_control(page, label, choice);
     return GTK_DROP_DOWN(choice);
+}
+
+static GtkWidget *add_switch(VprofPage *page, const char *label, gboolean is_on,
+                             void (*on_toggled)(VprofPage *, GtkCheckButton *))
+{
+    GtkWidget *button = gtk_check_button_new_with_mnemonic(label);
+    gtk_check_button_set_active(GTK_CHECK_BUTTON(button), is_on);
+    g_signal_connect_object(button, "toggled", G_CALLBACK(on_toggled), page, G_CONNECT_SWAPPED);
+    vprof_page_add_control(page, NULL, button);
+    return button;
 }
 
 static const ModuleCost *module_at(VprofPage *page, guint position)
@@ -144,6 +155,20 @@ static void add_tree_controls(VprofPage *page, const ViewOptions *options)
     select_hottest(page);
 }
 
+static void on_inverted_toggled(VprofPage *page, GtkCheckButton *button)
+{
+    flame_set_inverted(chart_of(page), gtk_check_button_get_active(button));
+    redraw(page);
+}
+
+static void add_flame_controls(VprofPage *page, const ViewOptions *options)
+{
+    GtkWidget *inverted =
+        add_switch(page, _("_Inverted"), options->is_bottom_up, on_inverted_toggled);
+    gtk_widget_set_tooltip_text(inverted,
+                                _("Put the hot spots at the bottom, with their callers on top"));
+}
+
 static void on_metric_chosen(VprofPage *page, GParamSpec *property, GtkDropDown *choice)
 {
     memory_plot_set_metric(chart_of(page), gtk_drop_down_get_selected(choice));
@@ -166,10 +191,8 @@ static void add_memory_controls(VprofPage *page, const ViewOptions *options)
         gtk_string_list_append(metrics, metric_title(metric));
     add_choice(page, _("_Plot"), metrics, options->metric, on_metric_chosen);
 
-    GtkWidget *sum = gtk_check_button_new_with_mnemonic(_("_Sum"));
+    GtkWidget *sum = add_switch(page, _("_Sum"), FALSE, on_sum_toggled);
     gtk_widget_set_tooltip_text(sum, _("Add a curve for all processes together"));
-    g_signal_connect_object(sum, "toggled", G_CALLBACK(on_sum_toggled), page, G_CONNECT_SWAPPED);
-    vprof_page_add_control(page, NULL, sum);
 }
 
 void controls_add(VprofPage *page, const View *view, const ViewOptions *options)
@@ -180,6 +203,7 @@ void controls_add(VprofPage *page, const View *view, const ViewOptions *options)
     } controls[] = {
         {"hits", add_hits_controls},
         {"tree", add_tree_controls},
+        {"flame", add_flame_controls},
         {"memory", add_memory_controls},
     };
 

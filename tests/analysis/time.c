@@ -1,5 +1,6 @@
 /* Flat profiles, call trees, histograms and filters, on profiles whose every number is known. */
 
+#include "analysis/flame_spans.h"
 #include "analysis/hits.h"
 #include "support/harness.h"
 #include "support/made_up.h"
@@ -88,6 +89,23 @@ static void test_bottom_up_splits_self_time_by_caller(void)
                 "relax=0.75 .solve=0.5 ..main=0.5 .init=0.25 ..main=0.25 solve=0.2 main=0.05");
 }
 
+static void test_flame_spans_nest(void)
+{
+    g_autoptr(Profile) profile = make_profile();
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    g_autoptr(GArray) spans = flame_spans_new(analysis->top_down, 0.6e9, 1e9, 0.21e9);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (guint i = 0; i < spans->len; i++) {
+        const FlameSpan *span = &g_array_index(spans, FlameSpan, i);
+        FunctionId function = call_tree_node(analysis->top_down, span->node)->function;
+        g_string_append_printf(text, "%u:%s=%g-%g ", span->depth,
+                               code_function(profile->code, function)->name, span->start / 1e9,
+                               span->end / 1e9);
+    }
+    g_assert_cmpstr(text->str, ==, "0:main=0-1 1:solve=0-0.7 1:init=0.7-0.95 2:relax=0.7-0.95 ");
+}
+
 static guint64 hits_kept_by(Filter *filter)
 {
     g_autoptr(Profile) profile = make_profile();
@@ -158,6 +176,7 @@ int main(int argc, char **argv)
     g_test_add_func("/time/sort-and-search", test_sorting_and_searching);
     g_test_add_func("/time/top-down", test_top_down_opens_along_the_hot_path);
     g_test_add_func("/time/bottom-up", test_bottom_up_splits_self_time_by_caller);
+    g_test_add_func("/time/flame", test_flame_spans_nest);
     g_test_add_func("/time/filters", test_filters);
     g_test_add_func("/time/buckets", test_buckets_keep_every_hit);
     g_test_add_func("/time/units", test_units);

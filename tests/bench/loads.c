@@ -9,7 +9,7 @@
 
 static void computes(void)
 {
-    for (volatile long i = 0; i < 3000000000; i++)
+    for (volatile long i = 0; i < 1500000000; i++)
         continue;
 }
 
@@ -18,7 +18,7 @@ static void allocates(void)
 {
     static void *volatile blocks[1000];
 
-    for (int round = 0; round < 40000; round++) {
+    for (int round = 0; round < 30000; round++) {
         for (size_t i = 0; i < 1000; i++)
             blocks[i] = malloc(16 + i % 400);
         for (size_t i = 0; i < 1000; i++)
@@ -29,7 +29,7 @@ static void allocates(void)
 static void calls_the_system(void)
 {
     int sink = open("/dev/null", O_WRONLY);
-    for (int i = 0; i < 2500000; i++)
+    for (int i = 0; i < 1200000; i++)
         REQUIRE(write(sink, "x", 1) == 1);
 }
 

@@ -166,6 +166,29 @@ static void test_tree_opens_and_closes(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
+static void test_flame_graph_zooms_and_inverts(void)
+{
+    VprofWindow *window = open_view("Flame graph");
+    Chart *chart = driver_chart(window);
+    FunctionId hottest = table_item(driver_table(window), 0);
+
+    point_at_item(window, hottest);
+    driver_xdotool("click 1");
+    assert_read_out(window, "By this path");
+    g_assert_cmpstr(driver_selected_name(window), ==, name_in_row(window, 0));
+
+    driver_xdotool("key Down");
+    g_assert_cmpuint(chart->selected, !=, hottest);
+    driver_xdotool("key Return");
+    g_assert_true(viewport_is_zoomed(chart->viewport));
+
+    driver_click_text(window, "Inverted");
+    g_assert_cmpuint(
+        chart->kind->item_at(chart, (Point){chart->plot.x + 2, box_bottom(chart->plot) - 1}), ==,
+        hottest);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
 static void test_memory_reads_out_zooms_and_pans(void)
 {
     VprofWindow *window = open_view("Memory");
@@ -218,6 +241,7 @@ int main(int argc, char **argv)
     test_add("/views/histogram-zoom", test_histogram_zooms_to_single_instructions);
     test_add("/views/histogram-controls", test_histogram_module_and_bucket);
     test_add("/views/tree", test_tree_opens_and_closes);
+    test_add("/views/flame", test_flame_graph_zooms_and_inverts);
     test_add("/views/memory", test_memory_reads_out_zooms_and_pans);
     test_add("/views/job-and-files", test_job_and_files);
     return driver_run_tests();

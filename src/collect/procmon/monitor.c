@@ -146,6 +146,8 @@ static uint64_t serve(const Round *round)
     }
 
     write_out(&text, round);
+    if (round->kind != ROUND_PERIODIC)
+        readings_forget_files();
     return progress.next_sample_time;
 }
 

@@ -16,14 +16,49 @@ enum {
     READ_CALLS = PROCMON_READ_CALLS - PROCMON_READ_BYTES,
 };
 
+typedef enum {
+    SOURCE_STATUS,
+    SOURCE_STAT,
+    SOURCE_SCHEDSTAT,
+    SOURCE_SCRIBE_IO,
+    SOURCE_IO,
+    SOURCE_COUNT,
+} Source;
+
+/* Kept open, since finding a file in /proc costs more than reading it. */
+static int descriptors[SOURCE_COUNT];
+
 static uint64_t microseconds_per_tick;
 static IoAccount io_account;
 static long reaped_faults;
 static DiskWaitEstimate disk_wait;
 static _Atomic uint64_t ended_threads_io[IO_COUNT_COUNT];
 
+void readings_forget_files(void)
+{
+    for (int source = 0; source < SOURCE_COUNT; source++)
+        descriptors[source] = -1;
+}
+
+static size_t read_source(Source source, char *text, size_t capacity)
+{
+    /* /proc/self/status would show no memory once the first thread has ended. */
+    static const char *const paths[SOURCE_COUNT] = {
+        [SOURCE_STATUS] = "/proc/thread-self/status",
+        [SOURCE_STAT] = "/proc/self/stat",
+        [SOURCE_SCHEDSTAT] = "/proc/self/schedstat",
+        [SOURCE_SCRIBE_IO] = "/proc/thread-self/io",
+        [SOURCE_IO] = "/proc/self/io",
+    };
+
+    if (descriptors[source] < 0)
+        descriptors[source] = kernel_open(paths[source], O_RDONLY);
+    return kernel_read_text(descriptors[source], text, capacity);
+}
+
 void readings_reset(void)
 {
+    readings_forget_files();
     microseconds_per_tick = MICROSECONDS_PER_SECOND / getauxval(AT_CLKTCK);
     io_account = (IoAccount){0};
     disk_wait = (DiskWaitEstimate){0};
@@ -36,9 +71,8 @@ void readings_reset(void)
 
 static bool read_memory(ProcmonRow *row)
 {
-    /* Not /proc/self, which shows no memory once the first thread has ended. */
     char status[PROC_TEXT_SIZE];
-    kernel_read_file("/proc/thread-self/status", status, sizeof status);
+    read_source(SOURCE_STATUS, status, sizeof status);
     if (!proc_row_read_status(row, status))
         return false;
 
@@ -63,18 +97,16 @@ static void read_usage(ProcmonRow *row)
 
     char stat[PROC_TEXT_SIZE];
     char schedstat[SHORT_TEXT_SIZE];
-    kernel_read_file("/proc/self/stat", stat, sizeof stat);
-    kernel_read_file("/proc/self/schedstat", schedstat, sizeof schedstat);
+    read_source(SOURCE_STAT, stat, sizeof stat);
+    read_source(SOURCE_SCHEDSTAT, schedstat, sizeof schedstat);
     proc_row_read_waits(row, &disk_wait, stat, schedstat, microseconds_per_tick);
 }
 
-/* Returns the size of the file. */
-static size_t add_io_file(IoCounts *counts, const char *path)
+static void add_io_file(IoCounts *counts, const char *path)
 {
     char text[SHORT_TEXT_SIZE];
-    size_t size = kernel_read_file(path, text, sizeof text);
+    kernel_read_file(path, text, sizeof text);
     io_counts_add(counts, text);
-    return size;
 }
 
 static void add_thread_io(IoCounts *counts, const char *tid)
@@ -138,10 +170,12 @@ static void read_io(ProcmonRow *row)
     IoCounts whole = {0};
 
     /* The first of these two reads is counted in the second, but not in itself. */
-    size_t size = add_io_file(&scribe, "/proc/thread-self/io");
-    scribe.values[BYTES_READ] += size;
-    scribe.values[READ_CALLS]++;
-    add_io_file(&whole, "/proc/self/io");
+    char text[SHORT_TEXT_SIZE];
+    scribe.values[BYTES_READ] = read_source(SOURCE_SCRIBE_IO, text, sizeof text);
+    scribe.values[READ_CALLS] = 1;
+    io_counts_add(&scribe, text);
+    read_source(SOURCE_IO, text, sizeof text);
+    io_counts_add(&whole, text);
     io_counts_subtract(&whole, &scribe);
 
     bool has_reaped = count_reaped_faults() != reaped_faults;

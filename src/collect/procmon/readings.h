@@ -11,3 +11,6 @@ bool readings_take(ProcmonRow *row);
 
 /* On a thread that is ending, which takes its counters with it. */
 void readings_note_thread_end(void);
+
+/* When the scribe leaves, and its descriptors with it. */
+void readings_forget_files(void);

@@ -62,12 +62,17 @@ static size_t terminate(char *text, long result)
     return length;
 }
 
+size_t kernel_read_text(int descriptor, char *text, size_t capacity)
+{
+    return terminate(text, kernel_read_at(descriptor, text, capacity - 1, 0));
+}
+
 size_t kernel_read_file(const char *path, char *text, size_t capacity)
 {
     int descriptor = kernel_open(path, O_RDONLY);
-    long result = kernel_read_at(descriptor, text, capacity - 1, 0);
+    size_t length = kernel_read_text(descriptor, text, capacity);
     kernel_close(descriptor);
-    return terminate(text, result);
+    return length;
 }
 
 size_t kernel_read_link(const char *path, char *text, size_t capacity)

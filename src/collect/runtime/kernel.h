@@ -48,6 +48,7 @@ long kernel_write_all(int descriptor, const void *bytes, size_t size);
 void kernel_close(int descriptor);
 
 /* These leave a NUL-terminated text, empty on failure, and return its length. */
+size_t kernel_read_text(int descriptor, char *text, size_t capacity);
 size_t kernel_read_file(const char *path, char *text, size_t capacity);
 size_t kernel_read_link(const char *path, char *text, size_t capacity);
 size_t kernel_read_descriptor_path(int descriptor, char *text, size_t capacity);

@@ -1,0 +1,257 @@
+#include "charts/flame.h"
+
+#include "analysis/flame_spans.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MARGIN 12.0
+#define CAPTION_HEIGHT 20.0
+#define TALLEST_ROW 24.0
+#define LOWEST_NAMED_ROW 11.0
+#define NARROWEST_NAMED_BOX 44.0
+
+typedef struct {
+    Chart chart;
+    CallTree *inverted_tree; /* NULL unless it is the one shown. */
+    Viewport weights;
+    GArray *spans; /* As last drawn. */
+    double row_height;
+} Flame;
+
+static CallTree *tree_of(const Flame *flame)
+{
+    return flame->inverted_tree != NULL ? flame->inverted_tree : flame->chart.analysis->top_down;
+}
+
+static const FlameSpan *span_at(const Flame *flame, guint index)
+{
+    return &g_array_index(flame->spans, FlameSpan, index);
+}
+
+static const CallNode *node_of(const Flame *flame, const FlameSpan *span)
+{
+    return call_tree_node(tree_of(flame), span->node);
+}
+
+static Box box_of(const Flame *flame, const FlameSpan *span)
+{
+    Box plot = flame->chart.plot;
+    double left = round(fmax(viewport_x(&flame->weights, plot, span->start), plot.x));
+    double right = round(fmin(viewport_x(&flame->weights, plot, span->end), box_right(plot)));
+    return (Box){left, box_bottom(plot) - (span->depth + 1) * flame->row_height, right - left,
+                 flame->row_height};
+}
+
+static const FlameSpan *span_under(const Flame *flame, Point point)
+{
+    for (guint i = 0; i < flame->spans->len; i++) {
+        if (box_holds(box_of(flame, span_at(flame, i)), point))
+            return span_at(flame, i);
+    }
+    return NULL;
+}
+
+static const FlameSpan *span_pointed_at(const Flame *flame)
+{
+    return flame->chart.has_pointer ? span_under(flame, flame->chart.pointer) : NULL;
+}
+
+static Colour colour_of(const Flame *flame, const Theme *theme, FunctionId function)
+{
+    ColourIndex index = analysis_function_colour(flame->chart.analysis, function);
+    Colour colour = theme_series(theme, index);
+    gboolean is_selected = function == flame->chart.selected;
+
+    if (index == COLOUR_OTHER)
+        return is_selected ? theme->dim_text : colour_blend(colour, theme->background, 0.45);
+    return colour_blend(colour, theme->background,
+                        is_selected || flame->chart.selected == NO_ID ? 0 : 0.5);
+}
+
+static void draw_span(const Flame *flame, Canvas *canvas, const FlameSpan *span,
+                      gboolean is_pointed_at)
+{
+    FunctionId function = node_of(flame, span)->function;
+    Colour colour = colour_blend(colour_of(flame, canvas->theme, function), canvas->theme->text,
+                                 is_pointed_at ? 0.2 : 0);
+    Box box = box_of(flame, span);
+
+    box.width -= box.width > 2 ? 1 : 0;
+    box.height -= box.height > 4 ? 1 : 0;
+    canvas_fill(canvas, box, colour);
+    if (box.width < NARROWEST_NAMED_BOX || flame->row_height < LOWEST_NAMED_ROW)
+        return;
+
+    Colour ink = colour_for_text_on(colour);
+    TextStyle style = {
+        .size = fmin(SMALL_TEXT_SIZE, box.height - 2), .colour = &ink, .max_width = box.width - 8};
+    canvas_text(canvas, (Point){box.x + 4, box.y + box.height / 2},
+                code_function(flame->chart.analysis->code, function)->name, style);
+}
+
+static void lay_out(Flame *flame)
+{
+    Box bounds = flame->chart.bounds;
+    Box plot = {MARGIN, MARGIN, bounds.width - 2 * MARGIN,
+                bounds.height - 2 * MARGIN - CAPTION_HEIGHT};
+    flame->chart.plot = plot;
+
+    g_array_unref(flame->spans);
+    flame->spans = flame_spans_new(tree_of(flame), flame->weights.from, flame->weights.to,
+                                   viewport_span(&flame->weights) / plot.width);
+
+    guint row_count = flame->spans->len > 0 ? span_at(flame, flame->spans->len - 1)->depth + 1 : 1;
+    flame->row_height = plot.height / row_count;
+    if (flame->row_height > 4)
+        flame->row_height = fmin(floor(flame->row_height), TALLEST_ROW);
+}
+
+/* The level axis is not time, so it gets a caption and no ticks. */
+static void draw_caption(const Flame *flame, Canvas *canvas)
+{
+    const Analysis *analysis = flame->chart.analysis;
+    Box plot = flame->chart.plot;
+    Cost in_view = {.weight = (guint64)fmin(viewport_span(&flame->weights), 0x1p63)};
+    g_autofree char *amount =
+        unit_format(analysis_unit(analysis), analysis_amount(analysis, in_view));
+    g_autofree char *caption =
+        g_strdup_printf(_("The full width is %s of %s"), amount,
+                        event_title(profile_event(analysis->profile, analysis->event)));
+
+    canvas_text(canvas, (Point){plot.x + plot.width / 2, box_bottom(plot) + CAPTION_HEIGHT - 4},
+                caption,
+                (TextStyle){.alignment = ALIGN_CENTRE, .is_dim = TRUE, .max_width = plot.width});
+}
+
+static void draw(Chart *chart, Canvas *canvas)
+{
+    Flame *flame = (Flame *)chart;
+    lay_out(flame);
+
+    const FlameSpan *pointed_at = span_pointed_at(flame);
+    for (guint i = 0; i < flame->spans->len; i++)
+        draw_span(flame, canvas, span_at(flame, i), span_at(flame, i) == pointed_at);
+    draw_caption(flame, canvas);
+}
+
+static guint32 item_at(Chart *chart, Point point)
+{
+    const FlameSpan *span = span_under((Flame *)chart, point);
+    return span != NULL ? node_of((Flame *)chart, span)->function : NO_ID;
+}
+
+static Readout *read_out(Chart *chart, Point point)
+{
+    const Flame *flame = (Flame *)chart;
+    const FlameSpan *span = span_under(flame, point);
+    if (span == NULL)
+        return NULL;
+
+    const CallNode *node = node_of(flame, span);
+    const Function *function = code_function(chart->analysis->code, node->function);
+    Readout *readout = readout_new(g_strdup(function->name));
+    readout_add(readout, _("By this path"), analysis_describe_cost(chart->analysis, node->total));
+    if (flame->inverted_tree == NULL)
+        readout_add(readout, _("Self"), analysis_describe_cost(chart->analysis, node->self));
+    readout_add(readout, _("Module"),
+                g_strdup(code_module(chart->analysis->code, function->module)->name));
+    return readout;
+}
+
+/* Left and right stay in the row; up goes to the widest box on top, and down to the one below. */
+static const FlameSpan *neighbour_of(const Flame *flame, const FlameSpan *span, ChartStep direction)
+{
+    guint index = span - span_at(flame, 0);
+
+    if (direction == CHART_STEP_LEFT || direction == CHART_STEP_RIGHT) {
+        guint next = direction == CHART_STEP_LEFT ? index - 1 : index + 1;
+        return next < flame->spans->len && span_at(flame, next)->depth == span->depth
+                   ? span_at(flame, next)
+                   : span;
+    }
+
+    for (guint i = 0; i < flame->spans->len; i++) {
+        const FlameSpan *other = span_at(flame, i);
+        if (direction == CHART_STEP_UP ? node_of(flame, other)->parent == span->node
+                                       : other->node == node_of(flame, span)->parent)
+            return other;
+    }
+    return span;
+}
+
+static void step(Chart *chart, ChartStep direction)
+{
+    const Flame *flame = (Flame *)chart;
+    const FlameSpan *current = span_pointed_at(flame);
+    if (flame->spans->len == 0)
+        return;
+
+    const FlameSpan *next =
+        current != NULL ? neighbour_of(flame, current, direction) : span_at(flame, 0);
+    Box box = box_of(flame, next);
+    chart->selected = node_of(flame, next)->function;
+    chart_point_at(chart, (Point){box.x + box.width / 2, box.y + box.height / 2});
+}
+
+static const FlameSpan *widest_selected_span(Flame *flame)
+{
+    const FlameSpan *widest = NULL;
+    chart_reset_zoom(&flame->chart);
+    lay_out(flame);
+
+    for (guint i = 0; i < flame->spans->len; i++) {
+        const FlameSpan *span = span_at(flame, i);
+        if (node_of(flame, span)->function == flame->chart.selected &&
+            (widest == NULL || span->end - span->start > widest->end - widest->start))
+            widest = span;
+    }
+    return widest;
+}
+
+static void zoom_to_selection(Chart *chart)
+{
+    Flame *flame = (Flame *)chart;
+    const FlameSpan *span = span_pointed_at(flame);
+
+    if (span == NULL)
+        span = widest_selected_span(flame);
+    if (span != NULL)
+        viewport_show(&flame->weights, span->start, span->end);
+}
+
+static void flame_free(Chart *chart)
+{
+    Flame *flame = (Flame *)chart;
+    g_clear_pointer(&flame->inverted_tree, call_tree_free);
+    g_array_unref(flame->spans);
+    g_free(flame);
+}
+
+Chart *flame_new(const Analysis *analysis, gboolean is_inverted)
+{
+    static const ChartKind kind = {draw, item_at,           read_out,  step,
+                                   NULL, zoom_to_selection, flame_free};
+    Cost total = analysis->costs->total;
+
+    Flame *flame = g_new0(Flame, 1);
+    flame->chart = chart_base(&kind, analysis);
+    flame->chart.viewport = &flame->weights;
+    flame->weights = viewport_over(0, (double)total.weight,
+                                   fmax((double)total.weight / (double)MAX(total.hits, 1), 1));
+    flame->spans = g_array_new(FALSE, FALSE, sizeof(FlameSpan));
+    flame_set_inverted(&flame->chart, is_inverted);
+    return &flame->chart;
+}
+
+void flame_set_inverted(Chart *chart, gboolean is_inverted)
+{
+    Flame *flame = (Flame *)chart;
+
+    g_array_set_size(flame->spans, 0);
+    g_clear_pointer(&flame->inverted_tree, call_tree_free);
+    if (is_inverted)
+        flame->inverted_tree =
+            call_tree_new_bottom_up(chart->analysis->code, chart->analysis->top_down);
+    chart_reset_zoom(chart);
+}

@@ -1,0 +1,9 @@
+/* The flame graph: each call is a box as wide as its cost, on top of its caller.
+ * Its items are FunctionIds, so that all calls of the selected routine stand out. */
+#pragma once
+
+#include "charts/chart.h"
+
+/* Inverted, the lowest row holds the routines that did the work, with their callers on top. */
+Chart *flame_new(const Analysis *analysis, gboolean is_inverted);
+void flame_set_inverted(Chart *chart, gboolean is_inverted);
