@@ -116,6 +116,35 @@ static void drop_stray_levels(Job *job, double span)
     }
 }
 
+/* The slices average a sharp peak away, so the sum is also taken at the highest reading of all. */
+static double sum_at_highest_reading(const Analysis *analysis)
+{
+    double highest = 0;
+    double moment = analysis->from;
+
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        const Process *process = analysis_process(analysis, i);
+        for (guint j = 0; j < process->readings->len; j++) {
+            const Reading *reading = process_reading(process, j);
+            double time = process->start + reading->time;
+            if (time >= analysis->from && time <= analysis->to &&
+                reading->values[METRIC_RESIDENT] > highest) {
+                highest = reading->values[METRIC_RESIDENT];
+                moment = time;
+            }
+        }
+    }
+
+    double sum = 0;
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        const Process *process = analysis_process(analysis, i);
+        if (process->readings->len > 0 && moment >= process->start &&
+            moment <= process_end(process))
+            sum += resident_at(process, moment);
+    }
+    return sum;
+}
+
 static void account_over_time(Job *job, const Analysis *analysis)
 {
     double span = analysis->to - analysis->from;
@@ -131,6 +160,7 @@ static void account_over_time(Job *job, const Analysis *analysis)
     }
     sum_slices(job, &slices);
     drop_stray_levels(job, span);
+    job->peak_bytes = fmax(job->peak_bytes, sum_at_highest_reading(analysis));
 }
 
 static void add_to_command(Job *job, CommandAccount *command, const Process *process,

@@ -52,6 +52,21 @@ static void test_multitasking_and_memory(void)
     g_assert_cmpuint(g_array_index(job->commands, CommandAccount, 0).process_count, ==, 3);
 }
 
+static double spike(double time)
+{
+    return time > 4.99 && time < 5.01 ? 900 * MIB : MIB;
+}
+
+static void test_peak_of_the_sum_keeps_a_spike(void)
+{
+    g_autoptr(Profile) profile = made_up_profile();
+    add_process(profile, 0, 10, (double[METRIC_COUNT]){0});
+    made_up_memory(made_up_process(profile, 2), 10, spike);
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+
+    assert_near(analysis->job->peak_bytes / MIB, 1000, 0.1);
+}
+
 static void test_time_filter(void)
 {
     g_autoptr(Profile) profile = make_overlapping_processes();
@@ -111,6 +126,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/job/multitasking", test_multitasking_and_memory);
+    test_add("/job/spike", test_peak_of_the_sum_keeps_a_spike);
     test_add("/job/time-filter", test_time_filter);
     test_add("/job/verdicts", test_verdicts);
     test_add("/job/real-verdicts", test_verdicts_on_real_programs);
