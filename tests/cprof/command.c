@@ -115,11 +115,7 @@ static void test_order_and_repeats_do_not_matter(void)
 
 static void test_wrong_calls(void)
 {
-    static const struct {
-        const char *arguments;
-        int status;
-        const char *message;
-    } cases[] = {
+    static const WrongCall cases[] = {
         {"", 2, "name a run folder"},
         {"--view nonsense run", 2, "routines"},
         {"--format xml run", 2, "json"},
@@ -135,11 +131,7 @@ static void test_wrong_calls(void)
     };
 
     shell_ok("vmon -o run shares 0.05");
-    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Outcome) outcome = shell("cprof %s", cases[i].arguments);
-        g_assert_cmpint(outcome->status, ==, cases[i].status);
-        assert_contains(outcome->errors, cases[i].message);
-    }
+    assert_wrong_calls("cprof", cases, G_N_ELEMENTS(cases));
 }
 
 int main(int argc, char **argv)

@@ -73,6 +73,15 @@ char *shell_output(const char *format, ...)
     return g_steal_pointer(&outcome->output);
 }
 
+void assert_wrong_calls(const char *program, const WrongCall *calls, gsize count)
+{
+    for (gsize i = 0; i < count; i++) {
+        g_autoptr(Outcome) outcome = shell("%s %s", program, calls[i].arguments);
+        g_assert_cmpint(outcome->status, ==, calls[i].status);
+        assert_contains(outcome->errors, calls[i].message);
+    }
+}
+
 void outcome_free(Outcome *outcome)
 {
     g_free(outcome->output);

@@ -18,6 +18,14 @@ Outcome *shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void shell_ok(const char *format, ...) G_GNUC_PRINTF(1, 2);
 char *shell_output(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+typedef struct {
+    const char *arguments;
+    int status;
+    const char *message; /* A part of what it prints on standard error. */
+} WrongCall;
+
+void assert_wrong_calls(const char *program, const WrongCall *calls, gsize count);
+
 void outcome_free(Outcome *outcome);
 
 void write_file(const char *path, const char *text);

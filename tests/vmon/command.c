@@ -36,11 +36,7 @@ static void test_a_signal_to_the_group_arrives_once(void)
 
 static void test_wrong_calls(void)
 {
-    static const struct {
-        const char *arguments;
-        int status;
-        const char *message;
-    } cases[] = {
+    static const WrongCall cases[] = {
         {"", 2, "name the program"},
         {"--rate fast true", 2, "'fast'"},
         {"--rate 0 true", 2, "from 1 to"},
@@ -50,11 +46,7 @@ static void test_wrong_calls(void)
     };
 
     write_file("data", "");
-    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Outcome) outcome = shell("vmon %s", cases[i].arguments);
-        g_assert_cmpint(outcome->status, ==, cases[i].status);
-        assert_contains(outcome->errors, cases[i].message);
-    }
+    assert_wrong_calls("vmon", cases, G_N_ELEMENTS(cases));
     g_assert_false(g_file_test("run", G_FILE_TEST_EXISTS));
 }
 
