@@ -35,6 +35,14 @@ static char *describe_site(const Analysis *analysis, const Site *site)
     return g_strdup_printf(_("%s, at %s:%u"), name, text_base_name(site->file), site->line);
 }
 
+/* A file that could not be read has a warning of its own. */
+static gboolean is_stripped_of_name(const Code *code, FunctionId id)
+{
+    const Function *function = code_function(code, id);
+    const Module *module = code_module(code, function->module);
+    return function->is_nameless && module->text.end > 0 && module->kind != MODULE_VDSO;
+}
+
 static char *describe_hot_spot(const Analysis *analysis, FunctionId function)
 {
     Cost cost = analysis->flat->by_function[function].self;
@@ -58,6 +66,10 @@ static char *describe_hot_spot(const Analysis *analysis, FunctionId function)
         g_string_append_c(text, ' ');
         g_string_append_printf(text, _("Its hottest line is %s:%u, with %s."),
                                text_base_name(line->site.file), line->site.line, line_share);
+    } else if (is_stripped_of_name(analysis->code, function)) {
+        g_string_append_c(text, ' ');
+        g_string_append(text,
+                        _("Its file is stripped; with its debug package it would have a name."));
     }
     return g_string_free(text, FALSE);
 }

@@ -44,6 +44,7 @@ typedef struct {
     ModuleId module;
     const char *file; /* Where it is defined, or NULL. */
     guint line;
+    gboolean is_nameless; /* Its name is only a module and an address. */
 } Function;
 
 /* A line within a function. */

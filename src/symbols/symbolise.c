@@ -50,7 +50,8 @@ static void add_site_from_symbol(Code *code, LocationId id, const Routine *routi
                                                     : name_without_symbol(code_module(code, module),
                                                                           routine->range.start);
 
-    Site site = {.function = code_add_function(code, &(Function){.name = name, .module = module})};
+    Function function = {.name = name, .module = module, .is_nameless = routine->symbol == NULL};
+    Site site = {.function = code_add_function(code, &function)};
     code_add_site(code, id, &site);
 }
 

@@ -17,6 +17,8 @@ enum {
     MOST_PROCESSES = 8,
 };
 
+#define SMALLEST_HOT_LINE_SHARE 0.01
+
 static gboolean always(const Analysis *analysis)
 {
     return TRUE;
@@ -57,6 +59,14 @@ static void add_table(Document *document, const char *heading, Table *table, gui
     document_add_table(document, table, row_limit);
 }
 
+/* Where the hot code has no line numbers, the few lines that are known would mislead. */
+static gboolean has_hot_line(const Analysis *analysis)
+{
+    const GArray *lines = analysis->flat->lines;
+    return lines->len > 0 && analysis_share(analysis, g_array_index(lines, LineCost, 0).self) >=
+                                 SMALLEST_HOT_LINE_SHARE;
+}
+
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
 {
     document_add_facts(document, facts_of_run(analysis));
@@ -67,7 +77,8 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
         add_warnings(document, analysis);
 
     add_table(document, _("Hottest routines"), routines_table_new(analysis), MOST_ROUTINES);
-    add_table(document, _("Hottest lines"), lines_table_new(analysis), MOST_LINES);
+    if (has_hot_line(analysis))
+        add_table(document, _("Hottest lines"), lines_table_new(analysis), MOST_LINES);
     if (options->medium == MEDIUM_TERMINAL)
         add_table(document, _("Processes"), processes_table_new(analysis), MOST_PROCESSES);
 }
