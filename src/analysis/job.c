@@ -60,14 +60,14 @@ static void add_to_slices(Job *job, Slices *slices, const Process *process)
         if (alive == 0)
             continue;
 
+        Slice *slice = &slices->items[i];
         double bytes = resident_at(process, (from + to) / 2);
-        slices->items[i].cpu_seconds += growth_between(process, METRIC_USER_TIME, from, to) +
-                                        growth_between(process, METRIC_SYSTEM_TIME, from, to);
-        slices->items[i].cpu_wait_seconds += growth_between(process, METRIC_CPU_WAIT, from, to);
-        slices->items[i].storage_bytes +=
-            growth_between(process, METRIC_DISK_BYTES_READ, from, to) +
-            growth_between(process, METRIC_DISK_BYTES_WRITTEN, from, to);
-        slices->items[i].bytes += bytes * alive / slices->width;
+        slice->cpu_seconds += growth_between(process, METRIC_USER_TIME, from, to) +
+                              growth_between(process, METRIC_SYSTEM_TIME, from, to);
+        slice->cpu_wait_seconds += growth_between(process, METRIC_CPU_WAIT, from, to);
+        slice->storage_bytes += growth_between(process, METRIC_DISK_BYTES_READ, from, to) +
+                                growth_between(process, METRIC_DISK_BYTES_WRITTEN, from, to);
+        slice->bytes += bytes * alive / slices->width;
         job->byte_seconds += bytes * alive;
     }
 }
@@ -83,7 +83,8 @@ static void add_busy_seconds(Job *job, guint cpus, double seconds)
 static void sum_slices(Job *job, const Slices *slices)
 {
     for (guint i = 0; i < slices->count; i++) {
-        double cpus = CLAMP(slices->items[i].cpu_seconds / slices->width, 0, MOST_CPUS);
+        const Slice *slice = &slices->items[i];
+        double cpus = CLAMP(slice->cpu_seconds / slices->width, 0, MOST_CPUS);
         double part = cpus - floor(cpus);
 
         /* The kernel's counts are a tick behind, which would show as one CPU too many. */
@@ -93,12 +94,11 @@ static void sum_slices(Job *job, const Slices *slices)
         if (part > 0)
             add_busy_seconds(job, (guint)cpus + 1, part * slices->width);
 
-        const Slice *slice = &slices->items[i];
         double idle = fmax(slices->width - slice->cpu_seconds - slice->cpu_wait_seconds, 0);
         job->idle_seconds += idle;
         job->idle_seconds_with_storage +=
             fmin(idle, slice->storage_bytes / SLOW_STORAGE_BYTES_PER_SECOND);
-        job->peak_bytes = fmax(job->peak_bytes, slices->items[i].bytes);
+        job->peak_bytes = fmax(job->peak_bytes, slice->bytes);
     }
 }
 
@@ -168,10 +168,9 @@ static void add_to_command(Job *job, CommandAccount *command, const Process *pro
 {
     gboolean is_whole_life = !filter_limits_time(analysis->filter);
     double to = is_whole_life ? INFINITY : analysis->to;
-    double peak = is_whole_life ? process->peak_resident_bytes
-                                : process_highest_between(process, METRIC_RESIDENT,
-                                                          analysis->from - process->start,
-                                                          to - process->start);
+    double peak = is_whole_life
+                      ? process->peak_resident_bytes
+                      : process_highest_between(process, METRIC_RESIDENT, analysis->from, to);
 
     command->process_count++;
     command->elapsed += overlap(process, analysis->from, to);
@@ -179,9 +178,7 @@ static void add_to_command(Job *job, CommandAccount *command, const Process *pro
     job->peak_bytes = fmax(job->peak_bytes, peak);
     job->summed_peak_bytes += peak;
     job->swapped_bytes =
-        fmax(job->swapped_bytes,
-             process_highest_between(process, METRIC_SWAP, analysis->from - process->start,
-                                     to - process->start));
+        fmax(job->swapped_bytes, process_highest_between(process, METRIC_SWAP, analysis->from, to));
 
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         double growth = growth_between(process, metric, analysis->from, to);

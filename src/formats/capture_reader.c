@@ -18,10 +18,7 @@ static gboolean read_header(const Input *input, CaptureHeader *header, GError **
         return vprof_fail(error, VPROF_ERROR_INPUT, _("%s: the file is cut off inside its header"),
                           input->path);
     if (header->major_version > CAPTURE_MAJOR_VERSION)
-        return vprof_fail(error, VPROF_ERROR_INPUT,
-                          _("%s: the file has format version %u, and this VProf reads up to "
-                            "version %u; open it with a newer VProf"),
-                          input->path, header->major_version, CAPTURE_MAJOR_VERSION);
+        return format_refuse_newer(input, header->major_version, CAPTURE_MAJOR_VERSION, error);
     if (header->major_version == 0 || header->size < CAPTURE_HEADER_SIZE ||
         header->size > input->size)
         return vprof_fail(error, VPROF_ERROR_INPUT, _("%s: the file's header is damaged"),
@@ -77,10 +74,7 @@ static void explain_early_end(const Input *input, const CaptureState *state)
                        "statically, is setuid, or was started without LD_PRELOAD"),
                      input->path, state->process->key.pid, state->next_program);
     else
-        profile_warn(state->profile, "incomplete",
-                     _("%s: the recording has no end: process %u was killed or is still running, "
-                       "or the file is cut off"),
-                     input->path, state->process->key.pid);
+        format_warn_of_missing_end(input, state->profile, state->process);
 }
 
 static void list_unprofiled_children(const Input *input, const CaptureState *state)
@@ -105,9 +99,7 @@ static gboolean read_capture(const Input *input, Profile *profile, GError **erro
 
     Process *process = add_process(profile, &header);
     if (process->has_capture)
-        return vprof_fail(error, VPROF_ERROR_INPUT,
-                          _("%s: left out, because another file holds the same process"),
-                          input->path);
+        return format_refuse_second_copy(input, error);
     process->has_capture = TRUE;
 
     g_autoptr(CaptureState) state = capture_state_new(profile, process);

@@ -23,3 +23,8 @@ typedef struct {
 
 /* NULL if no format claims it. */
 const Format *format_recognise(const Input *head);
+
+/* What any reader may have to say. The first two set the error and return FALSE. */
+gboolean format_refuse_newer(const Input *input, guint version, guint newest_known, GError **error);
+gboolean format_refuse_second_copy(const Input *input, GError **error);
+void format_warn_of_missing_end(const Input *input, Profile *profile, const Process *process);

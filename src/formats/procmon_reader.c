@@ -74,10 +74,8 @@ static gboolean check_version(const Reader *reader, GError **error)
     double version = 0;
     if (procmon_notes_number(reader->notes, PROCMON_KEY_VERSION, &version) &&
         version > PROCMON_VERSION)
-        return vprof_fail(error, VPROF_ERROR_INPUT,
-                          _("%s: the file has format version %u, and this VProf reads up to "
-                            "version %u; open it with a newer VProf"),
-                          reader->input->path, (guint)MIN(version, G_MAXINT), PROCMON_VERSION);
+        return format_refuse_newer(reader->input, (guint)MIN(version, G_MAXINT), PROCMON_VERSION,
+                                   error);
     return TRUE;
 }
 
@@ -107,9 +105,7 @@ static gboolean follow_notes(Reader *reader, GError **error)
     if (described == NULL || described == reader->process)
         return TRUE;
     if (described->readings->len > 0)
-        return vprof_fail(error, VPROF_ERROR_INPUT,
-                          _("%s: left out, because another file holds the same process"),
-                          reader->input->path);
+        return format_refuse_second_copy(reader->input, error);
     leave_process(reader);
     reader->process = described;
     return TRUE;
@@ -179,10 +175,7 @@ static gboolean conclude(const Reader *reader, GError **error)
                               reader->bad_line_count),
                      reader->first_problem, reader->bad_line_count);
     else if (!reader->process->is_complete && !reader->process->has_capture)
-        profile_warn(reader->profile, "incomplete",
-                     _("%s: the recording has no end: process %u was killed or is still running, "
-                       "or the file is cut off"),
-                     path, reader->process->key.pid);
+        format_warn_of_missing_end(reader->input, reader->profile, reader->process);
     return TRUE;
 }
 

@@ -137,10 +137,10 @@ double process_count_at(const Process *process, Metric metric, double time)
 double process_highest_between(const Process *process, Metric metric, double from, double to)
 {
     /* Half a microsecond more, for what adding and subtracting the start has rounded off. */
-    guint end = process_readings_until(process, to + 0.5e-6);
+    guint end = process_readings_until(process, to - process->start + 0.5e-6);
     double highest = 0;
 
-    for (guint i = process_readings_until(process, from); i < end; i++)
+    for (guint i = process_readings_until(process, from - process->start); i < end; i++)
         highest = fmax(highest, process_reading(process, i)->values[metric]);
     return highest;
 }

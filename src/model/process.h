@@ -124,5 +124,5 @@ double process_value_at(const Process *process, Metric metric, double time);
 /* For a metric that only grows: how much it had grown by then, since watching began. */
 double process_count_at(const Process *process, Metric metric, double time);
 
-/* 0 if there is no reading in that time. */
+/* These times count from the run's start. 0 if there is no reading between them. */
 double process_highest_between(const Process *process, Metric metric, double from, double to);

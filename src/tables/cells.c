@@ -67,8 +67,3 @@ Cell cell_of_module_name(const Table *table, ItemId item)
 {
     return cell_text(code_module(table->analysis->code, function_of(table, item)->module)->name);
 }
-
-Cell cell_of_definition(const Table *table, ItemId item)
-{
-    return (Cell){function_of(table, item)->file, function_of(table, item)->line};
-}

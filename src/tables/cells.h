@@ -18,7 +18,6 @@ char *cell_format(const Table *table, const Column *column, ItemId item, guint l
 /* For any table that has a `function`. */
 Cell cell_of_function_name(const Table *table, ItemId item);
 Cell cell_of_module_name(const Table *table, ItemId item);
-Cell cell_of_definition(const Table *table, ItemId item);
 
 static inline Cell cell_text(const char *text)
 {

@@ -6,6 +6,7 @@
 #include <ucontext.h>
 
 enum {
+    ARCH_SMALLEST_PAGE_SIZE = 4096,
     ARCH_REGISTER_COUNT = 17,
     ARCH_STACK_POINTER = 7,
     ARCH_PROGRAM_COUNTER = 16,

@@ -1,13 +1,11 @@
 #include "collect/runtime/loaded_object.h"
 
+#include "collect/runtime/arch.h"
+
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 #include <sys/auxv.h>
-
-enum {
-    SMALLEST_PAGE_SIZE = 4096,
-};
 
 typedef struct {
     const ElfW(Phdr) * entries;
@@ -22,7 +20,7 @@ static Segments segments_of(const LoadedObject *object)
 
     const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)object->start;
     if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
-        header->e_phoff + header->e_phnum * sizeof(ElfW(Phdr)) > SMALLEST_PAGE_SIZE)
+        header->e_phoff + header->e_phnum * sizeof(ElfW(Phdr)) > ARCH_SMALLEST_PAGE_SIZE)
         return (Segments){0};
     return (Segments){(const ElfW(Phdr) *)(object->start + header->e_phoff), header->e_phnum};
 }

@@ -35,8 +35,7 @@ static void add_highest_values(Document *document, const Analysis *analysis, Met
 
     for (guint i = 0; i < analysis->processes->len; i++) {
         const Process *process = analysis_process(analysis, i);
-        double highest = process_highest_between(process, metric, analysis->from - process->start,
-                                                 analysis->to - process->start);
+        double highest = process_highest_between(process, metric, analysis->from, analysis->to);
         facts_add(facts, process->label, unit_format(metric_unit(metric), highest));
     }
 

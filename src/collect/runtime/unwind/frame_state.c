@@ -5,7 +5,6 @@
 #include <errno.h>
 
 enum {
-    SMALLEST_PAGE_SIZE = 4096,
     NO_SUCH_MASK_OPERATION = -1,
 };
 
@@ -29,7 +28,7 @@ bool frame_state_read(FrameState *state, uintptr_t address, uintptr_t *value)
     if (address % sizeof *value != 0)
         return false;
 
-    uintptr_t page = address / SMALLEST_PAGE_SIZE;
+    uintptr_t page = address / ARCH_SMALLEST_PAGE_SIZE;
     if (page != state->readable_page) {
         if (!is_readable(address))
             return false;
