@@ -74,6 +74,7 @@ Analysis *analysis_new(const Profile *profile, const Filter *filter, GError **er
     analysis->from = fmax(filter->from, profile->watched_from);
     analysis->to = fmax(fmin(filter->to, profile->duration), analysis->from);
 
+    analysis->activities = activities_by_stack(profile->code);
     analysis->costs = costs_new(profile, filter, event);
     analysis->top_down = call_tree_new_top_down(profile->code, analysis->costs);
     analysis->flat = flat_new(profile->code, analysis->costs, analysis->top_down);
@@ -95,6 +96,7 @@ void analysis_free(Analysis *analysis)
     flat_free(analysis->flat);
     call_tree_free(analysis->top_down);
     costs_free(analysis->costs);
+    g_free(analysis->activities);
     g_array_unref(analysis->processes);
     filter_free(analysis->filter);
     g_free(analysis);

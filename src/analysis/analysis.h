@@ -1,12 +1,14 @@
 /* A profile seen through a filter: all that the tables and charts are made from. */
 #pragma once
 
+#include "analysis/activity.h"
 #include "analysis/flat.h"
 
 /* The same function or process has the same one in every view. The rest share a grey. */
 typedef int ColourIndex;
 
 enum {
+    COLOUR_WAITING = -2,
     COLOUR_OTHER = -1,
     COLOUR_COUNT = 9,
 };
@@ -20,6 +22,7 @@ typedef struct {
     double from;       /* The part of the run that it keeps. */
     double to;
 
+    Activity *activities; /* By stack. */
     Costs *costs;
     CallTree *top_down;
     Flat *flat;

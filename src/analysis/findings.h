@@ -10,6 +10,7 @@ typedef struct {
     char *text;
     FunctionId function; /* Or NO_ID. */
     guint32 process;     /* Its index, or NO_ID. */
+    double seconds;      /* The elapsed time that it costs the run, or 0 if that is unknown. */
 } Finding;
 
 /* Also fills in the analysis's growth rates. */

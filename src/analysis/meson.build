@@ -1,4 +1,5 @@
 analysis_sources = files(
+  'activity.c',
   'analysis.c',
   'call_tree.c',
   'costs.c',

@@ -86,7 +86,7 @@ void canvas_bar(Canvas *canvas, Box box, double share, ColourIndex colour)
     canvas_fill_rounded(canvas, box, 2, theme->grid);
     box.width *= CLAMP(share, 0, 1);
     canvas_fill_rounded(canvas, box, 2,
-                        colour != COLOUR_OTHER ? theme->series[colour] : darker_grey);
+                        colour != COLOUR_OTHER ? theme_series(theme, colour) : darker_grey);
 }
 
 static PangoRectangle lay_out(Canvas *canvas, const char *text, TextStyle style, gboolean wraps)

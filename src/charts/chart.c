@@ -48,19 +48,41 @@ Readout *chart_read_out(Chart *chart)
     return chart->has_pointer ? chart->kind->read_out(chart, chart->pointer) : NULL;
 }
 
+static void zoom_axis(Viewport *viewport, double factor, double share_of_view)
+{
+    if (viewport != NULL)
+        viewport_zoom(viewport, factor,
+                      viewport->from + CLAMP(share_of_view, 0, 1) * viewport_span(viewport));
+}
+
 void chart_zoom(Chart *chart, double factor)
 {
     Box plot = chart->plot;
-    double x = chart->has_pointer ? CLAMP(chart->pointer.x, plot.x, box_right(plot))
-                                  : plot.x + plot.width / 2;
-    if (chart->viewport != NULL)
-        viewport_zoom(chart->viewport, factor, viewport_value(chart->viewport, plot, x));
+    Point centre = {plot.x + plot.width / 2, plot.y + plot.height / 2};
+    Point anchor = chart->has_pointer ? chart->pointer : centre;
+
+    zoom_axis(chart->viewport, factor, (anchor.x - plot.x) / plot.width);
+    zoom_axis(chart->upright_viewport, factor, (anchor.y - plot.y) / plot.height);
+}
+
+static void show_whole_axis(Viewport *viewport)
+{
+    if (viewport != NULL)
+        viewport_show(viewport, viewport->lowest, viewport->highest);
 }
 
 void chart_reset_zoom(Chart *chart)
 {
+    show_whole_axis(chart->viewport);
+    show_whole_axis(chart->upright_viewport);
+}
+
+void chart_drag(Chart *chart, Point distance)
+{
     if (chart->viewport != NULL)
-        viewport_show(chart->viewport, chart->viewport->lowest, chart->viewport->highest);
+        viewport_pan(chart->viewport, -distance.x / chart->plot.width);
+    if (chart->upright_viewport != NULL)
+        viewport_pan(chart->upright_viewport, -distance.y / chart->plot.height);
 }
 
 gboolean chart_zoom_to_selection(Chart *chart)

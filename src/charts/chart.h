@@ -45,6 +45,7 @@ struct Chart {
 
     /* For charts whose level axis zooms; `viewport` is otherwise NULL. */
     Viewport *viewport;
+    Viewport *upright_viewport; /* Likewise, for one that zooms both ways. It counts downwards. */
     Box plot;
 };
 
@@ -65,6 +66,9 @@ Readout *chart_read_out(Chart *chart);
 /* Around the pointer, if there is one. */
 void chart_zoom(Chart *chart, double factor);
 void chart_reset_zoom(Chart *chart);
+
+/* Moves what is drawn by so many pixels. */
+void chart_drag(Chart *chart, Point distance);
 
 /* FALSE if the chart cannot, or nothing is selected. */
 gboolean chart_zoom_to_selection(Chart *chart);

@@ -16,6 +16,7 @@ typedef struct {
     Colour dim_text;
     Colour grid;
     Colour other;
+    Colour waiting;
     Colour series[COLOUR_COUNT];
 } Theme;
 

@@ -1,9 +1,9 @@
 #include "load/load.h"
 
-#include "analysis/trust.h"
 #include "capture/run_layout.h"
 #include "formats/capture_reader.h"
 #include "load/inputs.h"
+#include "load/interpret.h"
 #include "load/naming.h"
 #include "model/error.h"
 
@@ -92,6 +92,6 @@ Profile *load_profile(const char *const *paths, const Progress *progress, GError
     profile_finish(profile);
     if (!naming_run(profile, inputs->programs, progress, READING_SHARE, error))
         return NULL;
-    trust_check(profile);
+    interpret_profile(profile);
     return g_steal_pointer(&profile);
 }

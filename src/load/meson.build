@@ -1,5 +1,6 @@
 load_sources = files(
   'inputs.c',
+  'interpret.c',
   'load.c',
   'naming.c',
   'progress.c',

@@ -15,7 +15,7 @@ struct _VprofChartView {
     Chart *chart;
     gboolean leaves_wheel_alone;
     gboolean is_dragging;
-    double dragged_so_far;
+    Point dragged_so_far;
     Point last_mouse; /* GTK repeats motion after a redraw, which must not undo a key's step. */
 };
 
@@ -75,19 +75,18 @@ static void on_released(VprofChartView *self, int click_count, double x, double 
 static void on_drag_begin(VprofChartView *self)
 {
     self->is_dragging = FALSE;
-    self->dragged_so_far = 0;
+    self->dragged_so_far = (Point){0, 0};
 }
 
-static void on_drag_update(VprofChartView *self, double distance)
+static void on_drag_update(VprofChartView *self, double x, double y)
 {
-    if (self->chart->viewport == NULL || (!self->is_dragging && fabs(distance) < DRAG_THRESHOLD))
+    if (self->chart->viewport == NULL || (!self->is_dragging && hypot(x, y) < DRAG_THRESHOLD))
         return;
 
     self->is_dragging = TRUE;
     self->chart->has_pointer = FALSE;
-    viewport_pan(self->chart->viewport,
-                 (self->dragged_so_far - distance) / self->chart->plot.width);
-    self->dragged_so_far = distance;
+    chart_drag(self->chart, (Point){x - self->dragged_so_far.x, y - self->dragged_so_far.y});
+    self->dragged_so_far = (Point){x, y};
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "grabbing");
     redraw(self);
 }

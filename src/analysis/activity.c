@@ -1,0 +1,26 @@
+#include "analysis/activity.h"
+
+/* MPI reserves both prefixes, in any case, so no routine of the user's has them. */
+static gboolean is_mpi_call(const char *name)
+{
+    return g_ascii_strncasecmp(name, "MPI_", strlen("MPI_")) == 0 ||
+           g_ascii_strncasecmp(name, "PMPI_", strlen("PMPI_")) == 0;
+}
+
+static Activity activity_at(const Code *code, LocationId location)
+{
+    const Function *function = code_function(code, code_outermost_site(code, location)->function);
+    return is_mpi_call(function->name) ? ACTIVITY_IN_MPI : ACTIVITY_WORKING;
+}
+
+Activity *activities_by_stack(const Code *code)
+{
+    Activity *activities = g_new(Activity, code->stacks->len);
+
+    for (StackId id = 0; id < code->stacks->len; id++) {
+        const Stack *stack = code_stack(code, id);
+        gboolean is_in_mpi = stack->parent != NO_ID && activities[stack->parent] == ACTIVITY_IN_MPI;
+        activities[id] = is_in_mpi ? ACTIVITY_IN_MPI : activity_at(code, stack->location);
+    }
+    return activities;
+}
