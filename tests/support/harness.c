@@ -120,3 +120,14 @@ void assert_near_at(const char *place, double value, double expected, double tol
     if (!(fabs(value - expected) <= tolerance))
         g_error("%s is %g, not %g within %g", place, value, expected, tolerance);
 }
+
+char *outside_data(const char *name)
+{
+    g_autofree char *path =
+        g_build_filename(g_getenv("VPROF_SOURCE"), "..", "shared", "data", name, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_canonicalize_filename(path, NULL);
+
+    g_test_skip_printf("%s, which other software wrote, is not beside the checkout", name);
+    return NULL;
+}

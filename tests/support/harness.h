@@ -32,6 +32,9 @@ void write_file(const char *path, const char *text);
 char *read_file(const char *path);
 guint count_lines(const char *text);
 
+/* The path of a file that other software wrote. NULL, with the test skipped, if it is absent. */
+char *outside_data(const char *name);
+
 #define assert_contains(text, part) assert_contains_at(G_STRLOC, (text), (part))
 void assert_contains_at(const char *place, const char *text, const char *part);
 
