@@ -1,77 +1,12 @@
 /* cprof: prints a recorded run. */
 
-#include "command/request.h"
 #include "command/startup.h"
+#include "cprof/printers.h"
 #include "model/error.h"
-#include "report/csv.h"
-#include "report/json.h"
-#include "report/text.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
-
-typedef gboolean (*Printer)(const Request *request, const Analysis *analysis, GString *output,
-                            GError **error);
-
-static Document *make_document(const Request *request, const Analysis *analysis,
-                               const char *usual_view, GError **error)
-{
-    const View *view = request->view != NULL ? request->view : view_named(usual_view);
-    return request_compose(request, view, MEDIUM_TERMINAL, analysis, error);
-}
-
-static gboolean print_text(const Request *request, const Analysis *analysis, GString *output,
-                           GError **error)
-{
-    g_autoptr(Document) document = make_document(request, analysis, "overview", error);
-    if (document != NULL)
-        text_render(document, output);
-    return document != NULL;
-}
-
-static gboolean print_json(const Request *request, const Analysis *analysis, GString *output,
-                           GError **error)
-{
-    json_render(analysis, output);
-    return TRUE;
-}
-
-static gboolean print_csv(const Request *request, const Analysis *analysis, GString *output,
-                          GError **error)
-{
-    g_autoptr(Document) document = make_document(
-        request, analysis, analysis_has_samples(analysis) ? "routines" : "memory", error);
-    if (document == NULL)
-        return FALSE;
-
-    for (guint i = 0; i < document->blocks->len; i++) {
-        if (document_block(document, i)->kind == BLOCK_TABLE) {
-            csv_render(document_block(document, i)->table, output);
-            return TRUE;
-        }
-    }
-
-    /* A view without data ends with a note that says why. */
-    return vprof_fail(error, VPROF_ERROR_INPUT, "%s",
-                      document_block(document, document->blocks->len - 1)->text);
-}
-
-static Printer choose_printer(const char *format, GError **error)
-{
-    static const struct {
-        const char *name;
-        Printer print;
-    } printers[] = {{"text", print_text}, {"json", print_json}, {"csv", print_csv}};
-
-    for (gsize i = 0; i < G_N_ELEMENTS(printers); i++) {
-        if (format == NULL || g_ascii_strcasecmp(format, printers[i].name) == 0)
-            return printers[i].print;
-    }
-    vprof_fail(error, VPROF_ERROR_USAGE, _("there is no format '%s'; the formats are: %s"), format,
-               "text, json, csv");
-    return NULL;
-}
 
 static gboolean print(Printer printer, const Request *request, const Analysis *analysis,
                       GError **error)
@@ -88,9 +23,9 @@ static gboolean print(Printer printer, const Request *request, const Analysis *a
 static gboolean run(char **arguments, GError **error)
 {
     g_autofree char *format = NULL;
+    g_autofree char *formats = printers_list();
     const GOptionEntry entries[] = {
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, N_("Print text, json or csv"),
-         N_("FORMAT")},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, formats, N_("FORMAT")},
         {0},
     };
     const char *summary = _("Prints a run that vmon has recorded.\n\n"
@@ -103,7 +38,7 @@ static gboolean run(char **arguments, GError **error)
     if (request == NULL || request->is_answered)
         return request != NULL;
 
-    Printer printer = choose_printer(format, error);
+    Printer printer = printer_named(format, error);
     g_autoptr(Profile) profile = printer != NULL ? request_load(request, error) : NULL;
     g_autoptr(Analysis) analysis =
         profile != NULL ? analysis_new(profile, request->filter, error) : NULL;

@@ -1,1 +1,6 @@
-cprof = executable('cprof', 'main.c', dependencies: command, install: true)
+cprof_sources = files(
+  'main.c',
+  'printers.c',
+)
+
+cprof = executable('cprof', cprof_sources, dependencies: command, install: true)

@@ -1,0 +1,81 @@
+#include "cprof/printers.h"
+
+#include "model/error.h"
+#include "report/csv.h"
+#include "report/json.h"
+#include "report/text.h"
+
+#include <glib/gi18n.h>
+
+static Document *make_document(const Request *request, const Analysis *analysis,
+                               const char *usual_view, GError **error)
+{
+    const View *view = request->view != NULL ? request->view : view_named(usual_view);
+    return request_compose(request, view, MEDIUM_TERMINAL, analysis, error);
+}
+
+static gboolean print_text(const Request *request, const Analysis *analysis, GString *output,
+                           GError **error)
+{
+    g_autoptr(Document) document = make_document(request, analysis, "overview", error);
+    if (document != NULL)
+        text_render(document, output);
+    return document != NULL;
+}
+
+static gboolean print_json(const Request *request, const Analysis *analysis, GString *output,
+                           GError **error)
+{
+    json_render(analysis, output);
+    return TRUE;
+}
+
+static gboolean print_csv(const Request *request, const Analysis *analysis, GString *output,
+                          GError **error)
+{
+    g_autoptr(Document) document = make_document(
+        request, analysis, analysis_has_samples(analysis) ? "routines" : "memory", error);
+    if (document == NULL)
+        return FALSE;
+
+    for (guint i = 0; i < document->blocks->len; i++) {
+        if (document_block(document, i)->kind == BLOCK_TABLE) {
+            csv_render(document_block(document, i)->table, output);
+            return TRUE;
+        }
+    }
+
+    /* A view without data ends with a note that says why. */
+    return vprof_fail(error, VPROF_ERROR_INPUT, "%s",
+                      document_block(document, document->blocks->len - 1)->text);
+}
+
+static const struct {
+    const char *name;
+    Printer print;
+} printers[] = {
+    {"text", print_text},
+    {"json", print_json},
+    {"csv", print_csv},
+};
+
+char *printers_list(void)
+{
+    GString *list = g_string_new(printers[0].name);
+    for (gsize i = 1; i < G_N_ELEMENTS(printers); i++)
+        g_string_append_printf(list, ", %s", printers[i].name);
+    return g_string_free(list, FALSE);
+}
+
+Printer printer_named(const char *format, GError **error)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(printers); i++) {
+        if (format == NULL || g_ascii_strcasecmp(format, printers[i].name) == 0)
+            return printers[i].print;
+    }
+
+    g_autofree char *known = printers_list();
+    vprof_fail(error, VPROF_ERROR_USAGE, _("there is no format '%s'; the formats are: %s"), format,
+               known);
+    return NULL;
+}
