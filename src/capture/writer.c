@@ -46,33 +46,37 @@ void capture_writer_restart_frames(CaptureWriter *writer)
     writer->next_frame = CAPTURE_FIRST_FRAME;
 }
 
-static void add_number(CaptureWriter *writer, uint64_t value)
+void capture_add_number(CaptureWriter *writer, uint64_t value)
 {
     buffer_add_varint(&writer->record, value);
 }
 
-/* For a value that is -1 when absent. */
-static void add_optional(CaptureWriter *writer, int64_t value)
+void capture_add_optional(CaptureWriter *writer, int64_t value)
 {
-    add_number(writer, (uint64_t)(value + 1));
+    capture_add_number(writer, (uint64_t)(value + 1));
 }
 
 static void add_bytes(CaptureWriter *writer, const void *bytes, size_t size)
 {
     size_t kept = size < CAPTURE_MAX_TEXT ? size : CAPTURE_MAX_TEXT;
-    add_number(writer, kept);
+    capture_add_number(writer, kept);
     buffer_add(&writer->record, bytes, kept);
 }
 
-static void add_text(CaptureWriter *writer, const char *text)
+void capture_add_text(CaptureWriter *writer, const char *text)
 {
     add_bytes(writer, text, strlen(text));
 }
 
-static void finish_record(CaptureWriter *writer, CaptureRecordType type)
+void capture_finish_record(CaptureWriter *writer, CaptureRecordType type)
 {
     capture_writer_flush(writer);
     emit(writer, type, &writer->record);
+}
+
+bool capture_record_is_full(const CaptureWriter *writer)
+{
+    return writer->record.length >= CAPTURE_BATCH_SIZE;
 }
 
 void capture_write_header(CaptureWriter *writer, const CaptureHeader *header)
@@ -85,45 +89,45 @@ void capture_write_header(CaptureWriter *writer, const CaptureHeader *header)
 void capture_write_image(CaptureWriter *writer, const CaptureImage *image)
 {
     capture_writer_restart_frames(writer);
-    add_number(writer, image->time);
-    add_optional(writer, image->rank);
-    add_text(writer, image->executable);
+    capture_add_number(writer, image->time);
+    capture_add_optional(writer, image->rank);
+    capture_add_text(writer, image->executable);
     add_bytes(writer, image->arguments, image->arguments_size);
-    finish_record(writer, CAPTURE_RECORD_IMAGE);
+    capture_finish_record(writer, CAPTURE_RECORD_IMAGE);
 }
 
 void capture_write_event(CaptureWriter *writer, const CaptureEvent *event)
 {
-    add_number(writer, event->id);
-    add_text(writer, event->name);
-    add_text(writer, event->unit);
-    add_number(writer, event->period);
-    finish_record(writer, CAPTURE_RECORD_EVENT);
+    capture_add_number(writer, event->id);
+    capture_add_text(writer, event->name);
+    capture_add_text(writer, event->unit);
+    capture_add_number(writer, event->period);
+    capture_finish_record(writer, CAPTURE_RECORD_EVENT);
 }
 
 void capture_write_module(CaptureWriter *writer, const CaptureModule *module)
 {
-    add_number(writer, module->id);
-    add_number(writer, module->flags);
-    add_number(writer, module->time);
-    add_number(writer, module->start);
-    add_number(writer, module->end);
-    add_number(writer, module->bias);
-    add_number(writer, module->file_size);
-    add_number(writer, module->file_mtime);
-    add_text(writer, module->path);
+    capture_add_number(writer, module->id);
+    capture_add_number(writer, module->flags);
+    capture_add_number(writer, module->time);
+    capture_add_number(writer, module->start);
+    capture_add_number(writer, module->end);
+    capture_add_number(writer, module->bias);
+    capture_add_number(writer, module->file_size);
+    capture_add_number(writer, module->file_mtime);
+    capture_add_text(writer, module->path);
     add_bytes(writer, module->build_id, module->build_id_size);
-    finish_record(writer, CAPTURE_RECORD_MODULE);
+    capture_finish_record(writer, CAPTURE_RECORD_MODULE);
 }
 
 void capture_write_thread(CaptureWriter *writer, const CaptureThread *thread)
 {
-    add_number(writer, thread->tid);
-    add_number(writer, thread->time);
-    add_number(writer, thread->cpu_microseconds);
-    add_number(writer, thread->ended);
-    add_text(writer, thread->name);
-    finish_record(writer, CAPTURE_RECORD_THREAD);
+    capture_add_number(writer, thread->tid);
+    capture_add_number(writer, thread->time);
+    capture_add_number(writer, thread->cpu_microseconds);
+    capture_add_number(writer, thread->ended);
+    capture_add_text(writer, thread->name);
+    capture_finish_record(writer, CAPTURE_RECORD_THREAD);
 }
 
 uint32_t capture_write_frame(CaptureWriter *writer, const CaptureFrame *frame)
@@ -168,51 +172,51 @@ void capture_write_sample(CaptureWriter *writer, const CaptureSample *sample)
 
 void capture_write_lost(CaptureWriter *writer, uint32_t event, uint64_t samples)
 {
-    add_number(writer, event);
-    add_number(writer, samples);
-    finish_record(writer, CAPTURE_RECORD_LOST);
+    capture_add_number(writer, event);
+    capture_add_number(writer, samples);
+    capture_finish_record(writer, CAPTURE_RECORD_LOST);
 }
 
 void capture_write_usage(CaptureWriter *writer, const CaptureUsage *usage)
 {
-    add_number(writer, usage->time);
-    add_number(writer, usage->user_microseconds);
-    add_number(writer, usage->system_microseconds);
-    add_number(writer, usage->peak_resident_bytes);
-    add_number(writer, usage->collector_microseconds);
-    add_number(writer, usage->reaped_microseconds);
-    finish_record(writer, CAPTURE_RECORD_USAGE);
+    capture_add_number(writer, usage->time);
+    capture_add_number(writer, usage->user_microseconds);
+    capture_add_number(writer, usage->system_microseconds);
+    capture_add_number(writer, usage->peak_resident_bytes);
+    capture_add_number(writer, usage->collector_microseconds);
+    capture_add_number(writer, usage->reaped_microseconds);
+    capture_finish_record(writer, CAPTURE_RECORD_USAGE);
 }
 
 void capture_write_file_io(CaptureWriter *writer, const CaptureFileIo *file)
 {
-    add_text(writer, file->path);
-    add_number(writer, file->access);
-    add_number(writer, file->largest_size);
+    capture_add_text(writer, file->path);
+    capture_add_number(writer, file->access);
+    capture_add_number(writer, file->largest_size);
     for (int direction = 0; direction < CAPTURE_DIRECTION_COUNT; direction++) {
-        add_number(writer, file->traffic[direction].bytes);
-        add_number(writer, file->traffic[direction].calls);
-        add_number(writer, file->traffic[direction].nanoseconds);
+        capture_add_number(writer, file->traffic[direction].bytes);
+        capture_add_number(writer, file->traffic[direction].calls);
+        capture_add_number(writer, file->traffic[direction].nanoseconds);
     }
-    finish_record(writer, CAPTURE_RECORD_FILE_IO);
+    capture_finish_record(writer, CAPTURE_RECORD_FILE_IO);
 }
 
 void capture_write_exec(CaptureWriter *writer, uint64_t time, const char *program)
 {
-    add_number(writer, time);
-    add_text(writer, program);
-    finish_record(writer, CAPTURE_RECORD_EXEC);
+    capture_add_number(writer, time);
+    capture_add_text(writer, program);
+    capture_finish_record(writer, CAPTURE_RECORD_EXEC);
 }
 
 void capture_write_unprofiled(CaptureWriter *writer, const char *program)
 {
-    add_text(writer, program);
-    finish_record(writer, CAPTURE_RECORD_UNPROFILED);
+    capture_add_text(writer, program);
+    capture_finish_record(writer, CAPTURE_RECORD_UNPROFILED);
 }
 
 void capture_write_end(CaptureWriter *writer, uint64_t time, int exit_status)
 {
-    add_number(writer, time);
-    add_optional(writer, exit_status);
-    finish_record(writer, CAPTURE_RECORD_END);
+    capture_add_number(writer, time);
+    capture_add_optional(writer, exit_status);
+    capture_finish_record(writer, CAPTURE_RECORD_END);
 }

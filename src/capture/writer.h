@@ -49,3 +49,13 @@ void capture_write_end(CaptureWriter *writer, uint64_t time, int exit_status);
 
 /* Returns the new frame's id. */
 uint32_t capture_write_frame(CaptureWriter *writer, const CaptureFrame *frame);
+
+/* For the other records, each of which is its fields and then its type. No other record may be
+ * written meanwhile, so its stacks must have their frame ids before its first field. */
+void capture_add_number(CaptureWriter *writer, uint64_t value);
+void capture_add_optional(CaptureWriter *writer, int64_t value); /* -1 when absent. */
+void capture_add_text(CaptureWriter *writer, const char *text);
+void capture_finish_record(CaptureWriter *writer, CaptureRecordType type);
+
+/* A record that lists many entries is finished at this point, and another begun. */
+bool capture_record_is_full(const CaptureWriter *writer);

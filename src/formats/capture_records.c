@@ -172,7 +172,7 @@ static LocationId locate(const CaptureState *state, guint64 file_module, guint64
     return module != NO_ID ? code_add_location(code, module, address) : NO_ID;
 }
 
-static StackId stack_of_frame(const CaptureState *state, guint64 frame)
+StackId capture_state_stack(const CaptureState *state, guint64 frame)
 {
     if (frame < CAPTURE_FIRST_FRAME || frame > state->stack_ids->len)
         return NO_ID;
@@ -209,7 +209,7 @@ static gboolean read_frames(CaptureState *state, Fields *fields)
         if (location == NO_ID)
             return FALSE;
         StackId parent =
-            without_wrapper(state->profile->code, stack_of_frame(state, id - distance));
+            without_wrapper(state->profile->code, capture_state_stack(state, id - distance));
         StackId stack = code_add_stack(state->profile->code, parent, location);
         g_array_append_val(state->stack_ids, stack);
     }
@@ -229,7 +229,7 @@ static gboolean read_samples(CaptureState *state, Fields *fields)
 
     while (fields_remain(fields)) {
         microseconds += fields_number(fields);
-        StackId stack = stack_of_frame(state, fields_number(fields));
+        StackId stack = capture_state_stack(state, fields_number(fields));
         guint32 weight_and_mode = fields_number32(fields);
         if (fields->failed || stack == NO_ID)
             return FALSE;
@@ -342,5 +342,5 @@ gboolean capture_state_apply(CaptureState *state, guint64 type, Fields *fields)
         return FALSE;
 
     g_clear_pointer(&state->next_program, g_free);
-    return type >= G_N_ELEMENTS(readers) || readers[type](state, fields);
+    return type >= G_N_ELEMENTS(readers) || readers[type] == NULL || readers[type](state, fields);
 }

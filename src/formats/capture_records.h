@@ -21,6 +21,9 @@ typedef struct {
 CaptureState *capture_state_new(Profile *profile, Process *process);
 void capture_state_free(CaptureState *state);
 
+/* NO_ID if the file has not defined that frame. */
+StackId capture_state_stack(const CaptureState *state, guint64 frame);
+
 /* FALSE if the record makes no sense. One of an unknown type is skipped. */
 gboolean capture_state_apply(CaptureState *state, guint64 type, Fields *fields);
 
