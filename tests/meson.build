@@ -44,6 +44,7 @@ names = [
   'formats/capture',
   'formats/procmon',
   'formats/released',
+  'model/sources',
   'report/export',
   'symbols/names',
   'vmon/attach',

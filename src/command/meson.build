@@ -11,6 +11,7 @@ command = declare_dependency(
     'command',
     'filter_options.c',
     'request.c',
+    'source_options.c',
     dependencies: command_dependencies,
   ),
   dependencies: command_dependencies,

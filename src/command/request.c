@@ -1,6 +1,7 @@
 #include "command/request.h"
 
 #include "command/filter_options.h"
+#include "command/source_options.h"
 #include "command/startup.h"
 #include "config.h"
 #include "load/load.h"
@@ -15,6 +16,7 @@ void request_free(Request *request)
 {
     g_strfreev(request->paths);
     filter_free(request->filter);
+    source_search_free(request->source_search);
     g_free(request->sort_key);
     g_free(request->export_path);
     g_free(request);
@@ -76,6 +78,7 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
 {
     g_autoptr(Request) request = g_new0(Request, 1);
     request->filter = filter_new();
+    request->source_search = source_search_new();
 
     g_autofree char *view = NULL;
     g_autofree char *metric = NULL;
@@ -106,6 +109,7 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
     if (own_entries != NULL)
         g_option_context_add_main_entries(context, own_entries, GETTEXT_PACKAGE);
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+    g_option_context_add_group(context, source_options_new_group(request->source_search));
 
     g_auto(GStrv) copy = g_strdupv(arguments);
     if (!g_option_context_parse_strv(context, &copy, error) || !choose_view(request, view, error) ||
@@ -131,6 +135,7 @@ Profile *request_load(const Request *request, GError **error)
     Profile *profile = load_profile((const char *const *)request->paths, NULL, error);
     if (profile == NULL)
         return NULL;
+    sources_set_search(profile->sources, request->source_search);
 
     g_autoptr(GPtrArray) warnings = warnings_digest(profile);
     for (guint i = 0; i < warnings->len; i++)

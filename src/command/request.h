@@ -6,6 +6,7 @@
 typedef struct {
     GStrv paths; /* Never NULL. */
     Filter *filter;
+    SourceSearch *source_search;
     const View *view; /* NULL if none was named. */
     ViewOptions view_options;
     char *sort_key;

@@ -6,6 +6,8 @@ model_sources = files(
   'metric.c',
   'process.c',
   'profile.c',
+  'source_search.c',
+  'sources.c',
   'text.c',
   'units.c',
 )

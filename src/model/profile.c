@@ -27,6 +27,7 @@ Profile *profile_new(void)
     Profile *profile = g_new0(Profile, 1);
     profile->strings = g_string_chunk_new(STRING_BLOCK_SIZE);
     profile->code = code_new(profile->strings);
+    profile->sources = sources_new(profile->code);
     profile->events = g_array_new(FALSE, FALSE, sizeof(Event));
     profile->processes = g_ptr_array_new_with_free_func((GDestroyNotify)process_free);
     profile->processes_by_key = g_hash_table_new(hash_key, equal_keys);
@@ -40,6 +41,7 @@ void profile_free(Profile *profile)
     g_hash_table_unref(profile->processes_by_key);
     g_ptr_array_unref(profile->processes);
     g_array_unref(profile->events);
+    sources_free(profile->sources);
     code_free(profile->code);
     g_string_chunk_free(profile->strings);
     g_free(profile);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/process.h"
+#include "model/sources.h"
 
 typedef struct {
     const char *name;
@@ -18,6 +19,7 @@ typedef struct {
 typedef struct {
     Strings *strings;
     Code *code;
+    Sources *sources;
     GArray *events;
     GPtrArray *processes;
     GHashTable *processes_by_key;

@@ -31,7 +31,7 @@ static void test_includes_point_up_the_layers(void)
         {"report", "model|analysis|tables|charts|report"},
         {"command", "model|analysis|load|report|command"},
         {"vmon", "capture|model|command|vmon"},
-        {"cprof", "model|report|command"},
+        {"cprof", "model|analysis|load|report|command|cprof"},
         {"vprof", "model|analysis|load|tables|charts|report|command|vprof"},
     };
 
