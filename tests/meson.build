@@ -53,7 +53,14 @@ names = [
 
 # The collector is the same in a sanitized build, so once is enough.
 if not is_sanitized
-  names += ['collect/harmless', 'collect/procmon', 'collect/sampling', 'project/rules']
+  names += [
+    'collect/flow',
+    'collect/harmless',
+    'collect/linking',
+    'collect/procmon',
+    'collect/sampling',
+    'project/rules',
+  ]
 
   unwinder_test = executable(
     'collect-unwinder',

@@ -1,7 +1,9 @@
 #include "analysis/analysis.h"
 
+#include "analysis/blocks.h"
 #include "analysis/files.h"
 #include "analysis/findings.h"
+#include "analysis/flow.h"
 #include "analysis/job.h"
 #include "analysis/outliers.h"
 #include "model/error.h"
@@ -22,6 +24,10 @@ static gboolean choose_event(const Profile *profile, const char *name, EventId *
         }
         g_string_append_printf(known, id > 0 ? ", %s" : "%s", profile_event(profile, id)->name);
     }
+    if (name != NULL && g_ascii_strcasecmp(name, TRACED_EVENT_NAME) == 0)
+        return vprof_fail(error, VPROF_ERROR_INPUT,
+                          _("the run has no traced calls; compile the program with "
+                            "-finstrument-functions, and record it again"));
     return name == NULL ||
            vprof_fail(error, VPROF_ERROR_INPUT, _("the run has no event %s; its events are: %s"),
                       name, known->len > 0 ? known->str : _("none"));
@@ -78,6 +84,8 @@ Analysis *analysis_new(const Profile *profile, const Filter *filter, GError **er
     analysis->costs = costs_new(profile, filter, event);
     analysis->top_down = call_tree_new_top_down(profile->code, analysis->costs);
     analysis->flat = flat_new(profile->code, analysis->costs, analysis->top_down);
+    analysis->flow = flow_new(analysis);
+    analysis->blocks = blocks_sum(analysis);
     analysis->files = files_new(analysis);
     analysis->job = job_new(analysis);
     analysis->growth_rates = g_new0(double, profile->processes->len);
@@ -93,6 +101,8 @@ void analysis_free(Analysis *analysis)
     g_free(analysis->growth_rates);
     job_free(analysis->job);
     files_free(analysis->files);
+    g_array_unref(analysis->blocks);
+    g_clear_pointer(&analysis->flow, flow_free);
     flat_free(analysis->flat);
     call_tree_free(analysis->top_down);
     costs_free(analysis->costs);
@@ -104,7 +114,12 @@ void analysis_free(Analysis *analysis)
 
 gboolean analysis_has_samples(const Analysis *analysis)
 {
-    return analysis->costs->total.hits > 0;
+    return !cost_is_nothing(analysis->costs->total);
+}
+
+gboolean analysis_has_addresses(const Analysis *analysis)
+{
+    return analysis_has_samples(analysis) && !analysis_is_traced(analysis);
 }
 
 guint analysis_most_readings(const Analysis *analysis)

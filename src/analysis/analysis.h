@@ -26,6 +26,8 @@ typedef struct {
     Costs *costs;
     CallTree *top_down;
     Flat *flat;
+    struct Flow *flow; /* NULL without traced calls. */
+    GArray *blocks;
     struct Files *files;
     struct Job *job;
     double *growth_rates; /* By process index: bytes a second, or 0 if it does not leak. */
@@ -37,7 +39,17 @@ typedef struct {
 Analysis *analysis_new(const Profile *profile, const Filter *filter, GError **error);
 void analysis_free(Analysis *analysis);
 
+/* Samples or traced calls, of the chosen event. */
 gboolean analysis_has_samples(const Analysis *analysis);
+
+/* Traced calls say nothing of lines or instructions. */
+gboolean analysis_has_addresses(const Analysis *analysis);
+
+static inline gboolean analysis_is_traced(const Analysis *analysis)
+{
+    return analysis->costs->is_traced;
+}
+
 gboolean analysis_has_readings(const Analysis *analysis);
 
 /* Of any one process. */

@@ -19,6 +19,7 @@ struct CallTree {
     const CallTree *top_down; /* Of a bottom-up tree. */
     GArray *entries;
     IdMap *child_ids;
+    NodeId *stack_nodes; /* Of a top-down tree. */
 };
 
 static Entry *entry_of(const CallTree *tree, NodeId id)
@@ -50,6 +51,7 @@ void call_tree_free(CallTree *tree)
 {
     g_array_unref(tree->entries);
     id_map_free(tree->child_ids);
+    g_free(tree->stack_nodes);
     g_free(tree);
 }
 
@@ -97,29 +99,57 @@ static gboolean *find_used_stacks(const Code *code, const Costs *costs)
 
     for (StackId id = code->stacks->len; id-- > 0;) {
         StackId parent = code_stack(code, id)->parent;
-        is_used[id] |= costs->by_stack[id].hits > 0;
+        is_used[id] |= !cost_is_nothing(costs->by_stack[id]);
         if (is_used[id] && parent != NO_ID)
             is_used[parent] = TRUE;
     }
     return is_used;
 }
 
+static FunctionId outermost_function(const Code *code, StackId stack)
+{
+    while (code_stack(code, stack)->parent != NO_ID)
+        stack = code_stack(code, stack)->parent;
+    return code_outermost_site(code, code_stack(code, stack)->location)->function;
+}
+
+static gboolean is_hidden(const Costs *costs, FunctionId function)
+{
+    return costs->is_hidden != NULL && costs->is_hidden[function];
+}
+
+static void add_stack(CallTree *tree, const Costs *costs, StackId id)
+{
+    const Code *code = tree->code;
+    const Stack *stack = code_stack(code, id);
+    NodeId node = stack->parent != NO_ID ? tree->stack_nodes[stack->parent] : CALL_TREE_ROOT;
+    FunctionId innermost = code_site(code, stack->location, 0)->function;
+
+    for (guint depth = code_location(code, stack->location)->site_count; depth-- > 0;) {
+        FunctionId function = code_site(code, stack->location, depth)->function;
+        if (!is_hidden(costs, function))
+            node = find_or_add_child(tree, node, function);
+    }
+    tree->stack_nodes[id] = node;
+
+    /* A hidden routine that has no visible caller is shown all the same, or time would vanish. */
+    Cost cost = costs->by_stack[id];
+    if (node == CALL_TREE_ROOT && !cost_is_nothing(cost))
+        node = find_or_add_child(tree, node, outermost_function(code, id));
+    if (costs->is_traced && is_hidden(costs, innermost) && stack->parent != NO_ID)
+        cost.hits = 0;
+    cost_add(&entry_of(tree, node)->node.self, cost);
+}
+
 CallTree *call_tree_new_top_down(const Code *code, const Costs *costs)
 {
     CallTree *tree = tree_new(code);
     g_autofree gboolean *is_used = find_used_stacks(code, costs);
-    g_autofree NodeId *node_of_stack = g_new0(NodeId, code->stacks->len);
+    tree->stack_nodes = g_new0(NodeId, code->stacks->len);
 
     for (StackId id = 0; id < code->stacks->len; id++) {
-        const Stack *stack = code_stack(code, id);
-        if (!is_used[id])
-            continue;
-
-        NodeId node = stack->parent != NO_ID ? node_of_stack[stack->parent] : CALL_TREE_ROOT;
-        for (guint depth = code_location(code, stack->location)->site_count; depth-- > 0;)
-            node = find_or_add_child(tree, node, code_site(code, stack->location, depth)->function);
-        node_of_stack[id] = node;
-        cost_add(&entry_of(tree, node)->node.self, costs->by_stack[id]);
+        if (is_used[id])
+            add_stack(tree, costs, id);
     }
 
     for (NodeId id = tree->entries->len; id-- > 0;) {
@@ -147,7 +177,7 @@ CallTree *call_tree_new_bottom_up(const Code *code, CallTree *top_down)
     root->node.total = call_tree_node(top_down, CALL_TREE_ROOT)->total;
 
     for (NodeId id = 0; id < call_tree_node_count(top_down); id++) {
-        if (call_tree_node(top_down, id)->self.hits > 0)
+        if (!cost_is_nothing(call_tree_node(top_down, id)->self))
             add_trail(root, (Trail){id, id});
     }
     return tree;
@@ -191,4 +221,9 @@ const CallNode *call_tree_node(const CallTree *tree, NodeId id)
 guint call_tree_node_count(const CallTree *tree)
 {
     return tree->entries->len;
+}
+
+NodeId call_tree_node_of_stack(const CallTree *top_down, StackId stack)
+{
+    return top_down->stack_nodes[stack];
 }

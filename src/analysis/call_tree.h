@@ -38,4 +38,7 @@ Children call_tree_children(CallTree *tree, NodeId id);
 /* Those made so far. A parent's id is lower than its children's. */
 guint call_tree_node_count(const CallTree *tree);
 
+/* CALL_TREE_ROOT for a stack that has no cost. */
+NodeId call_tree_node_of_stack(const CallTree *top_down, StackId stack);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CallTree, call_tree_free)

@@ -1,29 +1,53 @@
 #include "analysis/costs.h"
 
-static void add_thread(Costs *costs, const Thread *thread, EventId event, double from, double to)
+#include "analysis/routine_patterns.h"
+
+static void visit_samples(const SampleSeries *series, double from, double to, CostVisitor visit,
+                          gpointer data)
 {
-    for (guint i = 0; i < thread->series->len; i++) {
-        const SampleSeries *series = g_ptr_array_index(thread->series, i);
-        if (series->event != event)
+    for (guint i = 0; i < series->samples->len; i++) {
+        const Sample *sample = &g_array_index(series->samples, Sample, i);
+        if (sample->time >= from && sample->time < to)
+            visit(sample->stack, (Cost){sample->hits * series->period, sample->hits}, data);
+    }
+}
+
+/* A negative correction wraps around, and so subtracts from the sum. */
+static void visit_calls(const Process *process, const Thread *thread, const Filter *filter,
+                        CostVisitor visit, gpointer data)
+{
+    for (guint i = 0; i < thread->calls->len; i++) {
+        const CallTally *tally = &g_array_index(thread->calls, CallTally, i);
+        if (filter_keeps_tally(filter, process, tally->time))
+            visit(tally->stack, (Cost){(guint64)tally->self_nanoseconds, tally->calls}, data);
+    }
+}
+
+/* Inlined where the visitor is known, which makes the loop over the samples a tight one. */
+inline __attribute__((always_inline)) void costs_visit(const Profile *profile,
+                                                       const Process *process, const Filter *filter,
+                                                       EventId event, CostVisitor visit,
+                                                       gpointer data)
+{
+    for (guint i = 0; i < process->threads->len && event != NO_ID; i++) {
+        const Thread *thread = g_ptr_array_index(process->threads, i);
+        if (!filter_keeps_thread(filter, thread))
             continue;
 
-        for (guint j = 0; j < series->samples->len; j++) {
-            const Sample *sample = &g_array_index(series->samples, Sample, j);
-            if (sample->time >= from && sample->time < to)
-                cost_add(&costs->by_stack[sample->stack],
-                         (Cost){sample->hits * series->period, sample->hits});
+        if (profile_event(profile, event)->is_traced)
+            visit_calls(process, thread, filter, visit, data);
+        for (guint j = 0; j < thread->series->len; j++) {
+            const SampleSeries *series = g_ptr_array_index(thread->series, j);
+            if (series->event == event)
+                visit_samples(series, filter->from - process->start, filter->to - process->start,
+                              visit, data);
         }
     }
 }
 
-static void add_process(Costs *costs, const Process *process, const Filter *filter, EventId event)
+static void add_to_stack(StackId stack, Cost cost, gpointer by_stack)
 {
-    for (guint i = 0; i < process->threads->len; i++) {
-        const Thread *thread = g_ptr_array_index(process->threads, i);
-        if (filter_keeps_thread(filter, thread))
-            add_thread(costs, thread, event, filter->from - process->start,
-                       filter->to - process->start);
-    }
+    cost_add(&((Cost *)by_stack)[stack], cost);
 }
 
 static gboolean is_in_named_function(const Code *code, LocationId location, const Filter *filter)
@@ -36,7 +60,7 @@ static gboolean is_in_named_function(const Code *code, LocationId location, cons
     return FALSE;
 }
 
-static void drop_stacks_outside_function(Costs *costs, const Code *code, const Filter *filter)
+static void drop_stacks_outside_function(StackId *shown, const Code *code, const Filter *filter)
 {
     g_autofree gboolean *is_within = g_new(gboolean, code->stacks->len);
 
@@ -44,28 +68,59 @@ static void drop_stacks_outside_function(Costs *costs, const Code *code, const F
         const Stack *stack = code_stack(code, id);
         is_within[id] = (stack->parent != NO_ID && is_within[stack->parent]) ||
                         is_in_named_function(code, stack->location, filter);
-        if (!is_within[id])
-            costs->by_stack[id] = (Cost){0};
     }
+    for (StackId id = 0; id < code->stacks->len; id++) {
+        if (!is_within[shown[id]])
+            shown[id] = NO_ID;
+    }
+}
+
+static StackId *map_stacks(const Code *code, const Filter *filter)
+{
+    StackId *shown = g_new(StackId, code->stacks->len);
+    for (StackId id = 0; id < code->stacks->len; id++)
+        shown[id] = filter->shows_runtime ? id : code_folded_stack(code, id);
+    if (filter->within != NULL)
+        drop_stacks_outside_function(shown, code, filter);
+    return shown;
+}
+
+/* The patterns that were given for the recording are about its calls, and can be overridden. */
+static gboolean *find_hidden_functions(const Profile *profile, const Filter *filter,
+                                       gboolean is_traced)
+{
+    if (is_traced && filter->included == NULL && filter->excluded == NULL)
+        return routine_patterns_hide(profile->code, profile->included_routines,
+                                     profile->excluded_routines);
+    return routine_patterns_hide(profile->code, filter->included, filter->excluded);
 }
 
 Costs *costs_new(const Profile *profile, const Filter *filter, EventId event)
 {
     const Code *code = profile->code;
     Costs *costs = g_new0(Costs, 1);
+    costs->is_traced = event != NO_ID && profile_event(profile, event)->is_traced;
     costs->by_stack = g_new0(Cost, code->stacks->len);
     costs->by_location = g_new0(Cost, code->locations->len);
+    costs->shown_stacks = map_stacks(code, filter);
+    costs->is_hidden = find_hidden_functions(profile, filter, costs->is_traced);
 
+    g_autofree Cost *recorded = g_new0(Cost, code->stacks->len);
     for (guint i = 0; i < profile->processes->len; i++) {
-        if (filter_keeps_process(filter, profile_process(profile, i)))
-            add_process(costs, profile_process(profile, i), filter, event);
+        const Process *process = profile_process(profile, i);
+        if (filter_keeps_process(filter, process))
+            costs_visit(profile, process, filter, event, add_to_stack, recorded);
     }
-    if (filter->within != NULL)
-        drop_stacks_outside_function(costs, code, filter);
 
     for (StackId id = 0; id < code->stacks->len; id++) {
-        cost_add(&costs->by_location[code_stack(code, id)->location], costs->by_stack[id]);
-        cost_add(&costs->total, costs->by_stack[id]);
+        StackId shown = costs->shown_stacks[id];
+        Cost cost = cost_not_negative(recorded[id]);
+        if (shown == NO_ID)
+            continue;
+
+        cost_add(&costs->by_stack[shown], cost);
+        cost_add(&costs->by_location[code_stack(code, shown)->location], cost);
+        cost_add(&costs->total, cost);
     }
     return costs;
 }
@@ -74,5 +129,7 @@ void costs_free(Costs *costs)
 {
     g_free(costs->by_stack);
     g_free(costs->by_location);
+    g_free(costs->shown_stacks);
+    g_free(costs->is_hidden);
     g_free(costs);
 }

@@ -18,6 +18,8 @@ Filter *filter_copy(const Filter *filter)
     Filter *copy = g_memdup2(filter, sizeof *filter);
     copy->event = g_strdup(filter->event);
     copy->within = g_strdup(filter->within);
+    copy->included = g_strdup(filter->included);
+    copy->excluded = g_strdup(filter->excluded);
     copy->ranks = g_array_copy(filter->ranks);
     copy->pids = g_array_copy(filter->pids);
     copy->threads = g_array_copy(filter->threads);
@@ -28,6 +30,8 @@ void filter_free(Filter *filter)
 {
     g_free(filter->event);
     g_free(filter->within);
+    g_free(filter->included);
+    g_free(filter->excluded);
     g_array_unref(filter->ranks);
     g_array_unref(filter->pids);
     g_array_unref(filter->threads);
@@ -64,6 +68,11 @@ gboolean filter_keeps_process(const Filter *filter, const Process *process)
            keeps_any_thread(filter, process);
 }
 
+gboolean filter_keeps_tally(const Filter *filter, const Process *process, double time)
+{
+    return process->start + time >= filter->from && process->start + time <= filter->to;
+}
+
 gboolean filter_limits_time(const Filter *filter)
 {
     return filter->from > 0 || isfinite(filter->to);
@@ -98,6 +107,14 @@ static void describe_ranges(GPtrArray *parts, const char *noun, const GArray *ra
         g_ptr_array_add(parts, g_strdup_printf("%s %s", noun, list));
 }
 
+static void describe_names(GPtrArray *parts, const char *word, const char *names)
+{
+    if (names == NULL)
+        return;
+    g_autofree char *printable = text_make_printable(names);
+    g_ptr_array_add(parts, g_strdup_printf("%s %s", word, printable));
+}
+
 static char *describe_time(const Filter *filter)
 {
     g_autofree char *from = unit_format(UNIT_SECONDS, filter->from);
@@ -117,10 +134,9 @@ char *filter_describe(const Filter *filter)
     describe_ranges(parts, _("thread"), filter->threads);
     if (filter_limits_time(filter))
         g_ptr_array_add(parts, describe_time(filter));
-    if (filter->within != NULL) {
-        g_autofree char *name = text_make_printable(filter->within);
-        g_ptr_array_add(parts, g_strdup_printf(_("within %s"), name));
-    }
+    describe_names(parts, _("within"), filter->within);
+    describe_names(parts, _("only"), filter->included);
+    describe_names(parts, _("without"), filter->excluded);
 
     g_ptr_array_add(parts, NULL);
     return parts->len > 1 ? g_strjoinv("; ", (char **)parts->pdata) : NULL;

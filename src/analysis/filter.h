@@ -10,8 +10,11 @@ typedef struct {
 
 /* The arrays hold NumberRanges; an empty one keeps everything. */
 typedef struct {
-    char *event;  /* NULL for the first. */
-    char *within; /* Keep only what ran under a function of this name, or NULL. */
+    char *event;    /* NULL for the first. */
+    char *within;   /* Keep only what ran under a function of this name, or NULL. */
+    char *included; /* Lists of patterns, or NULL: see routine_patterns.h. */
+    char *excluded;
+    gboolean shows_runtime; /* OpenMP's own frames are not folded away. */
     GArray *ranks;
     GArray *pids;
     GArray *threads;
@@ -26,6 +29,9 @@ void filter_free(Filter *filter);
 
 gboolean filter_keeps_process(const Filter *filter, const Process *process);
 gboolean filter_keeps_thread(const Filter *filter, const Thread *thread);
+
+/* A tally holds what came before its time, which counts from its process's start. */
+gboolean filter_keeps_tally(const Filter *filter, const Process *process, double time);
 gboolean filter_limits_time(const Filter *filter);
 
 /* "solver::step" also names "solver::step(int)". */

@@ -1,6 +1,7 @@
 #include "analysis/findings.h"
 
 #include "analysis/first_touch.h"
+#include "analysis/flow.h"
 #include "analysis/own_code.h"
 #include "analysis/verdict.h"
 
@@ -22,14 +23,14 @@ static void clear_finding(gpointer finding)
     g_free(((Finding *)finding)->text);
 }
 
-static char *short_name(const Analysis *analysis, FunctionId function)
+char *finding_short_name(const Analysis *analysis, FunctionId function)
 {
     return text_shorten(code_function(analysis->code, function)->name, LONGEST_NAME);
 }
 
 static char *describe_site(const Analysis *analysis, const Site *site)
 {
-    g_autofree char *name = short_name(analysis, site->function);
+    g_autofree char *name = finding_short_name(analysis, site->function);
     if (site->file == NULL)
         return g_steal_pointer(&name);
     return g_strdup_printf(_("%s, at %s:%u"), name, text_base_name(site->file), site->line);
@@ -48,7 +49,7 @@ static char *describe_hot_spot(const Analysis *analysis, FunctionId function)
     Cost cost = analysis->flat->by_function[function].self;
     const LineCost *line = flat_hottest_line(analysis->flat, function);
     const char *event = event_title(profile_event(analysis->profile, analysis->event));
-    g_autofree char *name = short_name(analysis, function);
+    g_autofree char *name = finding_short_name(analysis, function);
     g_autofree char *share = unit_format(UNIT_SHARE, analysis_share(analysis, cost));
     g_autofree char *amount = unit_format(analysis_unit(analysis), analysis_amount(analysis, cost));
 
@@ -81,7 +82,7 @@ static void add_hot_spots(const Analysis *analysis, GArray *findings)
     for (guint i = 0; i < MIN(functions->len, MOST_HOT_SPOTS); i++) {
         FunctionId function = g_array_index(functions, FunctionId, i);
         Cost cost = analysis->flat->by_function[function].self;
-        if (cost.hits < FEWEST_HITS_FOR_A_HOT_SPOT ||
+        if ((cost.hits < FEWEST_HITS_FOR_A_HOT_SPOT && !analysis_is_traced(analysis)) ||
             (i > 0 && analysis_share(analysis, cost) < FURTHER_HOT_SPOT_SHARE))
             return;
 
@@ -157,5 +158,6 @@ GArray *findings_collect(Analysis *analysis)
     add_hot_spots(analysis, findings);
     add_leaks(analysis, findings);
     add_verdict(analysis, findings);
+    flow_add_findings(analysis, findings);
     return findings;
 }

@@ -16,6 +16,9 @@ typedef struct {
 /* Also fills in the analysis's growth rates. */
 GArray *findings_collect(Analysis *analysis);
 
+/* Short enough for a sentence. */
+char *finding_short_name(const Analysis *analysis, FunctionId function);
+
 static inline const Finding *analysis_finding(const Analysis *analysis, guint index)
 {
     return &g_array_index(analysis->findings, Finding, index);

@@ -59,7 +59,7 @@ static void rank_functions(Flat *flat, const Code *code)
 {
     for (FunctionId id = 0; id < code->functions->len; id++) {
         flat->by_function[id].position = NO_ID;
-        if (flat->by_function[id].total.hits > 0)
+        if (!cost_is_nothing(flat->by_function[id].total))
             g_array_append_val(flat->functions, id);
     }
     g_array_sort_with_data(flat->functions, compare_functions, &(Sorting){code, flat});
@@ -130,7 +130,7 @@ static void sum_modules(Flat *flat, const Code *code, const Costs *costs)
         cost_add(&by_module[code_location(code, id)->module], costs->by_location[id]);
 
     for (ModuleId id = 0; id < code->modules->len; id++) {
-        if (by_module[id].hits > 0)
+        if (!cost_is_nothing(by_module[id]))
             g_array_append_vals(flat->modules, &(ModuleCost){id, by_module[id]}, 1);
     }
     g_array_sort_with_data(flat->modules, compare_modules, (gpointer)code);
@@ -146,7 +146,8 @@ Flat *flat_new(const Code *code, const Costs *costs, CallTree *top_down)
 
     sum_functions(flat, code, top_down);
     rank_functions(flat, code);
-    sum_lines(flat, code, costs);
+    if (!costs->is_traced)
+        sum_lines(flat, code, costs);
     sum_modules(flat, code, costs);
     return flat;
 }

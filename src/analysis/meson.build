@@ -1,6 +1,7 @@
 analysis_sources = files(
   'activity.c',
   'analysis.c',
+  'blocks.c',
   'call_tree.c',
   'costs.c',
   'envelope.c',
@@ -12,11 +13,14 @@ analysis_sources = files(
   'first_touch.c',
   'flame_spans.c',
   'flat.c',
+  'flow.c',
+  'flow_check.c',
   'growth.c',
   'hits.c',
   'job.c',
   'outliers.c',
   'own_code.c',
+  'routine_patterns.c',
   'trust.c',
   'verdict.c',
 )

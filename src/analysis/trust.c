@@ -42,6 +42,8 @@ static void check_against_kernel(Profile *profile, double sampled_seconds)
     double counted_seconds = 0;
     for (guint i = 0; i < profile->processes->len; i++) {
         const Process *process = profile_process(profile, i);
+        if (process->is_partly_measured)
+            return;
         if (process->has_capture)
             counted_seconds += process_cpu_seconds(process) - process->collector_seconds;
     }
@@ -96,10 +98,9 @@ static void check_stacks_are_whole(Profile *profile, const Costs *costs)
 
     for (StackId id = 0; id < code->stacks->len; id++) {
         const Stack *stack = code_stack(code, id);
-        ModuleId module = code_location(code, stack->location)->module;
         is_truncated[id] = stack->parent != NO_ID
                                ? is_truncated[stack->parent]
-                               : code_module(code, module)->kind == MODULE_MARKERS;
+                               : code_marker_at(code, stack->location) == MARKER_TRUNCATED;
         truncated_hits += is_truncated[id] ? costs->by_stack[id].hits : 0;
     }
 
@@ -144,9 +145,9 @@ void trust_check(Profile *profile)
         g_autoptr(Costs) costs = costs_new(profile, everything, id);
 
         check_nothing_lost(profile, event);
-        if (event->unit == UNIT_SECONDS)
+        if (id == profile_find_event(profile, CPU_TIME_EVENT_NAME))
             check_against_kernel(profile, (double)costs->total.weight / event->steps_per_unit);
-        if (id == 0) {
+        if (id == 0 && !event->is_traced) {
             check_stacks_are_whole(profile, costs);
             check_programs_have_lines(profile, costs);
         }

@@ -6,13 +6,16 @@
 #include <stdint.h>
 
 #define CAPTURE_MAGIC "\x89VMON\r\n\x1a"
+#define CAPTURE_FLOW_MAGIC                                                                         \
+    "\x89"                                                                                         \
+    "FLOW\r\n\x1a"
 #define CAPTURE_EVENT_CPU_TIME "PROF"
 #define CAPTURE_UNIT_NANOSECONDS "ns"
 
 enum {
     CAPTURE_MAGIC_SIZE = 8,
     CAPTURE_MAJOR_VERSION = 1,
-    CAPTURE_MINOR_VERSION = 0,
+    CAPTURE_MINOR_VERSION = 1,
     CAPTURE_HEADER_SIZE = 128,
     CAPTURE_HOST_SIZE = 80,
     CAPTURE_MAX_TEXT = 4096,
@@ -35,6 +38,18 @@ typedef enum {
     CAPTURE_RECORD_UNPROFILED = 10,
     CAPTURE_RECORD_END = 11,
     CAPTURE_RECORD_FILE_IO = 12,
+    CAPTURE_RECORD_MEASURING = 13,
+    CAPTURE_RECORD_RANK = 14,
+    CAPTURE_RECORD_NOTICE = 15,
+    CAPTURE_RECORD_FLOW_PATTERNS = 16,
+    CAPTURE_RECORD_FLOW_THREAD = 17,
+    CAPTURE_RECORD_FLOW_CALLS = 18,
+    CAPTURE_RECORD_FLOW_OVERHEAD = 19,
+    CAPTURE_RECORD_BLOCK = 20,
+    CAPTURE_RECORD_REGION = 21,
+    CAPTURE_RECORD_REGION_THREAD = 22,
+    CAPTURE_RECORD_SPAN = 23,
+    CAPTURE_RECORD_SPAN_COUNT = 24,
 } CaptureRecordType;
 
 /* Module ids that no module record defines. */
@@ -46,7 +61,25 @@ enum {
 
 typedef enum {
     CAPTURE_MARKER_TRUNCATED = 1, /* Stands for callers that could not be found. */
+    CAPTURE_MARKER_WORKER = 2,    /* Between the stack that forked a region and a worker's own. */
+    CAPTURE_MARKER_BARRIER = 3,   /* This and the next two are innermost, and name a wait. */
+    CAPTURE_MARKER_LOCK = 4,
+    CAPTURE_MARKER_IDLE = 5,
+    CAPTURE_LAST_MARKER = CAPTURE_MARKER_IDLE,
 } CaptureMarker;
+
+/* What the collector could not do. */
+typedef enum {
+    CAPTURE_NOTICE_NO_EVENT = 1,
+    CAPTURE_NOTICE_NO_COUNT = 2,
+    CAPTURE_NOTICE_NO_BREAKPOINT = 3,
+    CAPTURE_NOTICE_NO_ROOM = 4,
+} CaptureNotice;
+
+typedef enum {
+    CAPTURE_CALLS_ARE_ESTIMATED = 1 << 0,
+    CAPTURE_CALLS_ARE_INLINED = 1 << 1,
+} CaptureCallFlags;
 
 typedef enum {
     CAPTURE_MODULE_IS_PROGRAM = 1 << 0,
@@ -63,6 +96,7 @@ enum {
 /* Every `time` below is in microseconds since the process started. */
 
 typedef struct {
+    bool is_flow; /* It has the magic of flow.data, and not that of vmon.out. */
     uint16_t major_version;
     uint16_t minor_version;
     uint32_t size;

@@ -4,7 +4,7 @@
 
 void capture_header_encode(const CaptureHeader *header, Buffer *buffer)
 {
-    buffer_add(buffer, CAPTURE_MAGIC, CAPTURE_MAGIC_SIZE);
+    buffer_add(buffer, header->is_flow ? CAPTURE_FLOW_MAGIC : CAPTURE_MAGIC, CAPTURE_MAGIC_SIZE);
     buffer_add_little_endian(buffer, CAPTURE_MAJOR_VERSION, 2);
     buffer_add_little_endian(buffer, CAPTURE_MINOR_VERSION, 2);
     buffer_add_little_endian(buffer, CAPTURE_HEADER_SIZE, 4);
@@ -27,7 +27,10 @@ static uint64_t take_little_endian(const uint8_t **next, size_t size)
 
 bool capture_header_decode(const void *bytes, size_t size, CaptureHeader *header)
 {
-    if (size < CAPTURE_HEADER_SIZE || memcmp(bytes, CAPTURE_MAGIC, CAPTURE_MAGIC_SIZE) != 0)
+    if (size < CAPTURE_HEADER_SIZE)
+        return false;
+    header->is_flow = memcmp(bytes, CAPTURE_FLOW_MAGIC, CAPTURE_MAGIC_SIZE) == 0;
+    if (!header->is_flow && memcmp(bytes, CAPTURE_MAGIC, CAPTURE_MAGIC_SIZE) != 0)
         return false;
 
     const uint8_t *next = (const uint8_t *)bytes + CAPTURE_MAGIC_SIZE;

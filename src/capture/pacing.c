@@ -8,6 +8,8 @@ enum {
     LONGEST_FLUSH_PAUSE = 750000,
     FLUSHES_PER_AGE = 4,
     ROWS_PER_AGE = 300,
+    CHEAP_RECORDS = 30000,
+    TOTALS_PER_AGE = 16,
     CHANGE_WORTH_A_ROW_PERCENT = 2,
 };
 
@@ -36,4 +38,9 @@ bool pacing_deserves_row(const ProcmonRow *last, const ProcmonRow *row, uint64_t
 
     return row->values[PROCMON_TIME] - last->values[PROCMON_TIME] >= age / ROWS_PER_AGE ||
            (is_flush && change * 100 > last_size * CHANGE_WORTH_A_ROW_PERCENT);
+}
+
+bool pacing_totals_are_due(const TotalsPace *pace, uint64_t age)
+{
+    return pace->records < CHEAP_RECORDS || age - pace->last_time >= age / TOTALS_PER_AGE;
 }

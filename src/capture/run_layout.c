@@ -16,5 +16,6 @@ static bool ends_with(const char *name, const char *suffix)
 bool run_is_recorded_file(const char *name)
 {
     return strcmp(name, RUN_SAMPLES_FILE) == 0 || begins_with(name, RUN_SAMPLES_FILE ".") ||
+           strcmp(name, RUN_FLOW_FILE) == 0 || begins_with(name, RUN_FLOW_FILE ".") ||
            (begins_with(name, RUN_PROCMON_PREFIX) && ends_with(name, RUN_PROCMON_SUFFIX));
 }

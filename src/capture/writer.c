@@ -56,6 +56,13 @@ void capture_add_optional(CaptureWriter *writer, int64_t value)
     capture_add_number(writer, (uint64_t)(value + 1));
 }
 
+/* The sign goes into the lowest bit, so that a small negative number is short too. */
+void capture_add_signed(CaptureWriter *writer, int64_t value)
+{
+    uint64_t doubled = (uint64_t)value << 1;
+    capture_add_number(writer, value < 0 ? ~doubled : doubled);
+}
+
 static void add_bytes(CaptureWriter *writer, const void *bytes, size_t size)
 {
     size_t kept = size < CAPTURE_MAX_TEXT ? size : CAPTURE_MAX_TEXT;

@@ -54,6 +54,7 @@ uint32_t capture_write_frame(CaptureWriter *writer, const CaptureFrame *frame);
  * written meanwhile, so its stacks must have their frame ids before its first field. */
 void capture_add_number(CaptureWriter *writer, uint64_t value);
 void capture_add_optional(CaptureWriter *writer, int64_t value); /* -1 when absent. */
+void capture_add_signed(CaptureWriter *writer, int64_t value);
 void capture_add_text(CaptureWriter *writer, const char *text);
 void capture_finish_record(CaptureWriter *writer, CaptureRecordType type);
 

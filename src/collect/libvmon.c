@@ -1,7 +1,9 @@
-/* libvmon.so: the sampler and the monitor. With WITH_FILE_IO it is libvmon-io.so, a library of its
- * own so that only those who ask pay for wrapping read and write. */
+/* libvmon.so: the collectors that every run has. With WITH_FILE_IO it is libvmon-io.so, a library
+ * of its own so that only those who ask pay for wrapping read and write. */
 
 #include "capture/run_layout.h"
+#include "collect/blocks/blocks.h"
+#include "collect/flow/flow.h"
 #include "collect/io/file_io.h"
 #include "collect/procmon/monitor.h"
 #include "collect/runtime/next_functions.h"
@@ -11,12 +13,12 @@
 EXPORTED const char vmon_is_loaded = 1;
 
 static const Collector *const collectors[] = {
-    &sampler_collector,
+    &sampler_collector, &flow_collector,
+    &blocks_collector,
 #ifdef WITH_FILE_IO
     &file_io_collector,
 #endif
-    &monitor_collector,
-    NULL,
+    &monitor_collector, NULL,
 };
 
 const Library library = {

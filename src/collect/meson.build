@@ -13,13 +13,16 @@ collector_runtime = static_library(
   capture_sources,
   'runtime/capture_file.c',
   'runtime/capture_naming.c',
+  'runtime/earlier_run.c',
+  'runtime/elf_file.c',
   'runtime/frame_table.c',
   'runtime/identity.c',
   'runtime/kernel.c',
   'runtime/loaded_object.c',
+  'runtime/measuring.c',
   'runtime/module_file.c',
   'runtime/modules.c',
-  'runtime/next_functions.c',
+  'runtime/notices.c',
   'runtime/output_file.c',
   'runtime/runtime.c',
   'runtime/scribe.c',
@@ -33,20 +36,51 @@ collector_runtime = static_library(
   'runtime/unwind/eh_frame.c',
   'runtime/unwind/expression.c',
   'runtime/unwind/frame_state.c',
+  'runtime/unwind/static_index.c',
   'runtime/unwind/unwinder.c',
   'runtime/warning.c',
   kwargs: in_process,
 )
 
-process_wrappers = static_library(
-  'process-wrappers',
-  'wrappers/exec.c',
-  'wrappers/process.c',
+# Those that a static link can have too.
+basic_wrappers = static_library(
+  'basic-wrappers',
+  'wrappers/exit.c',
   'wrappers/threads.c',
   kwargs: in_process,
 )
 
+process_wrappers = static_library(
+  'process-wrappers',
+  'runtime/next_functions.c',
+  'wrappers/c11_threads.c',
+  'wrappers/exec.c',
+  'wrappers/process.c',
+  kwargs: in_process,
+)
+
 signal_wrappers = static_library('signal-wrappers', 'wrappers/signals.c', kwargs: in_process)
+jump_wrappers = static_library('jump-wrappers', 'flow/jumps.c', kwargs: in_process)
+
+flow_collector = static_library(
+  'flow-collector',
+  'flow/books.c',
+  'flow/caller.c',
+  'flow/detours.c',
+  'flow/flow.c',
+  'flow/hook_costs.c',
+  'flow/hooks.c',
+  'flow/scopes.c',
+  'flow/tracer.c',
+  kwargs: in_process,
+)
+
+program_interface = static_library(
+  'program-interface',
+  'api/control.c',
+  'blocks/blocks.c',
+  kwargs: in_process,
+)
 
 sample_collector = static_library(
   'sample-collector',
@@ -80,22 +114,87 @@ preloadable = in_process + {
   'link_with': [sample_collector, procmon_collector, collector_runtime],
   'dependencies': [dependency('dl'), dependency('threads')],
   # Lazy binding would run the loader inside the signal handler.
-  'link_args': ['-Wl,-z,now', '-Wl,-z,nodelete'],
+  'link_args': ['-Wl,-z,now', '-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
   'install': true,
 }
 
+in_every_libvmon = [basic_wrappers, signal_wrappers, flow_collector, program_interface]
+in_shared_libvmon = in_every_libvmon + [process_wrappers, jump_wrappers]
+
+libvmon = shared_library('vmon', 'libvmon.c', link_whole: in_shared_libvmon, kwargs: preloadable)
+
 collector_libraries = [
-  shared_library('procmon', 'libprocmon.c', link_whole: process_wrappers, kwargs: preloadable),
+  libvmon,
   shared_library(
-    'vmon',
-    'libvmon.c',
-    link_whole: [process_wrappers, signal_wrappers],
+    'procmon',
+    'libprocmon.c',
+    link_whole: [basic_wrappers, process_wrappers],
     kwargs: preloadable,
   ),
+  # By its inner name it also serves a program that is linked with libvmon.so.
   shared_library(
     'vmon-io',
     'libvmon.c',
-    link_whole: [process_wrappers, signal_wrappers, io_collector],
-    kwargs: preloadable + {'c_args': in_process['c_args'] + ['-DWITH_FILE_IO']},
+    link_whole: in_shared_libvmon + [io_collector],
+    kwargs: preloadable + {
+      'c_args': in_process['c_args'] + ['-DWITH_FILE_IO'],
+      'link_args': preloadable['link_args'] + ['-Wl,-soname,libvmon.so'],
+    },
   ),
 ]
+
+static_start = static_library(
+  'static-start',
+  'libvmon_static.c',
+  'runtime/next_functions_static.c',
+  kwargs: in_process,
+)
+
+collector_libraries += custom_target(
+  input: [static_start, in_every_libvmon, preloadable['link_with']],
+  output: 'libvmon.a',
+  command: [
+    find_program('prelink'),
+    '@OUTPUT@',
+    find_program('objcopy'),
+    find_program('ar'),
+    '@INPUT@',
+    '--',
+    cc.cmd_array(),
+  ],
+  install: true,
+  install_dir: get_option('libdir'),
+)
+
+starters = {
+  'vmonauto.o': 'api/vmonauto.c',
+  'vmonauto_gcc.o': 'api/vmonauto.c',
+  'vmonauto_pmpi.o': 'api/vmonauto_pmpi.c',
+}
+foreach name, source : starters
+  starter = static_library(
+    name.underscorify(),
+    source,
+    kwargs: in_process + {'gnu_symbol_visibility': 'default'},
+  )
+  collector_libraries += custom_target(
+    input: starter,
+    output: name,
+    command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive', '@INPUT@'],
+    install: true,
+    install_dir: get_option('libdir'),
+  )
+endforeach
+
+install_headers('api/vmon.h', 'api/vmon.f90')
+
+import('pkgconfig').generate(
+  name: 'vmon',
+  description: 'The collector of the VProf profiler',
+  libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-lvmon'],
+  variables: {
+    'auto_object': '${libdir}/vmonauto_gcc.o',
+    'mpi_object': '${libdir}/vmonauto_pmpi.o',
+    'fortran_module': '${includedir}/vmon.f90',
+  },
+)

@@ -86,6 +86,12 @@ GOptionGroup *filter_options_new_group(Filter *filter)
         {"time", 0, 0, G_OPTION_ARG_CALLBACK, on_time, N_("Only seconds A to B of the run"), "A:B"},
         {"within", 0, 0, G_OPTION_ARG_FILENAME, &filter->within,
          N_("Only what ran under this function"), N_("FUNCTION")},
+        {"include", 0, 0, G_OPTION_ARG_FILENAME, &filter->included,
+         N_("Charge all other routines to their callers"), N_("PATTERNS")},
+        {"exclude", 0, 0, G_OPTION_ARG_FILENAME, &filter->excluded,
+         N_("Charge these routines to their callers"), N_("PATTERNS")},
+        {"show-runtime", 0, 0, G_OPTION_ARG_NONE, &filter->shows_runtime,
+         N_("Keep the OpenMP runtime's own frames")},
         {0},
     };
 

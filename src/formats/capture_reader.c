@@ -1,6 +1,7 @@
 #include "formats/capture_reader.h"
 
 #include "capture/header.h"
+#include "formats/capture_notices.h"
 #include "formats/capture_records.h"
 #include "model/error.h"
 
@@ -8,8 +9,9 @@
 
 static gboolean recognises(const Input *head)
 {
-    return head->size > 0 &&
-           memcmp(head->bytes, CAPTURE_MAGIC, MIN(head->size, CAPTURE_MAGIC_SIZE)) == 0;
+    gsize size = MIN(head->size, CAPTURE_MAGIC_SIZE);
+    return size > 0 && (memcmp(head->bytes, CAPTURE_MAGIC, size) == 0 ||
+                        memcmp(head->bytes, CAPTURE_FLOW_MAGIC, size) == 0);
 }
 
 static gboolean read_header(const Input *input, CaptureHeader *header, GError **error)
@@ -98,15 +100,24 @@ static gboolean read_capture(const Input *input, Profile *profile, GError **erro
         return FALSE;
 
     Process *process = add_process(profile, &header);
-    if (process->has_capture)
+    gboolean *is_read = header.is_flow ? &process->has_flow_file : &process->has_capture;
+    if (*is_read)
         return format_refuse_second_copy(input, error);
-    process->has_capture = TRUE;
+    *is_read = TRUE;
 
     g_autoptr(CaptureState) state = capture_state_new(profile, process);
-    if (read_records(input, header.size, state) && !state->has_ended)
+    gboolean is_whole = read_records(input, header.size, state);
+
+    /* The program that follows an exec need not have traced calls. */
+    if (header.is_flow && state->next_program != NULL)
+        state->has_ended = TRUE;
+    if (is_whole && !state->has_ended)
         explain_early_end(input, state);
     list_unprofiled_children(input, state);
-    process->is_complete = state->has_ended;
+    capture_drop_unwanted(state, header.is_flow);
+
+    if (!header.is_flow || !process->has_capture)
+        process->is_complete = state->has_ended;
     return TRUE;
 }
 

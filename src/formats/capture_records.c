@@ -1,11 +1,15 @@
 #include "formats/capture_records.h"
 
 #include "capture/format.h"
+#include "formats/capture_calls.h"
+#include "formats/capture_notices.h"
+#include "formats/capture_regions.h"
 
 #include <math.h>
 
 G_STATIC_ASSERT((int)CAPTURE_MODE_SYSTEM_CALL == (int)SAMPLE_IN_SYSTEM_CALL);
 G_STATIC_ASSERT((int)CAPTURE_MODE_PAGE_FAULT == (int)SAMPLE_IN_PAGE_FAULT);
+G_STATIC_ASSERT(CAPTURE_LAST_MARKER - CAPTURE_MARKER_TRUNCATED == MARKER_IDLE);
 G_STATIC_ASSERT((int)CAPTURE_ACCESS_READ == (int)FILE_ACCESS_READ);
 G_STATIC_ASSERT((int)CAPTURE_ACCESS_WRITE == (int)FILE_ACCESS_WRITE);
 G_STATIC_ASSERT((int)CAPTURE_ACCESS_APPEND == (int)FILE_ACCESS_APPEND);
@@ -72,12 +76,22 @@ static gboolean read_image(CaptureState *state, Fields *fields)
     forget_ids(state);
     Process *process = state->process;
     process_note_time(process, time);
-    if (time >= process->program_start) {
+    if (time > process->program_start || *process->executable == '\0') {
         process->program_start = time;
         process->rank = rank;
         process->executable = strings_text(state->profile->strings, executable);
         process->command = strings_text(state->profile->strings, command);
     }
+    return TRUE;
+}
+
+static gboolean read_rank(CaptureState *state, Fields *fields)
+{
+    guint32 rank = fields_number32(fields);
+    if (fields->failed || rank > G_MAXINT)
+        return FALSE;
+
+    state->process->rank = (int)rank;
     return TRUE;
 }
 
@@ -162,9 +176,10 @@ static LocationId locate(const CaptureState *state, guint64 file_module, guint64
 {
     Code *code = state->profile->code;
 
-    if (file_module == CAPTURE_MODULE_MARKER)
-        return address == CAPTURE_MARKER_TRUNCATED ? code_add_marker(code, MARKER_TRUNCATED)
-                                                   : NO_ID;
+    if (file_module == CAPTURE_MODULE_MARKER) {
+        guint64 marker = address - CAPTURE_MARKER_TRUNCATED;
+        return marker <= MARKER_IDLE ? code_add_marker(code, marker) : NO_ID;
+    }
 
     ModuleId module = file_module == CAPTURE_MODULE_NONE
                           ? code_add_module(code, &(Module){.kind = MODULE_ANONYMOUS, .path = ""})
@@ -278,7 +293,7 @@ static FileTraffic take_traffic(Fields *fields)
     FileTraffic traffic = {0};
     traffic.bytes = (double)fields_number(fields);
     traffic.calls = (double)fields_number(fields);
-    traffic.seconds = (double)fields_number(fields) / 1e9;
+    traffic.seconds = capture_take_nanoseconds(fields);
     return traffic;
 }
 
@@ -329,12 +344,30 @@ static gboolean read_end(CaptureState *state, Fields *fields)
 gboolean capture_state_apply(CaptureState *state, guint64 type, Fields *fields)
 {
     static gboolean (*const readers[])(CaptureState *, Fields *) = {
-        [CAPTURE_RECORD_IMAGE] = read_image,   [CAPTURE_RECORD_EVENT] = read_event,
-        [CAPTURE_RECORD_MODULE] = read_module, [CAPTURE_RECORD_THREAD] = read_thread,
-        [CAPTURE_RECORD_FRAMES] = read_frames, [CAPTURE_RECORD_SAMPLES] = read_samples,
-        [CAPTURE_RECORD_LOST] = read_lost,     [CAPTURE_RECORD_USAGE] = read_usage,
-        [CAPTURE_RECORD_EXEC] = read_exec,     [CAPTURE_RECORD_UNPROFILED] = read_unprofiled,
-        [CAPTURE_RECORD_END] = read_end,       [CAPTURE_RECORD_FILE_IO] = read_file_io,
+        [CAPTURE_RECORD_IMAGE] = read_image,
+        [CAPTURE_RECORD_EVENT] = read_event,
+        [CAPTURE_RECORD_MODULE] = read_module,
+        [CAPTURE_RECORD_THREAD] = read_thread,
+        [CAPTURE_RECORD_FRAMES] = read_frames,
+        [CAPTURE_RECORD_SAMPLES] = read_samples,
+        [CAPTURE_RECORD_LOST] = read_lost,
+        [CAPTURE_RECORD_USAGE] = read_usage,
+        [CAPTURE_RECORD_EXEC] = read_exec,
+        [CAPTURE_RECORD_UNPROFILED] = read_unprofiled,
+        [CAPTURE_RECORD_END] = read_end,
+        [CAPTURE_RECORD_FILE_IO] = read_file_io,
+        [CAPTURE_RECORD_MEASURING] = capture_read_measuring,
+        [CAPTURE_RECORD_RANK] = read_rank,
+        [CAPTURE_RECORD_NOTICE] = capture_read_notice,
+        [CAPTURE_RECORD_FLOW_PATTERNS] = capture_read_flow_patterns,
+        [CAPTURE_RECORD_FLOW_THREAD] = capture_read_flow_thread,
+        [CAPTURE_RECORD_FLOW_CALLS] = capture_read_flow_calls,
+        [CAPTURE_RECORD_FLOW_OVERHEAD] = capture_read_flow_overhead,
+        [CAPTURE_RECORD_BLOCK] = capture_read_block,
+        [CAPTURE_RECORD_REGION] = capture_read_region,
+        [CAPTURE_RECORD_REGION_THREAD] = capture_read_region_thread,
+        [CAPTURE_RECORD_SPAN] = capture_read_span,
+        [CAPTURE_RECORD_SPAN_COUNT] = capture_read_span_count,
     };
 
     /* A crash of the file system leaves zeros, so no record has that type. */

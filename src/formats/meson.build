@@ -1,6 +1,9 @@
 formats_sources = files(
+  'capture_calls.c',
+  'capture_notices.c',
   'capture_reader.c',
   'capture_records.c',
+  'capture_regions.c',
   'fields.c',
   'formats.c',
   'procmon_notes.c',

@@ -1,8 +1,10 @@
 #include "load/interpret.h"
 
+#include "analysis/flow_check.h"
 #include "analysis/trust.h"
 
 void interpret_profile(Profile *profile)
 {
     trust_check(profile);
+    flow_check_against_samples(profile);
 }

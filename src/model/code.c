@@ -28,6 +28,7 @@ Code *code_new(Strings *strings)
     code->sites = g_array_new(FALSE, FALSE, sizeof(Site));
     code->locations = g_array_new(FALSE, FALSE, sizeof(Location));
     code->stacks = g_array_new(FALSE, FALSE, sizeof(Stack));
+    code->folded_stacks = g_array_new(FALSE, FALSE, sizeof(StackId));
     code->module_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     code->function_ids = g_hash_table_new_full(hash_function, equal_functions, g_free, NULL);
     code->location_ids = g_ptr_array_new_with_free_func((GDestroyNotify)id_map_free);
@@ -42,6 +43,7 @@ void code_free(Code *code)
     g_array_unref(code->sites);
     g_array_unref(code->locations);
     g_array_unref(code->stacks);
+    g_array_unref(code->folded_stacks);
     g_hash_table_unref(code->module_ids);
     g_hash_table_unref(code->function_ids);
     g_ptr_array_unref(code->location_ids);
@@ -123,6 +125,28 @@ LocationId code_add_marker(Code *code, Marker marker)
 {
     ModuleId markers = code_add_module(code, &(Module){.kind = MODULE_MARKERS, .path = ""});
     return code_add_location(code, markers, marker);
+}
+
+const char *marker_name(guint64 marker)
+{
+    /* Not translated, since scripts see them as the names of functions. */
+    static const char *const names[MARKER_COUNT] = {
+        [MARKER_TRUNCATED] = "[truncated]",
+        [MARKER_WORKER] = "[OpenMP worker]",
+        [MARKER_BARRIER] = "[OpenMP barrier wait]",
+        [MARKER_LOCK] = "[OpenMP lock wait]",
+        [MARKER_IDLE] = "[OpenMP idle]",
+        [MARKER_RUNTIME] = "[OpenMP runtime]",
+    };
+    return names[marker < MARKER_COUNT ? marker : MARKER_TRUNCATED];
+}
+
+Marker code_marker_at(const Code *code, LocationId location)
+{
+    const Location *place = code_location(code, location);
+    gboolean is_marker =
+        code_module(code, place->module)->kind == MODULE_MARKERS && place->address < MARKER_COUNT;
+    return is_marker ? (Marker)place->address : MARKER_COUNT;
 }
 
 StackId code_add_stack(Code *code, StackId parent, LocationId location)

@@ -21,6 +21,12 @@ typedef enum {
 
 typedef enum {
     MARKER_TRUNCATED,
+    MARKER_WORKER, /* Between the stack that forked a parallel region and a worker's own. */
+    MARKER_BARRIER,
+    MARKER_LOCK,
+    MARKER_IDLE,
+    MARKER_RUNTIME, /* Stands for the frames of the OpenMP runtime. */
+    MARKER_COUNT,
 } Marker;
 
 typedef struct {
@@ -77,6 +83,7 @@ typedef struct {
     GArray *sites;
     GArray *locations;
     GArray *stacks;
+    GArray *folded_stacks; /* By stack, so far as it goes: the same without OpenMP's own frames. */
 
     GHashTable *module_ids;
     GHashTable *function_ids;
@@ -103,6 +110,11 @@ int code_compare_functions(const Code *code, FunctionId first, FunctionId second
 /* Sorts an array of the LocationIds of one module. */
 void code_sort_by_address(const Code *code, GArray *locations);
 
+const char *marker_name(guint64 marker);
+
+/* MARKER_COUNT if the location is code. */
+Marker code_marker_at(const Code *code, LocationId location);
+
 /* As "solver.c:42". The site must have a file. */
 char *site_format(const Site *site);
 
@@ -124,6 +136,16 @@ static inline Location *code_location(const Code *code, LocationId id)
 static inline const Stack *code_stack(const Code *code, StackId id)
 {
     return &g_array_index(code->stacks, Stack, id);
+}
+
+static inline StackId code_folded_stack(const Code *code, StackId id)
+{
+    return id < code->folded_stacks->len ? g_array_index(code->folded_stacks, StackId, id) : id;
+}
+
+static inline gboolean code_is_marker(const Code *code, FunctionId id)
+{
+    return code_module(code, code_function(code, id)->module)->kind == MODULE_MARKERS;
 }
 
 /* Depth 0 is the innermost. */

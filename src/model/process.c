@@ -13,6 +13,7 @@ static void thread_free(gpointer data)
 {
     Thread *thread = data;
     g_ptr_array_unref(thread->series);
+    g_array_unref(thread->calls);
     g_free(thread);
 }
 
@@ -27,6 +28,11 @@ Process *process_new(const ProcessKey *key)
     process->threads = g_ptr_array_new_with_free_func(thread_free);
     process->thread_ids = id_map_new();
     process->readings = g_array_new(FALSE, FALSE, sizeof(Reading));
+    process->blocks = g_array_new(FALSE, FALSE, sizeof(BlockTally));
+    process->regions = g_array_new(FALSE, FALSE, sizeof(RegionTally));
+    process->members = g_array_new(FALSE, FALSE, sizeof(MemberTally));
+    process->spans = g_array_new(FALSE, FALSE, sizeof(SpanTally));
+    process->counts = g_array_new(FALSE, FALSE, sizeof(CountTally));
     return process;
 }
 
@@ -36,6 +42,11 @@ void process_free(Process *process)
     id_map_free(process->thread_ids);
     g_array_unref(process->readings);
     g_clear_pointer(&process->files, g_hash_table_unref);
+    g_array_unref(process->blocks);
+    g_array_unref(process->regions);
+    g_array_unref(process->members);
+    g_array_unref(process->spans);
+    g_array_unref(process->counts);
     g_free(process);
 }
 
@@ -49,6 +60,7 @@ Thread *process_thread(Process *process, guint32 tid)
     thread->tid = tid;
     thread->name = "";
     thread->series = g_ptr_array_new_with_free_func(series_free);
+    thread->calls = g_array_new(FALSE, FALSE, sizeof(CallTally));
     id_map_set(process->thread_ids, tid, process->threads->len);
     g_ptr_array_add(process->threads, thread);
     return thread;
@@ -78,6 +90,15 @@ void process_note_usage(Process *process, double user, double system, double pea
     process->user_seconds = fmax(process->user_seconds, user);
     process->system_seconds = fmax(process->system_seconds, system);
     process->peak_resident_bytes = fmax(process->peak_resident_bytes, peak_bytes);
+}
+
+gboolean process_has_calls(const Process *process)
+{
+    for (guint i = 0; i < process->threads->len; i++) {
+        if (((const Thread *)g_ptr_array_index(process->threads, i))->calls->len > 0)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 const char *process_name(const Process *process)

@@ -1,9 +1,10 @@
 /* A process: who it was, its threads' samples, and its readings over time. */
 #pragma once
 
-#include "model/code.h"
+#include "model/calls.h"
 #include "model/file_use.h"
 #include "model/metric.h"
+#include "model/regions.h"
 
 #define NO_RANK (-1)
 #define UNKNOWN_EXIT_STATUS (-1)
@@ -38,6 +39,7 @@ typedef struct {
     guint32 tid;
     const char *name;
     GPtrArray *series;
+    GArray *calls; /* CallTallies. */
 } Thread;
 
 typedef struct {
@@ -73,10 +75,21 @@ typedef struct {
     double peak_resident_bytes;
 
     gboolean has_capture;
+    gboolean has_flow_file;
+    gboolean is_partly_measured; /* It has paused, or had a trigger. */
     GPtrArray *threads;
     IdMap *thread_ids;
     GArray *readings;  /* In time order. */
     GHashTable *files; /* FileUses by their interned paths; NULL unless files were watched. */
+
+    TracingOverhead tracing_overhead;
+
+    /* Tallies, in time order. */
+    GArray *blocks;
+    GArray *regions;
+    GArray *members;
+    GArray *spans;
+    GArray *counts;
 } Process;
 
 Process *process_new(const ProcessKey *key);
@@ -89,6 +102,8 @@ SampleSeries *thread_series(Thread *thread, EventId event, guint64 period);
 /* Several files speak of one process, in any order, so totals only ever grow. */
 void process_note_time(Process *process, double time);
 void process_note_usage(Process *process, double user, double system, double peak_bytes);
+
+gboolean process_has_calls(const Process *process);
 
 /* The file name of its program. */
 const char *process_name(const Process *process);

@@ -61,6 +61,21 @@ EventId profile_add_event(Profile *profile, const char *name, Unit unit, double 
     return profile->events->len - 1;
 }
 
+EventId profile_find_event(const Profile *profile, const char *name)
+{
+    for (EventId id = 0; id < profile->events->len; id++) {
+        if (g_ascii_strcasecmp(profile_event(profile, id)->name, name) == 0)
+            return id;
+    }
+    return NO_ID;
+}
+
+EventId profile_traced_event(const Profile *profile)
+{
+    EventId id = profile_find_event(profile, TRACED_EVENT_NAME);
+    return id != NO_ID && profile_event(profile, id)->is_traced ? id : NO_ID;
+}
+
 Process *profile_add_process(Profile *profile, const ProcessKey *key)
 {
     ProcessKey interned = *key;
@@ -127,6 +142,18 @@ static void label_processes(Profile *profile)
     }
 }
 
+/* Last, so that samples are what is shown first. */
+static void add_traced_event(Profile *profile)
+{
+    for (guint i = 0; i < profile->processes->len; i++) {
+        if (process_has_calls(profile_process(profile, i))) {
+            EventId id = profile_add_event(profile, TRACED_EVENT_NAME, UNIT_SECONDS, 1e9);
+            profile_event(profile, id)->is_traced = TRUE;
+            return;
+        }
+    }
+}
+
 void profile_finish(Profile *profile)
 {
     g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
@@ -148,9 +175,12 @@ void profile_finish(Profile *profile)
         profile->duration = fmax(profile->duration, process_end(process));
     }
     label_processes(profile);
+    add_traced_event(profile);
 }
 
 const char *event_title(const Event *event)
 {
-    return strcmp(event->name, "PROF") == 0 ? _("CPU time") : event->name;
+    if (event->is_traced)
+        return _("elapsed time");
+    return strcmp(event->name, CPU_TIME_EVENT_NAME) == 0 ? _("CPU time") : event->name;
 }

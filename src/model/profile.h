@@ -4,11 +4,14 @@
 #include "model/process.h"
 #include "model/sources.h"
 
+#define CPU_TIME_EVENT_NAME "PROF"
+
 typedef struct {
     const char *name;
     Unit unit;
     double steps_per_unit; /* Weights are whole steps: 1e9 for nanoseconds. */
     guint64 lost;          /* Samples that the collector had to drop. */
+    gboolean is_traced;    /* It is made of the threads' calls, and not of samples. */
 } Event;
 
 typedef struct {
@@ -25,6 +28,10 @@ typedef struct {
     GHashTable *processes_by_key;
     GArray *warnings;
 
+    /* The lists of patterns that calls were recorded with, or NULL. */
+    const char *included_routines;
+    const char *excluded_routines;
+
     /* Set by profile_finish(). */
     gint64 start_unix;
     double watched_from; /* Later than 0 if vmon attached to a running job. */
@@ -38,6 +45,10 @@ void profile_free(Profile *profile);
 /* These make what is not there yet. */
 EventId profile_add_event(Profile *profile, const char *name, Unit unit, double steps_per_unit);
 Process *profile_add_process(Profile *profile, const ProcessKey *key);
+
+/* NO_ID if there is none. */
+EventId profile_find_event(const Profile *profile, const char *name);
+EventId profile_traced_event(const Profile *profile);
 
 void profile_warn(Profile *profile, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

@@ -5,7 +5,7 @@
 
 #define KIB 1024.0
 
-static const UnitScale time_scales[] = {{1e-6, "µs"}, {1e-3, "ms"}, {1, "s"}};
+static const UnitScale time_scales[] = {{1e-9, "ns"}, {1e-6, "µs"}, {1e-3, "ms"}, {1, "s"}};
 
 static const UnitScale size_scales[] = {
     {1, "B"},

@@ -2,6 +2,7 @@
 
 #include "analysis/files.h"
 #include "analysis/findings.h"
+#include "analysis/flow.h"
 
 #include <json-glib/json-glib.h>
 #include <math.h>
@@ -104,6 +105,48 @@ static void list_processes(JsonArray *rows, const Analysis *analysis)
     }
 }
 
+static void set_unless_nan(JsonObject *row, const char *key, double number)
+{
+    if (isnan(number))
+        json_object_set_null_member(row, key);
+    else
+        json_object_set_double_member(row, key, number);
+}
+
+static void list_flow(JsonArray *rows, const Analysis *analysis)
+{
+    const Flow *flow = analysis->flow;
+
+    for (guint i = 0; flow != NULL && i < flow->flat->functions->len; i++) {
+        FunctionId id = g_array_index(flow->flat->functions, FunctionId, i);
+        const FunctionCost *cost = &flow->flat->by_function[id];
+
+        JsonObject *row = add_row(rows);
+        set_text(row, "name", code_function(analysis->code, id)->name);
+        set_whole(row, "calls", flow_calls(flow, id));
+        json_object_set_double_member(row, "self", flow_seconds(cost->self));
+        json_object_set_double_member(row, "total", flow_seconds(cost->total));
+        json_object_set_boolean_member(row, "estimated", flow->is_estimated[id]);
+        set_unless_nan(row, "inline_factor", flow_inline_factor(flow, id));
+    }
+}
+
+static void list_blocks(JsonArray *rows, const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->blocks->len; i++) {
+        const BlockTally *block = &g_array_index(analysis->blocks, BlockTally, i);
+
+        JsonObject *row = add_row(rows);
+        set_text(row, "name", block->name);
+        set_whole(row, "count", block->count);
+        json_object_set_double_member(row, "seconds", block->seconds);
+        json_object_set_double_member(row, "longest_seconds", block->longest_seconds);
+        json_object_set_double_member(row, "cpu_seconds", block->cpu_seconds);
+        set_whole(row, "growth_bytes", block->growth_bytes);
+        set_whole(row, "largest_growth_bytes", block->largest_growth_bytes);
+    }
+}
+
 static void list_files(JsonArray *rows, const Analysis *analysis)
 {
     for (guint i = 0; i < analysis->files->uses->len; i++) {
@@ -163,7 +206,8 @@ void json_render(const Analysis *analysis, GString *output)
         {"functions", list_functions},
         {"lines", list_lines},
         {"processes", list_processes},
-        {"flow"},
+        {"flow", list_flow},
+        {"blocks", list_blocks},
         {"files", list_files},
         {"messages"},
         {"regions"},

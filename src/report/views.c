@@ -8,14 +8,27 @@ extern const View routines_view;
 extern const View hits_view;
 extern const View tree_view;
 extern const View flame_view;
+extern const View flow_view;
+extern const View blocks_view;
 extern const View memory_view;
 extern const View job_view;
 extern const View files_view;
 
+/* clang-format off */
 const View *const views[] = {
-    &overview_view, &routines_view, &hits_view,  &tree_view, &flame_view,
-    &memory_view,   &job_view,      &files_view, NULL,
+    &overview_view,
+    &routines_view,
+    &hits_view,
+    &tree_view,
+    &flame_view,
+    &flow_view,
+    &blocks_view,
+    &memory_view,
+    &job_view,
+    &files_view,
+    NULL,
 };
+/* clang-format on */
 
 const View *view_named(const char *name)
 {

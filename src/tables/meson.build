@@ -1,7 +1,9 @@
 tables_sources = files(
+  'blocks_table.c',
   'cells.c',
   'commands_table.c',
   'files_table.c',
+  'flow_table.c',
   'instructions_table.c',
   'lines_table.c',
   'processes_table.c',

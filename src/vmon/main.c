@@ -8,6 +8,7 @@
 #include "vmon/options.h"
 #include "vmon/preload.h"
 #include "vmon/run_folder.h"
+#include "vmon/settings.h"
 
 #include <glib/gi18n.h>
 #include <time.h>
@@ -30,22 +31,6 @@ static void warn_of_limits(const Options *options)
     if (options->rate > highest_rate)
         startup_say(_("this kernel's CPU timers go up to %d Hz; sampling at that rate"),
                     highest_rate);
-}
-
-static GStrv add_settings(GStrv environment, const Options *options, const Job *job,
-                          const char *folder)
-{
-    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-    g_autofree char *real = realpath(folder, NULL);
-    g_autofree char *id = g_strdup_printf("%" G_GINT64_MODIFIER "x", job->run_id);
-    g_autofree char *rate = g_strdup_printf("%d", options->rate);
-
-    environment =
-        g_environ_setenv(environment, RUN_VARIABLE_FOLDER, real != NULL ? real : absolute, TRUE);
-    environment = g_environ_setenv(environment, RUN_VARIABLE_ID, id, TRUE);
-    if (options->rate > 0)
-        environment = g_environ_setenv(environment, RUN_VARIABLE_RATE, rate, TRUE);
-    return environment;
 }
 
 static char *choose_folder(const Options *options, const Job *job, const char *program)
@@ -85,7 +70,7 @@ static int record(const Options *options, GStrv *environment)
     g_autoptr(GError) folder_error = NULL;
     gboolean is_recording = prepare_folder(&job, folder, &folder_error);
     if (is_recording) {
-        *environment = add_settings(*environment, options, &job, folder);
+        *environment = settings_add(*environment, options, &job, folder);
     } else {
         /* A job may have waited a day for its nodes, so it runs even if it cannot be recorded. */
         if (job_speaks(&job))

@@ -8,6 +8,7 @@ vmon = executable(
   'preload.c',
   'proc.c',
   'run_folder.c',
+  'settings.c',
   'watched.c',
   'witness.c',
   dependencies: [capture, startup, dependency('libelf')],

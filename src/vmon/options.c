@@ -12,6 +12,8 @@ enum {
 void options_free(Options *options)
 {
     g_free(options->folder);
+    g_free(options->included);
+    g_free(options->excluded);
     g_strfreev(options->command);
     g_free(options);
 }
@@ -38,6 +40,30 @@ static gboolean on_attach(const char *option, const char *text, gpointer options
     return parse_positive(option, text, G_MAXINT, &((Options *)options)->attach_pid, error);
 }
 
+static GOptionGroup *make_group(Options *options, const char *name, const char *title,
+                                const char *help, const GOptionEntry *entries)
+{
+    GOptionGroup *group = g_option_group_new(name, title, help, options, NULL);
+    g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
+    g_option_group_add_entries(group, entries);
+    return group;
+}
+
+static GOptionGroup *make_calls_group(Options *options)
+{
+    const GOptionEntry entries[] = {
+        {"time-every-call", 0, 0, G_OPTION_ARG_NONE, &options->times_every_call,
+         N_("Also those of tiny, hot routines")},
+        {"include", 0, 0, G_OPTION_ARG_FILENAME, &options->included,
+         N_("Charge all other routines to their callers"), N_("PATTERNS")},
+        {"exclude", 0, 0, G_OPTION_ARG_FILENAME, &options->excluded,
+         N_("Charge these routines to their callers"), N_("PATTERNS")},
+        {0},
+    };
+    return make_group(options, "calls", N_("For programs built with -finstrument-functions:"),
+                      N_("Show the options for tracing calls"), entries);
+}
+
 static GOptionContext *make_context(Options *options)
 {
     const GOptionEntry entries[] = {
@@ -62,6 +88,7 @@ static GOptionContext *make_context(Options *options)
     g_option_context_set_strict_posix(context, TRUE);
     g_option_context_set_main_group(context, g_option_group_new("main", "", "", options, NULL));
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+    g_option_context_add_group(context, make_calls_group(options));
     return context;
 }
 

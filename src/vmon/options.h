@@ -7,6 +7,9 @@ typedef struct {
     char *folder; /* NULL for a new one. */
     int rate;     /* 0 for the default. */
     gboolean watches_files;
+    gboolean times_every_call;
+    char *included; /* The texts from here on are NULL if they were not given. */
+    char *excluded;
     int attach_pid; /* 0 to run the command. */
     gboolean shows_version;
     GStrv command;

@@ -78,7 +78,21 @@ static gboolean is_static(Elf *elf)
     return count > 0;
 }
 
-static gboolean is_static_file(const char *path)
+static gboolean has_collector(Elf *elf)
+{
+    size_t names = 0;
+    elf_getshdrstrndx(elf, &names);
+
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) != NULL;) {
+        GElf_Shdr header;
+        if (gelf_getshdr(section, &header) != NULL &&
+            g_strcmp0(elf_strptr(elf, names, header.sh_name), RUN_COLLECTOR_SECTION) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_static_without_collector(const char *path)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
@@ -86,10 +100,19 @@ static gboolean is_static_file(const char *path)
 
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(descriptor, ELF_C_READ, NULL);
-    gboolean result = is_static(elf);
+    gboolean result = is_static(elf) && !has_collector(elf);
     elf_end(elf);
     close(descriptor);
     return result;
+}
+
+static char *advise_relinking(const char *program)
+{
+    g_autofree char *folder = find_library_folder(NULL);
+    const char *place = folder != NULL ? folder : ".";
+    return g_strdup_printf(_("%s is linked statically, so it cannot be sampled; link it again "
+                             "without -static, or add: %s/vmonauto_gcc.o -L%s -lvmon"),
+                           program, place, place);
 }
 
 char *preload_find_obstacle(const char *program)
@@ -106,9 +129,7 @@ char *preload_find_obstacle(const char *program)
                                program);
 
     /* The loader itself has no interpreter either. */
-    if (is_static_file(path) && !g_str_has_prefix(strrchr(path, '/'), "/ld-"))
-        return g_strdup_printf(_("%s is linked statically, so it cannot be sampled; link it again "
-                                 "without -static"),
-                               program);
+    if (is_static_without_collector(path) && !g_str_has_prefix(strrchr(path, '/'), "/ld-"))
+        return advise_relinking(program);
     return NULL;
 }

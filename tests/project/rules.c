@@ -17,10 +17,13 @@ static void test_includes_point_up_the_layers(void)
     static const char *const layers[][2] = {
         {"capture", "capture"},
         {"collect/runtime", "capture|collect/runtime"},
-        {"collect/wrappers", "capture|collect/runtime"},
+        {"collect/wrappers", "capture|collect/runtime|collect/wrappers"},
         {"collect/sample", "capture|collect/runtime|collect/sample"},
         {"collect/procmon", "capture|collect/runtime|collect/procmon"},
         {"collect/io", "capture|collect/runtime|collect/io"},
+        {"collect/flow", "capture|collect/runtime|collect/flow"},
+        {"collect/blocks", "capture|collect/runtime|collect/blocks"},
+        {"collect/api", "collect/runtime|collect/blocks|collect/api"},
         {"model", "model"},
         {"formats", "capture|model|formats"},
         {"symbols", "model|symbols"},
@@ -57,13 +60,13 @@ static void test_collectors_need_only_libc(void)
 }
 
 /* Anything else could clash with a name in the program. */
-static void test_collectors_export_only_wrappers_of_libc(void)
+static void test_collectors_export_only_wrappers_and_their_interface(void)
 {
-    g_autofree char *own = shell_output(
-        "names() { nm -D --defined-only --format=just-symbols \"$@\" | sed 's/@.*//' | sort -u; };"
-        " comm -23 <(names \"$VPROF_BUILD\"/src/collect/*.so) <(names $(gcc "
-        "-print-file-name=libc.so.6))");
-    g_assert_cmpstr(own, ==, "vmon_is_loaded\n");
+    assert_nothing_printed(
+        "names() { nm -g --defined-only --format=just-symbols \"$@\" | sed 's/@.*//'; };"
+        " cd \"$VPROF_BUILD\"/src/collect;"
+        " comm -23 <({ names -D *.so; names libvmon.a; } | sort -u)"
+        " <(names -D $(gcc -print-file-name=libc.so.6) | sort -u) | grep -v ^vmon_");
 }
 
 static void test_every_file_with_messages_is_translatable(void)
@@ -78,7 +81,7 @@ int main(int argc, char **argv)
     test_add("/rules/layers", test_includes_point_up_the_layers);
     test_add("/rules/gtk", test_only_the_window_uses_gtk);
     test_add("/rules/collector-libraries", test_collectors_need_only_libc);
-    test_add("/rules/collector-exports", test_collectors_export_only_wrappers_of_libc);
+    test_add("/rules/collector-exports", test_collectors_export_only_wrappers_and_their_interface);
     test_add("/rules/translatable", test_every_file_with_messages_is_translatable);
     return g_test_run();
 }

@@ -46,3 +46,39 @@ static inline bool arch_returns_from_system_call(const ucontext_t *context)
 {
     return context->uc_mcontext.gregs[REG_RCX] == context->uc_mcontext.gregs[REG_RIP];
 }
+
+/* The cheapest clock. Its rate is steady, and has to be measured. */
+static inline uint64_t arch_ticks(void)
+{
+    return __builtin_ia32_rdtsc();
+}
+
+/* Those that a walk of the stack needs, as they are at this point of the calling function. */
+static inline __attribute__((always_inline)) void
+arch_take_registers(uintptr_t registers[ARCH_REGISTER_COUNT])
+{
+    __asm__ volatile("movq %%rbx, 3*8(%0)\n\t"
+                     "movq %%rbp, 6*8(%0)\n\t"
+                     "movq %%rsp, 7*8(%0)\n\t"
+                     "movq %%r12, 12*8(%0)\n\t"
+                     "movq %%r13, 13*8(%0)\n\t"
+                     "movq %%r14, 14*8(%0)\n\t"
+                     "movq %%r15, 15*8(%0)\n\t"
+                     "leaq 0(%%rip), %%rax\n\t"
+                     "movq %%rax, 16*8(%0)\n\t"
+                     "nop"
+                     :
+                     : "r"(registers)
+                     : "rax", "memory");
+}
+
+/* Both for a thread that has stopped at a function's first instruction. */
+static inline uintptr_t arch_return_address_at_entry(const ucontext_t *context)
+{
+    return *(const uintptr_t *)context->uc_mcontext.gregs[REG_RSP];
+}
+
+static inline uintptr_t arch_stack_pointer_after_return(const ucontext_t *context)
+{
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RSP] + sizeof(uintptr_t);
+}

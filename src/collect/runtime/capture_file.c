@@ -4,8 +4,8 @@
 #include "collect/runtime/capture_naming.h"
 #include "collect/runtime/identity.h"
 #include "collect/runtime/kernel.h"
+#include "collect/runtime/measuring.h"
 #include "collect/runtime/module_file.h"
-#include "collect/runtime/unprofiled.h"
 
 #include <string.h>
 #include <sys/auxv.h>
@@ -23,7 +23,7 @@ static void write_to_output(void *output, const void *bytes, size_t size)
     output_file_write(output, bytes, size);
 }
 
-bool capture_file_reset(CaptureFile **file, const char *stem)
+bool capture_file_reset(CaptureFile **file, const char *stem, bool is_flow)
 {
     if (*file == NULL)
         *file = kernel_reserve(sizeof **file);
@@ -32,18 +32,18 @@ bool capture_file_reset(CaptureFile **file, const char *stem)
 
     CaptureFile *capture = *file;
     capture->stem = stem;
+    capture->is_flow = is_flow;
     capture->is_open = false;
+    capture->written_measuring = (MeasuringState){0};
+    capture->frame_epoch++;
     capture->written_cpu_time = 0;
     capture->exec_is_pending = false;
     memset(capture->module_is_written, 0, sizeof capture->module_is_written);
     output_file_init(&capture->output);
     capture_writer_init(&capture->writer, write_to_output, &capture->output);
     frame_table_clear(&capture->frames);
-    unprofiled_forget();
 
-    LoadedObject program;
-    if (loaded_object_at(getauxval(AT_ENTRY), &program))
-        program_entry = modules_locate(&program, getauxval(AT_ENTRY));
+    program_entry = modules_locate_address(getauxval(AT_ENTRY));
     return true;
 }
 
@@ -64,6 +64,7 @@ static void write_module_once(CaptureFile *file, uint32_t id)
 uint32_t capture_file_add_stack(CaptureFile *file, const CodeAddress *frames, size_t count)
 {
     if (file->frames.count + count > FRAME_TABLE_CAPACITY) {
+        file->frame_epoch++;
         frame_table_clear(&file->frames);
         capture_writer_restart_frames(&file->writer);
     }
@@ -83,17 +84,50 @@ uint32_t capture_file_add_stack(CaptureFile *file, const CodeAddress *frames, si
     return id;
 }
 
+static void open_file(CaptureFile *file)
+{
+    CaptureHeader header = identity()->process;
+    header.is_flow = file->is_flow;
+    file->is_open = true;
+    file->rank = identity()->image.rank;
+
+    if (capture_naming_open(&file->output, file->stem))
+        capture_write_header(&file->writer, &header);
+    capture_write_image(&file->writer, &identity()->image);
+    write_module_once(file, code_address_module(program_entry));
+}
+
+static void follow_rank(CaptureFile *file)
+{
+    int32_t rank = identity_told_rank();
+    if (rank == CAPTURE_NO_RANK || rank == file->rank)
+        return;
+
+    file->rank = rank;
+    capture_naming_move_to_rank(&file->output, file->stem, rank);
+    capture_add_number(&file->writer, (uint64_t)rank);
+    capture_finish_record(&file->writer, CAPTURE_RECORD_RANK);
+}
+
+static void follow_measuring(CaptureFile *file)
+{
+    MeasuringState state = measuring_state();
+    if (state.is_partial == file->written_measuring.is_partial &&
+        state.begin_boot_ns == file->written_measuring.begin_boot_ns)
+        return;
+
+    file->written_measuring = state;
+    capture_add_number(&file->writer, identity_age_at(state.begin_boot_ns));
+    capture_finish_record(&file->writer, CAPTURE_RECORD_MEASURING);
+}
+
 void capture_file_begin_round(CaptureFile *file, const Round *round)
 {
     file->time = round->time;
-    if (file->is_open)
-        return;
-    file->is_open = true;
-
-    if (capture_naming_open(&file->output, file->stem))
-        capture_write_header(&file->writer, &identity()->process);
-    capture_write_image(&file->writer, &identity()->image);
-    write_module_once(file, code_address_module(program_entry));
+    if (!file->is_open)
+        open_file(file);
+    follow_rank(file);
+    follow_measuring(file);
 }
 
 static void write_usage(CaptureFile *file, bool even_if_idle)
@@ -126,10 +160,6 @@ static void write_usage(CaptureFile *file, bool even_if_idle)
 
 void capture_file_end_round(CaptureFile *file, const Round *round)
 {
-    char child[UNPROFILED_NAME_SIZE];
-    while (unprofiled_take(child))
-        capture_write_unprofiled(&file->writer, child);
-
     /* Any record after an exec record tells readers that the exec failed. */
     bool exec_has_failed = file->exec_is_pending;
     file->exec_is_pending = round->kind == ROUND_EXEC;

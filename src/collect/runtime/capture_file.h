@@ -5,12 +5,17 @@
 #include "capture/writer.h"
 #include "collect/runtime/collector.h"
 #include "collect/runtime/frame_table.h"
+#include "collect/runtime/measuring.h"
 #include "collect/runtime/modules.h"
 #include "collect/runtime/output_file.h"
 
 struct CaptureFile {
     const char *stem;
+    bool is_flow;
     bool is_open;
+    int32_t rank;
+    MeasuringState written_measuring;
+    uint32_t frame_epoch; /* Frame ids hold while this stays the same. Never 0. */
     uint64_t time;
     uint64_t written_cpu_time;
     bool exec_is_pending;
@@ -21,7 +26,7 @@ struct CaptureFile {
 };
 
 /* On a thread of the program. Makes `*file` if it is NULL; false if memory has run out. */
-bool capture_file_reset(CaptureFile **file, const char *stem);
+bool capture_file_reset(CaptureFile **file, const char *stem, bool is_flow);
 
 /* Collectors write their records between these two. */
 void capture_file_begin_round(CaptureFile *file, const Round *round);

@@ -1,6 +1,7 @@
 #include "collect/runtime/capture_naming.h"
 
 #include "capture/header.h"
+#include "collect/runtime/earlier_run.h"
 #include "collect/runtime/identity.h"
 #include "collect/runtime/kernel.h"
 
@@ -13,12 +14,12 @@ enum {
     MAX_USES_OF_ONE_PID = 1000,
 };
 
-static void make_first_name(const char *stem, Buffer *name)
+static void make_first_name(const char *stem, int32_t rank, Buffer *name)
 {
     buffer_add_text(name, stem);
-    if (identity()->image.rank != CAPTURE_NO_RANK) {
+    if (rank != CAPTURE_NO_RANK) {
         buffer_add_char(name, '.');
-        buffer_add_decimal(name, (uint64_t)identity()->image.rank);
+        buffer_add_decimal(name, (uint64_t)rank);
     }
 }
 
@@ -51,10 +52,15 @@ static bool open_if_ours(OutputFile *file, const char *name)
 
 /* A launcher forks, and only then sets the rank and execs. Unlike a rename, a link cannot replace
  * a file that is already there, on NFS too. */
-static void move_to_rank_name(OutputFile *file, const char *name)
+void capture_naming_move_to_rank(OutputFile *file, const char *stem, int32_t rank)
 {
+    char storage[NAME_SIZE];
     char path[PATH_MAX];
-    if (!output_file_path_of(name, path) ||
+    Buffer name = BUFFER_OVER(storage);
+    make_first_name(stem, rank, &name);
+    earlier_run_move_aside(buffer_as_text(&name));
+
+    if (file->failed || !output_file_path_of(buffer_as_text(&name), path) ||
         KERNEL_CALL(SYS_linkat, AT_FDCWD, (long)file->path, AT_FDCWD, (long)path, 0) != 0)
         return;
 
@@ -68,15 +74,16 @@ bool capture_naming_open(OutputFile *file, const char *stem)
     char own_storage[NAME_SIZE];
     Buffer first = BUFFER_OVER(first_storage);
     Buffer own = BUFFER_OVER(own_storage);
-    make_first_name(stem, &first);
+    make_first_name(stem, identity()->image.rank, &first);
     make_own_name(stem, 1, &own);
 
     if (!identity()->is_fork) {
         if (open_if_ours(file, buffer_as_text(&own))) {
             if (identity()->image.rank != CAPTURE_NO_RANK)
-                move_to_rank_name(file, buffer_as_text(&first));
+                capture_naming_move_to_rank(file, stem, identity()->image.rank);
             return false;
         }
+        earlier_run_move_aside(buffer_as_text(&first));
         if (output_file_create(file, buffer_as_text(&first)) == 0)
             return true;
         if (open_if_ours(file, buffer_as_text(&first)))

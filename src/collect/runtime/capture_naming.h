@@ -8,3 +8,6 @@
 
 /* True if the file is new, and so needs its header. */
 bool capture_naming_open(OutputFile *file, const char *stem);
+
+/* Renames an open file to STEM.RANK, unless another process of this run has that name. */
+void capture_naming_move_to_rank(OutputFile *file, const char *stem, int32_t rank);

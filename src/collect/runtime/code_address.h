@@ -23,3 +23,8 @@ static inline uint64_t code_address_offset(CodeAddress code)
 {
     return code & CODE_ADDRESS_OFFSET_MASK;
 }
+
+static inline CodeAddress code_address_of_marker(CaptureMarker marker)
+{
+    return code_address_make(CAPTURE_MODULE_MARKER, marker);
+}

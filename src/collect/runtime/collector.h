@@ -1,6 +1,9 @@
 /* What the runtime asks of each collector. */
 #pragma once
 
+#include "capture/pacing.h"
+
+#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -23,10 +26,21 @@ typedef struct {
     RoundKind kind;
     uint64_t time;            /* Microseconds since the process started. */
     bool flush;               /* What has been gathered is due on disk. */
+    bool is_awaited;          /* A thread of the program has asked for it, and waits. */
     const char *next_program; /* For ROUND_EXEC. */
     int exit_status;          /* For ROUND_EXIT. */
     CaptureFile *capture;     /* NULL in a library that writes none. */
 } Round;
+
+/* Whether totals that are kept at this pace go into this round. If so, the pace moves on. */
+static inline bool round_takes_totals(const Round *round, TotalsPace *pace)
+{
+    bool is_due =
+        round->kind != ROUND_PERIODIC || (round->flush && pacing_totals_are_due(pace, round->time));
+    if (is_due)
+        pace->last_time = round->time;
+    return is_due;
+}
 
 /* Any hook but the last may be NULL. */
 typedef struct {
@@ -40,6 +54,12 @@ typedef struct {
 
     /* On a thread of the program, before exit or exec; signal-safe. */
     void (*end_program)(void);
+
+    /* On the thread that is about to start or stop the measuring; signal-safe. */
+    void (*measuring_will_change)(bool will_be_on);
+
+    /* In the handler of the shared signal. Returns true if the signal was the collector's own. */
+    bool (*on_signal)(const siginfo_t *info, const ucontext_t *context);
 
     /* On the scribe, whose rules are in scribe.h. Returns the time by which it wants another round.
      */
@@ -57,3 +77,9 @@ typedef struct {
 
 /* Each shared library defines its own. */
 extern const Library library;
+
+#define FOR_EACH_COLLECTOR(hook, ...)                                                              \
+    for (const Collector *const *next = library.collectors; *next != NULL; next++) {               \
+        if ((*next)->hook != NULL)                                                                 \
+            (*next)->hook(__VA_ARGS__);                                                            \
+    }

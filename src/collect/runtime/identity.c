@@ -16,6 +16,7 @@ enum {
 
 static Identity current;
 static bool is_read;
+static _Atomic int32_t told_rank;
 static uint64_t nanoseconds_per_tick;
 static char executable[CAPTURE_MAX_TEXT];
 static char arguments[CAPTURE_MAX_TEXT];
@@ -25,6 +26,7 @@ void identity_reset(bool is_fork)
     nanoseconds_per_tick = NANOSECONDS_PER_SECOND / getauxval(AT_CLKTCK);
     current = (Identity){.is_fork = is_fork};
     is_read = false;
+    told_rank = CAPTURE_NO_RANK;
 }
 
 /* The name becomes part of file names. */
@@ -74,21 +76,46 @@ void identity_read_once(void)
     };
 }
 
+void identity_tell_rank(int32_t rank)
+{
+    told_rank = rank;
+}
+
+int32_t identity_told_rank(void)
+{
+    return told_rank;
+}
+
+static size_t read_file_of_process(uint32_t pid, const char *name, char *text, size_t capacity)
+{
+    char storage[NAME_MAX];
+    Buffer path = BUFFER_OVER(storage);
+    buffer_add_text(&path, "/proc/");
+    buffer_add_decimal(&path, pid);
+    buffer_add_char(&path, '/');
+    buffer_add_text(&path, name);
+    return kernel_read_file(buffer_as_text(&path), text, capacity);
+}
+
+bool identity_is_alive(const CaptureHeader *process)
+{
+    char stat[PROC_TEXT_SIZE];
+    return strcmp(process->host, current.process.host) == 0 &&
+           read_file_of_process(process->pid, "stat", stat, sizeof stat) > 0 &&
+           proc_stat_number(stat, PROC_STAT_START_TICKS) * nanoseconds_per_tick ==
+               process->start_boot_ns;
+}
+
 bool identity_parent_is_recorded(void)
 {
     static char environment[ENVIRONMENT_SIZE];
-    char path_storage[sizeof "/proc/4294967295/environ"];
     char name_storage[NAME_MAX];
-    Buffer path = BUFFER_OVER(path_storage);
     Buffer name = BUFFER_OVER(name_storage);
-
-    buffer_add_text(&path, "/proc/");
-    buffer_add_decimal(&path, current.process.parent_pid);
-    buffer_add_text(&path, "/environ");
     buffer_add_text(&name, "lib");
     buffer_add_text(&name, library.name);
 
-    size_t size = kernel_read_file(buffer_as_text(&path), environment, sizeof environment);
+    size_t size = read_file_of_process(current.process.parent_pid, "environ", environment,
+                                       sizeof environment);
     for (const char *entry = environment; entry < environment + size; entry += strlen(entry) + 1) {
         if (strncmp(entry, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0)
             return strstr(entry, buffer_as_text(&name)) != NULL;

@@ -15,6 +15,13 @@ void identity_read_once(void);
 
 const Identity *identity(void);
 
+/* The rank that the program has named, which outranks the launcher's. Or CAPTURE_NO_RANK. */
+void identity_tell_rank(int32_t rank);
+int32_t identity_told_rank(void);
+
+/* Whether the process that wrote this header is still running on this host. For the scribe. */
+bool identity_is_alive(const CaptureHeader *process);
+
 /* If so, it has already warned of whatever is wrong with the settings. For the scribe. */
 bool identity_parent_is_recorded(void);
 

@@ -23,7 +23,7 @@ static atomic_uint used = CAPTURE_FIRST_MODULE;
 static char names[NAME_STORAGE_SIZE];
 static atomic_size_t names_used;
 
-static atomic_uint generation = 1;
+atomic_uint modules_current_generation = 1;
 
 /* Leaves the address out: a plugin that is loaded a million times is still one module. */
 static uint64_t fingerprint_of(const LoadedObject *object)
@@ -77,6 +77,13 @@ CodeAddress modules_locate(const LoadedObject *object, uintptr_t address)
     return code_address_make(id, id == CAPTURE_MODULE_NONE ? address : address - object->bias);
 }
 
+CodeAddress modules_locate_address(uintptr_t address)
+{
+    LoadedObject object;
+    return loaded_object_at(address, &object) ? modules_locate(&object, address)
+                                              : code_address_make(CAPTURE_MODULE_NONE, address);
+}
+
 static bool holds(const LoadedObject *object, uintptr_t address)
 {
     return address >= object->start && address < object->end;
@@ -108,12 +115,7 @@ void modules_describe(uint32_t id, CaptureModule *module)
     };
 }
 
-uint32_t modules_generation(void)
-{
-    return atomic_load(&generation);
-}
-
 void modules_note_unload(void)
 {
-    atomic_fetch_add(&generation, 2);
+    atomic_fetch_add(&modules_current_generation, 2);
 }

@@ -5,6 +5,8 @@
 #include "collect/runtime/code_address.h"
 #include "collect/runtime/loaded_object.h"
 
+#include <stdatomic.h>
+
 enum {
     MODULES_CAPACITY = 4096,
 };
@@ -15,6 +17,15 @@ CodeAddress modules_locate(const LoadedObject *object, uintptr_t address);
 /* Fills in what memory told of a module. Its path is the loader's, and may be relative. */
 void modules_describe(uint32_t id, CaptureModule *module);
 
+/* Likewise, for an address in whichever object holds it. */
+CodeAddress modules_locate_address(uintptr_t address);
+
+extern __attribute__((visibility("hidden"))) atomic_uint modules_current_generation;
+
 /* Never 0. What was learnt about an absolute address holds while this stays the same. */
-uint32_t modules_generation(void);
+static inline uint32_t modules_generation(void)
+{
+    return atomic_load_explicit(&modules_current_generation, memory_order_relaxed);
+}
+
 void modules_note_unload(void);

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <spawn.h>
 #include <threads.h>
@@ -11,8 +12,15 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
+/* What longjmp means to a program built with _FORTIFY_SOURCE. */
+_Noreturn void __longjmp_chk(jmp_buf target, int value);
+
 #define NEXT_FUNCTIONS(X)                                                                          \
+    X(__longjmp_chk)                                                                               \
     X(_exit)                                                                                       \
+    X(_longjmp)                                                                                    \
+    X(longjmp)                                                                                     \
+    X(siglongjmp)                                                                                  \
     X(daemon)                                                                                      \
     X(dlclose)                                                                                     \
     X(execve)                                                                                      \

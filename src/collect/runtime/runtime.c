@@ -6,8 +6,10 @@
 #include "collect/runtime/identity.h"
 #include "collect/runtime/kernel.h"
 #include "collect/runtime/next_functions.h"
+#include "collect/runtime/notices.h"
 #include "collect/runtime/scribe.h"
 #include "collect/runtime/settings.h"
+#include "collect/runtime/unprofiled.h"
 #include "collect/runtime/warning.h"
 
 #include <errno.h>
@@ -20,12 +22,6 @@ static atomic_int recorded_pid;
 static pthread_key_t thread_key;
 static uint64_t next_flush_time;
 static CaptureFile *capture;
-
-#define FOR_EACH_COLLECTOR(hook, ...)                                                              \
-    for (const Collector *const *next = library.collectors; *next != NULL; next++) {               \
-        if ((*next)->hook != NULL)                                                                 \
-            (*next)->hook(__VA_ARGS__);                                                            \
-    }
 
 /* If the last thread ends by a bare system call, libc never ends the process, and only the scribe
  * keeps it alive. The kernel then counts two threads: the dead first one, and the scribe. */
@@ -65,6 +61,14 @@ static void plan_round(Round *round)
     next_flush_time = round->time + pause;
 }
 
+static void write_shortfalls(void)
+{
+    char child[UNPROFILED_NAME_SIZE];
+    while (unprofiled_take(child))
+        capture_write_unprofiled(&capture->writer, child);
+    notices_write(&capture->writer);
+}
+
 static uint64_t serve_collectors(Round *round)
 {
     plan_round(round);
@@ -76,8 +80,10 @@ static uint64_t serve_collectors(Round *round)
         uint64_t wanted = (*next)->serve(round);
         due = wanted < due ? wanted : due;
     }
-    if (capture != NULL)
+    if (capture != NULL) {
+        write_shortfalls();
         capture_file_end_round(capture, round);
+    }
     return due > round->time ? due - round->time : 0;
 }
 
@@ -86,10 +92,15 @@ static void end_thread(void *unused)
     FOR_EACH_COLLECTOR(end_thread)
 }
 
-void runtime_begin_thread(void)
+void runtime_await_thread_end(void)
 {
     /* Any value but NULL has the key's destructor run. */
     pthread_setspecific(thread_key, &thread_key);
+}
+
+void runtime_begin_thread(void)
+{
+    runtime_await_thread_end();
     FOR_EACH_COLLECTOR(begin_thread)
 }
 
@@ -100,11 +111,12 @@ static void begin_process(bool is_fork)
     atomic_store(&recorded_pid, 0);
     next_flush_time = 0;
     identity_reset(is_fork);
+    unprofiled_forget();
     scribe_init(serve_collectors);
     FOR_EACH_COLLECTOR(begin_process)
 
     bool has_memory =
-        library.capture_stem == NULL || capture_file_reset(&capture, library.capture_stem);
+        library.capture_stem == NULL || capture_file_reset(&capture, library.capture_stem, false);
     if (has_memory && scribe_start()) {
         atomic_store(&recorded_pid, kernel_pid());
         runtime_begin_thread();

@@ -13,6 +13,9 @@ bool runtime_is_recording(void);
 /* On a new thread. Its end is noticed however it comes. */
 void runtime_begin_thread(void);
 
+/* For a collector that gives a thread its state later, perhaps after its end was noticed once. */
+void runtime_await_thread_end(void);
+
 /* These are signal-safe, and keep errno. A true result must be followed by runtime_resume(). */
 bool runtime_pause(void);
 bool runtime_pause_for_exec(const char *program);

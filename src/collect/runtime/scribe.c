@@ -15,6 +15,9 @@ enum {
 /* A file system that hangs must not hang the program for good. */
 #define PATIENCE_NS (20 * NANOSECONDS_PER_SECOND)
 
+/* The scribe can leave just as a round is asked for. */
+#define LOOK_AGAIN_NS (NANOSECONDS_PER_SECOND / 100)
+
 typedef enum {
     SCRIBE_ABSENT,
     SCRIBE_STARTING,
@@ -28,6 +31,8 @@ static char *stack;
 static atomic_int state;
 static atomic_int thread_id; /* The kernel clears it when the thread ends. */
 static atomic_int doorbell;
+static atomic_int rounds_asked;
+static atomic_int rounds_answered;
 static Round final_round;
 
 void scribe_init(ScribeWork work)
@@ -35,6 +40,7 @@ void scribe_init(ScribeWork work)
     do_work = work;
     atomic_store(&state, SCRIBE_ABSENT);
     atomic_store(&thread_id, 0);
+    atomic_store(&rounds_answered, atomic_load(&rounds_asked));
 }
 
 /* A copy of a pipe's end kept here would keep its reader from ever seeing the end of input. */
@@ -60,6 +66,19 @@ static void set_state(ScribeState next)
     kernel_wake(&state);
 }
 
+static uint64_t do_round(Round *round)
+{
+    int asked = atomic_load(&rounds_asked);
+    round->is_awaited = asked != atomic_load(&rounds_answered);
+
+    uint64_t pause = do_work(round);
+    if (round->is_awaited) {
+        atomic_store(&rounds_answered, asked);
+        kernel_wake(&rounds_answered);
+    }
+    return pause;
+}
+
 static int run(void *unused)
 {
     KERNEL_CALL(SYS_prctl, PR_SET_NAME, (long)"vmon");
@@ -71,7 +90,7 @@ static int run(void *unused)
             break;
 
         Round round = {.kind = ROUND_PERIODIC};
-        uint64_t pause = do_work(&round);
+        uint64_t pause = do_round(&round);
 
         /* As the last thread, it gives the process its exit status. */
         if (round.kind == ROUND_EXIT)
@@ -80,7 +99,7 @@ static int run(void *unused)
             set_state(SCRIBE_RUNNING);
         kernel_wait(&doorbell, rings, pause * 1000);
     }
-    do_work(&final_round);
+    do_round(&final_round);
     return 0;
 }
 
@@ -180,4 +199,19 @@ void scribe_wake(void)
 {
     atomic_fetch_add(&doorbell, 1);
     kernel_wake(&doorbell);
+}
+
+void scribe_await_round(void)
+{
+    unsigned ticket = (unsigned)atomic_fetch_add(&rounds_asked, 1) + 1;
+    uint64_t deadline = kernel_clock_ns(CLOCK_MONOTONIC) + PATIENCE_NS;
+    scribe_wake();
+
+    for (;;) {
+        int answered = atomic_load(&rounds_answered);
+        if ((int)((unsigned)answered - ticket) >= 0 || atomic_load(&state) != SCRIBE_RUNNING ||
+            kernel_clock_ns(CLOCK_MONOTONIC) >= deadline)
+            return;
+        kernel_wait(&rounds_answered, answered, LOOK_AGAIN_NS);
+    }
 }

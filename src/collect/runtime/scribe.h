@@ -26,3 +26,6 @@ bool scribe_stop(const Round *last_round);
 
 /* Asks for a round soon. Signal-safe. */
 void scribe_wake(void);
+
+/* Returns after a round that began after the call, or at once without a scribe. Signal-safe. */
+void scribe_await_round(void);

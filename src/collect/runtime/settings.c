@@ -27,6 +27,16 @@ uint64_t settings_read_number(const char *variable, uint64_t lowest, uint64_t fa
     return fallback;
 }
 
+void settings_read_text(const char *variable, char *text, size_t capacity)
+{
+    const char *value = getenv(variable);
+    text[0] = '\0';
+    if (value != NULL && strlen(value) < capacity)
+        memcpy(text, value, strlen(value) + 1);
+    else if (value != NULL)
+        warning_print_parts((const char *[]){variable, " is too long, and is ignored", NULL});
+}
+
 static void read_folder(const char *variable)
 {
     const char *folder = getenv(variable);

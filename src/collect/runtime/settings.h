@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -13,6 +14,9 @@ typedef struct {
 
 void settings_read(void);
 const Settings *settings(void);
+
+/* Copies the variable, since the program may change it. Empty if it is unset or too long. */
+void settings_read_text(const char *variable, char *text, size_t capacity);
 
 /* For a collector's own settings. A bad value gets a warning and the fallback. */
 uint64_t settings_read_number(const char *variable, uint64_t lowest, uint64_t fallback);

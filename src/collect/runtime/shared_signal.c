@@ -7,7 +7,7 @@
 
 #include <errno.h>
 
-static SharedSignalHandler collector_handler;
+static bool is_installed;
 static struct sigaction program_action;
 
 /* The program has asked to block the signal, and we have not done it. */
@@ -56,7 +56,11 @@ static void leave_pending(siginfo_t *info, ucontext_t *context)
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     int saved_errno = errno;
-    bool was_ours = collector_handler(info, context);
+    bool was_ours = false;
+    for (const Collector *const *next = library.collectors; *next != NULL; next++) {
+        if ((*next)->on_signal != NULL && (*next)->on_signal(info, context))
+            was_ours = true;
+    }
     errno = saved_errno;
 
     if (!was_ours && block_is_pretended)
@@ -65,9 +69,9 @@ static void on_signal(int number, siginfo_t *info, void *context)
         run_program_handler(info, context);
 }
 
-bool shared_signal_install(SharedSignalHandler handler)
+bool shared_signal_install(void)
 {
-    if (collector_handler != NULL)
+    if (is_installed)
         return true;
 
     /* Everything is blocked meanwhile: a handler of the program's that jumped out of ours would
@@ -76,13 +80,9 @@ bool shared_signal_install(SharedSignalHandler handler)
                                .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
     sigfillset(&action.sa_mask);
 
-    collector_handler = handler;
-    if (next_functions()->sigaction(SHARED_SIGNAL, &action, &program_action) != 0) {
-        collector_handler = NULL;
-        return false;
-    }
+    is_installed = next_functions()->sigaction(SHARED_SIGNAL, &action, &program_action) == 0;
     shared_signal_begin_thread(false);
-    return true;
+    return is_installed;
 }
 
 bool shared_signal_seems_blocked(void)
@@ -92,7 +92,7 @@ bool shared_signal_seems_blocked(void)
 
 void shared_signal_begin_thread(bool seems_blocked)
 {
-    if (collector_handler == NULL)
+    if (!is_installed)
         return;
 
     sigset_t set;
@@ -126,7 +126,7 @@ static int change_other_action(int number, const struct sigaction *action,
 
 int shared_signal_action(int number, const struct sigaction *action, struct sigaction *old_action)
 {
-    if (collector_handler == NULL)
+    if (!is_installed)
         return next_functions()->sigaction(number, action, old_action);
     if (number != SHARED_SIGNAL)
         return change_other_action(number, action, old_action);
@@ -145,7 +145,7 @@ int shared_signal_mask(int how, const sigset_t *set, sigset_t *old_set)
     bool pretends = was_pretended;
     sigset_t real_set;
 
-    if (set != NULL && collector_handler != NULL) {
+    if (set != NULL && is_installed) {
         bool is_named = sigismember(set, SHARED_SIGNAL) == 1;
         if (is_named || how == SIG_SETMASK)
             pretends = is_named && how != SIG_UNBLOCK;

@@ -9,10 +9,8 @@ enum {
     SHARED_SIGNAL = SIGURG,
 };
 
-/* Runs in the signal handler. Returns false for a signal that is not the collector's. */
-typedef bool (*SharedSignalHandler)(const siginfo_t *info, const ucontext_t *context);
-
-bool shared_signal_install(SharedSignalHandler handler);
+/* From then on the collectors' on_signal hooks run. Harmless after the first call. */
+bool shared_signal_install(void);
 
 /* A thread's mask is inherited, and so is the program's belief that it has blocked the signal. */
 bool shared_signal_seems_blocked(void);

@@ -33,7 +33,7 @@ static void add_line(Buffer *buffer, const char *const parts[])
     buffer_add_char(buffer, '\n');
 }
 
-static void print_line(const char *const parts[])
+void warning_print_parts(const char *const parts[])
 {
     char storage[LINE_SIZE];
     Buffer line = BUFFER_OVER(storage);
@@ -43,7 +43,7 @@ static void print_line(const char *const parts[])
 
 void warning_print(const char *text)
 {
-    print_line((const char *[]){text, NULL});
+    warning_print_parts((const char *[]){text, NULL});
 }
 
 void warning_note_bad_setting(const char *variable, const char *value)
@@ -107,6 +107,7 @@ void warning_print_pending(void)
 
     int pending = FILE_ERROR_PENDING;
     if (atomic_compare_exchange_strong(&file_error_state, &pending, FILE_ERROR_PRINTED))
-        print_line((const char *[]){"cannot write ", failed_path, ": ", describe(file_error),
-                                    "; the program is not affected", NULL});
+        warning_print_parts((const char *[]){"cannot write ", failed_path, ": ",
+                                             describe(file_error), "; the program is not affected",
+                                             NULL});
 }

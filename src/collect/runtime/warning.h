@@ -19,3 +19,4 @@ void warning_note_file_error(const char *path, int error_number);
 /* Not for the scribe. */
 void warning_print_pending(void);
 void warning_print(const char *text);
+void warning_print_parts(const char *const parts[]); /* Ended by NULL. */

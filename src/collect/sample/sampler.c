@@ -1,6 +1,7 @@
 #include "collect/sample/sampler.h"
 
 #include "collect/runtime/kernel.h"
+#include "collect/runtime/measuring.h"
 #include "collect/runtime/settings.h"
 #include "collect/runtime/shared_signal.h"
 #include "collect/runtime/signal_stack.h"
@@ -36,7 +37,7 @@ static bool take_sample(const siginfo_t *info, const ucontext_t *context)
 {
     uint32_t weight = cpu_timer_weight(info);
     SampledThread *thread = own_thread;
-    if (weight == 0 || thread == NULL)
+    if (weight == 0 || thread == NULL || !measuring_is_on())
         return weight != 0;
 
     ChannelSample sample = {
@@ -69,7 +70,7 @@ static void begin_process(void)
 
     period_ns = cpu_timer_period_ns(settings()->rate);
     is_announced = false;
-    is_ready = shared_signal_install(take_sample);
+    is_ready = shared_signal_install();
 }
 
 static void begin_thread(void)
@@ -120,5 +121,6 @@ const Collector sampler_collector = {
     .begin_process = begin_process,
     .begin_thread = begin_thread,
     .end_thread = end_thread,
+    .on_signal = take_sample,
     .serve = serve,
 };

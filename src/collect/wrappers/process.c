@@ -6,23 +6,6 @@
 
 #include <stdlib.h>
 
-static _Noreturn void finish_and_exit(int status)
-{
-    runtime_finish(status & 0xff);
-    next_functions()->_exit(status);
-    __builtin_unreachable();
-}
-
-EXPORTED void _exit(int status)
-{
-    finish_and_exit(status);
-}
-
-EXPORTED void _Exit(int status)
-{
-    finish_and_exit(status);
-}
-
 /* Other code may come to lie at the same addresses. Destructors run during the call and can be
  * sampled, hence the second notice. dlopen is left alone: it looks at who its caller is. */
 EXPORTED int dlclose(void *handle)

@@ -1,5 +1,7 @@
 #include "collect/runtime/unwind/eh_frame.h"
 
+#include "collect/runtime/unwind/static_index.h"
+
 #include <dwarf.h>
 
 enum {
@@ -108,20 +110,30 @@ static bool read_common_entry(Cursor entry, FrameDescription *description)
     return true;
 }
 
-bool eh_frame_find(const LoadedObject *object, uintptr_t address, FrameDescription *description)
+bool eh_frame_read(const LoadedObject *object, uintptr_t place, FrameDescription *description)
 {
     *description = (FrameDescription){.pointer_encoding = DW_EH_PE_absptr};
 
-    Cursor entry = open_entry(object, search_index(object, address));
+    Cursor entry = open_entry(object, place);
     uintptr_t position = (uintptr_t)entry.next;
     uintptr_t common_entry = position - cursor_unsigned(&entry, 4);
-    if (entry.failed || !read_common_entry(open_entry(object, common_entry), description))
+    if (entry.failed || common_entry == position ||
+        !read_common_entry(open_entry(object, common_entry), description))
         return false;
 
     description->function_start = cursor_pointer(&entry, description->pointer_encoding);
-    uintptr_t size = cursor_pointer(&entry, description->pointer_encoding & SIZE_FORMAT_BITS);
+    description->function_size =
+        cursor_pointer(&entry, description->pointer_encoding & SIZE_FORMAT_BITS);
     if (description->has_augmentation_data)
         cursor_block(&entry, cursor_uleb(&entry));
     description->instructions = entry;
-    return !entry.failed && address - description->function_start < size;
+    return !entry.failed;
+}
+
+bool eh_frame_find(const LoadedObject *object, uintptr_t address, FrameDescription *description)
+{
+    uintptr_t place =
+        object->eh_frame_index != 0 ? search_index(object, address) : static_index_search(address);
+    return eh_frame_read(object, place, description) &&
+           address - description->function_start < description->function_size;
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     uintptr_t function_start;
+    uintptr_t function_size;
     uint64_t code_alignment;
     int64_t data_alignment;
     uint64_t return_register;
@@ -17,3 +18,6 @@ typedef struct {
 } FrameDescription;
 
 bool eh_frame_find(const LoadedObject *object, uintptr_t address, FrameDescription *description);
+
+/* False if the entry that lies at `place` describes no function. */
+bool eh_frame_read(const LoadedObject *object, uintptr_t place, FrameDescription *description);

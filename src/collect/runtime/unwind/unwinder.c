@@ -142,12 +142,8 @@ static Step step(Unwinder *unwinder, FrameState *state, uintptr_t address, CodeA
     return step_by_row(row, &description, state);
 }
 
-size_t unwinder_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddress *frames,
-                     size_t capacity)
+static size_t walk(Unwinder *unwinder, FrameState state, CodeAddress *frames, size_t capacity)
 {
-    FrameState state;
-    frame_state_init(&state, context);
-
     uintptr_t address = state.registers[ARCH_PROGRAM_COUNTER];
     size_t count = 0;
     while (count < capacity - 1) {
@@ -169,6 +165,26 @@ size_t unwinder_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddress 
             state.registers[ARCH_STACK_POINTER] == stack_before)
             break;
     }
-    frames[count++] = code_address_make(CAPTURE_MODULE_MARKER, CAPTURE_MARKER_TRUNCATED);
+    frames[count++] = code_address_of_marker(CAPTURE_MARKER_TRUNCATED);
+    return count;
+}
+
+size_t unwinder_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddress *frames,
+                     size_t capacity)
+{
+    FrameState state;
+    frame_state_init(&state, context);
+    return walk(unwinder, state, frames, capacity);
+}
+
+size_t unwinder_walk_from_here(Unwinder *unwinder, CodeAddress *frames, size_t capacity)
+{
+    FrameState state = {0};
+    arch_take_registers(state.registers);
+    state.readable_page = state.registers[ARCH_STACK_POINTER] / ARCH_SMALLEST_PAGE_SIZE;
+    size_t count = walk(unwinder, state, frames, capacity);
+
+    /* The walk starts in this frame, which a tail call would have given up. */
+    __asm__ volatile("" ::: "memory");
     return count;
 }

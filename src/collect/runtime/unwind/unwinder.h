@@ -33,3 +33,6 @@ typedef struct {
  * A stack whose outermost frame was not reached ends with the truncation marker. */
 size_t unwinder_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddress *frames,
                      size_t capacity);
+
+/* Likewise for the calling thread. The innermost frames are the collector's own. */
+size_t unwinder_walk_from_here(Unwinder *unwinder, CodeAddress *frames, size_t capacity);

@@ -1,0 +1,37 @@
+/* libvmon.a: the collector for statically linked programs. A static link cannot stand in front of
+ * OpenMP or MPI, so it has none of those collectors. */
+
+#include "capture/run_layout.h"
+#include "collect/blocks/blocks.h"
+#include "collect/flow/flow.h"
+#include "collect/procmon/monitor.h"
+#include "collect/runtime/runtime.h"
+#include "collect/runtime/unwind/static_index.h"
+#include "collect/sample/sampler.h"
+
+#include <stddef.h>
+
+/* The archive may have gone into a dynamic program, and that be run by vmon. */
+extern const char vmon_is_loaded __attribute__((weak, visibility("default")));
+
+__attribute__((used, section(RUN_COLLECTOR_SECTION))) static const char mark_for_vmon = 1;
+
+static const Collector *const collectors[] = {
+    &sampler_collector, &flow_collector, &blocks_collector, &monitor_collector, NULL,
+};
+
+const Library library = {
+    .name = "vmon",
+    .folder_variable = RUN_VARIABLE_FOLDER,
+    .capture_stem = RUN_SAMPLES_FILE,
+    .wants_memory_curve = true,
+    .superior = &vmon_is_loaded,
+    .collectors = collectors,
+};
+
+/* The lowest priority that is not reserved, so that the program's constructors are measured. */
+__attribute__((constructor(101))) static void start_when_loaded(void)
+{
+    static_index_build();
+    runtime_start();
+}

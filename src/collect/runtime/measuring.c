@@ -1,0 +1,42 @@
+#include "collect/runtime/measuring.h"
+
+#include "collect/runtime/collector.h"
+#include "collect/runtime/kernel.h"
+
+static atomic_uint reasons;
+static atomic_bool is_partial;
+static _Atomic uint64_t begin_boot_ns;
+
+bool measuring_is_on(void)
+{
+    return atomic_load(&reasons) == 0;
+}
+
+MeasuringState measuring_state(void)
+{
+    return (MeasuringState){atomic_load(&is_partial), atomic_load(&begin_boot_ns)};
+}
+
+void measuring_hold_off(MeasuringReason reason)
+{
+    atomic_store(&is_partial, true);
+    if (measuring_is_on())
+        FOR_EACH_COLLECTOR(measuring_will_change, false)
+    atomic_fetch_or(&reasons, reason);
+}
+
+void measuring_release(MeasuringReason reason)
+{
+    if (atomic_load(&reasons) == reason)
+        FOR_EACH_COLLECTOR(measuring_will_change, true)
+    atomic_fetch_and(&reasons, ~(unsigned)reason);
+}
+
+void measuring_begin(void)
+{
+    if (atomic_load(&begin_boot_ns) == 0) {
+        measuring_hold_off(MEASURING_PAUSED);
+        atomic_store(&begin_boot_ns, kernel_clock_ns(CLOCK_BOOTTIME));
+    }
+    measuring_release(MEASURING_PAUSED);
+}

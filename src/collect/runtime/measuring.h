@@ -1,0 +1,26 @@
+/* Whether the program is being measured just now: it can pause, and a trigger can confine it.
+ * All of it is signal-safe, and a forked child carries on as its parent was. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    bool is_partial;        /* It has been off at some time. */
+    uint64_t begin_boot_ns; /* What was measured before this is unwanted. */
+} MeasuringState;
+
+/* It is on while no reason holds it off. */
+typedef enum {
+    MEASURING_PAUSED = 1 << 0,
+    MEASURING_OUTSIDE_TRIGGER = 1 << 1,
+} MeasuringReason;
+
+bool measuring_is_on(void);
+MeasuringState measuring_state(void);
+
+void measuring_hold_off(MeasuringReason reason);
+void measuring_release(MeasuringReason reason);
+
+/* Ends a pause. The first call also disowns all that has been measured so far. */
+void measuring_begin(void);

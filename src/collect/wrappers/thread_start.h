@@ -1,0 +1,19 @@
+/* Hands a new thread what it needs to begin being recorded. */
+#pragma once
+
+#include "collect/runtime/slot_pool.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    Slot slot;
+    void *routine;
+    void *argument;
+    bool signal_seems_blocked;
+} ThreadStart;
+
+/* NULL if the thread is not to be recorded. Its slot is released if no thread comes of it. */
+ThreadStart *thread_start_prepare(void *routine, void *argument);
+
+/* On the new thread. Returns the routine's argument. */
+void *thread_start_begin(ThreadStart *start);

@@ -1,0 +1,91 @@
+#include "formats/capture_notices.h"
+
+#include "capture/format.h"
+
+#include <glib/gi18n.h>
+
+static char *describe(guint64 notice, const char *subject, const char *reason, const char **kind)
+{
+    switch (notice) {
+    case CAPTURE_NOTICE_NO_EVENT:
+        *kind = "unavailable-event";
+        return g_strdup_printf(_("%s could not be sampled (%s); where no other event was asked "
+                                 "for, CPU time was sampled instead"),
+                               subject, reason);
+    case CAPTURE_NOTICE_NO_COUNT:
+        *kind = "trigger";
+        return g_strdup_printf(_("%s could not be counted (%s)"), subject, reason);
+    case CAPTURE_NOTICE_NO_BREAKPOINT:
+        *kind = "trigger";
+        return g_strdup_printf(_("calls of %s could not be watched (%s); record the whole run, and "
+                                 "look at it with --within %s"),
+                               subject, reason, subject);
+    case CAPTURE_NOTICE_NO_ROOM:
+        *kind = "too-many";
+        if (strcmp(subject, "contexts") == 0)
+            return g_strdup(_("some calls were nested too deeply, or in too many different ways, "
+                              "to be traced in place: they are counted under [truncated], and "
+                              "their time is their callers'"));
+        return g_strdup_printf(_("there were more %s than the collector has room for; the later "
+                                 "ones are missing"),
+                               subject);
+    default:
+        return NULL;
+    }
+}
+
+static gboolean is_known(const Profile *profile, const char *text)
+{
+    for (guint i = 0; i < profile->warnings->len; i++) {
+        if (strcmp(profile_warning(profile, i)->text, text) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean capture_read_notice(CaptureState *state, Fields *fields)
+{
+    guint64 notice = fields_number(fields);
+    g_autofree char *subject = fields_text(fields);
+    g_autofree char *reason = fields_text(fields);
+    if (fields->failed)
+        return FALSE;
+
+    const char *kind = NULL;
+    g_autofree char *text = describe(notice, subject, reason, &kind);
+    if (text != NULL && !is_known(state->profile, text))
+        profile_warn(state->profile, kind, "%s", text);
+    return TRUE;
+}
+
+gboolean capture_read_measuring(CaptureState *state, Fields *fields)
+{
+    double begin = fields_seconds(fields);
+    state->process->is_partly_measured = TRUE;
+    state->wanted_from = MAX(state->wanted_from, begin);
+    return !fields->failed;
+}
+
+/* Samples and tallies both begin with their time, and are in its order. */
+static void drop_before(GArray *entries, double time)
+{
+    guint size = g_array_get_element_size(entries);
+    guint count = 0;
+    while (count < entries->len && *(const double *)(entries->data + (gsize)count * size) < time)
+        count++;
+    g_array_remove_range(entries, 0, count);
+}
+
+void capture_drop_unwanted(const CaptureState *state, gboolean is_flow)
+{
+    G_STATIC_ASSERT(offsetof(Sample, time) == 0 && offsetof(CallTally, time) == 0);
+    const GPtrArray *threads = state->process->threads;
+
+    for (guint i = 0; i < threads->len; i++) {
+        const Thread *thread = g_ptr_array_index(threads, i);
+        if (is_flow)
+            drop_before(thread->calls, state->wanted_from);
+        for (guint j = 0; j < thread->series->len && !is_flow; j++)
+            drop_before(((SampleSeries *)thread->series->pdata[j])->samples, state->wanted_from);
+    }
+}

@@ -1,0 +1,68 @@
+#include "tables/blocks_table.h"
+
+#include "tables/cells.h"
+
+#include <glib/gi18n.h>
+
+static const BlockTally *block_of(const Table *table, ItemId item)
+{
+    return &g_array_index(table->analysis->blocks, BlockTally, item);
+}
+
+static Cell name(const Table *table, ItemId item)
+{
+    return cell_text(block_of(table, item)->name);
+}
+
+static Cell count(const Table *table, ItemId item)
+{
+    return cell_number(block_of(table, item)->count);
+}
+
+static Cell seconds(const Table *table, ItemId item)
+{
+    return cell_number(block_of(table, item)->seconds);
+}
+
+static Cell average(const Table *table, ItemId item)
+{
+    return cell_number(block_of(table, item)->seconds / block_of(table, item)->count);
+}
+
+static Cell longest(const Table *table, ItemId item)
+{
+    return cell_number(block_of(table, item)->longest_seconds);
+}
+
+static Cell cpu_seconds(const Table *table, ItemId item)
+{
+    return cell_number(block_of(table, item)->cpu_seconds);
+}
+
+static Cell growth(const Table *table, ItemId item)
+{
+    return cell_number(block_of(table, item)->growth_bytes);
+}
+
+static Cell largest_growth(const Table *table, ItemId item)
+{
+    return cell_number(block_of(table, item)->largest_growth_bytes);
+}
+
+static const Column columns[] = {
+    {"block", N_("Block"), CELL_TEXT, COLUMN_NAMES_ROW, name},
+    {"count", N_("Passes"), CELL_COUNT, 0, count},
+    {"seconds", N_("Elapsed"), CELL_SECONDS, 0, seconds},
+    {"average", N_("Per pass"), CELL_SECONDS, 0, average},
+    {"longest", N_("Longest"), CELL_SECONDS, 0, longest},
+    {"cpu_seconds", N_("CPU time"), CELL_SECONDS, 0, cpu_seconds},
+    {"growth", N_("Memory change"), CELL_BYTES, 0, growth},
+    {"largest_growth", N_("Largest rise"), CELL_BYTES, 0, largest_growth},
+    {0},
+};
+
+Table *blocks_table_new(const Analysis *analysis)
+{
+    static const TableKind kind = {.columns = columns};
+    return table_new(&kind, analysis, NULL, table_items_up_to(analysis->blocks->len));
+}

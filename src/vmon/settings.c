@@ -1,0 +1,27 @@
+#include "vmon/settings.h"
+
+#include "capture/run_layout.h"
+
+GStrv settings_add(GStrv environment, const Options *options, const Job *job, const char *folder)
+{
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    g_autofree char *real = realpath(folder, NULL);
+    g_autofree char *id = g_strdup_printf("%" G_GINT64_MODIFIER "x", job->run_id);
+    g_autofree char *rate = g_strdup_printf("%d", options->rate);
+
+    /* What is NULL stays as the user may have set it. */
+    const char *const settings[][2] = {
+        {RUN_VARIABLE_FOLDER, real != NULL ? real : absolute},
+        {RUN_VARIABLE_ID, id},
+        {RUN_VARIABLE_RATE, options->rate > 0 ? rate : NULL},
+        {RUN_VARIABLE_TIME_EVERY_CALL, options->times_every_call ? "1" : NULL},
+        {RUN_VARIABLE_INCLUDE, options->included},
+        {RUN_VARIABLE_EXCLUDE, options->excluded},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(settings); i++) {
+        if (settings[i][1] != NULL)
+            environment = g_environ_setenv(environment, settings[i][0], settings[i][1], TRUE);
+    }
+    return environment;
+}
