@@ -69,24 +69,30 @@ static char *describe_processes(const Analysis *analysis)
     for (guint i = 0; i < count; i++)
         threads += analysis_process(analysis, i)->threads->len;
 
-    if (threads == 0)
+    if (threads == 0 || first_process(analysis)->only_file != NULL)
         return g_strdup_printf("%u", count);
     return g_strdup_printf(ngettext("%u, with %u thread", "%u, with %u threads", threads), count,
                            threads);
 }
 
+static double counted_cpu_seconds(const Analysis *analysis)
+{
+    double seconds = 0;
+    for (guint i = 0; i < analysis->processes->len; i++)
+        seconds += process_cpu_seconds(analysis_process(analysis, i));
+    return seconds;
+}
+
 static char *describe_cpu_time(const Analysis *analysis)
 {
     double user = 0;
-    double system = 0;
-    for (guint i = 0; i < analysis->processes->len; i++) {
+    for (guint i = 0; i < analysis->processes->len; i++)
         user += analysis_process(analysis, i)->user_seconds;
-        system += analysis_process(analysis, i)->system_seconds;
-    }
 
-    g_autofree char *total_text = unit_format(UNIT_SECONDS, user + system);
+    double total = counted_cpu_seconds(analysis);
+    g_autofree char *total_text = unit_format(UNIT_SECONDS, total);
     g_autofree char *user_text = unit_format(UNIT_SECONDS, user);
-    g_autofree char *system_text = unit_format(UNIT_SECONDS, system);
+    g_autofree char *system_text = unit_format(UNIT_SECONDS, MAX(total - user, 0));
     return g_strdup_printf(_("%s (%s user, %s system)"), total_text, user_text, system_text);
 }
 
@@ -94,13 +100,56 @@ static char *describe_samples(const Analysis *analysis)
 {
     Cost total = analysis->costs->total;
     double amount = analysis_amount(analysis, total);
+    const Event *event = profile_event(analysis->profile, analysis->event);
     g_autofree char *hits = unit_format(UNIT_COUNT, (double)total.hits);
-    g_autofree char *covered = unit_format(analysis_unit(analysis), amount);
+    g_autofree char *covered = unit_format(event->unit, amount);
 
-    if (total.weight == 0 || analysis_unit(analysis) != UNIT_SECONDS)
+    if (event->unit == UNIT_SECONDS)
         return g_strdup_printf(_("%s, covering %s"), hits, covered);
-    return g_strdup_printf(_("%s at %.0f Hz, covering %s"), hits, (double)total.hits / amount,
-                           covered);
+    if (amount == (double)total.hits)
+        return g_steal_pointer(&hits);
+    /* Translators: "1,204, covering 120,400 page-faults" */
+    return g_strdup_printf(_("%s, covering %s %s"), hits, covered, event->name);
+}
+
+typedef struct {
+    guint64 shortest_period;
+    guint64 interruptions;
+    double cpu_seconds;
+} Pace;
+
+static void add_to_pace(Pace *pace, const Process *process, EventId event)
+{
+    pace->cpu_seconds += process_cpu_seconds(process) - process->collector_seconds;
+
+    for (guint i = 0; i < process->threads->len; i++) {
+        const Thread *thread = g_ptr_array_index(process->threads, i);
+        for (guint j = 0; j < thread->series->len; j++) {
+            const SampleSeries *series = g_ptr_array_index(thread->series, j);
+            if (series->event == event) {
+                pace->shortest_period = MIN(pace->shortest_period, series->period);
+                pace->interruptions += series->samples->len;
+            }
+        }
+    }
+}
+
+/* A late interruption stands for several periods, so the hits alone would hide a shortfall.
+ * NULL if the kernel's count is not known. */
+static char *describe_rate(const Analysis *analysis)
+{
+    const Event *event = profile_event(analysis->profile, analysis->event);
+    Pace pace = {.shortest_period = G_MAXUINT64};
+
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        if (analysis_process(analysis, i)->has_capture)
+            add_to_pace(&pace, analysis_process(analysis, i), analysis->event);
+    }
+    if (event->unit != UNIT_SECONDS || pace.interruptions == 0 || pace.cpu_seconds <= 0)
+        return NULL;
+    return g_strdup_printf(_("%.0f Hz asked, %.0f Hz achieved"),
+                           event->steps_per_unit / (double)pace.shortest_period,
+                           (double)pace.interruptions / pace.cpu_seconds);
 }
 
 static char *describe_peak(const Analysis *analysis)
@@ -110,6 +159,9 @@ static char *describe_peak(const Analysis *analysis)
         if (analysis_process(analysis, i)->peak_resident_bytes > largest->peak_resident_bytes)
             largest = analysis_process(analysis, i);
     }
+
+    if (largest->peak_resident_bytes == 0)
+        return NULL;
 
     g_autofree char *peak = unit_format(UNIT_BYTES, largest->peak_resident_bytes);
     if (analysis->processes->len == 1)
@@ -130,20 +182,47 @@ char *facts_describe_job_peak(const Analysis *analysis)
     return g_strdup_printf(_("%s, with shared pages counted in each process"), peak);
 }
 
+/* Other tools' files leave much unsaid. */
+static void add_if_known(GArray *facts, const char *label, char *value)
+{
+    if (value != NULL && *value != '\0')
+        facts_add(facts, label, value);
+    else
+        g_free(value);
+}
+
+static char *describe_executable(const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        const Process *process = analysis_process(analysis, i);
+        if (strcmp(process_name(process), facts_main_program(analysis)) == 0 &&
+            process->executable[0] == '/' && process->executable != process->only_file)
+            return text_shorten(process->executable, LONGEST_COMMAND);
+    }
+    return NULL;
+}
+
 GArray *facts_of_run(const Analysis *analysis)
 {
     const Profile *profile = analysis->profile;
     GArray *facts = facts_new();
 
-    facts_add(facts, _("Command"), text_shorten(first_process(analysis)->command, LONGEST_COMMAND));
-    facts_add(facts, _("Host"), describe_hosts(analysis));
-    facts_add(facts, _("Started"), facts_format_date(profile->start_unix));
-    facts_add(facts, _("Elapsed"), unit_format(UNIT_SECONDS, profile->duration));
+    add_if_known(facts, _("Command"),
+                 text_shorten(first_process(analysis)->command, LONGEST_COMMAND));
+    add_if_known(facts, _("Executable"), describe_executable(analysis));
+    add_if_known(facts, _("Host"), describe_hosts(analysis));
+    if (profile->start_unix != 0)
+        facts_add(facts, _("Started"), facts_format_date(profile->start_unix));
+    if (profile->duration > 0)
+        facts_add(facts, _("Elapsed"), unit_format(UNIT_SECONDS, profile->duration));
     facts_add(facts, _("Processes"), describe_processes(analysis));
-    facts_add(facts, _("CPU time"), describe_cpu_time(analysis));
-    if (analysis->event != NO_ID)
+    if (counted_cpu_seconds(analysis) > 0)
+        facts_add(facts, _("CPU time"), describe_cpu_time(analysis));
+    if (analysis->event != NO_ID) {
         facts_add(facts, _("Samples"), describe_samples(analysis));
-    facts_add(facts, _("Peak memory"), describe_peak(analysis));
+        add_if_known(facts, _("Rate"), describe_rate(analysis));
+    }
+    add_if_known(facts, _("Peak memory"), describe_peak(analysis));
     if (analysis->processes->len > 1 && analysis_has_readings(analysis))
         facts_add(facts, _("All together"), facts_describe_job_peak(analysis));
 

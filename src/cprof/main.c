@@ -1,6 +1,8 @@
 /* cprof: prints a recorded run. */
 
 #include "command/startup.h"
+#include "command/terminal_progress.h"
+#include "cprof/classic_command.h"
 #include "cprof/printers.h"
 #include "model/error.h"
 
@@ -8,11 +10,77 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-static gboolean print(Printer printer, const Request *request, const Analysis *analysis,
-                      GError **error)
+typedef struct {
+    char *format;
+    gboolean stores_names;
+    char *warning_kinds;
+    ClassicCommand classic;
+} Options;
+
+static void options_clear(Options *options)
+{
+    g_free(options->format);
+    g_free(options->warning_kinds);
+    classic_command_clear(&options->classic);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static Request *parse(char **arguments, Options *options, GError **error)
+{
+    g_autofree char *formats = printers_list();
+    const GOptionEntry own[] = {
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &options->format, formats, N_("FORMAT")},
+        {"store-names", 0, 0, G_OPTION_ARG_NONE, &options->stores_names,
+         N_("Keep names and hot sources with the run")},
+        {"warnings", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &options->warning_kinds},
+    };
+    const char *summary =
+        _("Prints a run that vmon has recorded, or another profiler's file.\n\n"
+          "  cprof run                      a summary\n"
+          "  cprof --view tree run          the call tree\n"
+          "  cprof -e -D src run            with annotated sources from below src\n"
+          "  cprof --format json run        everything, for scripts\n"
+          "  cprof --export report.pdf run  the report, with charts");
+
+    g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    classic_command_init(&options->classic, entries);
+    g_array_append_vals(entries, own, G_N_ELEMENTS(own));
+
+    Request *request =
+        request_parse(arguments, summary, &g_array_index(entries, GOptionEntry, 0), error);
+    if (request != NULL) {
+        request->stores_names = options->stores_names;
+        request->warning_kinds = options->warning_kinds;
+    }
+    return request;
+}
+
+static gboolean check_one_output(const Options *options, const Request *request, GError **error)
+{
+    gboolean is_text = options->format == NULL || g_ascii_strcasecmp(options->format, "text") == 0;
+    gboolean prints_view = request->view != NULL && request->export_path == NULL;
+
+    return !classic_command_is_wanted(&options->classic) || (is_text && !prints_view) ||
+           vprof_fail(error, VPROF_ERROR_USAGE,
+                      _("-e, -f, -r, -l, -a, -n, -s and -H print a report of their own, which does "
+                        "not go with --format or --view"));
+}
+
+static Analysis *analyse(const Profile *profile, const Request *request, GError **error)
+{
+    g_autoptr(TerminalProgress) terminal = terminal_progress_new();
+    progress_update(terminal_progress_get(terminal), 1, _("Adding up the samples"), NULL);
+    return analysis_new(profile, request->filter, error);
+}
+
+static gboolean print(Options *options, Printer printer, const Request *request,
+                      const Analysis *analysis, GError **error)
 {
     g_autoptr(GString) output = g_string_new(NULL);
-    if (!printer(request, analysis, output, error))
+    if (classic_command_is_wanted(&options->classic)
+            ? !classic_command_run(&options->classic, request, analysis, output, error)
+            : !printer(request, analysis, output, error))
         return FALSE;
 
     return (fwrite(output->str, 1, output->len, stdout) == output->len && fflush(stdout) == 0) ||
@@ -22,33 +90,27 @@ static gboolean print(Printer printer, const Request *request, const Analysis *a
 
 static gboolean run(char **arguments, GError **error)
 {
-    g_autofree char *format = NULL;
-    g_autofree char *formats = printers_list();
-    const GOptionEntry entries[] = {
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, formats, N_("FORMAT")},
-        {0},
-    };
-    const char *summary = _("Prints a run that vmon has recorded.\n\n"
-                            "  cprof run                      a summary\n"
-                            "  cprof --view tree run          the call tree\n"
-                            "  cprof --format json run        everything, for scripts\n"
-                            "  cprof --export report.pdf run  the report, with charts");
-
-    g_autoptr(Request) request = request_parse(arguments, summary, entries, error);
+    g_auto(Options) options = {0};
+    g_autoptr(Request) request = parse(arguments, &options, error);
     if (request == NULL || request->is_answered)
         return request != NULL;
 
-    Printer printer = printer_named(format, error);
-    g_autoptr(Profile) profile = printer != NULL ? request_load(request, error) : NULL;
-    g_autoptr(Analysis) analysis =
-        profile != NULL ? analysis_new(profile, request->filter, error) : NULL;
-    if (analysis == NULL)
+    Printer printer = printer_named(options.format, error);
+    if (printer == NULL || !classic_command_check(&options.classic, error) ||
+        !check_one_output(&options, request, error))
         return FALSE;
 
-    if (request->export_path != NULL && !request_export(request, analysis, error))
-        return FALSE;
-    return (request->export_path != NULL && format == NULL) ||
-           print(printer, request, analysis, error);
+    gboolean exports = request->export_path != NULL;
+    gboolean prints = options.format != NULL || classic_command_is_wanted(&options.classic) ||
+                      (!exports && (!options.stores_names || request->view != NULL));
+
+    g_autoptr(Profile) profile = request_load(request, error);
+    if (profile == NULL || (!prints && !exports))
+        return profile != NULL;
+
+    g_autoptr(Analysis) analysis = analyse(profile, request, error);
+    return analysis != NULL && (!exports || request_export(request, analysis, error)) &&
+           (!prints || print(&options, printer, request, analysis, error));
 }
 
 int main(int argc, char **argv)

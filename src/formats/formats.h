@@ -1,16 +1,22 @@
 /* The table of file formats. A file is known by its content, never by its name. */
 #pragma once
 
+#include "model/names.h"
 #include "model/profile.h"
+
+#include <gio/gio.h>
 
 enum {
     FORMAT_HEAD_SIZE = 4096,
+    FORMAT_MAX_EVENTS = 256,
 };
 
 typedef struct {
     const char *path; /* For messages. */
     const char *bytes;
     gsize size;
+    Names *stored_names;       /* Takes the names that were stored with a run. */
+    GCancellable *cancellable; /* May be NULL. */
 } Input;
 
 typedef struct {
@@ -19,12 +25,20 @@ typedef struct {
 
     /* Fails only if nothing of the file can be used. Lesser damage is a warning in the profile. */
     gboolean (*read)(const Input *input, Profile *profile, GError **error);
+
+    gboolean is_foreign;        /* Another profiler's: it does not belong with any other file. */
+    gboolean opens_file_itself; /* `read` is then given no bytes. */
 } Format;
 
 /* NULL if no format claims it. */
 const Format *format_recognise(const Input *head);
 
+/* Ours before the foreign ones, and those in the order of the table. */
+gboolean format_is_preferred(const Format *format, const Format *other);
+
 /* What any reader may have to say. The first two set the error and return FALSE. */
 gboolean format_refuse_newer(const Input *input, guint version, guint newest_known, GError **error);
 gboolean format_refuse_second_copy(const Input *input, GError **error);
 void format_warn_of_missing_end(const Input *input, Profile *profile, const Process *process);
+void format_warn_of_cut(const Input *input, Profile *profile);
+void format_warn_of_damage(const Input *input, Profile *profile, gsize offset);

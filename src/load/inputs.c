@@ -1,6 +1,8 @@
 #include "load/inputs.h"
 
 #include "capture/run_layout.h"
+#include "formats/capture_reader.h"
+#include "formats/names_file.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -45,10 +47,22 @@ static void reject(Inputs *inputs, const char *path, Origin origin, const char *
         profile_warn(inputs->profile, "unusable-input", "%s: %s", path, cause);
 }
 
+static char *identity_of(const struct stat *status)
+{
+    return g_strdup_printf("%ju:%ju", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
+}
+
 static gboolean is_first_sight(Inputs *inputs, const struct stat *status)
 {
-    return g_hash_table_add(inputs->seen, g_strdup_printf("%ju:%ju", (uintmax_t)status->st_dev,
-                                                          (uintmax_t)status->st_ino));
+    return g_hash_table_add(inputs->seen, identity_of(status));
+}
+
+static void forget_sight(Inputs *inputs, const char *path)
+{
+    struct stat status = {0};
+    stat(path, &status);
+    g_autofree char *identity = identity_of(&status);
+    g_hash_table_remove(inputs->seen, identity);
 }
 
 static gssize read_head(const char *path, char head[FORMAT_HEAD_SIZE])
@@ -93,6 +107,33 @@ static int compare_paths(gconstpointer first, gconstpointer second)
     return strverscmp(*(char *const *)first, *(char *const *)second);
 }
 
+/* A working folder may hold one run in several forms, or the runs of several profilers. Our own
+ * files win, and else the first kind in the table of formats. */
+static void keep_one_recording(Inputs *inputs, guint first)
+{
+    GArray *files = inputs->data_files;
+    const Format *best = NULL;
+
+    for (guint i = first; i < files->len; i++) {
+        const Format *format = g_array_index(files, DataFile, i).format;
+        if (format != &names_format && (best == NULL || format_is_preferred(format, best)))
+            best = format;
+    }
+
+    for (guint i = files->len; best != NULL && i-- > first;) {
+        const DataFile *file = &g_array_index(files, DataFile, i);
+        if (!file->format->is_foreign || file->format == best)
+            continue;
+        if (best->is_foreign || run_is_recorded_file(text_base_name(file->path)))
+            profile_warn(inputs->profile, "mixed-runs",
+                         _("%s: left out, because the folder holds another kind of profile too; "
+                           "open it by itself"),
+                         file->path);
+        forget_sight(inputs, file->path);
+        g_array_remove_index(files, i);
+    }
+}
+
 static void add_folder(Inputs *inputs, const char *path)
 {
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
@@ -107,8 +148,10 @@ static void add_folder(Inputs *inputs, const char *path)
     g_ptr_array_sort(paths, compare_paths);
 
     guint recognised_before = inputs->recognised_count;
+    guint first_new = inputs->data_files->len;
     for (guint i = 0; i < paths->len; i++)
         inputs_add_if_present(inputs, g_ptr_array_index(paths, i));
+    keep_one_recording(inputs, first_new);
     if (inputs->recognised_count == recognised_before)
         reject(inputs, path, NAMED_BY_USER, _("the folder holds no recorded files"));
 }
@@ -132,4 +175,20 @@ void inputs_add(Inputs *inputs, const char *path)
         reject(inputs, path, NAMED_BY_USER, _("it is neither a file nor a folder"));
     else if (is_first_sight(inputs, &status))
         add_folder(inputs, path);
+}
+
+GPtrArray *inputs_folders_of_captures(const Inputs *inputs)
+{
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < inputs->data_files->len; i++) {
+        const DataFile *file = &g_array_index(inputs->data_files, DataFile, i);
+        g_autofree char *folder = g_path_get_dirname(file->path);
+        if (file->format == &capture_format && !g_hash_table_contains(seen, folder)) {
+            g_hash_table_add(seen, folder);
+            g_ptr_array_add(folders, g_steal_pointer(&folder));
+        }
+    }
+    return folders;
 }

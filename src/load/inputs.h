@@ -25,4 +25,7 @@ void inputs_add(Inputs *inputs, const char *path);
 /* For a file that nobody has asked for by name, and whose absence is no fault. */
 void inputs_add_if_present(Inputs *inputs, const char *path);
 
+/* The distinct folders that hold the capture files. */
+GPtrArray *inputs_folders_of_captures(const Inputs *inputs);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inputs, inputs_free)

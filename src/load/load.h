@@ -7,3 +7,7 @@
 /* An unusable path is a warning in the profile. Only if none is usable does it fail, with a line
  * for each. `paths` ends with NULL. */
 Profile *load_profile(const char *const *paths, const Progress *progress, GError **error);
+
+/* Loads all that is in the folders of `paths`, and stores the names and hot sources there. */
+Profile *load_and_store_names(const char *const *paths, const SourceSearch *search,
+                              const Progress *progress, GError **error);

@@ -3,7 +3,11 @@ load_sources = files(
   'interpret.c',
   'load.c',
   'naming.c',
+  'pipeline.c',
+  'programs.c',
   'progress.c',
+  'reading.c',
+  'storing.c',
 )
 
 load_dependencies = [analysis, formats, symbols]

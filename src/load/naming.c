@@ -1,124 +1,272 @@
 #include "load/naming.h"
 
+#include "load/pipeline.h"
+#include "load/programs.h"
 #include "symbols/symbolise.h"
 
 #include <glib/gi18n.h>
 
-static gboolean has_file(const Module *module)
+/* The naming of one module. A thread sees nothing else that changes meanwhile. */
+typedef struct {
+    ModuleId id;
+    Module module;
+    const char *path;
+    GArray *location_ids;
+    GArray *locations; /* Copies of them. */
+} Task;
+
+/* What came of a task. */
+typedef struct {
+    gboolean is_found;
+    GError *error; /* Why the file could not be opened. */
+    Names *names;  /* Of one module; NULL if the file was not read. */
+    GArray *named; /* For each location of the task, its id in `names` or NO_ID. */
+} Outcome;
+
+typedef struct {
+    Profile *profile;
+    const Names *stored;
+    GArray *tasks;
+    const Progress *progress;
+    double start;
+    GError **error;
+} Naming;
+
+static const Location *task_location(const Task *task, guint index)
 {
-    return module->kind == MODULE_PROGRAM || module->kind == MODULE_LIBRARY ||
-           module->kind == MODULE_COLLECTOR;
+    return &g_array_index(task->locations, Location, index);
 }
 
-static void warn_of_wrong_program(Profile *profile, const char *path)
+/* perf has named its frames, by symbols alone. Their addresses are offsets into the file. */
+static gboolean came_named(const Task *task)
 {
-    const Code *code = profile->code;
-    const char *recorded = NULL;
+    for (guint i = 0; i < task->locations->len; i++) {
+        if (task_location(task, i)->site_count == 0)
+            return FALSE;
+    }
+    return TRUE;
+}
 
-    for (ModuleId id = 0; id < code->modules->len; id++) {
-        const Module *module = code_module(code, id);
-        gboolean is_namesake = strcmp(text_base_name(module->path), text_base_name(path)) == 0;
-        if (is_namesake || (recorded == NULL && module->kind == MODULE_PROGRAM))
-            recorded = module->path;
+static LocationId find_stored(const Names *stored, ModuleId module, const Location *location)
+{
+    if (module == NO_ID || location->site_count > 0)
+        return NO_ID;
+    return code_find_location(stored->code, module, location->address);
+}
+
+/* Names that were stored without lines are worth another try: debug files may have come since. */
+static gboolean is_all_stored(const Names *stored, const Task *task)
+{
+    ModuleId module = code_find_module(stored->code, &task->module);
+    if (module == NO_ID || !code_module(stored->code, module)->has_line_numbers)
+        return FALSE;
+
+    for (guint i = 0; i < task->locations->len; i++) {
+        if (find_stored(stored, module, task_location(task, i)) == NO_ID)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void read_names(Outcome *outcome, const Task *task, const ObjectFile *file)
+{
+    outcome->names = names_new();
+    outcome->named = g_array_new(FALSE, FALSE, sizeof(LocationId));
+    Code *code = outcome->names->code;
+    ModuleId module = code_add_module(code, &task->module);
+
+    for (guint i = 0; i < task->locations->len; i++) {
+        guint64 address = task_location(task, i)->address;
+        gboolean is_offset = task_location(task, i)->site_count > 0;
+        LocationId id = !is_offset || object_file_address_of_offset(file, address, &address)
+                            ? code_add_location(code, module, address)
+                            : NO_ID;
+        g_array_append_val(outcome->named, id);
     }
 
-    if (recorded != NULL)
-        profile_warn(profile, "wrong-program",
-                     _("%s: not used, because its build id does not match that of the recorded "
-                       "program, %s"),
-                     path, recorded);
+    g_autoptr(GArray) distinct = g_array_new(FALSE, FALSE, sizeof(LocationId));
+    for (LocationId id = 0; id < code->locations->len; id++)
+        g_array_append_val(distinct, id);
+    symbolise_module(code, module, file, distinct);
 }
 
-/* By module id: the user's file that is that module, or NULL. */
-static const char **match_programs(Profile *profile, const GPtrArray *programs)
+static ObjectFile *open_module(const Task *task, GError **error)
 {
-    const Code *code = profile->code;
-    const char **paths = g_new0(const char *, code->modules->len + 1);
-
-    for (guint i = 0; i < programs->len; i++) {
-        const char *path = g_ptr_array_index(programs, i);
-        g_autoptr(GError) error = NULL;
-        g_autoptr(ObjectFile) file = object_file_open(path, &error);
-        if (file == NULL) {
-            profile_warn(profile, "unusable-input", "%s: %s", path, error->message);
-            continue;
-        }
-
-        gboolean is_used = FALSE;
-        for (ModuleId id = 0; id < code->modules->len; id++) {
-            if (has_file(code_module(code, id)) && object_file_is(file, code_module(code, id))) {
-                paths[id] = path;
-                is_used = TRUE;
-            }
-        }
-        if (!is_used)
-            warn_of_wrong_program(profile, path);
-    }
-    return paths;
-}
-
-static ObjectFile *open_module(Profile *profile, const Module *module, const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(ObjectFile) file = NULL;
-
-    if (module->kind == MODULE_VDSO)
-        file = object_file_open_own_vdso(NULL);
-    else if (has_file(module))
-        file = object_file_open(path, &error);
-
-    if (file != NULL && object_file_is(file, module))
-        return g_steal_pointer(&file);
-
-    /* Another kernel's vDSO, or a newer VProf, is to be expected and nothing to mend. */
-    if (module->kind != MODULE_PROGRAM && module->kind != MODULE_LIBRARY)
+    if (task->module.kind == MODULE_VDSO)
+        return object_file_open_own_vdso(NULL);
+    if (!programs_has_file(&task->module) || (came_named(task) && task->module.build_id == NULL))
         return NULL;
+    return object_file_open(task->path, error);
+}
 
-    if (error != NULL)
+static gpointer do_task(guint index, gpointer data)
+{
+    const Naming *naming = data;
+    const Task *task = &g_array_index(naming->tasks, Task, index);
+    Outcome *outcome = g_new0(Outcome, 1);
+    g_autoptr(ObjectFile) file = open_module(task, &outcome->error);
+
+    outcome->is_found = file != NULL && object_file_is(file, &task->module);
+    if (outcome->is_found && !is_all_stored(naming->stored, task))
+        read_names(outcome, task, file);
+    return outcome;
+}
+
+static void outcome_free(gpointer data)
+{
+    Outcome *outcome = data;
+    g_clear_error(&outcome->error);
+    g_clear_pointer(&outcome->names, names_free);
+    g_clear_pointer(&outcome->named, g_array_unref);
+    g_free(outcome);
+}
+
+static void copy_description(Module *module, const Module *source)
+{
+    module->text = source->text;
+    module->has_line_numbers = source->has_line_numbers;
+}
+
+static void apply_outcome(Code *code, const Task *task, const Outcome *outcome)
+{
+    g_autoptr(IdMap) function_ids = id_map_new();
+    copy_description(code_module(code, task->id), code_module(outcome->names->code, 0));
+
+    for (guint i = 0; i < task->locations->len; i++) {
+        LocationId named = g_array_index(outcome->named, LocationId, i);
+        if (named != NO_ID)
+            names_apply(outcome->names, named, code,
+                        g_array_index(task->location_ids, LocationId, i), function_ids);
+    }
+}
+
+static void apply_stored(Code *code, const Task *task, const Names *stored)
+{
+    g_autoptr(IdMap) function_ids = id_map_new();
+    ModuleId module = code_find_module(stored->code, &task->module);
+    if (module == NO_ID)
+        return;
+
+    copy_description(code_module(code, task->id), code_module(stored->code, module));
+    for (guint i = 0; i < task->locations->len; i++) {
+        LocationId named = find_stored(stored, module, task_location(task, i));
+        if (named != NO_ID)
+            names_apply(stored, named, code, g_array_index(task->location_ids, LocationId, i),
+                        function_ids);
+    }
+}
+
+/* The file may have been stripped since its names were stored, or have gained a debug file. */
+static gboolean knows_more_than_stored(const Outcome *outcome, const Task *task,
+                                       const Names *stored)
+{
+    ModuleId module = code_find_module(stored->code, &task->module);
+    return outcome->names != NULL &&
+           (module == NO_ID || code_module(outcome->names->code, 0)->has_line_numbers ||
+            names_count_nameless(outcome->names, 0) < names_count_nameless(stored, module));
+}
+
+static GArray *list_unnamed(const Code *code, const Task *task)
+{
+    GArray *unnamed = g_array_new(FALSE, FALSE, sizeof(LocationId));
+    for (guint i = 0; i < task->location_ids->len; i++) {
+        LocationId id = g_array_index(task->location_ids, LocationId, i);
+        if (code_location(code, id)->site_count == 0)
+            g_array_append_val(unnamed, id);
+    }
+    return unnamed;
+}
+
+/* Another kernel's vDSO, or a newer VProf, is to be expected and nothing to mend. */
+static void warn_of_lost_file(Profile *profile, const Task *task, const Outcome *outcome)
+{
+    if (!programs_has_file(&task->module) || task->module.kind == MODULE_COLLECTOR)
+        return;
+
+    if (outcome->error != NULL)
         profile_warn(profile, "missing-module",
                      _("%s: %s; its routines are shown as addresses. If it has moved, name it "
                        "among the inputs"),
-                     path, error->message);
+                     task->path, outcome->error->message);
     else
         profile_warn(profile, "changed-module",
                      _("%s: the file has changed since the run (its build id or date does not "
                        "match), so its routines are shown as addresses. Record again, or name the "
                        "old build among the inputs"),
-                     path);
-    return NULL;
+                     task->path);
 }
 
-static GPtrArray *group_locations_by_module(const Code *code)
+static gboolean report_progress(const Naming *naming, guint index)
 {
-    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (ModuleId id = 0; id < code->modules->len; id++)
-        g_ptr_array_add(groups, g_array_new(FALSE, FALSE, sizeof(LocationId)));
-    for (LocationId id = 0; id < code->locations->len; id++)
-        g_array_append_val(g_ptr_array_index(groups, code_location(code, id)->module), id);
-    return groups;
+    if (index == naming->tasks->len)
+        return TRUE;
+
+    const char *name = g_array_index(naming->tasks, Task, index).module.name;
+    g_autofree char *activity = g_strdup_printf(_("Reading the symbols of %s"), name);
+    double fraction = naming->start + (1 - naming->start) * index / naming->tasks->len;
+    return progress_update(naming->progress, fraction, activity, naming->error);
 }
 
-gboolean naming_run(Profile *profile, const GPtrArray *programs, const Progress *progress,
-                    double start, GError **error)
+static gboolean collect(guint index, gpointer result, gpointer data)
 {
-    Code *code = profile->code;
-    g_autofree const char **given_paths = match_programs(profile, programs);
-    g_autoptr(GPtrArray) groups = group_locations_by_module(code);
+    const Naming *naming = data;
+    const Task *task = &g_array_index(naming->tasks, Task, index);
+    const Outcome *outcome = result;
+    Code *code = naming->profile->code;
 
-    for (ModuleId id = 0; id < code->modules->len; id++) {
-        const Module *module = code_module(code, id);
-        GArray *locations = g_ptr_array_index(groups, id);
-        if (locations->len == 0)
-            continue;
+    if (outcome->is_found && programs_has_file(&task->module))
+        code_module(code, task->id)->found_path = strings_bytes(code->strings, task->path);
+    if (outcome->names != NULL)
+        apply_outcome(code, task, outcome);
+    if (!knows_more_than_stored(outcome, task, naming->stored))
+        apply_stored(code, task, naming->stored);
 
-        g_autofree char *activity = g_strdup_printf(_("Reading the symbols of %s"), module->name);
-        if (!progress_update(progress, start + (1 - start) * id / code->modules->len, activity,
-                             error))
-            return FALSE;
-
-        g_autoptr(ObjectFile) file =
-            open_module(profile, module, given_paths[id] != NULL ? given_paths[id] : module->path);
-        symbolise_module(code, id, file, locations);
+    g_autoptr(GArray) unnamed = list_unnamed(code, task);
+    if (unnamed->len > 0) {
+        warn_of_lost_file(naming->profile, task, outcome);
+        symbolise_module(code, task->id, NULL, unnamed);
     }
-    return TRUE;
+    return report_progress(naming, index + 1);
+}
+
+static void clear_task(gpointer data)
+{
+    Task *task = data;
+    g_array_unref(task->location_ids);
+    g_array_unref(task->locations);
+}
+
+static GArray *make_tasks(const Code *code, const char *const *given_paths)
+{
+    GArray *tasks = g_array_new(FALSE, FALSE, sizeof(Task));
+    g_autoptr(IdMap) indexes = id_map_new();
+    g_array_set_clear_func(tasks, clear_task);
+
+    for (LocationId id = 0; id < code->locations->len; id++) {
+        ModuleId module = code_location(code, id)->module;
+        if (id_map_get(indexes, module) == NO_ID) {
+            Task task = {module, *code_module(code, module), given_paths[module],
+                         g_array_new(FALSE, FALSE, sizeof(LocationId)),
+                         g_array_new(FALSE, FALSE, sizeof(Location))};
+            if (task.path == NULL)
+                task.path = task.module.path;
+            id_map_set(indexes, module, tasks->len);
+            g_array_append_val(tasks, task);
+        }
+
+        Task *task = &g_array_index(tasks, Task, id_map_get(indexes, module));
+        g_array_append_val(task->location_ids, id);
+        g_array_append_vals(task->locations, code_location(code, id), 1);
+    }
+    return tasks;
+}
+
+gboolean naming_run(Profile *profile, const char *const *given_paths, const Names *stored,
+                    const Progress *progress, double start, GError **error)
+{
+    g_autoptr(GArray) tasks = make_tasks(profile->code, given_paths);
+    Naming naming = {profile, stored, tasks, progress, start, error};
+
+    return report_progress(&naming, 0) &&
+           pipeline_run(&(Pipeline){tasks->len, do_task, collect, outcome_free, &naming});
 }

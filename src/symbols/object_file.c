@@ -94,6 +94,28 @@ gboolean object_file_is(const ObjectFile *file, const Module *module)
            (guint64)file->status.st_mtime == module->file_mtime;
 }
 
+void object_file_describe(const ObjectFile *file, Strings *strings, Module *module)
+{
+    g_autofree char *build_id = read_build_id(file);
+    module->build_id = strings_bytes(strings, build_id);
+    module->file_size = file->status.st_size;
+    module->file_mtime = file->status.st_mtime;
+}
+
+gboolean object_file_address_of_offset(const ObjectFile *file, guint64 offset, guint64 *address)
+{
+    GElf_Phdr segment;
+
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment) != NULL; i++) {
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) &&
+            offset - segment.p_offset < segment.p_filesz) {
+            *address = offset - segment.p_offset + segment.p_vaddr;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 AddressRange object_file_text(const ObjectFile *file)
 {
     AddressRange text = {G_MAXUINT64, 0};

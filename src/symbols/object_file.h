@@ -18,6 +18,12 @@ void object_file_free(ObjectFile *file);
 /* Whether this is the very build that was recorded. */
 gboolean object_file_is(const ObjectFile *file, const Module *module);
 
+/* Sets what object_file_is() goes by. */
+void object_file_describe(const ObjectFile *file, Strings *strings, Module *module);
+
+/* FALSE if no code is loaded from that offset into the file. */
+gboolean object_file_address_of_offset(const ObjectFile *file, guint64 offset, guint64 *address);
+
 /* From the first to the last byte of code. */
 AddressRange object_file_text(const ObjectFile *file);
 

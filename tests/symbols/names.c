@@ -93,7 +93,9 @@ static void test_fortran(void)
 
 static void build_and_record(const char *flags)
 {
-    shell_ok("gcc -O2 -g %s -o program " PROGRAMS "/shares.c && vmon -o run ./program 0.4", flags);
+    shell_ok("gcc -O2 -g %s -o program " PROGRAMS
+             "/shares.c && vmon --no-names -o run ./program 0.4",
+             flags);
 }
 
 static void assert_named(const char *arguments)

@@ -44,11 +44,22 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
                        view_row_limit(options, ROWS_ON_PAPER));
 }
 
+/* Folded stacks have names alone. */
+static gboolean has_addresses(const Analysis *analysis)
+{
+    for (LocationId id = 0; id < analysis->code->locations->len; id++) {
+        if (analysis->costs->by_location[id].hits > 0 &&
+            code_location(analysis->code, id)->address != 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 const View hits_view = {
     .name = "hits",
     .group = N_("Time"),
     .title = N_("Hits by address"),
-    .without_data = VIEW_WITHOUT_SAMPLES,
-    .has_data = analysis_has_samples,
+    .without_data = N_("There are no sampled addresses here. Record some with: vmon PROGRAM"),
+    .has_data = has_addresses,
     .compose = compose,
 };

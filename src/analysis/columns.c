@@ -1,0 +1,295 @@
+#include "analysis/columns.h"
+
+#include "model/order.h"
+
+/* Gathers one event's columns. */
+typedef struct {
+    const Analysis *analysis;
+    Columns *columns;
+    const guint32 *line_of_location;
+    EventId event;
+    const Costs *kept; /* Tells which stacks the filter keeps. */
+
+    /* By line. */
+    Cost *own;
+    Cost *least;
+    Cost *most;
+    Cost *sum;
+    guint *process_counts;
+    GArray *own_lines; /* Where `own` is not zero. */
+} Tally;
+
+static guint hash_site(gconstpointer key)
+{
+    const Site *site = key;
+    return (g_direct_hash(site->file) * 31 + site->function) * 31 + site->line;
+}
+
+static gboolean equal_sites(gconstpointer first, gconstpointer second)
+{
+    const Site *a = first;
+    const Site *b = second;
+    return a->function == b->function && a->file == b->file && a->line == b->line;
+}
+
+static guint32 *number_lines(const Code *code, GArray *lines)
+{
+    g_autoptr(GHashTable) numbers = g_hash_table_new(hash_site, equal_sites);
+    guint32 *line_of_location = g_new(guint32, code->locations->len + 1);
+
+    for (LocationId id = 0; id < code->locations->len; id++) {
+        const Site *site = code_site(code, id, 0);
+        if (!g_hash_table_contains(numbers, site)) {
+            g_hash_table_insert(numbers, (gpointer)site, GUINT_TO_POINTER(lines->len));
+            g_array_append_vals(lines, site, 1);
+        }
+        line_of_location[id] = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, site));
+    }
+    return line_of_location;
+}
+
+/* FALSE if the process has not recorded the event. */
+static gboolean describe_process(const Process *process, EventId event, CostColumn *column)
+{
+    gboolean has_event = FALSE;
+    *column = (CostColumn){event, COLUMN_OF_PROCESS, process};
+
+    for (guint i = 0; i < process->threads->len; i++) {
+        const Thread *thread = g_ptr_array_index(process->threads, i);
+        for (guint j = 0; j < thread->series->len; j++) {
+            const SampleSeries *series = g_ptr_array_index(thread->series, j);
+            if (series->event == event) {
+                has_event = TRUE;
+                column->out_of_range += series->out_of_range;
+                column->overflows += series->overflows;
+            }
+        }
+    }
+    return has_event;
+}
+
+static void add_to_own(Tally *tally, StackId stack, Cost cost)
+{
+    guint32 line = tally->line_of_location[code_stack(tally->analysis->code, stack)->location];
+    if (tally->kept->by_stack[stack].hits == 0 || cost.hits == 0)
+        return;
+
+    if (tally->own[line].hits == 0)
+        g_array_append_val(tally->own_lines, line);
+    cost_add(&tally->own[line], cost);
+}
+
+static void add_thread(Tally *tally, const Process *process, const Thread *thread)
+{
+    const Filter *filter = tally->analysis->filter;
+
+    for (guint i = 0; filter_keeps_thread(filter, thread) && i < thread->series->len; i++) {
+        const SampleSeries *series = g_ptr_array_index(thread->series, i);
+        for (guint j = 0; series->event == tally->event && j < series->samples->len; j++) {
+            const Sample *sample = &g_array_index(series->samples, Sample, j);
+            if (sample->time >= filter->from - process->start &&
+                sample->time < filter->to - process->start)
+                add_to_own(tally, sample->stack,
+                           (Cost){sample->hits * series->period, sample->hits});
+        }
+    }
+}
+
+static void tally_process(Tally *tally, CostColumn *column, gboolean is_shown, gboolean is_peer)
+{
+    for (guint i = 0; i < column->process->threads->len; i++)
+        add_thread(tally, column->process, column->process->threads->pdata[i]);
+    if (is_shown)
+        column->by_line = g_memdup2(tally->own, (tally->columns->lines->len + 1) * sizeof(Cost));
+
+    for (guint i = 0; i < tally->own_lines->len; i++) {
+        guint32 line = g_array_index(tally->own_lines, guint32, i);
+        Cost cost = tally->own[line];
+        tally->own[line] = (Cost){0};
+        cost_add(&column->total, cost);
+        cost_add(&tally->sum[line], cost);
+
+        if (is_peer &&
+            (tally->process_counts[line]++ == 0 || cost.weight < tally->least[line].weight))
+            tally->least[line] = cost;
+        if (is_peer && cost.weight > tally->most[line].weight)
+            tally->most[line] = cost;
+    }
+    g_array_set_size(tally->own_lines, 0);
+}
+
+static void add_aggregate(const Tally *tally, ColumnRole role, const Cost *by_line,
+                          gboolean is_shown)
+{
+    guint count = tally->columns->lines->len;
+    CostColumn column = {tally->event, role};
+
+    for (guint line = 0; line < count; line++)
+        cost_add(&column.total, by_line[line]);
+    if (is_shown)
+        column.by_line = g_memdup2(by_line, (count + 1) * sizeof(Cost));
+    g_array_append_val(tally->columns->all, column);
+}
+
+static GArray *list_processes(const Analysis *analysis, EventId event, gboolean *has_ranks)
+{
+    GArray *columns = g_array_new(FALSE, FALSE, sizeof(CostColumn));
+
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        CostColumn column;
+        if (describe_process(analysis_process(analysis, i), event, &column)) {
+            g_array_append_val(columns, column);
+            *has_ranks |= column.process->rank != NO_RANK;
+        }
+    }
+    return columns;
+}
+
+/* Where there are ranks, a launcher would make every least zero, so it counts only in the sum. */
+static void tally_event(Tally *tally, guint aggregate_from)
+{
+    gboolean has_ranks = FALSE;
+    g_autoptr(GArray) processes = list_processes(tally->analysis, tally->event, &has_ranks);
+    gboolean is_aggregated = processes->len > 1 && processes->len >= aggregate_from;
+    guint peer_count = 0;
+
+    for (guint i = 0; i < processes->len; i++) {
+        CostColumn *column = &g_array_index(processes, CostColumn, i);
+        gboolean is_peer = !has_ranks || column->process->rank != NO_RANK;
+        tally_process(tally, column, !is_aggregated, is_peer);
+        g_array_append_vals(tally->columns->all, column, 1);
+        peer_count += is_peer;
+    }
+    if (processes->len <= 1)
+        return;
+
+    for (guint line = 0; line < tally->columns->lines->len; line++) {
+        if (tally->process_counts[line] < peer_count)
+            tally->least[line] = (Cost){0};
+    }
+    add_aggregate(tally, COLUMN_OF_LEAST, tally->least, is_aggregated);
+    add_aggregate(tally, COLUMN_OF_MOST, tally->most, is_aggregated);
+    add_aggregate(tally, COLUMN_OF_SUM, tally->sum, is_aggregated);
+}
+
+static void add_event(Columns *columns, const Analysis *analysis, const guint32 *line_of_location,
+                      EventId event, guint aggregate_from)
+{
+    guint size = columns->lines->len + 1;
+    g_autoptr(Costs) kept = costs_new(analysis->profile, analysis->filter, event);
+    g_autofree Cost *own = g_new0(Cost, size);
+    g_autofree Cost *least = g_new0(Cost, size);
+    g_autofree Cost *most = g_new0(Cost, size);
+    g_autofree Cost *sum = g_new0(Cost, size);
+    g_autofree guint *process_counts = g_new0(guint, size);
+    g_autoptr(GArray) own_lines = g_array_new(FALSE, FALSE, sizeof(guint32));
+
+    tally_event(&(Tally){analysis, columns, line_of_location, event, kept, own, least, most, sum,
+                         process_counts, own_lines},
+                aggregate_from);
+}
+
+static void clear_column(gpointer column)
+{
+    g_free(((CostColumn *)column)->by_line);
+}
+
+Columns *columns_new(const Analysis *analysis, guint aggregate_from)
+{
+    Columns *columns = g_new(Columns, 1);
+    columns->lines = g_array_new(FALSE, FALSE, sizeof(Site));
+    columns->all = g_array_new(FALSE, FALSE, sizeof(CostColumn));
+    columns->shown = g_ptr_array_new();
+    g_array_set_clear_func(columns->all, clear_column);
+
+    g_autofree guint32 *line_of_location = number_lines(analysis->code, columns->lines);
+    for (EventId event = 0; event < analysis->profile->events->len; event++) {
+        if (analysis->filter->event == NULL || event == analysis->event)
+            add_event(columns, analysis, line_of_location, event, aggregate_from);
+    }
+
+    for (guint i = 0; i < columns->all->len; i++) {
+        CostColumn *column = &g_array_index(columns->all, CostColumn, i);
+        if (column->by_line != NULL)
+            g_ptr_array_add(columns->shown, column);
+    }
+    return columns;
+}
+
+void columns_free(Columns *columns)
+{
+    g_array_unref(columns->lines);
+    g_array_unref(columns->all);
+    g_ptr_array_unref(columns->shown);
+    g_free(columns);
+}
+
+static Site key_of(const Site *site, Grouping grouping)
+{
+    if (grouping == GROUP_BY_FUNCTION)
+        return (Site){.function = site->function};
+    return (Site){.file = site->file,
+                  .line = grouping == GROUP_BY_LINE && site->file != NULL ? site->line : 0};
+}
+
+static gboolean has_cost(const Columns *columns, guint line)
+{
+    for (guint i = 0; i < columns->shown->len; i++) {
+        if (columns_shown(columns, i)->by_line[line].hits > 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+typedef struct {
+    const Code *code;
+    guint column_count;
+    Grouping grouping;
+} Sorting;
+
+static int compare_rows(gconstpointer first, gconstpointer second, gpointer data)
+{
+    const ColumnRow *a = first;
+    const ColumnRow *b = second;
+    const Sorting *sorting = data;
+
+    for (guint i = sorting->column_count; i-- > 0;) {
+        if (a->costs[i].weight != b->costs[i].weight)
+            return ORDER_DESCENDING(a->costs[i].weight, b->costs[i].weight);
+    }
+    if (sorting->grouping == GROUP_BY_FUNCTION)
+        return code_compare_functions(sorting->code, a->site.function, b->site.function);
+    return a->site.file != b->site.file ? g_strcmp0(a->site.file, b->site.file)
+                                        : ORDER_ASCENDING(a->site.line, b->site.line);
+}
+
+static void clear_row(gpointer row)
+{
+    g_free(((ColumnRow *)row)->costs);
+}
+
+GArray *columns_group(const Columns *columns, const Code *code, Grouping grouping)
+{
+    g_autoptr(GHashTable) indexes = g_hash_table_new_full(hash_site, equal_sites, g_free, NULL);
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(ColumnRow));
+    g_array_set_clear_func(rows, clear_row);
+
+    for (guint line = 0; line < columns->lines->len; line++) {
+        const Site *site = &g_array_index(columns->lines, Site, line);
+        Site key = key_of(site, grouping);
+        if (!has_cost(columns, line))
+            continue;
+
+        if (!g_hash_table_contains(indexes, &key)) {
+            g_hash_table_insert(indexes, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(rows->len));
+            g_array_append_vals(rows, &(ColumnRow){*site, g_new0(Cost, columns->shown->len)}, 1);
+        }
+
+        guint index = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, &key));
+        for (guint i = 0; i < columns->shown->len; i++)
+            cost_add(&g_array_index(rows, ColumnRow, index).costs[i],
+                     columns_shown(columns, i)->by_line[line]);
+    }
+    g_array_sort_with_data(rows, compare_rows, &(Sorting){code, columns->shown->len, grouping});
+    return rows;
+}

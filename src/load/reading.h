@@ -1,0 +1,10 @@
+/* Reads the data files into the profile, with those that belong beside them. */
+#pragma once
+
+#include "load/inputs.h"
+#include "load/progress.h"
+
+/* A file that cannot be used is a warning. Progress runs from 0 to `end`. Fails only when
+ * cancelled. */
+gboolean reading_run(Inputs *inputs, Names *stored_names, const Progress *progress, double end,
+                     GError **error);

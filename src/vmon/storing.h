@@ -1,0 +1,10 @@
+/* Has the run's names and hot sources stored when it ends: once for a job, by its last rank. */
+#pragma once
+
+#include "vmon/job.h"
+
+/* Before the program starts. */
+void storing_enter(const Job *job, const char *folder);
+
+/* After it has ended. Waits for cprof, whose failure is a warning. */
+void storing_leave(const Job *job, const char *folder);

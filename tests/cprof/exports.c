@@ -1,0 +1,62 @@
+/* What cprof writes for other tools, as those tools read it. */
+
+#include "support/json_report.h"
+
+/* A function's amount in what callgrind_annotate prints. */
+static double annotated(const char *options, const char *function)
+{
+    g_autoptr(Outcome) outcome =
+        shell("callgrind_annotate --auto=no --threshold=100 %s profile |"
+              " awk '/:%s( |$)/ {gsub(\",\", \"\", $1); sum += $1} END {printf \"%%.0f\", sum}'",
+              options, function);
+    g_assert_cmpstr(outcome->errors, ==, "");
+    return g_ascii_strtod(outcome->output, NULL);
+}
+
+static void test_callgrind_counts_recursion_once(void)
+{
+    write_file("stacks", "main;a;b;a;b 5\nmain;a 3\nmain;b 2\nmain;(1) odd 4\n");
+    shell_ok("cprof --format callgrind stacks > profile");
+
+    assert_near(annotated("", "b"), 7, 0);
+    assert_near(annotated("", "\\(1\\) odd"), 4, 0);
+    assert_near(annotated("--inclusive=yes", "a"), 8, 0);
+    assert_near(annotated("--inclusive=yes", "b"), 7, 0);
+    assert_near(annotated("--inclusive=yes", "main"), 14, 0);
+}
+
+static void test_recording_in_both_formats(void)
+{
+    shell_ok("gcc -O2 -g -o shares \"$VPROF_SOURCE\"/tests/programs/shares.c");
+    g_autoptr(Report) report = report_of_recording("./shares 0.4");
+    shell_ok("cprof --format callgrind run > profile && cprof --format folded run > stacks");
+
+    assert_near(annotated("", "heavy") / 1e9, report_self(report, "heavy"), 1e-9);
+    assert_near(annotated("--inclusive=yes", "main") / 1e9, report_total(report, "main"), 1e-9);
+    shell_ok("callgrind_annotate profile 2> errors | grep -E '^ *[0-9,]+ \\(.*The hot line' &&"
+             " test ! -s errors");
+
+    g_autoptr(Report) folded = report_of("stacks");
+    assert_near(report_total(folded, "heavy") / report_total(folded, "main"),
+                report_total(report, "heavy") / report_total(report, "main"), 1e-9);
+    assert_near(row_number(report_row(folded, "events", 0), "total"),
+                row_number(report_row(report, "events", 0), "samples"), 0);
+}
+
+static void test_folded_keeps_filters_and_weights(void)
+{
+    write_file("perf.txt", "a 1 1.0: 100 cycles:\n\t10 f;g (/a)\n\t20 main (/a)\n\n"
+                           "a 1 2.0: 7 cycles:\n\t20 main (/a)\n\n"
+                           "b 2 3.0: 5 cycles:\n\t20 other (/b)\n\n");
+    g_autofree char *text = shell_output("cprof --format folded --pid 1 perf.txt");
+    g_assert_cmpstr(text, ==, "main 7\nmain;f:g 100\n");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/exports/callgrind-recursion", test_callgrind_counts_recursion_once);
+    test_add("/exports/recording", test_recording_in_both_formats);
+    test_add("/exports/folded-weights", test_folded_keeps_filters_and_weights);
+    return g_test_run();
+}
