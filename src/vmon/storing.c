@@ -10,7 +10,7 @@
 #include <sys/prctl.h>
 
 /* The warnings that only a reading of the run can give, and that should not wait for the user's. */
-#define URGENT_WARNINGS "trigger"
+#define URGENT_WARNINGS "trigger,unavailable-event,threshold"
 
 enum {
     MOST_ATTEMPTS = 10,
