@@ -3,6 +3,7 @@
 #include "command/filter_options.h"
 #include "command/source_options.h"
 #include "command/startup.h"
+#include "command/terminal_progress.h"
 #include "config.h"
 #include "load/load.h"
 #include "model/error.h"
@@ -94,6 +95,10 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
          N_("NAME")},
         {"sort", 0, 0, G_OPTION_ARG_FILENAME, &request->sort_key,
          N_("Sort a printed or exported table"), N_("COLUMN")},
+        {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &request->significance.threshold,
+         N_("Leave out rows with less than this"), N_("PERCENT")},
+        {"cutoff", 0, 0, G_OPTION_ARG_DOUBLE, &request->significance.cutoff,
+         N_("End a table when its rows add up to this"), N_("PERCENT")},
         {"bucket", 0, 0, G_OPTION_ARG_INT64, &bucket_size, N_("Size of the histogram's buckets"),
          N_("BYTES")},
         {"bottom-up", 0, 0, G_OPTION_ARG_NONE, &request->view_options.is_bottom_up,
@@ -114,6 +119,7 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
     g_auto(GStrv) copy = g_strdupv(arguments);
     if (!g_option_context_parse_strv(context, &copy, error) || !choose_view(request, view, error) ||
         !choose_metric(request, metric, error) ||
+        !significance_check(&request->significance, error) ||
         !choose_bucket_size(request, bucket_size, error) ||
         (request->export_path != NULL && !export_check_name(request->export_path, error)))
         return NULL;
@@ -124,6 +130,26 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
     return g_steal_pointer(&request);
 }
 
+static Profile *load(const Request *request, GError **error)
+{
+    const char *const *paths = (const char *const *)request->paths;
+    g_autoptr(TerminalProgress) terminal = terminal_progress_new();
+    const Progress *progress = terminal_progress_get(terminal);
+
+    return request->stores_names
+               ? load_and_store_names(paths, request->source_search, progress, error)
+               : load_profile(paths, progress, error);
+}
+
+static void keep_warnings(GArray *warnings, const char *kinds)
+{
+    g_auto(GStrv) wanted = g_strsplit(kinds, ",", -1);
+    for (guint i = warnings->len; i-- > 0;) {
+        if (!g_strv_contains((const char *const *)wanted, g_array_index(warnings, Warning, i).kind))
+            g_array_remove_index(warnings, i);
+    }
+}
+
 Profile *request_load(const Request *request, GError **error)
 {
     if (request->paths[0] == NULL) {
@@ -132,10 +158,12 @@ Profile *request_load(const Request *request, GError **error)
         return NULL;
     }
 
-    Profile *profile = load_profile((const char *const *)request->paths, NULL, error);
+    Profile *profile = load(request, error);
     if (profile == NULL)
         return NULL;
     sources_set_search(profile->sources, request->source_search);
+    if (request->warning_kinds != NULL)
+        keep_warnings(profile->warnings, request->warning_kinds);
 
     g_autoptr(GPtrArray) warnings = warnings_digest(profile);
     for (guint i = 0; i < warnings->len; i++)
@@ -150,6 +178,7 @@ Document *request_compose(const Request *request, const View *view, Medium mediu
     options.medium = medium;
 
     g_autoptr(Document) document = view_make_document(view, analysis, &options);
+    significance_apply(&request->significance, document);
     if (request->sort_key != NULL && !document_sort(document, request->sort_key, error))
         return NULL;
     return g_steal_pointer(&document);

@@ -4,6 +4,7 @@ model_sources = files(
   'file_use.c',
   'id_map.c',
   'metric.c',
+  'names.c',
   'process.c',
   'profile.c',
   'source_search.c',

@@ -61,7 +61,11 @@ SampleSeries *thread_series(Thread *thread, EventId event, guint64 period)
         if (series->event == event && series->period == period)
             return series;
     }
+    return thread_add_series(thread, event, period);
+}
 
+SampleSeries *thread_add_series(Thread *thread, EventId event, guint64 period)
+{
     SampleSeries *series = g_new(SampleSeries, 1);
     *series = (SampleSeries){event, period, g_array_new(FALSE, FALSE, sizeof(Sample))};
     g_ptr_array_add(thread->series, series);
