@@ -17,5 +17,6 @@ bool run_is_recorded_file(const char *name)
 {
     return strcmp(name, RUN_SAMPLES_FILE) == 0 || begins_with(name, RUN_SAMPLES_FILE ".") ||
            strcmp(name, RUN_FLOW_FILE) == 0 || begins_with(name, RUN_FLOW_FILE ".") ||
+           strcmp(name, RUN_NAMES_FILE) == 0 ||
            (begins_with(name, RUN_PROCMON_PREFIX) && ends_with(name, RUN_PROCMON_SUFFIX));
 }

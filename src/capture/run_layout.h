@@ -10,6 +10,7 @@
 #define RUN_SAMPLES_FILE "vmon.out"
 #define RUN_FLOW_FILE "flow.data"
 #define RUN_EARLIER_FOLDER "vmon-earlier"
+#define RUN_NAMES_FILE "vmon.names"
 #define RUN_PROCMON_PREFIX "procmon_"
 #define RUN_PROCMON_SUFFIX ".txt"
 
@@ -34,5 +35,5 @@ enum {
     RUN_DEFAULT_RATE = 250,
 };
 
-/* Whether a collector could have made a file of this name. */
+/* Whether a collector or vmon could have made a file of this name. */
 bool run_is_recorded_file(const char *name);

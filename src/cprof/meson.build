@@ -1,4 +1,5 @@
 cprof_sources = files(
+  'classic_command.c',
   'main.c',
   'printers.c',
 )

@@ -9,6 +9,7 @@ vmon = executable(
   'proc.c',
   'run_folder.c',
   'settings.c',
+  'storing.c',
   'watched.c',
   'witness.c',
   dependencies: [capture, startup, dependency('libelf')],

@@ -10,6 +10,7 @@ typedef struct {
     gboolean times_every_call;
     char *included; /* The texts from here on are NULL if they were not given. */
     char *excluded;
+    gboolean stores_names;
     int attach_pid; /* 0 to run the command. */
     gboolean shows_version;
     GStrv command;
