@@ -44,13 +44,14 @@ static char *find_weight(char *line, double *weight)
 /* Many a text ends its lines with numbers, so there must be stacks, or nothing else at all. */
 static gboolean recognises(const Input *head)
 {
+    if (memchr(head->bytes, '\0', head->size) != NULL)
+        return FALSE;
+
     g_auto(TextLines) lines;
     guint count = 0;
     guint stacks = 0;
     guint lone_names = 0;
     double weight = 0;
-    if (memchr(head->bytes, '\0', head->size) != NULL)
-        return FALSE;
 
     for (text_lines_init(&lines, head); text_lines_advance(&lines);) {
         char *line = lines.line->str;

@@ -30,6 +30,9 @@ typedef struct {
     gboolean opens_file_itself; /* `read` is then given no bytes. */
 } Format;
 
+/* NULL past the end of the table. */
+const Format *format_in_row(guint row);
+
 /* NULL if no format claims it. */
 const Format *format_recognise(const Input *head);
 

@@ -10,7 +10,7 @@ load_sources = files(
   'storing.c',
 )
 
-load_dependencies = [analysis, formats, symbols]
+load_dependencies = [analysis, formats, symbols, dependency('threads')]
 
 load = declare_dependency(
   link_with: static_library('load', load_sources, dependencies: load_dependencies),

@@ -2,6 +2,7 @@
 
 #include "load/pipeline.h"
 #include "load/programs.h"
+#include "symbols/demangle.h"
 #include "symbols/symbolise.h"
 
 #include <glib/gi18n.h>
@@ -268,5 +269,6 @@ gboolean naming_run(Profile *profile, const char *const *given_paths, const Name
     Naming naming = {profile, stored, tasks, progress, start, error};
 
     return report_progress(&naming, 0) &&
-           pipeline_run(&(Pipeline){tasks->len, do_task, collect, outcome_free, &naming});
+           pipeline_run(&(Pipeline){tasks->len, do_task, collect, outcome_free, &naming,
+                                    DEMANGLE_STACK_SIZE});
 }

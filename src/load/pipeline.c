@@ -1,5 +1,7 @@
 #include "load/pipeline.h"
 
+#include <pthread.h>
+
 enum {
     MOST_THREADS = 16, /* A login node has hundreds of cores, and they are not all ours. */
     TASKS_AHEAD_PER_THREAD = 4,
@@ -7,75 +9,101 @@ enum {
 
 typedef struct {
     const Pipeline *pipeline;
-    GMutex mutex;
-    GCond has_result;
+    guint tasks_ahead;
+
+    GMutex mutex; /* For the rest. */
+    GCond has_changed;
     gpointer *results;
+    guint started;
+    guint collected;
+    gboolean is_stopped;
 } Run;
 
-/* A task is its index plus one, since a pool takes no NULL. */
-static void do_task(gpointer task, gpointer data)
+static void *work_until_done(void *data)
 {
     Run *run = data;
-    guint index = GPOINTER_TO_UINT(task) - 1;
-    gpointer result = run->pipeline->work(index, run->pipeline->data);
 
     g_mutex_lock(&run->mutex);
-    run->results[index] = result;
-    g_cond_signal(&run->has_result);
+    while (!run->is_stopped && run->started < run->pipeline->count) {
+        if (run->started >= run->collected + run->tasks_ahead) {
+            g_cond_wait(&run->has_changed, &run->mutex);
+            continue;
+        }
+
+        guint index = run->started++;
+        g_mutex_unlock(&run->mutex);
+        gpointer result = run->pipeline->work(index, run->pipeline->data);
+        g_mutex_lock(&run->mutex);
+        run->results[index] = result;
+        g_cond_broadcast(&run->has_changed);
+    }
     g_mutex_unlock(&run->mutex);
+    return NULL;
+}
+
+/* Not GLib's threads, whose stacks are a mere 2 MiB after the "ulimit -s unlimited" that is
+ * customary on clusters. Returns how many have started. */
+static guint start_threads(Run *run, pthread_t *threads, guint wanted)
+{
+    pthread_attr_t attributes;
+    guint count = 0;
+
+    pthread_attr_init(&attributes);
+    if (run->pipeline->stack_size > 0)
+        pthread_attr_setstacksize(&attributes, run->pipeline->stack_size);
+    while (count < wanted &&
+           pthread_create(&threads[count], &attributes, work_until_done, run) == 0)
+        count++;
+    pthread_attr_destroy(&attributes);
+    return count;
 }
 
 static gpointer take_result(Run *run, guint index)
 {
     g_mutex_lock(&run->mutex);
     while (run->results[index] == NULL)
-        g_cond_wait(&run->has_result, &run->mutex);
+        g_cond_wait(&run->has_changed, &run->mutex);
     gpointer result = g_steal_pointer(&run->results[index]);
+    run->collected++;
+    g_cond_broadcast(&run->has_changed);
     g_mutex_unlock(&run->mutex);
     return result;
 }
 
-/* NULL if the caller's thread is to do the work. */
-static GThreadPool *start_threads(Run *run, guint count)
+static void stop(Run *run, const pthread_t *threads, guint count)
 {
-    g_autoptr(GError) error = NULL;
-    GThreadPool *pool =
-        count > 1 ? g_thread_pool_new(do_task, run, (int)count, TRUE, &error) : NULL;
-    if (pool == NULL || error == NULL)
-        return pool;
+    g_mutex_lock(&run->mutex);
+    run->is_stopped = TRUE;
+    g_cond_broadcast(&run->has_changed);
+    g_mutex_unlock(&run->mutex);
 
-    g_thread_pool_free(pool, TRUE, TRUE);
-    return NULL;
+    for (guint i = 0; i < count; i++)
+        pthread_join(threads[i], NULL);
+    for (guint index = run->collected; index < run->started; index++)
+        run->pipeline->free_result(run->results[index]);
 }
 
 gboolean pipeline_run(const Pipeline *pipeline)
 {
-    guint thread_count = MIN(MIN(g_get_num_processors(), MOST_THREADS), pipeline->count);
+    guint wanted = MIN(MIN(g_get_num_processors(), MOST_THREADS), pipeline->count);
     g_autofree gpointer *results = g_new0(gpointer, pipeline->count);
-    Run run = {.pipeline = pipeline, .results = results};
+    Run run = {pipeline, wanted * TASKS_AHEAD_PER_THREAD, .results = results};
     g_mutex_init(&run.mutex);
-    g_cond_init(&run.has_result);
+    g_cond_init(&run.has_changed);
 
-    GThreadPool *pool = start_threads(&run, thread_count);
+    pthread_t threads[MOST_THREADS];
+    guint thread_count = start_threads(&run, threads, wanted);
     gboolean goes_on = TRUE;
-    guint started = 0;
 
     for (guint index = 0; goes_on && index < pipeline->count; index++) {
-        guint horizon = MIN(index + thread_count * TASKS_AHEAD_PER_THREAD, pipeline->count);
-        while (pool != NULL && started < horizon)
-            g_thread_pool_push(pool, GUINT_TO_POINTER(++started), NULL);
-
         gpointer result =
-            pool != NULL ? take_result(&run, index) : pipeline->work(index, pipeline->data);
+            thread_count > 0 ? take_result(&run, index) : pipeline->work(index, pipeline->data);
         goes_on = pipeline->collect(index, result, pipeline->data);
         pipeline->free_result(result);
     }
 
-    if (pool != NULL)
-        g_thread_pool_free(pool, TRUE, TRUE);
-    for (guint index = 0; index < started; index++)
-        g_clear_pointer(&results[index], pipeline->free_result);
-    g_cond_clear(&run.has_result);
+    stop(&run, threads, thread_count);
+    g_cond_clear(&run.has_changed);
     g_mutex_clear(&run.mutex);
     return goes_on;
 }

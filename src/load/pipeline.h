@@ -15,6 +15,7 @@ typedef struct {
 
     GDestroyNotify free_result; /* For every result, collected or not. */
     gpointer data;
+    gsize stack_size; /* What `work` needs; 0 for no more than usual. */
 } Pipeline;
 
 /* FALSE if it was stopped. Only a few results wait at any time. */

@@ -1,6 +1,7 @@
 #include "symbols/demangle.h"
 
 #include <libiberty/demangle.h>
+#include <setjmp.h>
 
 static gboolean is_clone_mark(const char *part)
 {
@@ -40,24 +41,39 @@ static char *demangle_fortran(const char *name, gboolean may_be_fortran)
     return g_strdup(name);
 }
 
-static void append_piece(const char *piece, size_t length, void *text)
+typedef struct {
+    GString *text;
+    jmp_buf too_long;
+} Output;
+
+/* Back references let a short symbol stand for terabytes. The demangler allocates nothing, so it
+ * can be left by a jump. */
+static void append_piece(const char *piece, size_t length, void *data)
 {
-    g_string_append_len(text, piece, (gssize)length);
+    Output *output = data;
+    if (output->text->len + length > DEMANGLE_LONGEST_NAME)
+        longjmp(output->too_long, 1);
+    g_string_append_len(output->text, piece, (gssize)length);
+}
+
+static gboolean run_demangler(const char *name, Output *output)
+{
+    /* Its own limit of 1,024 characters is too low for templates. */
+    static const int options = DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP | DMGL_NO_RECURSE_LIMIT;
+
+    if (setjmp(output->too_long) != 0)
+        return FALSE;
+    return cplus_demangle_v3_callback(name, options, append_piece, output);
 }
 
 static char *demangle_cplusplus(const char *name)
 {
-    /* The demangler works on the stack, at about 100 bytes a character. Its own limit of 1,024
-     * characters is too low for templates; this one still fits a thread's usual 8 MiB. */
-    static const gsize longest_name = 32768;
-    static const int options = DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP | DMGL_NO_RECURSE_LIMIT;
-
-    if (!g_str_has_prefix(name, "_Z") || strlen(name) > longest_name)
+    if (!g_str_has_prefix(name, "_Z") || strlen(name) > DEMANGLE_LONGEST_SYMBOL)
         return NULL;
 
-    GString *text = g_string_new(NULL);
-    gboolean is_valid = cplus_demangle_v3_callback(name, options, append_piece, text);
-    return g_string_free(text, !is_valid);
+    Output output = {g_string_new(NULL)};
+    gboolean is_valid = run_demangler(name, &output);
+    return g_string_free(output.text, !is_valid);
 }
 
 char *demangle(const char *symbol, gboolean may_be_fortran)

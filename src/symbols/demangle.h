@@ -3,6 +3,14 @@
 
 #include <glib.h>
 
+/* Beyond these, a C++ symbol stays as it is. The demangler works on the stack, and a thread needs
+ * DEMANGLE_STACK_SIZE bytes of it for the longest. */
+enum {
+    DEMANGLE_LONGEST_SYMBOL = 128 * 1024,
+    DEMANGLE_LONGEST_NAME = 1024 * 1024,
+    DEMANGLE_STACK_SIZE = 32 * 1024 * 1024,
+};
+
 /* Gives "solver::step(int)" for C++ and "mod::sub" for Fortran. The compiler's clones (.constprop,
  * .isra, .part, .cold) get their original's name. `may_be_fortran` drops a trailing underscore. */
 char *demangle(const char *symbol, gboolean may_be_fortran);

@@ -11,30 +11,43 @@
 #include <unistd.h>
 
 struct ObjectFile {
+    Dwfl_Callbacks callbacks; /* The session keeps a pointer to them. */
+    char *debug_path;
     Dwfl *session;
     Dwfl_Module *module;
     Elf *elf;
     struct stat status;
 };
 
-/* The standard search follows build ids and debug links, checks both, and asks debuginfod only
- * if the user has set DEBUGINFOD_URLS. */
-static const Dwfl_Callbacks callbacks = {
-    .find_debuginfo = dwfl_standard_find_debuginfo,
-    .section_address = dwfl_offline_section_address,
-};
+/* libdwfl's own, in the notation of its header. */
+#define USUAL_DEBUG_PATH ":.debug:/usr/lib/debug"
+#define DEBUG_PATH_VARIABLE "VPROF_DEBUG_PATH"
 
 void object_file_free(ObjectFile *file)
 {
     dwfl_end(file->session);
+    g_free(file->debug_path);
     g_free(file);
+}
+
+/* The standard search follows build ids and debug links, checks both, and asks debuginfod only
+ * if the user has set DEBUGINFOD_URLS. */
+static void begin_session(ObjectFile *file)
+{
+    file->debug_path = g_strjoin(":", USUAL_DEBUG_PATH, g_getenv(DEBUG_PATH_VARIABLE), NULL);
+    file->callbacks = (Dwfl_Callbacks){
+        .find_debuginfo = dwfl_standard_find_debuginfo,
+        .section_address = dwfl_offline_section_address,
+        .debuginfo_path = &file->debug_path,
+    };
+    file->session = dwfl_begin(&file->callbacks);
 }
 
 /* Takes over the descriptor. */
 static ObjectFile *open_descriptor(int descriptor, const char *path, GError **error)
 {
     g_autoptr(ObjectFile) file = g_new0(ObjectFile, 1);
-    file->session = dwfl_begin(&callbacks);
+    begin_session(file);
 
     if (fstat(descriptor, &file->status) == 0 && S_ISREG(file->status.st_mode))
         file->module = dwfl_report_elf(file->session, path, path, descriptor, 0, true);
@@ -52,7 +65,13 @@ static ObjectFile *open_descriptor(int descriptor, const char *path, GError **er
 
 ObjectFile *object_file_open(const char *path, GError **error)
 {
-    /* The path comes out of a capture file, and could name a pipe. */
+    /* The path comes out of a file, and could name a pipe, or a device that acts when opened. */
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        vprof_fail(error, VPROF_ERROR_INPUT, _("it is not a regular file"));
+        return NULL;
+    }
+
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor >= 0)
         return open_descriptor(descriptor, path, error);

@@ -169,3 +169,12 @@ Routine routine_index_find(const RoutineIndex *index, guint64 address)
         return *unnamed;
     return (Routine){{address, address + 1}, NULL};
 }
+
+gboolean routine_index_has_prefix(const RoutineIndex *index, const char *prefix)
+{
+    for (guint i = 0; i < index->named->len; i++) {
+        if (g_str_has_prefix(g_array_index(index->named, Routine, i).symbol, prefix))
+            return TRUE;
+    }
+    return FALSE;
+}

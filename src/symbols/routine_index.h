@@ -17,4 +17,6 @@ void routine_index_free(RoutineIndex *index);
 /* Never gives a symbol that merely comes before the address. At worst the range is one byte. */
 Routine routine_index_find(const RoutineIndex *index, guint64 address);
 
+gboolean routine_index_has_prefix(const RoutineIndex *index, const char *prefix);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RoutineIndex, routine_index_free)

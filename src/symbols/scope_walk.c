@@ -64,9 +64,10 @@ static guint32 claim_addresses(Walker *walker, Dwarf_Die *die, guint32 caller, g
     Dwarf_Addr end = 0;
 
     for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
-        /* The linker leaves functions that it has discarded at address 0. */
-        if (start == 0)
+        if (start == 0) {
+            result->discarded_end = MAX(result->discarded_end, end);
             continue;
+        }
         if (*entry == 0)
             *entry = start;
 
@@ -169,7 +170,7 @@ static void walk_children(Walker *walker, Dwarf_Die *parent, Surroundings around
 
 ScopeWalk *scope_walk_new(Dwarf_Die *unit, const guint64 *addresses, guint count)
 {
-    ScopeWalk *walk = g_new(ScopeWalk, 1);
+    ScopeWalk *walk = g_new0(ScopeWalk, 1);
     walk->scopes = g_array_new(FALSE, FALSE, sizeof(Scope));
     walk->innermost = g_new(guint32, count);
     walk->qualifiers = g_ptr_array_new_with_free_func(g_free);

@@ -19,6 +19,10 @@ typedef struct {
     IdMap *qualifier_ids;
     IdMap *entry_ids;
     GArray *entries;
+
+    /* The linker leaves the functions that it has discarded at address 0, with their lines. libdw
+     * sorts those in among the lines of the real code below this address. */
+    guint64 discarded_end;
 } ScopeWalk;
 
 /* `addresses` are sorted. */

@@ -1,6 +1,7 @@
 #include "symbols/symbolise.h"
 
 #include "symbols/demangle.h"
+#include "symbols/scope_walk.h"
 #include "symbols/unit_sites.h"
 
 #include <dwarf.h>
@@ -16,7 +17,10 @@ static void add_sites_from_debug_information(ModuleLocations *module, const Obje
     g_autofree guint64 *addresses = g_new(guint64, module->count);
     for (guint i = 0; i < module->count; i++)
         addresses[i] = code_location(module->code, module->locations[i])->address - module->bias;
+    g_autoptr(GHashTable) other_walks =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)scope_walk_free);
     module->addresses = addresses;
+    module->other_walks = other_walks;
 
     Dwarf_CU *unit = NULL;
     Dwarf_Die die;
@@ -28,6 +32,7 @@ static void add_sites_from_debug_information(ModuleLocations *module, const Obje
             unit_sites_add(module, &die, is_split ? &split_die : &die);
     }
     module->addresses = NULL;
+    module->other_walks = NULL;
 }
 
 static char *name_without_symbol(const Module *module, guint64 address)
@@ -63,14 +68,16 @@ void symbolise_module(Code *code, ModuleId module, const ObjectFile *file, GArra
 
     if (file != NULL) {
         routines = routine_index_new(file);
-        may_be_fortran = object_file_needs_library(file, "libgfortran");
+        may_be_fortran = object_file_needs_library(file, "libgfortran") ||
+                         routine_index_has_prefix(routines, "_gfortran_");
         code_module(code, module)->text = object_file_text(file);
 
         ModuleLocations sorted = {.code = code,
                                   .module = module,
                                   .routines = routines,
                                   .locations = &g_array_index(locations, LocationId, 0),
-                                  .count = locations->len};
+                                  .count = locations->len,
+                                  .may_be_fortran = may_be_fortran};
         add_sites_from_debug_information(&sorted, file);
     }
 

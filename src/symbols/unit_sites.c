@@ -8,6 +8,7 @@
 typedef struct {
     const ModuleLocations *module;
     Dwarf_Die *skeleton;
+    Dwarf_CU *own; /* Of its entries. */
     ScopeWalk *walk;
     const char *folder; /* Where it was compiled. */
     int language;
@@ -27,18 +28,18 @@ static guint number_attribute(Dwarf_Die *die, unsigned name)
     return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &value) == 0 ? value : 0;
 }
 
-static const char *whole_path(const CompilationUnit *unit, const char *path)
+static const char *whole_path(const CompilationUnit *unit, const char *folder, const char *path)
 {
     if (path == NULL)
         return NULL;
 
     /* Reproducible builds record a relative folder, which says nothing about this machine. */
     Strings *strings = unit->module->code->strings;
-    if (!g_path_is_absolute(path) && (unit->folder == NULL || !g_path_is_absolute(unit->folder)))
+    if (!g_path_is_absolute(path) && (folder == NULL || !g_path_is_absolute(folder)))
         return strings_bytes(strings, path);
 
     g_autofree char *absolute =
-        g_canonicalize_filename(path, g_path_is_absolute(path) ? "/" : unit->folder);
+        g_canonicalize_filename(path, g_path_is_absolute(path) ? "/" : folder);
     return strings_bytes(strings, absolute);
 }
 
@@ -58,7 +59,10 @@ static const char *file_attribute(const CompilationUnit *unit, Dwarf_Die *die, u
     if (dwarf_getsrcfiles(&owner, &files, NULL) != 0 &&
         dwarf_getsrcfiles(unit->skeleton, &files, NULL) != 0)
         return NULL;
-    return whole_path(unit, dwarf_filesrc(files, index, NULL, NULL));
+
+    const char *folder = text_attribute(&owner, DW_AT_comp_dir);
+    return whole_path(unit, folder != NULL ? folder : unit->folder,
+                      dwarf_filesrc(files, index, NULL, NULL));
 }
 
 static gboolean is_fortran(int language)
@@ -76,6 +80,21 @@ static const char *symbol_of(const CompilationUnit *unit, Dwarf_Die *declaration
     if (entry == 0)
         return NULL;
     return routine_index_find(unit->module->routines, entry + unit->module->bias).symbol;
+}
+
+/* dwz and link-time optimisation declare a function in another unit than that of its code. */
+static const char *qualifier_of(const CompilationUnit *unit, Dwarf_Die *declaration)
+{
+    if (declaration->cu == unit->own)
+        return scope_walk_qualifier(unit->walk, declaration);
+
+    ScopeWalk *walk = g_hash_table_lookup(unit->module->other_walks, declaration->cu);
+    Dwarf_Die other;
+    if (walk == NULL && dwarf_diecu(declaration, &other, NULL, NULL) != NULL) {
+        walk = scope_walk_new(&other, NULL, 0);
+        g_hash_table_insert(unit->module->other_walks, declaration->cu, walk);
+    }
+    return walk != NULL ? scope_walk_qualifier(walk, declaration) : "";
 }
 
 static char *name_function(const CompilationUnit *unit, Dwarf_Die *die, Dwarf_Die *declaration)
@@ -106,7 +125,52 @@ static char *name_function(const CompilationUnit *unit, Dwarf_Die *die, Dwarf_Di
     g_autofree char *plain = strchr(name, '.') != NULL && strchr(name, '<') == NULL
                                  ? demangle(name, FALSE)
                                  : g_strdup(name);
-    return g_strconcat(scope_walk_qualifier(unit->walk, declaration), plain, NULL);
+    return g_strconcat(qualifier_of(unit, declaration), plain, NULL);
+}
+
+/* Without its function. Line 0 is the compiler's way to say that an instruction has no line. */
+static Site line_at(const CompilationUnit *unit, guint64 address)
+{
+    Dwarf_Line *row =
+        address >= unit->walk->discarded_end ? dwarf_getsrc_die(unit->skeleton, address) : NULL;
+    int line = 0;
+
+    if (dwarf_lineno(row, &line) != 0 || line <= 0)
+        return (Site){0};
+    return (Site){.file = whole_path(unit, unit->folder, dwarf_linesrc(row, NULL, NULL)),
+                  .line = line};
+}
+
+/* Several rows can share an address. The first is where the function begins. */
+static Site first_line_at(const CompilationUnit *unit, guint64 address)
+{
+    Site site = line_at(unit, address);
+    Dwarf_Lines *rows = NULL;
+    size_t count = 0;
+    size_t low = 0;
+    if (site.file == NULL || dwarf_getsrclines(unit->skeleton, &rows, &count) != 0)
+        return site;
+
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        Dwarf_Addr start = 0;
+        bool is_end = false;
+        dwarf_lineaddr(dwarf_onesrcline(rows, middle), &start);
+        dwarf_lineendsequence(dwarf_onesrcline(rows, middle), &is_end);
+        if (start < address || (start == address && is_end))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+
+    Dwarf_Line *row = dwarf_onesrcline(rows, low);
+    Dwarf_Addr start = 0;
+    int line = 0;
+    if (dwarf_lineaddr(row, &start) != 0 || start != address || dwarf_lineno(row, &line) != 0 ||
+        line <= 0)
+        return site;
+    return (Site){.file = whole_path(unit, unit->folder, dwarf_linesrc(row, NULL, NULL)),
+                  .line = line};
 }
 
 static FunctionId function_of(const CompilationUnit *unit, Dwarf_Die *die)
@@ -124,6 +188,14 @@ static FunctionId function_of(const CompilationUnit *unit, Dwarf_Die *die)
         .file = file_attribute(unit, die, DW_AT_decl_file),
         .line = number_attribute(die, DW_AT_decl_line),
     };
+
+    /* The body of an OpenMP region has no declaration, and begins at its directive. */
+    guint64 entry = scope_walk_entry(unit->walk, &declaration);
+    if (function.line == 0 && entry != 0) {
+        Site start = first_line_at(unit, entry);
+        function.file = start.file;
+        function.line = start.line;
+    }
     id = code_add_function(unit->module->code, &function);
     id_map_set(unit->function_ids, key, id);
     return id;
@@ -132,14 +204,7 @@ static FunctionId function_of(const CompilationUnit *unit, Dwarf_Die *die)
 static void add_sites(const CompilationUnit *unit, guint index)
 {
     const ModuleLocations *module = unit->module;
-    Dwarf_Line *row = dwarf_getsrc_die(unit->skeleton, module->addresses[index]);
-    int line = 0;
-    dwarf_lineno(row, &line);
-
-    /* Line 0 is the compiler's way to say that an instruction belongs to no line. */
-    Site site = {.line = MAX(line, 0)};
-    if (site.line > 0)
-        site.file = whole_path(unit, dwarf_linesrc(row, NULL, NULL));
+    Site site = line_at(unit, module->addresses[index]);
 
     for (guint32 next = unit->walk->innermost[index]; next != NO_ID;) {
         Scope *scope = &g_array_index(unit->walk->scopes, Scope, next);
@@ -154,23 +219,42 @@ static void add_sites(const CompilationUnit *unit, guint index)
     }
 }
 
-static gboolean holds_any_address(const ModuleLocations *module, Dwarf_Die *unit)
+/* Assembly has lines and no entries for its functions, as has a unit whose .dwo file is lost. */
+static void add_site_from_line(const CompilationUnit *unit, guint index)
 {
+    const ModuleLocations *module = unit->module;
+    Site site = line_at(unit, module->addresses[index]);
+    Routine routine = routine_index_find(module->routines, module->addresses[index] + module->bias);
+    if (site.file == NULL || routine.symbol == NULL)
+        return;
+
+    g_autofree char *name = demangle(routine.symbol, module->may_be_fortran);
+    site.function = code_add_function(module->code, &(Function){name, module->module});
+    code_add_site(module->code, module->locations[index], &site);
+}
+
+/* The indexes of the addresses in the unit that have no sites yet. */
+static GArray *find_own_addresses(const ModuleLocations *module, Dwarf_Die *unit)
+{
+    GArray *indexes = g_array_new(FALSE, FALSE, sizeof(guint));
     Dwarf_Addr base = 0;
     Dwarf_Addr start = 0;
     Dwarf_Addr end = 0;
 
     for (ptrdiff_t next = 0; (next = dwarf_ranges(unit, next, &base, &start, &end)) > 0;) {
-        guint first = count_addresses_below(module->addresses, module->count, start);
-        if (start != 0 && first < module->count && module->addresses[first] < end)
-            return TRUE;
+        guint i = count_addresses_below(module->addresses, module->count, start);
+        for (; start != 0 && i < module->count && module->addresses[i] < end; i++) {
+            if (code_location(module->code, module->locations[i])->site_count == 0)
+                g_array_append_val(indexes, i);
+        }
     }
-    return FALSE;
+    return indexes;
 }
 
 void unit_sites_add(const ModuleLocations *module, Dwarf_Die *skeleton, Dwarf_Die *unit)
 {
-    if (!holds_any_address(module, skeleton))
+    g_autoptr(GArray) indexes = find_own_addresses(module, skeleton);
+    if (indexes->len == 0)
         return;
 
     g_autoptr(ScopeWalk) walk = scope_walk_new(unit, module->addresses, module->count);
@@ -178,15 +262,20 @@ void unit_sites_add(const ModuleLocations *module, Dwarf_Die *skeleton, Dwarf_Di
     CompilationUnit state = {
         .module = module,
         .skeleton = skeleton,
+        .own = unit->cu,
         .walk = walk,
         .folder = text_attribute(skeleton, DW_AT_comp_dir),
         .language = dwarf_srclang(unit),
         .function_ids = function_ids,
     };
 
-    for (guint i = 0; i < module->count; i++) {
-        if (walk->innermost[i] != NO_ID &&
-            code_location(module->code, module->locations[i])->site_count == 0)
-            add_sites(&state, i);
+    for (guint i = 0; i < indexes->len; i++) {
+        guint index = g_array_index(indexes, guint, i);
+        if (code_location(module->code, module->locations[index])->site_count > 0)
+            continue;
+        if (walk->innermost[index] != NO_ID)
+            add_sites(&state, index);
+        else
+            add_site_from_line(&state, index);
     }
 }

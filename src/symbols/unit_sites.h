@@ -12,6 +12,8 @@ typedef struct {
     const guint64 *addresses; /* As the debug information counts them. */
     guint64 bias;             /* What to add to those to get the locations' addresses. */
     guint count;
+    gboolean may_be_fortran;
+    GHashTable *other_walks; /* ScopeWalks, by the Dwarf_CU that was walked for its qualifiers. */
 } ModuleLocations;
 
 /* Leaves alone the locations that are outside the unit, or already have sites. `skeleton` is the

@@ -66,8 +66,8 @@ static void test_damage_is_named(void)
 static void check_recording(const char *build_flags, const char *perf_flags)
 {
     shell_ok("gcc -O2 -g %s -o shares \"$VPROF_SOURCE\"/tests/programs/shares.c", build_flags);
-    g_autoptr(Outcome) recording =
-        shell("HOME=$PWD perf record -o perf.data -e cpu-clock:u -F 500 %s ./shares 0.4", perf_flags);
+    g_autoptr(Outcome) recording = shell(
+        "HOME=$PWD perf record -o perf.data -e cpu-clock:u -F 500 %s ./shares 0.4", perf_flags);
     if (recording->status != 0) {
         g_test_skip("perf is not allowed to record here");
         return;

@@ -19,9 +19,18 @@ static void test_version_1(void)
     report_assert_no_warnings(monitor);
 }
 
+static void test_stored_names_version_1(void)
+{
+    g_autofree char *text = shell_output("cprof -n -e \"$VPROF_SOURCE\"/tests/data/names-1 2>&1");
+    assert_contains(text, " 38 heavy\n 13 light\n");
+    assert_contains(text, "    7    38     WORK_FOR(3 * seconds); /* The hot line. */\n");
+    g_assert_null(strstr(text, "warning"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/released/version-1", test_version_1);
+    test_add("/released/stored-names-1", test_stored_names_version_1);
     return g_test_run();
 }

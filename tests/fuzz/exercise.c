@@ -1,0 +1,92 @@
+#include "fuzz/exercise.h"
+
+#include "formats/importer.h"
+#include "load/interpret.h"
+#include "report/callgrind.h"
+#include "report/classic/text.h"
+#include "report/folded.h"
+#include "report/json.h"
+#include "report/text.h"
+#include "report/views.h"
+#include "symbols/symbolise.h"
+
+#define PATH "input.0"
+
+const Format *exercise_recognise(const guint8 *bytes, gsize size)
+{
+    Input head = {PATH, (const char *)bytes, MIN(size, FORMAT_HEAD_SIZE)};
+    const Format *format = size > 0 ? format_recognise(&head) : NULL;
+    return format != NULL && !format->opens_file_itself ? format : NULL;
+}
+
+static void name_by_address(Code *code)
+{
+    g_autoptr(GArray) one = g_array_new(FALSE, FALSE, sizeof(LocationId));
+    g_array_set_size(one, 1);
+
+    for (LocationId id = 0; id < code->locations->len; id++) {
+        g_array_index(one, LocationId, 0) = id;
+        if (code_location(code, id)->site_count == 0)
+            symbolise_module(code, code_location(code, id)->module, NULL, one);
+    }
+}
+
+Profile *exercise_read(const Format *format, const guint8 *bytes, gsize size)
+{
+    /* A copy of the exact size, so that the sanitizer sees any read past the end. */
+    g_autofree char *copy = g_memdup2(bytes, size);
+    g_autoptr(Profile) profile = profile_new();
+    g_autoptr(Names) stored = names_new();
+    g_autoptr(GError) error = NULL;
+
+    if (!format->read(&(Input){PATH, copy, size, stored}, profile, &error)) {
+        g_assert_nonnull(strstr(error->message, PATH));
+        g_assert_true(g_utf8_validate(error->message, -1, NULL));
+        return NULL;
+    }
+    g_assert_no_error(error);
+
+    importer_number_ranks(profile);
+    profile_finish(profile);
+    name_by_address(profile->code);
+    interpret_profile(profile);
+    return g_steal_pointer(&profile);
+}
+
+static void check_self_sums_to_total(const Analysis *analysis)
+{
+    Cost sum = {0};
+    for (FunctionId id = 0; id < analysis->code->functions->len; id++)
+        cost_add(&sum, analysis->flat->by_function[id].self);
+    g_assert_cmpuint(sum.weight, ==, analysis->costs->total.weight);
+}
+
+static void render_samples(const Analysis *analysis, GString *output)
+{
+    ClassicOptions options = {{TRUE, TRUE, TRUE}, .aggregate_from = 2};
+    g_autoptr(Classic) classic = classic_new(analysis, &options, NULL);
+
+    if (classic != NULL)
+        classic_text_render(classic, output);
+    folded_render(analysis, output);
+    callgrind_render(analysis, output);
+}
+
+void exercise_reports(const Profile *profile)
+{
+    g_autoptr(Filter) filter = filter_new();
+    g_autoptr(Analysis) analysis =
+        profile->processes->len > 0 ? analysis_new(profile, filter, NULL) : NULL;
+    if (analysis == NULL)
+        return;
+
+    g_autoptr(GString) output = g_string_new(NULL);
+    g_autoptr(Document) document =
+        view_make_document(NULL, analysis, &(ViewOptions){.medium = MEDIUM_TERMINAL});
+    check_self_sums_to_total(analysis);
+    text_render(document, output);
+    json_render(analysis, output);
+    if (analysis_has_samples(analysis))
+        render_samples(analysis, output);
+    g_assert_true(g_utf8_validate_len(output->str, output->len, NULL));
+}

@@ -1,0 +1,42 @@
+/* Fuzzes the naming of addresses, with the bytes as the program. */
+
+#include "fuzz/target.h"
+#include "model/names.h"
+#include "symbols/symbolise.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    ADDRESS_COUNT = 200,
+};
+
+static void name_addresses(const ObjectFile *file)
+{
+    g_autoptr(Names) names = names_new();
+    g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(LocationId));
+    ModuleId module = code_add_module(names->code, &(Module){.path = "program"});
+    AddressRange text = object_file_text(file);
+    guint64 step = (text.end - text.start) / ADDRESS_COUNT + 1;
+
+    for (guint i = 0; i < ADDRESS_COUNT; i++) {
+        LocationId id = code_add_location(names->code, module, text.start + i * step);
+        g_array_append_val(locations, id);
+    }
+    symbolise_module(names->code, module, file, locations);
+    for (LocationId id = 0; id < names->code->locations->len; id++)
+        g_assert_cmpuint(code_location(names->code, id)->site_count, >, 0);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    int descriptor = memfd_create("program", MFD_CLOEXEC);
+    g_assert_cmpint(write(descriptor, bytes, size), ==, size);
+
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", descriptor);
+    g_autoptr(ObjectFile) file = object_file_open(path, NULL);
+    if (file != NULL)
+        name_addresses(file);
+    close(descriptor);
+    return FUZZ_KEEP;
+}
