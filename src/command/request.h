@@ -1,6 +1,7 @@
 /* The command line that cprof and vprof share, and doing what it asks without a window. */
 #pragma once
 
+#include "report/significance.h"
 #include "report/views.h"
 
 typedef struct {
@@ -11,7 +12,10 @@ typedef struct {
     ViewOptions view_options;
     char *sort_key;
     char *export_path;
-    gboolean is_answered; /* --version or --list-views has been dealt with. */
+    Significance significance;
+    gboolean stores_names;
+    const char *warning_kinds; /* Print only these, a list with commas; NULL for all. */
+    gboolean is_answered;      /* --version or --list-views has been dealt with. */
 } Request;
 
 /* `own_entries`, which may be NULL, are the program's further options. */

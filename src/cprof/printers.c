@@ -1,7 +1,9 @@
 #include "cprof/printers.h"
 
 #include "model/error.h"
+#include "report/callgrind.h"
 #include "report/csv.h"
+#include "report/folded.h"
 #include "report/json.h"
 #include "report/text.h"
 
@@ -50,13 +52,34 @@ static gboolean print_csv(const Request *request, const Analysis *analysis, GStr
                       document_block(document, document->blocks->len - 1)->text);
 }
 
+static gboolean check_has_samples(const Analysis *analysis, GError **error)
+{
+    return analysis_has_samples(analysis) ||
+           vprof_fail(error, VPROF_ERROR_INPUT, "%s", _(VIEW_WITHOUT_SAMPLES));
+}
+
+static gboolean print_folded(const Request *request, const Analysis *analysis, GString *output,
+                             GError **error)
+{
+    folded_render(analysis, output);
+    return check_has_samples(analysis, error);
+}
+
+static gboolean print_callgrind(const Request *request, const Analysis *analysis, GString *output,
+                                GError **error)
+{
+    if (!check_has_samples(analysis, error))
+        return FALSE;
+    callgrind_render(analysis, output);
+    return TRUE;
+}
+
 static const struct {
     const char *name;
     Printer print;
 } printers[] = {
-    {"text", print_text},
-    {"json", print_json},
-    {"csv", print_csv},
+    {"text", print_text},     {"json", print_json},           {"csv", print_csv},
+    {"folded", print_folded}, {"callgrind", print_callgrind},
 };
 
 char *printers_list(void)

@@ -32,6 +32,10 @@ typedef struct {
     EventId event;
     guint64 period; /* In the event's smallest steps. */
     GArray *samples;
+
+    /* Hits that a histogram has counted, and could not place. */
+    guint64 out_of_range;
+    guint64 overflows;
 } SampleSeries;
 
 typedef struct {
@@ -50,6 +54,7 @@ typedef struct {
     ProcessKey key;
     guint32 parent_pid;
     int rank;
+    const char *only_file; /* Set if nothing is known of it but the file that it wrote. */
     guint64 run_id;
     gint64 start_unix; /* In microseconds. */
 
@@ -85,6 +90,8 @@ void process_free(Process *process);
 /* These make what is not there yet. */
 Thread *process_thread(Process *process, guint32 tid);
 SampleSeries *thread_series(Thread *thread, EventId event, guint64 period);
+
+SampleSeries *thread_add_series(Thread *thread, EventId event, guint64 period);
 
 /* Several files speak of one process, in any order, so totals only ever grow. */
 void process_note_time(Process *process, double time);

@@ -107,6 +107,8 @@ static char *make_label(const Process *process, gboolean with_host, gboolean wit
 
     if (with_rank)
         return g_strdup_printf(_("%s (rank %d)"), name, process->rank);
+    if (process->only_file != NULL)
+        return g_strdup(name);
     if (with_host)
         return g_strdup_printf(_("%s (pid %u on %s)"), name, process->key.pid, process->key.host);
     return g_strdup_printf(_("%s (pid %u)"), name, process->key.pid);

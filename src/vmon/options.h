@@ -7,6 +7,7 @@ typedef struct {
     char *folder; /* NULL for a new one. */
     int rate;     /* 0 for the default. */
     gboolean watches_files;
+    gboolean stores_names;
     int attach_pid; /* 0 to run the command. */
     gboolean shows_version;
     GStrv command;
