@@ -60,7 +60,7 @@ static void test_any_cut_is_read_or_refused(void)
 static void damage(GByteArray *bytes, GRand *random)
 {
     guint at = g_rand_int_range(random, 0, (gint32)bytes->len);
-    guint length = MIN(bytes->len - at, (guint)g_rand_int_range(random, 1, 12));
+    guint length = g_rand_int_range(random, 1, (gint32)MIN(bytes->len - at, 12) + 1);
 
     switch (g_rand_int_range(random, 0, 4)) {
     case 0:
