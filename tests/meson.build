@@ -3,6 +3,7 @@ subdir('programs')
 is_sanitized = get_option('b_sanitize') != 'none'
 
 test_environment = environment({
+  'DEBUGINFOD_URLS': '',
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
@@ -50,7 +51,9 @@ names = [
   'formats/released',
   'model/sources',
   'report/export',
+  'symbols/hazards',
   'symbols/names',
+  'symbols/packaging',
   'symbols/stored',
   'vmon/attach',
   'vmon/command',
@@ -73,6 +76,10 @@ endif
 foreach name : names
   test(name, executable(name.replace('/', '-'), name + '.c', dependencies: support), kwargs: every_test)
 endforeach
+
+subdir('fuzz')
+properties = executable('formats-properties', 'formats/properties.c', dependencies: [fuzz_support, support])
+test('formats/properties', properties, kwargs: every_test)
 
 if has_gui
   driver = static_library('test-driver', 'vprof/driver.c', dependencies: [gui, support])

@@ -17,6 +17,11 @@ static const Format *const formats[] = {
     &procmon_format, &perf_script_format, &folded_format,
 };
 
+const Format *format_in_row(guint row)
+{
+    return row < G_N_ELEMENTS(formats) ? formats[row] : NULL;
+}
+
 const Format *format_recognise(const Input *head)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(formats); i++) {
