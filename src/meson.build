@@ -9,6 +9,13 @@ library_folder_from_programs = run_command(
   check: true,
 ).stdout().strip()
 
+papi = dependency('papi', required: get_option('papi'))
+graphviz = dependency('libgvc', required: get_option('graphviz'))
+
+# PAPI's library is named by the first two parts of its version.
+papi_version = papi.found() ? papi.version().split('.') : ['0', '0']
+papi_folder = papi.found() ? papi.get_variable('libdir', default_value: '') : ''
+
 configure_file(
   output: 'config.h',
   configuration: {
@@ -17,6 +24,8 @@ configure_file(
     'LIBRARY_FOLDER_FROM_PROGRAMS': '"@0@"'.format(library_folder_from_programs),
     'LIBRARY_FOLDER_IN_BUILD': '"../collect"',
     'LOCALE_FOLDER': '"@0@"'.format(get_option('prefix') / get_option('localedir')),
+    'PAPI_LIBRARY_FOLDER': '"@0@"'.format(papi_folder),
+    'PAPI_LIBRARY_NAME': '"libpapi.so.@0@.@1@"'.format(papi_version[0], papi_version[1]),
     'VPROF_VERSION': '"@0@"'.format(meson.project_version()),
   },
 )
@@ -24,6 +33,7 @@ base = declare_dependency(dependencies: glib, include_directories: source_root)
 
 # Data flows down this list, and includes point up it.
 subdir('capture')
+subdir('events')
 subdir('collect')
 subdir('model')
 subdir('formats')

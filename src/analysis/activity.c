@@ -9,6 +9,10 @@ static gboolean is_mpi_call(const char *name)
 
 static Activity activity_at(const Code *code, LocationId location)
 {
+    Marker marker = code_marker_at(code, location);
+    if (marker_is_wait(marker))
+        return ACTIVITY_WAITING;
+
     const Function *function = code_function(code, code_outermost_site(code, location)->function);
     return is_mpi_call(function->name) ? ACTIVITY_IN_MPI : ACTIVITY_WORKING;
 }
@@ -23,4 +27,13 @@ Activity *activities_by_stack(const Code *code)
         activities[id] = is_in_mpi ? ACTIVITY_IN_MPI : activity_at(code, stack->location);
     }
     return activities;
+}
+
+gboolean activity_is_wait(const Code *code, FunctionId function)
+{
+    for (Marker marker = 0; marker < MARKER_COUNT && code_is_marker(code, function); marker++) {
+        if (strcmp(code_function(code, function)->name, marker_name(marker)) == 0)
+            return marker_is_wait(marker);
+    }
+    return FALSE;
 }

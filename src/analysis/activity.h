@@ -12,3 +12,6 @@ typedef enum {
 
 /* An array with an entry for each stack. */
 Activity *activities_by_stack(const Code *code);
+
+/* It is no routine, but stands for time spent waiting. */
+gboolean activity_is_wait(const Code *code, FunctionId function);

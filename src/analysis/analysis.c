@@ -6,6 +6,9 @@
 #include "analysis/flow.h"
 #include "analysis/job.h"
 #include "analysis/outliers.h"
+#include "analysis/ranks.h"
+#include "analysis/regions.h"
+#include "analysis/span.h"
 #include "model/error.h"
 
 #include <glib/gi18n.h>
@@ -86,6 +89,9 @@ Analysis *analysis_new(const Profile *profile, const Filter *filter, GError **er
     analysis->flat = flat_new(profile->code, analysis->costs, analysis->top_down);
     analysis->flow = flow_new(analysis);
     analysis->blocks = blocks_sum(analysis);
+    analysis->regions = regions_sum(analysis);
+    analysis->span = span_new(analysis);
+    analysis->ranks = ranks_new(analysis);
     analysis->files = files_new(analysis);
     analysis->job = job_new(analysis);
     analysis->growth_rates = g_new0(double, profile->processes->len);
@@ -101,6 +107,9 @@ void analysis_free(Analysis *analysis)
     g_free(analysis->growth_rates);
     job_free(analysis->job);
     files_free(analysis->files);
+    g_clear_pointer(&analysis->ranks, ranks_free);
+    g_clear_pointer(&analysis->span, span_free);
+    g_array_unref(analysis->regions);
     g_array_unref(analysis->blocks);
     g_clear_pointer(&analysis->flow, flow_free);
     flat_free(analysis->flat);
@@ -177,5 +186,6 @@ ColourIndex analysis_function_colour(const Analysis *analysis, FunctionId functi
     if (cost->position >= COLOUR_COUNT ||
         analysis_share(analysis, cost->self) < smallest_coloured_share)
         return COLOUR_OTHER;
-    return (ColourIndex)cost->position;
+    return activity_is_wait(analysis->code, function) ? COLOUR_WAITING
+                                                      : (ColourIndex)cost->position;
 }

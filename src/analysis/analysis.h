@@ -28,6 +28,9 @@ typedef struct {
     Flat *flat;
     struct Flow *flow; /* NULL without traced calls. */
     GArray *blocks;
+    GArray *regions;
+    struct Span *span;   /* NULL without a trigger or counts. */
+    struct Ranks *ranks; /* NULL with fewer than two. */
     struct Files *files;
     struct Job *job;
     double *growth_rates; /* By process index: bytes a second, or 0 if it does not leak. */

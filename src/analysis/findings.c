@@ -3,7 +3,11 @@
 #include "analysis/first_touch.h"
 #include "analysis/flow.h"
 #include "analysis/own_code.h"
+#include "analysis/ranks.h"
+#include "analysis/regions.h"
+#include "analysis/span.h"
 #include "analysis/verdict.h"
+#include "model/order.h"
 
 #include <glib/gi18n.h>
 
@@ -78,18 +82,23 @@ static char *describe_hot_spot(const Analysis *analysis, FunctionId function)
 static void add_hot_spots(const Analysis *analysis, GArray *findings)
 {
     const GArray *functions = analysis->flat->functions;
+    guint named = 0;
 
-    for (guint i = 0; i < MIN(functions->len, MOST_HOT_SPOTS); i++) {
+    for (guint i = 0; i < functions->len && named < MOST_HOT_SPOTS; i++) {
         FunctionId function = g_array_index(functions, FunctionId, i);
         Cost cost = analysis->flat->by_function[function].self;
         if ((cost.hits < FEWEST_HITS_FOR_A_HOT_SPOT && !analysis_is_traced(analysis)) ||
-            (i > 0 && analysis_share(analysis, cost) < FURTHER_HOT_SPOT_SHARE))
+            cost.weight == 0 ||
+            (named > 0 && analysis_share(analysis, cost) < FURTHER_HOT_SPOT_SHARE))
             return;
+        if (activity_is_wait(analysis->code, function))
+            continue;
 
         Finding finding = {"hotspot",  _("Hot spot"),
                            "routines", describe_hot_spot(analysis, function),
                            function,   NO_ID};
         g_array_append_val(findings, finding);
+        named++;
     }
 }
 
@@ -150,14 +159,40 @@ static void add_verdict(const Analysis *analysis, GArray *findings)
     g_array_append_val(findings, finding);
 }
 
+/* What was measured and the hottest routine frame all the rest. A leak's cost is no time, but it
+ * can end the job. */
+static int precedence_of(const Finding *finding)
+{
+    static const char *const first_kinds[] = {"counts", "hotspot", "leak"};
+
+    for (int i = 0; i < (int)G_N_ELEMENTS(first_kinds); i++) {
+        if (strcmp(finding->kind, first_kinds[i]) == 0)
+            return i;
+    }
+    return G_N_ELEMENTS(first_kinds);
+}
+
+static int compare_findings(gconstpointer first, gconstpointer second)
+{
+    const Finding *a = first;
+    const Finding *b = second;
+    return precedence_of(a) != precedence_of(b)
+               ? ORDER_ASCENDING(precedence_of(a), precedence_of(b))
+               : ORDER_DESCENDING(a->seconds, b->seconds);
+}
+
 GArray *findings_collect(Analysis *analysis)
 {
     GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
     g_array_set_clear_func(findings, clear_finding);
 
+    span_add_finding(analysis, findings);
     add_hot_spots(analysis, findings);
     add_leaks(analysis, findings);
     add_verdict(analysis, findings);
+    regions_add_findings(analysis, findings);
+    ranks_add_finding(analysis, findings);
     flow_add_findings(analysis, findings);
+    g_array_sort(findings, compare_findings);
     return findings;
 }

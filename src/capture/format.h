@@ -11,6 +11,7 @@
     "FLOW\r\n\x1a"
 #define CAPTURE_EVENT_CPU_TIME "PROF"
 #define CAPTURE_UNIT_NANOSECONDS "ns"
+#define CAPTURE_UNIT_EVENTS "events"
 
 enum {
     CAPTURE_MAGIC_SIZE = 8,

@@ -5,16 +5,20 @@
 #include "collect/blocks/blocks.h"
 #include "collect/flow/flow.h"
 #include "collect/io/file_io.h"
+#include "collect/openmp/openmp.h"
 #include "collect/procmon/monitor.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
 #include "collect/sample/sampler.h"
+#include "collect/trigger/counts.h"
+#include "collect/trigger/trigger.h"
 
 EXPORTED const char vmon_is_loaded = 1;
 
 static const Collector *const collectors[] = {
-    &sampler_collector, &flow_collector,
-    &blocks_collector,
+    &trigger_collector, &sampler_collector,
+    &flow_collector,    &openmp_collector,
+    &counts_collector,  &blocks_collector,
 #ifdef WITH_FILE_IO
     &file_io_collector,
 #endif

@@ -8,6 +8,8 @@
 #include "collect/runtime/runtime.h"
 #include "collect/runtime/unwind/static_index.h"
 #include "collect/sample/sampler.h"
+#include "collect/trigger/counts.h"
+#include "collect/trigger/trigger.h"
 
 #include <stddef.h>
 
@@ -17,7 +19,13 @@ extern const char vmon_is_loaded __attribute__((weak, visibility("default")));
 __attribute__((used, section(RUN_COLLECTOR_SECTION))) static const char mark_for_vmon = 1;
 
 static const Collector *const collectors[] = {
-    &sampler_collector, &flow_collector, &blocks_collector, &monitor_collector, NULL,
+    &trigger_collector,
+    &sampler_collector,
+    &flow_collector,
+    &counts_collector,
+    &blocks_collector,
+    &monitor_collector,
+    NULL,
 };
 
 const Library library = {

@@ -30,6 +30,7 @@ collector_runtime = static_library(
   'runtime/shared_signal.c',
   'runtime/signal_stack.c',
   'runtime/slot_pool.c',
+  'runtime/stack_link.c',
   'runtime/unprofiled.c',
   'runtime/unwind/cfi.c',
   'runtime/unwind/cursor.c',
@@ -60,7 +61,13 @@ process_wrappers = static_library(
 )
 
 signal_wrappers = static_library('signal-wrappers', 'wrappers/signals.c', kwargs: in_process)
-jump_wrappers = static_library('jump-wrappers', 'flow/jumps.c', kwargs: in_process)
+needing_loader = static_library(
+  'needing-loader',
+  'flow/jumps.c',
+  papi_in_shared_code,
+  dependencies: papi_header,
+  kwargs: in_process,
+)
 
 flow_collector = static_library(
   'flow-collector',
@@ -72,6 +79,30 @@ flow_collector = static_library(
   'flow/hooks.c',
   'flow/scopes.c',
   'flow/tracer.c',
+  kwargs: in_process,
+)
+
+trigger_collector = static_library(
+  'trigger-collector',
+  'trigger/counters.c',
+  'trigger/counts.c',
+  'trigger/find_function.c',
+  'trigger/kept_event.c',
+  'trigger/span.c',
+  'trigger/trigger.c',
+  kwargs: in_process,
+)
+
+openmp_collector = static_library(
+  'openmp-collector',
+  'openmp/gomp.c',
+  'openmp/gomp_library.c',
+  'openmp/ompt.c',
+  'openmp/openmp.c',
+  'openmp/regions.c',
+  'openmp/seat.c',
+  'openmp/task_thunks.c',
+  'openmp/team.c',
   kwargs: in_process,
 )
 
@@ -87,8 +118,13 @@ sample_collector = static_library(
   'sample/channel.c',
   'sample/cpu_timer.c',
   'sample/mode_probe.c',
+  'sample/perf_source.c',
+  'sample/plan.c',
   'sample/ring.c',
   'sample/sampler.c',
+  'sample/sources.c',
+  events_sources,
+  dependencies: papi_header,
   kwargs: in_process,
 )
 
@@ -118,8 +154,14 @@ preloadable = in_process + {
   'install': true,
 }
 
-in_every_libvmon = [basic_wrappers, signal_wrappers, flow_collector, program_interface]
-in_shared_libvmon = in_every_libvmon + [process_wrappers, jump_wrappers]
+in_every_libvmon = [
+  basic_wrappers,
+  signal_wrappers,
+  flow_collector,
+  trigger_collector,
+  program_interface,
+]
+in_shared_libvmon = in_every_libvmon + [process_wrappers, needing_loader, openmp_collector]
 
 libvmon = shared_library('vmon', 'libvmon.c', link_whole: in_shared_libvmon, kwargs: preloadable)
 
@@ -147,6 +189,8 @@ static_start = static_library(
   'static-start',
   'libvmon_static.c',
   'runtime/next_functions_static.c',
+  papi_in_static_code,
+  dependencies: papi_header,
   kwargs: in_process,
 )
 

@@ -110,6 +110,7 @@ static gboolean read_event(CaptureState *state, Fields *fields)
                           is_time ? 1e9 : 1),
         period,
     };
+    profile_event(state->profile, event.id)->threshold = period;
     id_map_set(state->event_ids, id, state->events->len);
     g_array_append_val(state->events, event);
     return TRUE;

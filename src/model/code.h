@@ -52,6 +52,11 @@ typedef struct {
     const char *file; /* Where it is defined, or NULL. */
     guint line;
     gboolean is_nameless; /* Its name is only a module and an address. */
+
+    /* For the body of an OpenMP construct: the function that holds it, or if that is unknown the
+     * file and NO_ID. Otherwise NULL. */
+    const char *owner;
+    FunctionId owner_id;
 } Function;
 
 /* A line within a function. */
@@ -116,6 +121,11 @@ int code_compare_functions(const Code *code, FunctionId first, FunctionId second
 void code_sort_by_address(const Code *code, GArray *locations);
 
 const char *marker_name(guint64 marker);
+
+static inline gboolean marker_is_wait(Marker marker)
+{
+    return marker == MARKER_BARRIER || marker == MARKER_LOCK || marker == MARKER_IDLE;
+}
 
 /* MARKER_COUNT if the location is code. */
 Marker code_marker_at(const Code *code, LocationId location);

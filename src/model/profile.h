@@ -11,6 +11,7 @@ typedef struct {
     Unit unit;
     double steps_per_unit; /* Weights are whole steps: 1e9 for nanoseconds. */
     guint64 lost;          /* Samples that the collector had to drop. */
+    guint64 threshold;     /* The steps between two samples, where a user can choose them; or 0. */
     gboolean is_traced;    /* It is made of the threads' calls, and not of samples. */
 } Event;
 

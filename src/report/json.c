@@ -3,6 +3,8 @@
 #include "analysis/files.h"
 #include "analysis/findings.h"
 #include "analysis/flow.h"
+#include "analysis/regions.h"
+#include "analysis/span.h"
 
 #include <json-glib/json-glib.h>
 #include <math.h>
@@ -164,6 +166,66 @@ static void list_files(JsonArray *rows, const Analysis *analysis)
     }
 }
 
+static JsonArray *add_region(JsonArray *rows, const char *name, const char *kind, double entries,
+                             double seconds)
+{
+    JsonObject *row = add_row(rows);
+    JsonArray *counts = json_array_new();
+    set_text(row, "name", name);
+    set_text(row, "kind", kind);
+    set_whole(row, "entries", entries);
+    json_object_set_double_member(row, "seconds", seconds);
+    json_object_set_array_member(row, "counts", counts);
+    return counts;
+}
+
+static void add_count(JsonArray *counts, const Process *process, const CountTally *count)
+{
+    JsonObject *row = add_row(counts);
+    json_object_set_int_member(row, "pid", process->key.pid);
+    json_object_set_int_member(row, "tid", count->tid);
+    set_text(row, "event", count->event);
+    if (count->is_time)
+        json_object_set_double_member(row, "value", count->value);
+    else
+        set_whole(row, "value", count->value);
+}
+
+static void list_span(JsonArray *rows, const Analysis *analysis)
+{
+    const Span *span = analysis->span;
+    JsonArray *counts =
+        span->trigger != NULL
+            ? add_region(rows, span_name(span), "trigger", span->entries, span->seconds)
+            : add_region(rows, span_name(span), "run", 1, analysis->to - analysis->from);
+
+    for (guint i = 0; i < span->counts->len; i++) {
+        const ThreadCount *count = &g_array_index(span->counts, ThreadCount, i);
+        add_count(counts, profile_process(analysis->profile, count->process), &count->sum);
+    }
+}
+
+static void list_regions(JsonArray *rows, const Analysis *analysis)
+{
+    if (analysis->span != NULL)
+        list_span(rows, analysis);
+
+    for (guint i = 0; i < analysis->regions->len; i++) {
+        const Region *region = analysis_region(analysis, i);
+        JsonArray *counts =
+            add_region(rows, region->name, "openmp", region->entries, region->seconds);
+
+        for (guint j = 0; j < region->members->len; j++) {
+            const RegionMember *member = &g_array_index(region->members, RegionMember, j);
+            const Process *process = profile_process(analysis->profile, member->process);
+            add_count(counts, process,
+                      &(CountTally){0, member->tid, "work", TRUE, member->work_seconds});
+            add_count(counts, process,
+                      &(CountTally){0, member->tid, "wait", TRUE, member->wait_seconds});
+        }
+    }
+}
+
 static void list_findings(JsonArray *rows, const Analysis *analysis)
 {
     for (guint i = 0; i < analysis->findings->len; i++) {
@@ -172,6 +234,8 @@ static void list_findings(JsonArray *rows, const Analysis *analysis)
         JsonObject *row = add_row(rows);
         set_text(row, "kind", finding->kind);
         set_text(row, "text", finding->text);
+        if (finding->seconds > 0)
+            json_object_set_double_member(row, "seconds", finding->seconds);
         if (finding->function != NO_ID)
             set_text(row, "function", code_function(analysis->code, finding->function)->name);
         if (finding->process == NO_ID)
@@ -202,16 +266,11 @@ void json_render(const Analysis *analysis, GString *output)
         const char *key;
         void (*fill)(JsonArray *rows, const Analysis *analysis);
     } lists[] = {
-        {"events", list_events},
-        {"functions", list_functions},
-        {"lines", list_lines},
-        {"processes", list_processes},
-        {"flow", list_flow},
-        {"blocks", list_blocks},
-        {"files", list_files},
-        {"messages"},
-        {"regions"},
-        {"findings", list_findings},
+        {"events", list_events},     {"functions", list_functions},
+        {"lines", list_lines},       {"processes", list_processes},
+        {"flow", list_flow},         {"blocks", list_blocks},
+        {"files", list_files},       {"messages"},
+        {"regions", list_regions},   {"findings", list_findings},
         {"warnings", list_warnings},
     };
 

@@ -4,15 +4,16 @@
 #include "command/startup.h"
 #include "vmon/attach.h"
 #include "vmon/child.h"
+#include "vmon/events.h"
 #include "vmon/job.h"
 #include "vmon/options.h"
 #include "vmon/preload.h"
 #include "vmon/run_folder.h"
 #include "vmon/settings.h"
 #include "vmon/storing.h"
+#include "vmon/triggers.h"
 
 #include <glib/gi18n.h>
-#include <time.h>
 
 static char *quote_if_needed(const char *path)
 {
@@ -26,12 +27,9 @@ static void warn_of_limits(const Options *options)
     if (obstacle != NULL)
         startup_say("%s", obstacle);
 
-    struct timespec tick = {0};
-    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
-    int highest_rate = (int)(1e9 / (double)MAX(tick.tv_nsec, 1) + 0.5);
-    if (options->rate > highest_rate)
-        startup_say(_("this kernel's CPU timers go up to %d Hz; sampling at that rate"),
-                    highest_rate);
+    g_autofree char *lower_rate = events_explain_rate(options->rate);
+    if (lower_rate != NULL)
+        startup_say("%s", lower_rate);
 }
 
 static char *choose_folder(const Options *options, const Job *job, const char *program)
@@ -128,6 +126,10 @@ int main(int argc, char **argv)
         return EXIT_DONE;
     }
 
+    if (options->lists_events) {
+        events_list();
+        return EXIT_DONE;
+    }
     if (options->attach_pid != 0)
         return attach(options, &error) ? EXIT_DONE : (int)startup_fail(error);
 
@@ -137,6 +139,9 @@ int main(int argc, char **argv)
         startup_say("%s", error->message);
         return refusal;
     }
+
+    if (!events_check(options, &error) || !triggers_check(options, &error))
+        return (int)startup_fail(error);
 
     g_auto(GStrv) environment = preload_add_collector(
         g_get_environ(), options->watches_files ? RUN_IO_COLLECTOR_LIBRARY : RUN_COLLECTOR_LIBRARY,

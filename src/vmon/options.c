@@ -12,6 +12,11 @@ enum {
 void options_free(Options *options)
 {
     g_free(options->folder);
+    g_free(options->events);
+    g_free(options->counted);
+    g_free(options->trigger);
+    g_free(options->start);
+    g_free(options->stop);
     g_free(options->included);
     g_free(options->excluded);
     g_strfreev(options->command);
@@ -35,6 +40,29 @@ static gboolean on_rate(const char *option, const char *text, gpointer options, 
     return parse_positive(option, text, HIGHEST_RATE, &((Options *)options)->rate, error);
 }
 
+static gboolean on_threshold(const char *option, const char *text, gpointer options, GError **error)
+{
+    return parse_positive(option, text, G_MAXINT, &((Options *)options)->threshold, error);
+}
+
+/* The option may be repeated. */
+static gboolean add_to_list(char **list, const char *text)
+{
+    g_autofree char *before = *list;
+    *list = before != NULL ? g_strjoin(",", before, text, NULL) : g_strdup(text);
+    return TRUE;
+}
+
+static gboolean on_event(const char *option, const char *text, gpointer options, GError **error)
+{
+    return add_to_list(&((Options *)options)->events, text);
+}
+
+static gboolean on_count(const char *option, const char *text, gpointer options, GError **error)
+{
+    return add_to_list(&((Options *)options)->counted, text);
+}
+
 static gboolean on_attach(const char *option, const char *text, gpointer options, GError **error)
 {
     return parse_positive(option, text, G_MAXINT, &((Options *)options)->attach_pid, error);
@@ -49,19 +77,22 @@ static GOptionGroup *make_group(Options *options, const char *name, const char *
     return group;
 }
 
-static GOptionGroup *make_calls_group(Options *options)
+static GOptionGroup *make_rarer_group(Options *options)
 {
     const GOptionEntry entries[] = {
+        {"start", 0, 0, G_OPTION_ARG_FILENAME, &options->start,
+         N_("Start measuring at each call of this function"), N_("FUNCTION")},
+        {"stop", 0, 0, G_OPTION_ARG_FILENAME, &options->stop,
+         N_("Stop measuring at each call of this one"), N_("FUNCTION")},
         {"time-every-call", 0, 0, G_OPTION_ARG_NONE, &options->times_every_call,
-         N_("Also those of tiny, hot routines")},
+         N_("When tracing, time tiny and hot routines on every call")},
         {"include", 0, 0, G_OPTION_ARG_FILENAME, &options->included,
-         N_("Charge all other routines to their callers"), N_("PATTERNS")},
+         N_("When tracing, charge all other routines to their callers"), N_("PATTERNS")},
         {"exclude", 0, 0, G_OPTION_ARG_FILENAME, &options->excluded,
-         N_("Charge these routines to their callers"), N_("PATTERNS")},
+         N_("When tracing, charge these routines to their callers"), N_("PATTERNS")},
         {0},
     };
-    return make_group(options, "calls", N_("For programs built with -finstrument-functions:"),
-                      N_("Show the options for tracing calls"), entries);
+    return make_group(options, "more", N_("More options:"), N_("Show the rarer options"), entries);
 }
 
 static GOptionContext *make_context(Options *options)
@@ -71,6 +102,16 @@ static GOptionContext *make_context(Options *options)
          N_("Record into this folder (default: a new one)"), N_("DIR")},
         {"rate", 0, 0, G_OPTION_ARG_CALLBACK, on_rate,
          N_("Samples per second of each thread's CPU time"), N_("HZ")},
+        {"event", 0, 0, G_OPTION_ARG_CALLBACK, on_event,
+         N_("Sample on these PAPI or kernel events"), "A,B"},
+        {"threshold", 0, 0, G_OPTION_ARG_CALLBACK, on_threshold,
+         N_("Take a sample after so many of them"), "N"},
+        {"list-events", 0, 0, G_OPTION_ARG_NONE, &options->lists_events,
+         N_("Show the events that work on this machine")},
+        {"trigger", 0, 0, G_OPTION_ARG_FILENAME, &options->trigger,
+         N_("Measure all threads only while this function runs"), N_("FUNCTION")},
+        {"count", 0, 0, G_OPTION_ARG_CALLBACK, on_count,
+         N_("Count these events exactly, for each thread"), "A,B"},
         {"io", 0, 0, G_OPTION_ARG_NONE, &options->watches_files,
          N_("Also count bytes, calls and time for each file")},
         {"attach", 0, 0, G_OPTION_ARG_CALLBACK, on_attach,
@@ -90,19 +131,31 @@ static GOptionContext *make_context(Options *options)
     g_option_context_set_strict_posix(context, TRUE);
     g_option_context_set_main_group(context, g_option_group_new("main", "", "", options, NULL));
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
-    g_option_context_add_group(context, make_calls_group(options));
+    g_option_context_add_group(context, make_rarer_group(options));
     return context;
+}
+
+static gboolean needs_collector(const Options *options)
+{
+    return options->watches_files || options->rate != 0 || options->events != NULL ||
+           options->counted != NULL || options->trigger != NULL || options->start != NULL ||
+           options->stop != NULL;
 }
 
 static gboolean check(const Options *options, GError **error)
 {
     if (options->folder != NULL && options->folder[0] == '\0')
         return vprof_fail(error, VPROF_ERROR_USAGE, _("the name after -o is empty"));
-    if (options->attach_pid != 0 &&
-        (options->command[0] != NULL || options->watches_files || options->rate != 0))
+    if (options->attach_pid != 0 && (options->command[0] != NULL || needs_collector(options)))
         return vprof_fail(error, VPROF_ERROR_USAGE,
-                          _("--attach watches from outside, and takes no program, --io or --rate"));
-    if (options->command[0] == NULL && options->attach_pid == 0 && !options->shows_version)
+                          _("--attach watches from outside, and takes no program, --io, --rate, "
+                            "events or triggers"));
+    if (options->trigger != NULL && (options->start != NULL || options->stop != NULL))
+        return vprof_fail(
+            error, VPROF_ERROR_USAGE,
+            _("--trigger starts and stops by itself, and takes no --start or --stop"));
+    if (options->command[0] == NULL && options->attach_pid == 0 && !options->shows_version &&
+        !options->lists_events)
         return vprof_fail(error, VPROF_ERROR_USAGE, _("name the program to run"));
     return TRUE;
 }

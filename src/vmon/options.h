@@ -7,10 +7,20 @@ typedef struct {
     char *folder; /* NULL for a new one. */
     int rate;     /* 0 for the default. */
     gboolean watches_files;
-    gboolean times_every_call;
-    char *included; /* The texts from here on are NULL if they were not given. */
-    char *excluded;
     gboolean stores_names;
+    gboolean times_every_call;
+    int threshold; /* 0 for each event's usual one. */
+
+    /* These are NULL if they were not given. */
+    char *events;
+    char *counted;
+    char *trigger;
+    char *start;
+    char *stop;
+    char *included;
+    char *excluded;
+
+    gboolean lists_events;
     int attach_pid; /* 0 to run the command. */
     gboolean shows_version;
     GStrv command;

@@ -8,12 +8,19 @@ GStrv settings_add(GStrv environment, const Options *options, const Job *job, co
     g_autofree char *real = realpath(folder, NULL);
     g_autofree char *id = g_strdup_printf("%" G_GINT64_MODIFIER "x", job->run_id);
     g_autofree char *rate = g_strdup_printf("%d", options->rate);
+    g_autofree char *threshold = g_strdup_printf("%d", options->threshold);
 
     /* What is NULL stays as the user may have set it. */
     const char *const settings[][2] = {
         {RUN_VARIABLE_FOLDER, real != NULL ? real : absolute},
         {RUN_VARIABLE_ID, id},
         {RUN_VARIABLE_RATE, options->rate > 0 ? rate : NULL},
+        {RUN_VARIABLE_EVENTS, options->events},
+        {RUN_VARIABLE_THRESHOLD, options->threshold > 0 ? threshold : NULL},
+        {RUN_VARIABLE_COUNT, options->counted},
+        {RUN_VARIABLE_TRIGGER, options->trigger},
+        {RUN_VARIABLE_START, options->start},
+        {RUN_VARIABLE_STOP, options->stop},
         {RUN_VARIABLE_TIME_EVERY_CALL, options->times_every_call ? "1" : NULL},
         {RUN_VARIABLE_INCLUDE, options->included},
         {RUN_VARIABLE_EXCLUDE, options->excluded},

@@ -18,7 +18,10 @@ static void test_includes_point_up_the_layers(void)
         {"capture", "capture"},
         {"collect/runtime", "capture|collect/runtime"},
         {"collect/wrappers", "capture|collect/runtime|collect/wrappers"},
-        {"collect/sample", "capture|collect/runtime|collect/sample"},
+        {"events", "capture|events"},
+        {"collect/openmp", "collect/runtime|collect/flow|collect/openmp"},
+        {"collect/trigger", "capture|events|collect/runtime|collect/trigger"},
+        {"collect/sample", "capture|events|collect/runtime|collect/sample"},
         {"collect/procmon", "capture|collect/runtime|collect/procmon"},
         {"collect/io", "capture|collect/runtime|collect/io"},
         {"collect/flow", "capture|collect/runtime|collect/flow"},
@@ -33,7 +36,7 @@ static void test_includes_point_up_the_layers(void)
         {"charts", "model|analysis|charts"},
         {"report", "model|analysis|tables|charts|report"},
         {"command", "model|analysis|load|report|command"},
-        {"vmon", "capture|model|command|vmon"},
+        {"vmon", "capture|events|model|command|vmon"},
         {"cprof", "model|analysis|load|report|command|cprof"},
         {"vprof", "model|analysis|load|tables|charts|report|command|vprof"},
     };
@@ -66,7 +69,9 @@ static void test_collectors_export_only_wrappers_and_their_interface(void)
         "names() { nm -g --defined-only --format=just-symbols \"$@\" | sed 's/@.*//'; };"
         " cd \"$VPROF_BUILD\"/src/collect;"
         " comm -23 <({ names -D *.so; names libvmon.a; } | sort -u)"
-        " <(names -D $(gcc -print-file-name=libc.so.6) | sort -u) | grep -v ^vmon_");
+        " <(names -D $(gcc -print-file-name=libc.so.6) $(gcc -print-file-name=libgomp.so) | sort "
+        "-u) |"
+        " grep -vE '^(vmon_|ompt_start_tool$)'");
 }
 
 static void test_every_file_with_messages_is_translatable(void)

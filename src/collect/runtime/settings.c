@@ -66,7 +66,6 @@ void settings_read(void)
 
     read_folder(library.folder_variable);
     current.run_id = run_id != NULL ? strtoull(run_id, NULL, 16) : 0;
-    current.rate = settings_read_number(RUN_VARIABLE_RATE, 1, RUN_DEFAULT_RATE);
     current.rank = rank_from_environment();
 }
 

@@ -8,7 +8,6 @@
 typedef struct {
     char folder[PATH_MAX]; /* Absolute, since the program may change directory. */
     uint64_t run_id;       /* 0 when the library was preloaded by hand. */
-    uint32_t rate;
     int32_t rank;
 } Settings;
 

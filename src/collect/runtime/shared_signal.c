@@ -6,8 +6,10 @@
 #include "collect/runtime/runtime.h"
 
 #include <errno.h>
+#include <fcntl.h>
 
 static bool is_installed;
+static atomic_bool has_events;
 static struct sigaction program_action;
 
 /* The program has asked to block the signal, and we have not done it. */
@@ -83,6 +85,21 @@ bool shared_signal_install(void)
     is_installed = next_functions()->sigaction(SHARED_SIGNAL, &action, &program_action) == 0;
     shared_signal_begin_thread(false);
     return is_installed;
+}
+
+void shared_signal_send_for(int descriptor)
+{
+    struct f_owner_ex owner = {F_OWNER_TID, kernel_tid()};
+    has_events = true;
+    KERNEL_CALL(SYS_fcntl, descriptor, F_SETOWN_EX, (long)&owner);
+    KERNEL_CALL(SYS_fcntl, descriptor, F_SETSIG, SHARED_SIGNAL);
+    KERNEL_CALL(SYS_fcntl, descriptor, F_SETFL, O_ASYNC);
+}
+
+/* A socket's urgent data comes with another code. */
+bool shared_signal_is_from_event(const siginfo_t *info)
+{
+    return has_events && info->si_code == POLL_IN;
 }
 
 bool shared_signal_seems_blocked(void)

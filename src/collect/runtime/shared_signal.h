@@ -12,6 +12,10 @@ enum {
 /* From then on the collectors' on_signal hooks run. Harmless after the first call. */
 bool shared_signal_install(void);
 
+/* Has a perf event send it to the calling thread at each overflow. */
+void shared_signal_send_for(int descriptor);
+bool shared_signal_is_from_event(const siginfo_t *info);
+
 /* A thread's mask is inherited, and so is the program's belief that it has blocked the signal. */
 bool shared_signal_seems_blocked(void);
 void shared_signal_begin_thread(bool seems_blocked);

@@ -25,7 +25,8 @@ typedef struct {
     union {
         struct {
             uint32_t weight;
-            uint32_t mode;
+            uint16_t event;
+            uint16_t mode;
             uint32_t depth;
             uint32_t new_frames;
         } sample;
@@ -72,12 +73,13 @@ void channel_send_sample(Channel *channel, const ChannelSample *sample)
 {
     size_t new_frames = count_new_frames(&channel->last_sent, sample->frames, sample->depth);
     size_t new_size = new_frames * sizeof *sample->frames;
-    Message message = {.kind = MESSAGE_SAMPLE,
-                       .tid = sample->tid,
-                       .sample = {sample->weight, sample->mode, sample->depth, new_frames}};
+    Message message = {
+        .kind = MESSAGE_SAMPLE,
+        .tid = sample->tid,
+        .sample = {sample->weight, sample->event, sample->mode, sample->depth, new_frames}};
 
     if (!send(channel, &message, sample->frames, new_size)) {
-        atomic_fetch_add(&channel->lost_samples, sample->weight);
+        atomic_fetch_add(&channel->lost_samples[sample->event], sample->weight);
         return;
     }
     memcpy(innermost(&channel->last_sent, sample->depth), sample->frames, new_size);
@@ -98,8 +100,9 @@ static void receive_sample(Channel *channel, const Message *message, CaptureFile
     CodeAddress *frames = innermost(&channel->last_received, message->sample.depth);
     ring_read(&channel->ring, frames, message->sample.new_frames * sizeof *frames);
 
+    plan_announce(&file->writer, message->sample.event);
     CaptureSample sample = {
-        .event = CHANNEL_CPU_TIME_EVENT,
+        .event = message->sample.event,
         .tid = message->tid,
         .time = identity_age_at(message->boot_ns),
         .frame = capture_file_add_stack(file, frames, message->sample.depth),
@@ -132,14 +135,18 @@ void channel_drain(Channel *channel, CaptureFile *file)
             receive_thread_state(&message, file);
     }
 
-    uint64_t lost = atomic_exchange(&channel->lost_samples, 0);
-    if (lost > 0)
-        capture_write_lost(&file->writer, CHANNEL_CPU_TIME_EVENT, lost);
+    for (uint32_t event = 0; event < plan()->list.count; event++) {
+        uint64_t lost = atomic_exchange(&channel->lost_samples[event], 0);
+        if (lost > 0) {
+            plan_announce(&file->writer, event);
+            capture_write_lost(&file->writer, event, lost);
+        }
+    }
 }
 
 void channel_clear(Channel *channel)
 {
     ring_clear(&channel->ring);
-    atomic_store(&channel->lost_samples, 0);
+    memset(channel->lost_samples, 0, sizeof channel->lost_samples);
     channel->last_sent.depth = 0;
 }

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "collect/runtime/capture_file.h"
+#include "collect/sample/plan.h"
 #include "collect/sample/ring.h"
 
 enum {
     CHANNEL_MAX_DEPTH = 4096,
-    CHANNEL_CPU_TIME_EVENT = 0,
 };
 
 /* Innermost frame first, and flush with the end of the array, so that callers stay in place. */
@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     uint32_t tid;
+    uint32_t event;
     uint32_t weight;
     CaptureMode mode;
     const CodeAddress *frames;
@@ -26,7 +27,7 @@ typedef struct {
 
 /* All zeros is an empty channel. */
 typedef struct {
-    _Atomic uint64_t lost_samples;
+    _Atomic uint64_t lost_samples[EVENT_LIST_CAPACITY];
     Ring ring;
     ChannelStack last_sent;
     ChannelStack last_received;

@@ -14,10 +14,9 @@ static uint64_t tick_ns(void)
     return resolution.tv_nsec > 0 ? nanoseconds_of(resolution) : 1;
 }
 
-uint64_t cpu_timer_period_ns(uint32_t rate)
+uint64_t cpu_timer_period_ns(uint64_t wanted_ns)
 {
-    uint64_t period = NANOSECONDS_PER_SECOND / rate;
-    return period > tick_ns() ? period : tick_ns();
+    return wanted_ns > tick_ns() ? wanted_ns : tick_ns();
 }
 
 /* A whole period before the first sample would hide every thread that lives for less. With the
@@ -41,6 +40,12 @@ bool cpu_timer_start(CpuTimer *timer, uint64_t period_ns)
     struct itimerspec schedule = {.it_interval = timespec_of(period_ns),
                                   .it_value = timespec_of(first_delay_ns(period_ns))};
     return timer->is_running && KERNEL_CALL(SYS_timer_settime, timer->id, 0, (long)&schedule) == 0;
+}
+
+void cpu_timer_set_period(const CpuTimer *timer, uint64_t period_ns)
+{
+    struct itimerspec schedule = {timespec_of(period_ns), timespec_of(period_ns)};
+    KERNEL_CALL(SYS_timer_settime, timer->id, 0, (long)&schedule);
 }
 
 void cpu_timer_stop(CpuTimer *timer)

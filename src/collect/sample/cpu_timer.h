@@ -12,10 +12,11 @@ typedef struct {
 } CpuTimer;
 
 /* The kernel looks at these timers once a tick, so the period is never shorter than one. */
-uint64_t cpu_timer_period_ns(uint32_t rate);
+uint64_t cpu_timer_period_ns(uint64_t wanted_ns);
 
 /* On the thread to be timed. */
 bool cpu_timer_start(CpuTimer *timer, uint64_t period_ns);
+void cpu_timer_set_period(const CpuTimer *timer, uint64_t period_ns);
 void cpu_timer_stop(CpuTimer *timer);
 
 /* The number of periods that a signal stands for; 0 if no CPU timer of ours sent it. */

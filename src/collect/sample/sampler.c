@@ -2,14 +2,14 @@
 
 #include "collect/runtime/kernel.h"
 #include "collect/runtime/measuring.h"
-#include "collect/runtime/settings.h"
 #include "collect/runtime/shared_signal.h"
 #include "collect/runtime/signal_stack.h"
 #include "collect/runtime/slot_pool.h"
-#include "collect/runtime/unwind/unwinder.h"
+#include "collect/runtime/stack_link.h"
 #include "collect/sample/channel.h"
-#include "collect/sample/cpu_timer.h"
-#include "collect/sample/mode_probe.h"
+#include "collect/sample/sources.h"
+
+#include <errno.h>
 
 enum {
     SAMPLES_PER_THREAD_STATE = 256, /* Keeps a thread's name known if the process is killed. */
@@ -19,8 +19,7 @@ typedef struct {
     Slot slot;
     uint32_t tid;
     uint64_t sample_count;
-    CpuTimer timer;
-    ModeProbe mode_probe;
+    Sources sources;
     Unwinder unwinder;
     CodeAddress frames[CHANNEL_MAX_DEPTH];
     Channel channel;
@@ -29,28 +28,52 @@ typedef struct {
 
 static SlotPool threads = {.block_size = sizeof(SampledThread)};
 static THREAD_LOCAL _Atomic(SampledThread *) own_thread;
-static uint64_t period_ns;
 static bool is_ready;
-static bool is_announced;
 
-static bool take_sample(const siginfo_t *info, const ucontext_t *context)
+static void take_samples(SampledThread *thread, const Overflows *overflows,
+                         const ucontext_t *context)
 {
-    uint32_t weight = cpu_timer_weight(info);
-    SampledThread *thread = own_thread;
-    if (weight == 0 || thread == NULL || !measuring_is_on())
-        return weight != 0;
+    ChannelSample sample = {.tid = thread->tid, .frames = thread->frames};
 
-    ChannelSample sample = {
-        .tid = thread->tid,
-        .weight = weight,
-        .mode = mode_probe_classify(&thread->mode_probe, context),
-        .frames = thread->frames,
-        .depth = unwinder_walk(&thread->unwinder, context, thread->frames, CHANNEL_MAX_DEPTH),
-    };
-    channel_send_sample(&thread->channel, &sample);
-    if (++thread->sample_count % SAMPLES_PER_THREAD_STATE == 0)
-        channel_send_thread_state(&thread->channel, thread->tid, false);
-    return true;
+    for (uint32_t event = 0; event < EVENT_LIST_CAPACITY && measuring_is_on(); event++) {
+        if (overflows->weights[event] == 0)
+            continue;
+        if (sample.depth == 0)
+            sample.depth =
+                stack_link_walk(&thread->unwinder, context, thread->frames, CHANNEL_MAX_DEPTH);
+
+        sample.event = event;
+        sample.weight = overflows->weights[event];
+        sample.mode = overflows->modes[event];
+        channel_send_sample(&thread->channel, &sample);
+        if (++thread->sample_count % SAMPLES_PER_THREAD_STATE == 0)
+            channel_send_thread_state(&thread->channel, thread->tid, false);
+    }
+}
+
+static bool on_signal(const siginfo_t *info, const ucontext_t *context)
+{
+    SampledThread *thread = own_thread;
+    if (thread != NULL) {
+        Overflows overflows = sources_take(&thread->sources, info, context);
+        take_samples(thread, &overflows, context);
+    }
+    return sources_have_sent(info);
+}
+
+/* PAPI calls it from a handler of its own, which ours could interrupt. */
+static void on_papi_overflow(int set, void *address, long long overflowed, void *context)
+{
+    int saved_errno = errno;
+    uint64_t mask = kernel_block_signals();
+
+    SampledThread *thread = own_thread;
+    if (thread != NULL && set == thread->sources.papi_set) {
+        Overflows overflows = sources_take_from_papi(&thread->sources, overflowed);
+        take_samples(thread, &overflows, context);
+    }
+    kernel_restore_signals(mask);
+    errno = saved_errno;
 }
 
 static void begin_process(void)
@@ -68,8 +91,7 @@ static void begin_process(void)
     /* At a fork, the parent's other threads may have been halfway through filling their caches. */
     modules_note_unload();
 
-    period_ns = cpu_timer_period_ns(settings()->rate);
-    is_announced = false;
+    plan_make();
     is_ready = shared_signal_install();
 }
 
@@ -82,11 +104,13 @@ static void begin_thread(void)
     thread->tid = (uint32_t)kernel_tid();
     thread->sample_count = 0;
     channel_send_thread_state(&thread->channel, thread->tid, false);
-    mode_probe_start(&thread->mode_probe);
     signal_stack_lend(&thread->signal_stack);
 
+    /* The first tick may come at once, and stands for a thread that lives no longer. */
+    uint64_t mask = kernel_block_signals();
+    sources_start(&thread->sources, on_papi_overflow);
     own_thread = thread;
-    cpu_timer_start(&thread->timer, period_ns);
+    kernel_restore_signals(mask);
 }
 
 static void end_thread(void)
@@ -95,21 +119,21 @@ static void end_thread(void)
     if (thread == NULL)
         return;
 
-    cpu_timer_stop(&thread->timer);
+    sources_stop(&thread->sources);
     channel_send_thread_state(&thread->channel, thread->tid, true);
     if (signal_stack_take_back())
         slot_release(&thread->slot);
 }
 
+static void end_program(void)
+{
+    if (own_thread != NULL)
+        sources_stop_papi(&own_thread->sources);
+}
+
 static uint64_t serve(const Round *round)
 {
-    if (!is_announced) {
-        CaptureEvent event = {CHANNEL_CPU_TIME_EVENT, CAPTURE_EVENT_CPU_TIME,
-                              CAPTURE_UNIT_NANOSECONDS, period_ns};
-        capture_write_event(&round->capture->writer, &event);
-        is_announced = true;
-    }
-
+    plan_announce_wanted(&round->capture->writer);
     for (Slot *slot = slot_pool_first(&threads); slot != NULL; slot = slot->next)
         channel_drain(&((SampledThread *)slot)->channel, round->capture);
 
@@ -121,6 +145,7 @@ const Collector sampler_collector = {
     .begin_process = begin_process,
     .begin_thread = begin_thread,
     .end_thread = end_thread,
-    .on_signal = take_sample,
+    .end_program = end_program,
+    .on_signal = on_signal,
     .serve = serve,
 };

@@ -1,0 +1,45 @@
+/* Who calls whom, among the routines that cost enough to be drawn. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+#define CALL_GRAPH_USUAL_THRESHOLD 0.01
+
+/* Recursion counts once in a total. `calls` is 0 unless the event is traced. */
+typedef struct {
+    FunctionId function;
+    Cost self;
+    Cost total;
+    guint64 calls;
+} GraphNode;
+
+typedef struct {
+    guint caller; /* Positions among the nodes. */
+    guint callee;
+    Cost cost;
+    guint64 calls;
+    gboolean is_indirect; /* It passes through routines that were left out. */
+} GraphEdge;
+
+typedef struct {
+    GArray *nodes; /* The largest total first. */
+    GArray *edges;
+    guint left_out;
+} CallGraph;
+
+/* Keeps the routines with at least `threshold` of the whole cost. With a `focus`, which may be
+ * NO_ID, that is only the cost of the stacks through it. */
+CallGraph *call_graph_new(const Analysis *analysis, double threshold, FunctionId focus);
+void call_graph_free(CallGraph *graph);
+
+static inline const GraphNode *call_graph_node(const CallGraph *graph, guint position)
+{
+    return &g_array_index(graph->nodes, GraphNode, position);
+}
+
+static inline const GraphEdge *call_graph_edge(const CallGraph *graph, guint position)
+{
+    return &g_array_index(graph->edges, GraphEdge, position);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CallGraph, call_graph_free)

@@ -1,0 +1,121 @@
+#include "analysis/openmp_names.h"
+
+#define GCC_MARK "._omp_fn."
+
+static gboolean is_body(const Function *function)
+{
+    static const char *const marks[] = {GCC_MARK, ".omp_outlined", ".omp_task_entry"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
+        if (strstr(function->name, marks[i]) != NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean may_own(const Code *code, FunctionId id, const Function *body)
+{
+    const Function *function = code_function(code, id);
+    return function->module == body->module && function->owner == NULL && !is_body(function);
+}
+
+/* Fortran's symbols end with an underscore, which its names do not. */
+static FunctionId find_by_name(const Code *code, const Function *body, const char *stem)
+{
+    gsize length = strlen(stem);
+
+    for (FunctionId id = 0; id < code->functions->len; id++) {
+        const char *name = code_function(code, id)->name;
+        gboolean lacks_underscore = stem[length - 1] == '_' && strlen(name) == length - 1 &&
+                                    strncmp(name, stem, length - 1) == 0;
+        if ((strcmp(name, stem) == 0 || lacks_underscore) && may_own(code, id, body))
+            return id;
+    }
+    return NO_ID;
+}
+
+/* The last function to begin before the pragma, among those seen to reach as far as it. */
+static FunctionId find_by_place(const Code *code, const Function *body)
+{
+    FunctionId best = NO_ID;
+
+    for (guint i = 0; i < code->sites->len && body->file != NULL; i++) {
+        const Site *site = &g_array_index(code->sites, Site, i);
+        const Function *function = code_function(code, site->function);
+        if (site->file == body->file && site->line >= body->line && function->file == body->file &&
+            function->line <= body->line && may_own(code, site->function, body) &&
+            (best == NO_ID || function->line > code_function(code, best)->line))
+            best = site->function;
+    }
+    return best;
+}
+
+static gboolean is_fortran(const char *file)
+{
+    const char *ending = file != NULL ? strrchr(file, '.') : NULL;
+    return ending != NULL && g_ascii_tolower(ending[1]) == 'f';
+}
+
+/* A function that only forks, by a tail call, is in no stack and so not known yet. */
+static FunctionId find_owner(Code *code, const Function *body)
+{
+    g_autofree char *stem = g_strndup(body->name, strcspn(body->name, "."));
+    FunctionId owner = *stem != '\0' ? find_by_name(code, body, stem) : NO_ID;
+    if (owner == NO_ID && (*stem == '\0' || strcmp(stem, "MAIN__") == 0))
+        owner = find_by_place(code, body);
+    if (owner != NO_ID || *stem == '\0')
+        return owner;
+
+    if (is_fortran(body->file) && g_str_has_suffix(stem, "_") && !g_str_has_suffix(stem, "__"))
+        stem[strlen(stem) - 1] = '\0';
+    return code_add_function(code, &(Function){stem, body->module, body->file, body->line});
+}
+
+static FunctionId rename_body(Code *code, FunctionId id)
+{
+    Function body = *code_function(code, id);
+    FunctionId owner = find_owner(code, &body);
+    if (owner == NO_ID && body.file == NULL)
+        return id;
+
+    const char *owner_name =
+        owner != NO_ID ? code_function(code, owner)->name : text_base_name(body.file);
+    g_autofree char *name =
+        body.line > 0
+            ? g_strdup_printf("%s [OpenMP line %u]", owner_name, body.line)
+            : g_strdup_printf("%s [OpenMP body %s]", owner_name, strrchr(body.name, '.') + 1);
+    body.name = name;
+    body.owner = owner_name;
+    body.owner_id = owner;
+    return code_add_function(code, &body);
+}
+
+/* clang wraps each body in a second function, which then has the same name. */
+static void rename_sites(Code *code, Location *location, const FunctionId *renamed)
+{
+    Site *sites = &g_array_index(code->sites, Site, location->first_site);
+    guint kept = 0;
+
+    for (guint depth = 0; depth < location->site_count; depth++) {
+        Site site = sites[depth];
+        gboolean was_body = renamed[site.function] != site.function;
+        site.function = renamed[site.function];
+        if (!was_body || kept == 0 || sites[kept - 1].function != site.function)
+            sites[kept++] = site;
+    }
+    location->site_count = kept;
+}
+
+void openmp_name_bodies(Code *code)
+{
+    guint count = code->functions->len;
+    g_autofree FunctionId *renamed = g_new(FunctionId, count + 1);
+    gboolean has_bodies = FALSE;
+
+    for (FunctionId id = 0; id < count; id++) {
+        renamed[id] = is_body(code_function(code, id)) ? rename_body(code, id) : id;
+        has_bodies |= renamed[id] != id;
+    }
+    for (LocationId id = 0; id < code->locations->len && has_bodies; id++)
+        rename_sites(code, code_location(code, id), renamed);
+}

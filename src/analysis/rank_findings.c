@@ -1,0 +1,140 @@
+/* What the ranks have to tell: that some compute for longer than the rest. */
+
+#include "analysis/findings.h"
+#include "analysis/ranks.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+enum {
+    MOST_NAMED_RANKS = 4,
+};
+
+#define SMALLEST_IMBALANCE_SHARE 0.1
+#define SMALLEST_IMBALANCE_SECONDS 0.05
+
+/* The most of many equal ranks lies this many standard errors above their mean, by chance. */
+#define STANDARD_ERRORS_OF_CHANCE 2.5
+
+/* Hosts' clocks differ, but not by this much. */
+#define CLOCK_ERROR_SECONDS 10.0
+
+static double computing(const Ranks *ranks, guint position)
+{
+    return ranks_rank(ranks, position)->amounts[ACTIVITY_WORKING];
+}
+
+static char *describe_slow_ranks(const Ranks *ranks, double above, double most, double mean)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    guint count = 0;
+
+    for (guint i = 0; i < ranks->ranks->len; i++) {
+        if (computing(ranks, i) >= above && count++ < MOST_NAMED_RANKS)
+            g_string_append_printf(list, list->len > 0 ? ", %d" : "%d",
+                                   ranks_rank(ranks, i)->number);
+    }
+    if (count > MOST_NAMED_RANKS)
+        g_string_append_printf(list,
+                               ngettext(" and %u more", " and %u more", count - MOST_NAMED_RANKS),
+                               count - MOST_NAMED_RANKS);
+
+    g_autofree char *most_text = unit_format(UNIT_SECONDS, most);
+    g_autofree char *mean_text = unit_format(UNIT_SECONDS, mean);
+    return g_strdup_printf(ngettext("rank %s computes for %s, and the mean is %s",
+                                    "ranks %s compute for up to %s, and the mean is %s", count),
+                           list->str, most_text, mean_text);
+}
+
+/* The routine in which the slowest rank is furthest above the mean, or NO_ID. */
+static FunctionId find_cause(const Ranks *ranks, guint slowest)
+{
+    FunctionId cause = NO_ID;
+    double largest = 0;
+
+    for (guint row = 0; row < ranks->rows->len; row++) {
+        double excess = ranks_amount(ranks, slowest, row);
+        for (guint i = 0; i < ranks->ranks->len; i++)
+            excess -= ranks_amount(ranks, i, row) / ranks->ranks->len;
+        if (ranks_row(ranks, row)->activity == ACTIVITY_WORKING && excess > largest) {
+            largest = excess;
+            cause = ranks_row(ranks, row)->function;
+        }
+    }
+    return cause;
+}
+
+static char *describe(const Analysis *analysis, guint slowest, double mean, double gain,
+                      FunctionId cause)
+{
+    double most = computing(analysis->ranks, slowest);
+    g_autofree char *saving = unit_format(UNIT_SECONDS, gain);
+    g_autofree char *slow = describe_slow_ranks(analysis->ranks, (most + mean) / 2, most, mean);
+
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, _("Even shares among the ranks would save %s: %s."), saving, slow);
+    if (cause != NO_ID) {
+        g_autofree char *name = finding_short_name(analysis, cause);
+        g_string_append_c(text, ' ');
+        g_string_append_printf(text, _("The largest difference is in %s."), name);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* Traced time would not do: MPI is not traced, so its waits are part of their callers. */
+void ranks_add_finding(const Analysis *analysis, GArray *findings)
+{
+    const Ranks *ranks = analysis->ranks;
+    if (ranks == NULL || analysis_unit(analysis) != UNIT_SECONDS || analysis_is_traced(analysis))
+        return;
+
+    guint slowest = 0;
+    double mean = 0;
+    for (guint i = 0; i < ranks->ranks->len; i++) {
+        mean += computing(ranks, i) / ranks->ranks->len;
+        slowest = computing(ranks, i) > computing(ranks, slowest) ? i : slowest;
+    }
+
+    Cost total = analysis->costs->total;
+    double period = analysis_amount(analysis, total) / (double)MAX(total.hits, 1);
+    double excess = computing(ranks, slowest) - mean;
+    if (excess < SMALLEST_IMBALANCE_SHARE * computing(ranks, slowest) ||
+        excess < fmax(SMALLEST_IMBALANCE_SECONDS, STANDARD_ERRORS_OF_CHANCE * sqrt(mean * period)))
+        return;
+
+    const Rank *rank = ranks_rank(ranks, slowest);
+    double gain = excess / rank->busy_threads;
+    FunctionId cause = find_cause(ranks, slowest);
+    Finding finding = {
+        "imbalance", _("Imbalance"), "ranks", describe(analysis, slowest, mean, gain, cause),
+        cause,       rank->process,  gain};
+    g_array_append_val(findings, finding);
+}
+
+/* The ranks of one job all live at some one moment. */
+void ranks_check_one_job(Profile *profile)
+{
+    const Process *first_to_end = NULL;
+    const Process *last_to_start = NULL;
+    int previous_rank = NO_RANK;
+
+    for (guint i = 0; i < profile->processes->len; i++) {
+        const Process *process = profile_process(profile, i);
+        if (process->rank == previous_rank || process->run_id != 0 || !process->is_complete)
+            continue;
+        previous_rank = process->rank;
+        if (first_to_end == NULL || process_end(process) < process_end(first_to_end))
+            first_to_end = process;
+        if (last_to_start == NULL || process->start > last_to_start->start)
+            last_to_start = process;
+    }
+
+    if (first_to_end == NULL || first_to_end->only_file != NULL)
+        return;
+    double slack = first_to_end->key.host != last_to_start->key.host ? CLOCK_ERROR_SECONDS : 0;
+    if (last_to_start->start > process_end(first_to_end) + slack)
+        profile_warn(profile, "mixed-runs",
+                     _("rank %d had ended before rank %d began, so their files may be of different "
+                       "runs; they were added together"),
+                     first_to_end->rank, last_to_start->rank);
+}

@@ -1,0 +1,156 @@
+#include "analysis/ranks.h"
+
+#include "analysis/rank_costs.h"
+#include "model/order.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define SMALLEST_ROW_SHARE 0.002
+
+static const guint most_rows[ACTIVITY_COUNT] = {
+    [ACTIVITY_WORKING] = 14,
+    [ACTIVITY_IN_MPI] = 6,
+    [ACTIVITY_WAITING] = 3,
+};
+
+typedef struct {
+    FunctionId function;
+    guint64 weight;
+} Candidate;
+
+/* By stack: the outermost MPI call, or else the innermost routine. */
+static FunctionId *find_charged_functions(const Analysis *analysis)
+{
+    const Code *code = analysis->code;
+    FunctionId *functions = g_new(FunctionId, code->stacks->len + 1);
+
+    for (StackId id = 0; id < code->stacks->len; id++) {
+        const Stack *stack = code_stack(code, id);
+        if (analysis->activities[id] != ACTIVITY_IN_MPI)
+            functions[id] = code_site(code, stack->location, 0)->function;
+        else if (stack->parent != NO_ID && analysis->activities[stack->parent] == ACTIVITY_IN_MPI)
+            functions[id] = functions[stack->parent];
+        else
+            functions[id] = code_outermost_site(code, stack->location)->function;
+    }
+    return functions;
+}
+
+static int compare_candidates(gconstpointer first, gconstpointer second, gpointer code)
+{
+    const Candidate *a = first;
+    const Candidate *b = second;
+    return a->weight != b->weight ? ORDER_DESCENDING(a->weight, b->weight)
+                                  : code_compare_functions(code, a->function, b->function);
+}
+
+static GArray *list_candidates(const Analysis *analysis, Activity activity,
+                               const FunctionId *charged)
+{
+    const Code *code = analysis->code;
+    g_autofree guint64 *weights = g_new0(guint64, code->functions->len + 1);
+    for (StackId id = 0; id < code->stacks->len; id++) {
+        if (analysis->activities[id] == activity)
+            weights[charged[id]] += analysis->costs->by_stack[id].weight;
+    }
+
+    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    for (FunctionId id = 0; id < code->functions->len; id++) {
+        if (weights[id] > 0)
+            g_array_append_vals(candidates, &(Candidate){id, weights[id]}, 1);
+    }
+    g_array_sort_with_data(candidates, compare_candidates, (gpointer)code);
+    return candidates;
+}
+
+static void add_rows(Ranks *ranks, const Analysis *analysis, Activity activity,
+                     const FunctionId *charged, guint32 *row_of_stack)
+{
+    g_autoptr(GArray) candidates = list_candidates(analysis, activity, charged);
+    g_autoptr(IdMap) rows = id_map_new();
+    guint count = 0;
+
+    for (; count < MIN(candidates->len, most_rows[activity]); count++) {
+        Candidate candidate = g_array_index(candidates, Candidate, count);
+        if (analysis_share(analysis, (Cost){candidate.weight}) < SMALLEST_ROW_SHARE)
+            break;
+        id_map_set(rows, candidate.function, ranks->rows->len);
+        g_array_append_vals(ranks->rows, &(RankRow){activity, candidate.function}, 1);
+    }
+
+    guint32 rest = count < candidates->len ? ranks->rows->len : NO_ID;
+    if (rest != NO_ID)
+        g_array_append_vals(ranks->rows, &(RankRow){activity, NO_ID}, 1);
+
+    for (StackId id = 0; id < analysis->code->stacks->len; id++) {
+        guint32 row = id_map_get(rows, charged[id]);
+        if (analysis->activities[id] == activity)
+            row_of_stack[id] = row != NO_ID ? row : rest;
+    }
+}
+
+typedef struct {
+    Ranks *ranks;
+    const Analysis *analysis;
+} Filling;
+
+static void add_rank(const RankCosts *costs, gpointer data)
+{
+    const Analysis *analysis = ((Filling *)data)->analysis;
+    Ranks *ranks = ((Filling *)data)->ranks;
+    Rank rank = {costs->rank, analysis_process_index(analysis, costs->first_process)};
+    double *amounts = ranks->amounts + (gsize)ranks->ranks->len * ranks->rows->len;
+
+    for (guint row = 0; row < ranks->rows->len; row++) {
+        amounts[row] = analysis_amount(analysis, (Cost){costs->weights[row]});
+        rank.amounts[ranks_row(ranks, row)->activity] += amounts[row];
+    }
+
+    double cpu_seconds = 0;
+    double elapsed = 0;
+    for (guint i = 0; i < costs->process_count; i++) {
+        const Process *process = analysis_process(analysis, costs->first_process + i);
+        cpu_seconds += process_cpu_seconds(process);
+        elapsed = fmax(elapsed, process->duration);
+    }
+    rank.busy_threads = elapsed > 0 ? fmax(round(cpu_seconds / elapsed), 1) : 1;
+    g_array_append_val(ranks->ranks, rank);
+}
+
+Ranks *ranks_new(const Analysis *analysis)
+{
+    guint rank_count = rank_costs_count_ranks(analysis);
+    if (rank_count < 2 || analysis->costs->total.weight == 0)
+        return NULL;
+
+    Ranks *ranks = g_new(Ranks, 1);
+    ranks->ranks = g_array_new(FALSE, FALSE, sizeof(Rank));
+    ranks->rows = g_array_new(FALSE, FALSE, sizeof(RankRow));
+
+    g_autofree FunctionId *charged = find_charged_functions(analysis);
+    g_autofree guint32 *row_of_stack = g_new(guint32, analysis->code->stacks->len + 1);
+    for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+        add_rows(ranks, analysis, activity, charged, row_of_stack);
+
+    ranks->amounts = g_new(double, (gsize)rank_count * ranks->rows->len);
+    ItemMap map = {analysis->costs, analysis->event, ranks->rows->len, row_of_stack};
+    rank_costs_visit(analysis, &map, add_rank, &(Filling){ranks, analysis});
+    return ranks;
+}
+
+void ranks_free(Ranks *ranks)
+{
+    g_array_unref(ranks->ranks);
+    g_array_unref(ranks->rows);
+    g_free(ranks->amounts);
+    g_free(ranks);
+}
+
+const char *ranks_row_name(const Analysis *analysis, guint row)
+{
+    const RankRow *entry = ranks_row(analysis->ranks, row);
+    if (entry->function != NO_ID)
+        return code_function(analysis->code, entry->function)->name;
+    return entry->activity == ACTIVITY_IN_MPI ? _("other MPI calls") : _("other routines");
+}

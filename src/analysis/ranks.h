@@ -1,0 +1,50 @@
+/* The costliest routines of each rank, with computing set apart from MPI. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+/* A routine's self cost, an MPI call with all that it does, or the rest of an activity. */
+typedef struct {
+    Activity activity;
+    FunctionId function; /* NO_ID for the rest. */
+} RankRow;
+
+/* Amounts are in the event's unit. */
+typedef struct {
+    int number;
+    guint process; /* The index of its first. */
+    double amounts[ACTIVITY_COUNT];
+    double busy_threads; /* How many ran at once, on average, and at least 1. */
+} Rank;
+
+typedef struct Ranks {
+    GArray *ranks;
+    GArray *rows;    /* By activity, and then the costliest first. */
+    double *amounts; /* By rank, then by row. */
+} Ranks;
+
+/* NULL with fewer than two ranks, or nothing measured on them. */
+Ranks *ranks_new(const Analysis *analysis);
+void ranks_free(Ranks *ranks);
+
+const char *ranks_row_name(const Analysis *analysis, guint row);
+
+void ranks_add_finding(const Analysis *analysis, GArray *findings);
+
+/* Warns if ranks that were recorded without vmon cannot have been one job. */
+void ranks_check_one_job(Profile *profile);
+
+static inline const Rank *ranks_rank(const Ranks *ranks, guint position)
+{
+    return &g_array_index(ranks->ranks, Rank, position);
+}
+
+static inline const RankRow *ranks_row(const Ranks *ranks, guint row)
+{
+    return &g_array_index(ranks->rows, RankRow, row);
+}
+
+static inline double ranks_amount(const Ranks *ranks, guint position, guint row)
+{
+    return ranks->amounts[(gsize)position * ranks->rows->len + row];
+}

@@ -1,0 +1,50 @@
+/* OpenMP's parallel regions: how long each took, and how its threads shared the work. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+/* One thread of one process. */
+typedef struct {
+    guint process; /* Its index. */
+    guint32 number;
+    guint32 tid;
+    double entries;
+    double work_seconds;
+    double work_cpu_seconds;
+    double wait_seconds;
+} RegionMember;
+
+/* All threads that have one number, as the mean over the region's processes. */
+typedef struct {
+    double work_seconds;
+    double wait_seconds;
+} RegionThread;
+
+/* Its times are elapsed, and the mean over its processes. */
+typedef struct {
+    char *name; /* As "producto (solver.c:12)". */
+    Site site;
+    FunctionId function; /* The one that holds the pragma. */
+    guint process_count;
+    double entries;
+    double seconds;
+    double outermost_seconds;
+    double imbalance_seconds;
+    GArray *members;
+    GArray *threads; /* By number. */
+} Region;
+
+/* Regions, the longest first. */
+GArray *regions_sum(const Analysis *analysis);
+
+void regions_add_findings(const Analysis *analysis, GArray *findings);
+
+static inline const Region *analysis_region(const Analysis *analysis, guint index)
+{
+    return &g_array_index(analysis->regions, Region, index);
+}
+
+static inline const RegionThread *region_thread(const Region *region, guint number)
+{
+    return &g_array_index(region->threads, RegionThread, number);
+}

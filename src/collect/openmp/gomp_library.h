@@ -1,0 +1,87 @@
+/* Finds the libgomp that a call was meant for. A plugin may bring its own, which the loader does
+ * not show to the rest of the process. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* clang-format off */
+#define GOMP_FORKS(X) \
+    X(GOMP_parallel) \
+    X(GOMP_parallel_loop_dynamic) \
+    X(GOMP_parallel_loop_guided) \
+    X(GOMP_parallel_loop_maybe_nonmonotonic_runtime) \
+    X(GOMP_parallel_loop_nonmonotonic_dynamic) \
+    X(GOMP_parallel_loop_nonmonotonic_guided) \
+    X(GOMP_parallel_loop_nonmonotonic_runtime) \
+    X(GOMP_parallel_loop_runtime) \
+    X(GOMP_parallel_loop_static) \
+    X(GOMP_parallel_reductions) \
+    X(GOMP_parallel_sections)
+
+/* Of gcc before 4.9: the program calls the body itself, and then GOMP_parallel_end. */
+#define GOMP_SPLIT_FORKS(X) \
+    X(GOMP_parallel_loop_dynamic_start) \
+    X(GOMP_parallel_loop_guided_start) \
+    X(GOMP_parallel_loop_runtime_start) \
+    X(GOMP_parallel_loop_static_start) \
+    X(GOMP_parallel_sections_start) \
+    X(GOMP_parallel_start)
+
+#define GOMP_TASKS(X) \
+    X(GOMP_task) \
+    X(GOMP_taskloop) \
+    X(GOMP_taskloop_ull)
+
+#define GOMP_BARRIERS(X) \
+    X(GOMP_barrier) \
+    X(GOMP_barrier_cancel) \
+    X(GOMP_loop_end) \
+    X(GOMP_loop_end_cancel) \
+    X(GOMP_sections_end) \
+    X(GOMP_sections_end_cancel)
+
+/* Waits for other threads' work that not the whole team takes part in. */
+#define GOMP_PARTIAL_WAITS(X) \
+    X(GOMP_single_copy_end) \
+    X(GOMP_single_copy_start) \
+    X(GOMP_taskgroup_end) \
+    X(GOMP_taskwait) \
+    X(GOMP_taskwait_depend)
+
+#define GOMP_LOCKS(X) \
+    X(GOMP_atomic_start) \
+    X(GOMP_critical_name_start) \
+    X(GOMP_critical_start) \
+    X(GOMP_ordered_start) \
+    X(omp_set_lock) \
+    X(omp_set_lock_) \
+    X(omp_set_nest_lock) \
+    X(omp_set_nest_lock_)
+
+#define GOMP_FUNCTIONS(X) \
+    GOMP_FORKS(X) \
+    GOMP_SPLIT_FORKS(X) \
+    GOMP_TASKS(X) \
+    GOMP_BARRIERS(X) \
+    GOMP_PARTIAL_WAITS(X) \
+    GOMP_LOCKS(X) \
+    X(GOMP_parallel_end) \
+    X(omp_get_thread_num)
+
+typedef enum {
+#define NUMBER(name) NUMBER_OF_##name,
+    GOMP_FUNCTIONS(NUMBER)
+#undef NUMBER
+    GOMP_FUNCTION_COUNT,
+} GompFunction;
+/* clang-format on */
+
+typedef struct Gomp {
+    void *functions[GOMP_FUNCTION_COUNT];
+    bool has_tool_interface; /* LLVM's runtime offers these names too, and reports by itself. */
+} Gomp;
+
+/* `caller` is an address in the calling code. Never NULL, but without any runtime its functions
+ * are. */
+const Gomp *gomp_library_for(const void *caller);

@@ -1,0 +1,104 @@
+#include "collect/openmp/regions.h"
+
+#include "collect/runtime/capture_file.h"
+#include "collect/runtime/hash.h"
+#include "collect/runtime/kernel.h"
+#include "collect/runtime/notices.h"
+
+enum {
+    REGION_BITS = 12,
+    REGION_CAPACITY = 1 << REGION_BITS,
+};
+
+static Region regions[REGION_CAPACITY];
+static atomic_bool is_used;
+static TotalsPace pace;
+
+/* After a dlclose, other code may have come to lie at the address. */
+static bool is_still_there(Region *region)
+{
+    uint32_t generation = modules_generation();
+    if (region->generation != generation &&
+        modules_locate_address(region->address) != region->place)
+        return false;
+    region->generation = generation;
+    return true;
+}
+
+Region *region_at(uintptr_t address)
+{
+    for (size_t tried = 0; tried < REGION_CAPACITY; tried++) {
+        Region *region = &regions[(hash_to_bits(address, REGION_BITS) + tried) % REGION_CAPACITY];
+        uintptr_t found = region->address;
+
+        if (found == 0 && atomic_compare_exchange_strong(&region->address, &found, address)) {
+            region->generation = modules_generation();
+            region->place = modules_locate_address(address);
+            region->members = kernel_reserve(REGION_MOST_MEMBERS * sizeof(Member));
+            is_used = true;
+            return region->members != NULL ? region : NULL;
+        }
+
+        /* One that another thread is still making gets a twin, and readers merge the two. */
+        if (found == address && region->members != NULL && is_still_there(region))
+            return region;
+    }
+    notices_add(CAPTURE_NOTICE_NO_ROOM, "parallel regions", "");
+    return NULL;
+}
+
+void regions_forget_totals(void)
+{
+    pace = (TotalsPace){0};
+
+    for (Region *region = regions; is_used && region < regions + REGION_CAPACITY; region++) {
+        if (region->members == NULL)
+            continue;
+        region->entries = region->elapsed_ns = region->outermost_ns = region->imbalance_ns = 0;
+        for (int64_t i = 0; i < region->member_count; i++)
+            region->members[i] = (Member){0};
+    }
+}
+
+static void write_member(Member *member, int64_t number, CaptureWriter *writer)
+{
+    if (member->entries == 0 && member->work_ns == 0)
+        return;
+
+    capture_add_number(writer, (uint64_t)number);
+    capture_add_number(writer, member->tid);
+    capture_add_number(writer, atomic_exchange(&member->entries, 0));
+    capture_add_number(writer, atomic_exchange(&member->work_ns, 0));
+    capture_add_number(writer, atomic_exchange(&member->work_cpu_ns, 0));
+    capture_finish_record(writer, CAPTURE_RECORD_REGION_THREAD);
+    pace.records++;
+}
+
+static void write_region(Region *region, const Round *round)
+{
+    CaptureWriter *writer = &round->capture->writer;
+    uint32_t frame = capture_file_add_stack(round->capture, &region->place, 1);
+
+    capture_add_number(writer, round->time);
+    capture_add_number(writer, frame);
+    capture_add_number(writer, atomic_exchange(&region->entries, 0));
+    capture_add_number(writer, atomic_exchange(&region->elapsed_ns, 0));
+    capture_add_number(writer, atomic_exchange(&region->outermost_ns, 0));
+    capture_add_number(writer, atomic_exchange(&region->imbalance_ns, 0));
+    capture_add_number(writer, region->has_tasks);
+    capture_finish_record(writer, CAPTURE_RECORD_REGION);
+
+    for (int64_t number = 0; number < region->member_count; number++)
+        write_member(&region->members[number], number, writer);
+}
+
+void regions_write(const Round *round)
+{
+    if (!is_used || !round_takes_totals(round, &pace))
+        return;
+
+    for (Region *region = regions; region < regions + REGION_CAPACITY; region++) {
+        if (region->members != NULL && (region->entries > 0 || region->elapsed_ns > 0))
+            write_region(region, round);
+    }
+}

@@ -1,0 +1,47 @@
+/* One execution of a parallel region, whichever runtime tells us of it. */
+#pragma once
+
+#include "collect/flow/context.h"
+#include "collect/openmp/regions.h"
+#include "collect/runtime/stack_link.h"
+
+/* A phase runs from one barrier to the next, and lasts as long as its busiest thread. */
+typedef struct {
+    _Atomic int64_t longest_ns;
+    _Atomic int64_t summed_ns;
+} Phase;
+
+/* What libgomp is given in place of the program's function and data. */
+typedef struct {
+    void *reductions; /* libgomp looks for these at the start of the data. */
+    void (*body)(void *);
+    void *data;
+    const struct Gomp *runtime;
+} Launch;
+
+/* It belongs to the thread that forks, which uses it again for its next region. */
+typedef struct {
+    Launch launch;
+    Region *region;
+    const Context *flow_host;
+    bool is_outermost;
+    bool is_measured;
+    uint64_t counted_until_ns;
+    _Atomic int64_t size;
+
+    /* No thread can be two barriers ahead of the one that sums them up. */
+    Phase phases[2] __attribute__((aligned(64)));
+    ForkStack stack __attribute__((aligned(64)));
+} Team;
+
+/* On the forking thread, before any member starts. */
+void team_begin(Team *team, Unwinder *unwinder);
+
+/* By each member, on reaching a barrier. */
+void team_add_work(Team *team, unsigned phase, uint64_t cpu_ns);
+
+/* On the forking thread, when all have reached that barrier. */
+void team_end_phase(Team *team, unsigned phase);
+void team_end(Team *team);
+
+uint64_t team_clock_ns(void);

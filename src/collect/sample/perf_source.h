@@ -1,0 +1,17 @@
+/* A perf event that signals its thread at each overflow. It lives on by its mapping alone, so it
+ * holds no descriptor that the program could see or close, and a fork or exec drops it. */
+#pragma once
+
+#include "events/kernel_events.h"
+
+typedef struct {
+    const struct perf_event_mmap_page *mapping; /* NULL while it is not running. */
+    uint64_t seen_bytes;
+} PerfSource;
+
+/* All on the thread itself. Returns 0 or an error number. */
+int perf_source_start(PerfSource *source, const KernelEvent *event, uint64_t period);
+void perf_source_stop(PerfSource *source);
+
+/* The overflows since the last call; signals merge, so there may be several. Signal-safe. */
+uint32_t perf_source_take(PerfSource *source);

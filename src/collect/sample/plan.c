@@ -1,0 +1,134 @@
+#include "collect/sample/plan.h"
+
+#include "capture/run_layout.h"
+#include "collect/runtime/identity.h"
+#include "collect/runtime/kernel.h"
+#include "collect/runtime/notices.h"
+#include "collect/runtime/settings.h"
+#include "collect/runtime/warning.h"
+#include "collect/sample/cpu_timer.h"
+#include "events/papi_library.h"
+
+enum {
+    /* 17 minutes at the default rate. A day then takes 7 halvings, and some 12 MB a thread. */
+    SAMPLES_BETWEEN_THINNINGS = 250000,
+};
+
+static Plan current;
+static bool is_announced[EVENT_LIST_CAPACITY];
+static bool is_stand_in; /* CPU time is sampled only because a fork has lost PAPI. */
+
+static const char *try_kernel_event(const KernelEvent *event, uint64_t period)
+{
+    int descriptor = kernel_event_open(event, period);
+    kernel_close(descriptor);
+    return descriptor < 0 ? kernel_event_explain(-descriptor) : NULL;
+}
+
+static bool works(const NamedEvent *event)
+{
+    const char *failure = NULL;
+    if (event->source == EVENT_OF_KERNEL)
+        failure = try_kernel_event(event->kernel_event, event->threshold);
+    if (event->source == EVENT_OF_PAPI)
+        failure = papi_event_try(event->name, event->threshold);
+    if (failure == NULL)
+        return true;
+
+    /* vmon tells its user when the run has ended. */
+    notices_add(CAPTURE_NOTICE_NO_EVENT, event->name, failure);
+    if (settings()->run_id == 0 && settings()->rank <= 0)
+        warning_print_parts((const char *[]){event->name, " cannot be sampled: ", failure, NULL});
+    return false;
+}
+
+static void read_events(void)
+{
+    char text[EVENT_LIST_CAPACITY * EVENT_NAME_SIZE];
+    EventList wanted;
+    settings_read_text(RUN_VARIABLE_EVENTS, text, sizeof text);
+
+    const char *fault = event_list_parse(&wanted, text);
+    if (fault != NULL)
+        warning_print_parts((const char *[]){RUN_VARIABLE_EVENTS "=", text, ": ", fault, NULL});
+
+    uint64_t threshold = settings_read_number(RUN_VARIABLE_THRESHOLD, 1, 0);
+    for (NamedEvent *event = wanted.events; event < wanted.events + wanted.count; event++) {
+        event->threshold = event_threshold(event, threshold);
+        if (works(event))
+            current.list.events[current.list.count++] = *event;
+    }
+    if (current.list.count == 0 && wanted.count > 0 && settings()->run_id == 0 &&
+        settings()->rank <= 0)
+        warning_print("sampling CPU time instead");
+}
+
+/* PAPI cannot be started again in a forked child without stopping the parent's counters. */
+static void drop_papi_events(void)
+{
+    size_t count = current.list.count;
+    current.list.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (current.list.events[i].source != EVENT_OF_PAPI)
+            current.list.events[current.list.count++] = current.list.events[i];
+    }
+    is_stand_in |= current.list.count == 0;
+}
+
+static void choose_rate(void)
+{
+    uint32_t rate = settings_read_number(RUN_VARIABLE_RATE, 1, 0);
+    uint64_t period_ns = NANOSECONDS_PER_SECOND / (rate != 0 ? rate : RUN_DEFAULT_RATE);
+
+    current.timer_period_ns = cpu_timer_period_ns(period_ns);
+    current.is_fast = rate != 0 && period_ns < current.timer_period_ns &&
+                      try_kernel_event(kernel_event_named("task-clock"), period_ns) == NULL;
+    current.cpu_period_ns = current.is_fast ? period_ns : current.timer_period_ns;
+    if (rate == 0)
+        current.samples_between_thinnings =
+            settings_read_number(RUN_VARIABLE_THINNING, 0, SAMPLES_BETWEEN_THINNINGS);
+}
+
+void plan_make(void)
+{
+    if (identity()->is_fork) {
+        drop_papi_events();
+    } else {
+        read_events();
+        choose_rate();
+    }
+    if (current.list.count == 0)
+        event_list_parse(&current.list, CAPTURE_EVENT_CPU_TIME);
+
+    current.cpu_time = -1;
+    for (size_t i = 0; i < current.list.count; i++) {
+        is_announced[i] = false;
+        if (current.list.events[i].source == EVENT_CPU_TIME) {
+            current.list.events[i].threshold = current.cpu_period_ns;
+            current.cpu_time = (int)i;
+        }
+    }
+}
+
+const Plan *plan(void)
+{
+    return &current;
+}
+
+void plan_announce(CaptureWriter *writer, uint32_t index)
+{
+    const NamedEvent *event = &current.list.events[index];
+    if (is_announced[index])
+        return;
+
+    is_announced[index] = true;
+    const char *unit = event_is_time(event) ? CAPTURE_UNIT_NANOSECONDS : CAPTURE_UNIT_EVENTS;
+    capture_write_event(writer, &(CaptureEvent){index, event->name, unit, event->threshold});
+}
+
+/* A shell's fork, which only calls exec, must not add CPU time to a run on counters. */
+void plan_announce_wanted(CaptureWriter *writer)
+{
+    for (uint32_t index = 0; index < current.list.count && !is_stand_in; index++)
+        plan_announce(writer, index);
+}

@@ -1,0 +1,145 @@
+#include "collect/sample/sources.h"
+
+#include "collect/runtime/notices.h"
+#include "collect/runtime/shared_signal.h"
+
+#include <errno.h>
+
+static bool is_in_papi_set(size_t index)
+{
+    return plan()->list.events[index].source == EVENT_OF_PAPI;
+}
+
+static const KernelEvent *kernel_event_for(size_t index)
+{
+    if ((int)index == plan()->cpu_time && plan()->is_fast)
+        return kernel_event_named("task-clock");
+    return plan()->list.events[index].kernel_event;
+}
+
+static void start_perf_events(Sources *sources)
+{
+    for (size_t i = 0; i < plan()->list.count; i++) {
+        const NamedEvent *event = &plan()->list.events[i];
+        const KernelEvent *kind = kernel_event_for(i);
+        int error = kind != NULL ? perf_source_start(&sources->perf[i], kind, event->threshold) : 0;
+        if (error != 0 && event->source == EVENT_OF_KERNEL)
+            notices_add(CAPTURE_NOTICE_NO_EVENT, event->name, kernel_event_explain(error));
+    }
+}
+
+/* PAPI wants all events added before the first is watched. */
+static void start_papi_events(Sources *sources, PapiOverflowHandler handler)
+{
+    const NamedEvent *events = plan()->list.events;
+    const NamedEvent *last = NULL;
+    const char *failure = NULL;
+
+    for (size_t i = 0; i < plan()->list.count; i++) {
+        if (!is_in_papi_set(i))
+            continue;
+        const char *refusal = papi_set_add(&sources->papi_set, events[i].name, false);
+        if (refusal == NULL)
+            sources->papi_events[sources->papi_count++] = (uint32_t)i;
+        else
+            notices_add(CAPTURE_NOTICE_NO_EVENT, events[i].name, refusal);
+    }
+    for (size_t i = 0; i < sources->papi_count && failure == NULL; i++) {
+        last = &events[sources->papi_events[i]];
+        failure = papi_set_watch(sources->papi_set, last->name, last->threshold, handler);
+    }
+
+    if (last != NULL && failure == NULL)
+        failure = papi_set_start(sources->papi_set);
+    if (last != NULL && failure != NULL)
+        notices_add(CAPTURE_NOTICE_NO_EVENT, last->name, failure);
+}
+
+void sources_start(Sources *sources, PapiOverflowHandler on_papi_overflow)
+{
+    int saved_errno = errno;
+    *sources = (Sources){.thinning = 1, .papi_set = PAPI_NO_SET};
+
+    mode_probe_start(&sources->mode_probe);
+    start_perf_events(sources);
+    start_papi_events(sources, on_papi_overflow);
+    if (plan()->cpu_time >= 0)
+        cpu_timer_start(&sources->timer, plan()->timer_period_ns);
+    errno = saved_errno;
+}
+
+void sources_stop_papi(Sources *sources)
+{
+    int saved_errno = errno;
+    papi_set_destroy(&sources->papi_set);
+    errno = saved_errno;
+}
+
+void sources_stop(Sources *sources)
+{
+    cpu_timer_stop(&sources->timer);
+    for (size_t i = 0; i < EVENT_LIST_CAPACITY; i++)
+        perf_source_stop(&sources->perf[i]);
+    sources_stop_papi(sources);
+}
+
+/* A long run's samples grow rarer and heavier, so that its file grows ever more slowly. */
+static void thin_if_due(Sources *sources)
+{
+    uint64_t interval = plan()->samples_between_thinnings;
+    if (interval == 0 || ++sources->timer_samples % interval != 0 ||
+        sources->thinning >= SOURCES_MOST_THINNING)
+        return;
+
+    sources->thinning *= 2;
+    cpu_timer_set_period(&sources->timer, sources->thinning * plan()->timer_period_ns);
+}
+
+static void take_from_timer(Sources *sources, uint32_t periods, const ucontext_t *context,
+                            Overflows *overflows)
+{
+    int index = plan()->cpu_time;
+    CaptureMode mode = mode_probe_classify(&sources->mode_probe, context);
+
+    /* A perf event is blind to system time, so that is left to the timer. */
+    if (sources->perf[index].mapping != NULL && mode == CAPTURE_MODE_USER)
+        return;
+
+    sources->unweighed_ns += (uint64_t)periods * sources->thinning * plan()->timer_period_ns;
+    overflows->weights[index] += sources->unweighed_ns / plan()->cpu_period_ns;
+    overflows->modes[index] = mode;
+    sources->unweighed_ns %= plan()->cpu_period_ns;
+    thin_if_due(sources);
+}
+
+Overflows sources_take(Sources *sources, const siginfo_t *info, const ucontext_t *context)
+{
+    Overflows overflows = {0};
+
+    for (size_t i = 0; i < plan()->list.count; i++) {
+        const KernelEvent *event = plan()->list.events[i].kernel_event;
+        overflows.weights[i] = perf_source_take(&sources->perf[i]);
+        if (event != NULL && event->is_fault)
+            overflows.modes[i] = CAPTURE_MODE_PAGE_FAULT;
+    }
+
+    uint32_t periods = cpu_timer_weight(info);
+    if (periods > 0 && plan()->cpu_time >= 0)
+        take_from_timer(sources, periods, context, &overflows);
+    return overflows;
+}
+
+Overflows sources_take_from_papi(const Sources *sources, long long overflowed)
+{
+    Overflows overflows = {0};
+    uint32_t events = papi_set_overflowed_events(sources->papi_set, overflowed);
+
+    for (size_t i = 0; i < sources->papi_count; i++)
+        overflows.weights[sources->papi_events[i]] = (events >> i) & 1;
+    return overflows;
+}
+
+bool sources_have_sent(const siginfo_t *info)
+{
+    return cpu_timer_weight(info) > 0 || shared_signal_is_from_event(info);
+}

@@ -1,0 +1,44 @@
+/* All that interrupts one thread for a sample: its CPU timer, perf events and PAPI's overflows. */
+#pragma once
+
+#include "collect/sample/cpu_timer.h"
+#include "collect/sample/mode_probe.h"
+#include "collect/sample/perf_source.h"
+#include "collect/sample/plan.h"
+#include "events/papi_library.h"
+
+enum {
+    SOURCES_MOST_THINNING = 1024,
+};
+
+/* What a signal stands for, by the plan's index of each event. */
+typedef struct {
+    uint32_t weights[EVENT_LIST_CAPACITY];
+    CaptureMode modes[EVENT_LIST_CAPACITY];
+} Overflows;
+
+typedef struct {
+    CpuTimer timer;
+    ModeProbe mode_probe;
+    uint64_t timer_samples;
+    uint32_t thinning;     /* The timer's period is this many of the plan's. */
+    uint64_t unweighed_ns; /* System time that is less than a period so far. */
+    PerfSource perf[EVENT_LIST_CAPACITY];
+    int papi_set;
+    size_t papi_count;
+    uint32_t papi_events[EVENT_LIST_CAPACITY]; /* The plan's index of each in the set. */
+} Sources;
+
+/* All on the thread itself. */
+void sources_start(Sources *sources, PapiOverflowHandler on_papi_overflow);
+void sources_stop(Sources *sources);
+
+/* PAPI's signal, unlike ours, would kill the program that follows an exec. */
+void sources_stop_papi(Sources *sources);
+
+/* In the handlers. */
+Overflows sources_take(Sources *sources, const siginfo_t *info, const ucontext_t *context);
+Overflows sources_take_from_papi(const Sources *sources, long long overflowed);
+
+/* Whether the shared signal came from a source, of this thread or one that has stopped. */
+bool sources_have_sent(const siginfo_t *info);

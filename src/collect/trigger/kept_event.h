@@ -1,0 +1,21 @@
+/* A perf event whose descriptor stays open among the program's own. The program may close it and
+ * get the number back for a file, so it is recognised before each use. Signal-safe. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* All zeros is none. */
+typedef struct {
+    int descriptor;
+    uint64_t id;
+} KeptEvent;
+
+/* Takes over the descriptor, and moves it out of the way of the program's lowest numbers. */
+KeptEvent kept_event_from(int descriptor);
+
+/* These are false if the event is gone. */
+bool kept_event_read(const KeptEvent *event, uint64_t *count);
+bool kept_event_control(const KeptEvent *event, unsigned long request, const void *argument);
+
+void kept_event_close(KeptEvent *event);

@@ -1,0 +1,131 @@
+#include "events/kernel_events.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <linux/hw_breakpoint.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define SOFTWARE(name) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##name
+#define HARDWARE(name) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##name
+
+enum {
+    /* A page fault takes as long as thousands of the things that counters count. */
+    FAULTS = 100,
+    COUNTS = 100000,
+    NANOSECONDS = 1000000,
+};
+
+const KernelEvent kernel_events[] = {
+    {"task-clock", "CPU time of a thread", SOFTWARE(TASK_CLOCK), NANOSECONDS, .is_time = true},
+    {"cpu-clock", "CPU time of a thread", SOFTWARE(CPU_CLOCK), NANOSECONDS, .is_time = true},
+    {"page-faults", "Page faults", SOFTWARE(PAGE_FAULTS), FAULTS, .is_fault = true},
+    {"minor-faults", "Page faults that need no disk", SOFTWARE(PAGE_FAULTS_MIN), FAULTS,
+     .is_fault = true},
+    {"major-faults", "Page faults that wait for a disk", SOFTWARE(PAGE_FAULTS_MAJ), 1},
+    {"context-switches", "Times that a thread left its processor", SOFTWARE(CONTEXT_SWITCHES), 1,
+     .is_in_kernel = true},
+    {"cpu-migrations", "Moves to another processor", SOFTWARE(CPU_MIGRATIONS), 1,
+     .is_in_kernel = true},
+    {"cycles", "Processor cycles", HARDWARE(CPU_CYCLES), COUNTS},
+    {"instructions", "Instructions completed", HARDWARE(INSTRUCTIONS), COUNTS},
+    {"cache-references", "Accesses to the last cache", HARDWARE(CACHE_REFERENCES), COUNTS},
+    {"cache-misses", "Misses of the last cache", HARDWARE(CACHE_MISSES), COUNTS},
+    {"branches", "Branches completed", HARDWARE(BRANCH_INSTRUCTIONS), COUNTS},
+    {"branch-misses", "Branches mispredicted", HARDWARE(BRANCH_MISSES), COUNTS},
+    {0},
+};
+
+static bool spells(const char *given, const char *name)
+{
+    while (*name != '\0' && *name == (*given == '_' ? '-' : tolower((unsigned char)*given))) {
+        given++;
+        name++;
+    }
+    return *given == '\0' && *name == '\0';
+}
+
+const KernelEvent *kernel_event_named(const char *name)
+{
+    for (const KernelEvent *event = kernel_events; event->name != NULL; event++) {
+        if (spells(name, event->name))
+            return event;
+    }
+    return NULL;
+}
+
+static int open_for_own_thread(struct perf_event_attr *attributes)
+{
+    int saved_errno = errno;
+    int descriptor = (int)syscall(SYS_perf_event_open, attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    int result = descriptor >= 0 ? descriptor : -errno;
+    errno = saved_errno;
+    return result;
+}
+
+/* Leaving the kernel out needs no privilege. It also means that no signal comes during a system
+ * call, where it would interrupt a sleep. */
+int kernel_event_open(const KernelEvent *event, uint64_t period)
+{
+    if (event->is_in_kernel && period != 0)
+        return -ENOTSUP;
+
+    struct perf_event_attr attributes = {
+        .size = sizeof attributes,
+        .type = event->type,
+        .config = event->config,
+        .sample_period = period,
+        .exclude_kernel = !event->is_in_kernel,
+        .exclude_hv = true,
+    };
+    return open_for_own_thread(&attributes);
+}
+
+struct perf_event_attr kernel_breakpoint_attributes(uintptr_t address, bool is_enabled)
+{
+    return (struct perf_event_attr){
+        .size = sizeof(struct perf_event_attr),
+        .type = PERF_TYPE_BREAKPOINT,
+        .bp_type = HW_BREAKPOINT_X,
+        .bp_addr = address,
+        .bp_len = sizeof(long),
+        .sample_period = 1,
+        .disabled = !is_enabled,
+        .exclude_kernel = true,
+        .exclude_hv = true,
+    };
+}
+
+int kernel_breakpoint_open(uintptr_t address, bool is_enabled)
+{
+    struct perf_event_attr attributes = kernel_breakpoint_attributes(address, is_enabled);
+    return open_for_own_thread(&attributes);
+}
+
+const char *kernel_event_explain(int error_number)
+{
+    switch (error_number) {
+    case EACCES:
+    case EPERM:
+        return "the kernel denies it; see /proc/sys/kernel/perf_event_paranoid, and any "
+               "container's "
+               "rules";
+    case ENOSYS:
+        return "this kernel or container has no perf events";
+    case ENOENT:
+    case ENODEV:
+        return "this processor or virtual machine has no counter for it";
+    case ENOTSUP:
+        return "it can be counted here, but not sampled";
+    case ENOSPC:
+    case EBUSY:
+        return "the processor's registers for it are all in use";
+    case EMFILE:
+    case ENFILE:
+        return "too many files are open";
+    case ENOMEM:
+        return "the limit on locked memory was reached";
+    default:
+        return "the kernel refuses it";
+    }
+}

@@ -1,0 +1,188 @@
+#include "events/papi_library.h"
+
+#include "events/papi_functions.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    MOST_EVENTS = 32,
+    PROCESSOR_COMPONENT = 0,
+};
+
+_Static_assert(PAPI_NO_SET == PAPI_NULL, "a set that is not there is PAPI's own");
+
+static PapiFunctions papi;
+
+static unsigned long own_thread_id(void)
+{
+    return (unsigned long)syscall(SYS_gettid);
+}
+
+static const char *open_once(void)
+{
+    const char *absence = papi_functions_find(&papi);
+    if (absence != NULL)
+        return absence;
+    if (papi.library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT)
+        return "PAPI does not start; it may be another version than VProf was built with";
+
+    int error = papi.thread_init(own_thread_id);
+    return error == PAPI_OK ? NULL : papi.strerror(error);
+}
+
+const char *papi_library_open(void)
+{
+    static bool is_tried;
+    static const char *failure;
+
+    if (!is_tried)
+        failure = open_once();
+    is_tried = true;
+    return failure;
+}
+
+static const char *explain(int error)
+{
+    if (error == PAPI_OK)
+        return NULL;
+    if (error == PAPI_ECNFLCT || error == PAPI_ECOUNT || error == PAPI_EISRUN)
+        return "it does not fit on the counters beside the other events";
+    if (error == PAPI_ENOEVNT)
+        return "this processor or virtual machine has no counter for it";
+    return papi.strerror(error);
+}
+
+/* Where PAPI has given up on the processor, that is the cause of every other error. */
+static const char *explain_absence(int error, const char *usual_reason)
+{
+    const PAPI_component_info_t *processor = papi.get_component_info(PROCESSOR_COMPONENT);
+    if (processor != NULL && processor->disabled && processor->disabled_reason[0] != '\0')
+        return processor->disabled_reason;
+    return usual_reason != NULL ? usual_reason : explain(error);
+}
+
+static int create_set(int *set, int event, bool is_shared)
+{
+    int error = papi.create_eventset(set);
+    if (error != PAPI_OK || !is_shared)
+        return error;
+
+    /* An attached set is read through the kernel, and not from this processor's registers.
+     * Attaching fails only where there are no such registers. */
+    if (papi.assign_eventset_component(*set, papi.get_event_component(event)) == PAPI_OK)
+        papi.attach(*set, own_thread_id());
+    return PAPI_OK;
+}
+
+const char *papi_set_add(int *set, const char *event, bool is_shared)
+{
+    int code = 0;
+    int error = papi.event_name_to_code(event, &code);
+    if (error != PAPI_OK)
+        return explain_absence(error, "neither the kernel nor PAPI has an event of that name");
+
+    bool is_first = *set == PAPI_NO_SET;
+    if (is_first)
+        error = create_set(set, code, is_shared);
+    if (error == PAPI_OK)
+        error = papi.add_event(*set, code);
+    if (error == PAPI_OK)
+        return NULL;
+
+    if (is_first)
+        papi_set_destroy(set);
+    if (!is_first && error == PAPI_EINVAL)
+        return "it belongs to another of PAPI's components than the event before it";
+    return explain_absence(error, NULL);
+}
+
+const char *papi_set_watch(int set, const char *event, uint64_t threshold,
+                           PapiOverflowHandler handler)
+{
+    int code = 0;
+    papi.event_name_to_code(event, &code);
+
+    int error = papi.overflow(set, code, (int)threshold, 0, handler);
+    if (error == PAPI_EINVAL)
+        return "it is derived from several counters, so it can be counted but not sampled";
+    return explain(error);
+}
+
+const char *papi_set_start(int set)
+{
+    return explain(papi.start(set));
+}
+
+bool papi_set_read(int set, long long *values)
+{
+    return papi.read(set, values) == PAPI_OK;
+}
+
+uint32_t papi_set_overflowed_events(int set, long long overflowed)
+{
+    int indexes[MOST_EVENTS];
+    int count = MOST_EVENTS;
+    uint32_t events = 0;
+
+    if (papi.get_overflow_event_index(set, overflowed, indexes, &count) != PAPI_OK)
+        return 0;
+    for (int i = 0; i < count; i++)
+        events |= UINT32_C(1) << indexes[i];
+    return events;
+}
+
+void papi_set_destroy(int *set)
+{
+    long long values[MOST_EVENTS];
+    if (*set == PAPI_NO_SET)
+        return;
+
+    papi.stop(*set, values);
+    papi.cleanup_eventset(*set);
+    papi.destroy_eventset(set);
+    *set = PAPI_NO_SET;
+}
+
+static void ignore_overflow(int set, void *address, long long overflowed, void *context)
+{
+}
+
+const char *papi_event_try(const char *event, uint64_t threshold)
+{
+    int set = PAPI_NO_SET;
+    const char *failure = papi_library_open();
+    if (failure == NULL)
+        failure = papi_set_add(&set, event, false);
+    if (failure == NULL && threshold > 0)
+        failure = papi_set_watch(set, event, threshold, ignore_overflow);
+    if (failure == NULL)
+        failure = papi_set_start(set);
+    papi_set_destroy(&set);
+    return failure;
+}
+
+static void visit_component(int component, int first_code, PapiEventVisitor visit, void *data)
+{
+    int code = first_code;
+
+    for (int error = papi.enum_cmp_event(&code, PAPI_ENUM_FIRST, component); error == PAPI_OK;
+         error = papi.enum_cmp_event(&code, PAPI_ENUM_EVENTS, component)) {
+        PAPI_event_info_t event;
+        if (papi.get_event_info(code, &event) == PAPI_OK)
+            visit(event.symbol, event.long_descr, data);
+    }
+}
+
+void papi_visit_events(bool is_native, PapiEventVisitor visit, void *data)
+{
+    if (papi_library_open() != NULL)
+        return;
+    if (!is_native)
+        visit_component(PROCESSOR_COMPONENT, (int)PAPI_PRESET_MASK, visit, data);
+
+    for (int component = 0; is_native && component < papi.num_components(); component++) {
+        if (!papi.get_component_info(component)->disabled)
+            visit_component(component, PAPI_NATIVE_MASK, visit, data);
+    }
+}
