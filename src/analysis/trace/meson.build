@@ -1,0 +1,17 @@
+analysis_sources += files(
+  'blame.c',
+  'causality.c',
+  'clocks.c',
+  'concurrency.c',
+  'critical_path.c',
+  'findings.c',
+  'gatherings.c',
+  'link.c',
+  'matching.c',
+  'merge.c',
+  'message.c',
+  'pending.c',
+  'sampled_regions.c',
+  'tally.c',
+  'waits.c',
+)

@@ -1,0 +1,28 @@
+/* Keeps a value of a fixed size for each of MPI's handles. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Empty if all but `value_size` is zero. */
+typedef struct {
+    size_t value_size; /* A multiple of eight. */
+    size_t capacity;
+    size_t count;
+    char *slots;
+} HandleMap;
+
+/* A value stays where it is until the map next changes. No key is 0. */
+void *handle_map_find(const HandleMap *map, uint64_t key);
+void handle_map_remove(HandleMap *map, uint64_t key);
+
+/* Returns where the key's value goes, or NULL if memory has run out. */
+void *handle_map_place(HandleMap *map, uint64_t key);
+
+/* All maps share one lock, which does nothing unless MPI may be called by several threads at once. */
+extern bool handle_maps_are_shared;
+void handle_maps_lock(void);
+void handle_maps_unlock(void);
+
+#define HANDLE_KEY(handle) ((uint64_t)(uintptr_t)(handle))

@@ -1,0 +1,27 @@
+message_collector = static_library(
+  'message-collector',
+  'backlog.c',
+  'collector.c',
+  'stream.c',
+  kwargs: in_process,
+)
+
+mpi_entry_sources = files('../../capture/rank.c', 'entries.c', 'loader.c')
+mpi_tracer_sources = files('call.c', 'communicators.c', 'handle_map.c', 'requests.c', 'wrappers.c')
+
+# A tracer is built for each family of MPI that is at hand: by pkg-config, or by mpicc or $MPICC.
+mpis = {}
+if get_option('mpi').allowed()
+  usual_mpi = dependency('mpi', language: 'c', method: 'config-tool', required: false)
+  foreach family, marks : {'openmpi': ['ompi-c', 'OPEN_MPI'], 'mpich': ['mpich', 'MPICH_VERSION']}
+    if usual_mpi.found() and cc.has_header_symbol('mpi.h', marks[1], dependencies: usual_mpi)
+      mpi = usual_mpi
+    else
+      mpi = dependency(marks[0], required: false)
+    endif
+    if mpi.found()
+      mpis += {family: mpi}
+    endif
+  endforeach
+endif
+get_option('mpi').require(mpis.keys().length() > 0, error_message: 'no Open MPI or MPICH was found')

@@ -1,0 +1,156 @@
+#include "collect/mpi/requests.h"
+
+#include "collect/mpi/handle_map.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static HandleMap pendings = {sizeof(Pending)};
+static uint64_t latest_serial;
+static atomic_bool has_cancelled;
+
+static Pending find(MPI_Request request)
+{
+    handle_maps_lock();
+    const Pending *known = handle_map_find(&pendings, HANDLE_KEY(request));
+    Pending pending = known != NULL ? *known : (Pending){PENDING_NOTHING};
+    handle_maps_unlock();
+    return pending;
+}
+
+static void remember(MPI_Request request, const Pending *pending)
+{
+    handle_maps_lock();
+    Pending *place = handle_map_place(&pendings, HANDLE_KEY(request));
+    if (place != NULL) {
+        *place = *pending;
+        place->serial = ++latest_serial;
+    }
+    handle_maps_unlock();
+}
+
+static void retire(MPI_Request request, uint64_t serial)
+{
+    handle_maps_lock();
+    Pending *known = handle_map_find(&pendings, HANDLE_KEY(request));
+    if (known != NULL && known->serial == serial) {
+        known->is_active = false;
+        if (!known->is_persistent)
+            handle_map_remove(&pendings, HANDLE_KEY(request));
+    }
+    handle_maps_unlock();
+}
+
+void requests_begin(Call *call, MPI_Request request, Pending pending)
+{
+    if (pending.kind == PENDING_SEND)
+        pending.ticket = call->recorder->send(call->stream, &pending.envelope, true);
+    else if (pending.kind == PENDING_RECEIVE)
+        pending.ticket = call->recorder->post(call->stream);
+
+    pending.is_active = true;
+    remember(request, &pending);
+}
+
+void requests_prepare(MPI_Request request, Pending pending)
+{
+    pending.is_persistent = true;
+    remember(request, &pending);
+}
+
+void requests_start(Call *call, int count, const MPI_Request *requests)
+{
+    for (int i = 0; i < count; i++) {
+        Pending pending = find(requests[i]);
+        if (pending.is_persistent)
+            requests_begin(call, requests[i], pending);
+    }
+}
+
+void requests_forget(MPI_Request request)
+{
+    handle_maps_lock();
+    handle_map_remove(&pendings, HANDLE_KEY(request));
+    handle_maps_unlock();
+}
+
+void requests_expect_cancellations(void)
+{
+    atomic_store(&has_cancelled, true);
+}
+
+/* False if memory has run out. */
+static bool make_room(Call *call, size_t count)
+{
+    call->watched = call->usual_watched;
+    call->statuses = call->usual_statuses;
+    call->snapshots = NULL;
+    if (count <= CALL_USUAL_REQUESTS && !handle_maps_are_shared)
+        return true;
+
+    size_t snapshot_count = handle_maps_are_shared ? count : 0;
+    call->allocation = malloc(snapshot_count * sizeof(Pending) +
+                              count * (sizeof(MPI_Request) + sizeof(MPI_Status)));
+    if (call->allocation == NULL)
+        return false;
+
+    call->snapshots = handle_maps_are_shared ? call->allocation : NULL;
+    call->watched = (MPI_Request *)((Pending *)call->allocation + snapshot_count);
+    call->statuses = (MPI_Status *)(call->watched + count);
+    return true;
+}
+
+MPI_Status *requests_watch(Call *call, int count, const MPI_Request *requests, MPI_Status *statuses)
+{
+    if (count <= 0 || requests == NULL || !make_room(call, count))
+        return statuses;
+
+    call->watched_count = count;
+    for (int i = 0; i < count; i++)
+        call->watched[i] = requests[i];
+    for (int i = 0; call->snapshots != NULL && i < count; i++)
+        call->snapshots[i] = find(requests[i]);
+
+    if (statuses != MPI_STATUS_IGNORE && statuses != MPI_STATUSES_IGNORE)
+        call->statuses = statuses;
+    return call->statuses;
+}
+
+static bool is_cancelled(const MPI_Status *status)
+{
+    int flag = 0;
+    if (atomic_load_explicit(&has_cancelled, memory_order_relaxed))
+        PMPI_Test_cancelled(status, &flag);
+    return flag != 0;
+}
+
+static void record_end(Call *call, const Pending *pending, const MPI_Status *status)
+{
+    if (pending->kind == PENDING_SEND) {
+        call->recorder->conclude(call->stream, pending->ticket,
+                                 is_cancelled(status) ? CAPTURE_SEND_CANCELLED
+                                                      : CAPTURE_SEND_COMPLETED);
+    } else if (pending->kind == PENDING_COLLECTIVE) {
+        call->recorder->conclude(call->stream, pending->ticket, CAPTURE_COLLECTIVE_COMPLETED);
+    } else if (pending->kind == PENDING_RECEIVE && !is_cancelled(status)) {
+        Envelope envelope = describe_arrival(&pending->communicator, status);
+        call->recorder->receive(call->stream, &envelope, pending->ticket);
+    }
+}
+
+void requests_complete(Call *call, int count, const int *indexes)
+{
+    /* MPI_UNDEFINED, for a count or an index, is negative. */
+    for (int i = 0; i < count; i++) {
+        int index = indexes != NULL ? indexes[i] : i;
+        if (index < 0 || index >= call->watched_count)
+            continue;
+
+        Pending pending =
+            call->snapshots != NULL ? call->snapshots[index] : find(call->watched[index]);
+        if (pending.is_active) {
+            record_end(call, &pending, &call->statuses[i]);
+            retire(call->watched[index], pending.serial);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+/* The events of PICL's second format, and of MPICL. Each has an entry record and an exit record. */
+
+#include "formats/trace/picl_line.h"
+
+#include <glib/gi18n.h>
+
+enum {
+    EVENT_TRACING = -901,
+    ALL_PROCESSES = -1,
+};
+
+typedef enum {
+    ROLE_PLAIN,
+    ROLE_SEND,
+    ROLE_RECEIVE,
+    ROLE_START_SEND,
+    ROLE_START_RECEIVE,
+    ROLE_COMPLETE_SEND,
+    ROLE_COMPLETE_RECEIVE,
+    ROLE_CANCEL_SEND,
+    ROLE_COLLECTIVE,
+} Role;
+
+/* Where a collective operation has its values. */
+typedef struct {
+    Pattern pattern;
+    guint subset;
+    gboolean has_size; /* First of all. */
+    gboolean has_root; /* After the size. */
+} Layout;
+
+typedef struct {
+    int event;
+    const char *name;
+    Role role;
+    Layout layout;
+} Meaning;
+
+static const Meaning meanings[] = {
+    {-15, "set buffering"},
+    {-16, "query status"},
+    {-21, "send", ROLE_SEND},
+    {-22, "buffered send", ROLE_SEND},
+    {-23, "synchronous send", ROLE_SEND},
+    {-24, "ready send", ROLE_SEND},
+    {-27, "start send", ROLE_START_SEND},
+    {-30, "complete send", ROLE_COMPLETE_SEND},
+    {-31, "complete send", ROLE_COMPLETE_SEND},
+    {-32, "cancel send", ROLE_CANCEL_SEND},
+    {-33, "start buffered send", ROLE_START_SEND},
+    {-34, "test send", ROLE_COMPLETE_SEND},
+    {-35, "test send"},
+    {-36, "complete send", ROLE_COMPLETE_SEND},
+    {-37, "complete send", ROLE_COMPLETE_SEND},
+    {-38, "cancel send", ROLE_CANCEL_SEND},
+    {-39, "start synchronous send", ROLE_START_SEND},
+    {-40, "test send", ROLE_COMPLETE_SEND},
+    {-41, "test send"},
+    {-52, "receive", ROLE_RECEIVE},
+    {-57, "start receive", ROLE_START_RECEIVE},
+    {-60, "complete receive", ROLE_COMPLETE_RECEIVE},
+    {-61, "complete receive", ROLE_COMPLETE_RECEIVE},
+    {-402, "barrier", ROLE_COLLECTIVE, {PATTERN_BARRIER, 0}},
+    {-782, "allreduce", ROLE_COLLECTIVE, {PATTERN_BARRIER, 1, TRUE}},
+    {-785, "broadcast", ROLE_COLLECTIVE, {PATTERN_FROM_ROOT, 2, TRUE, TRUE}},
+    {-790, "reduce", ROLE_COLLECTIVE, {PATTERN_TO_ROOT, 2, TRUE, TRUE}},
+};
+
+static const Meaning *meaning_of(int event)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(meanings); i++) {
+        if (meanings[i].event == event)
+            return &meanings[i];
+    }
+    return NULL;
+}
+
+static gint64 value_or(const PiclLine *line, guint index, gint64 fallback)
+{
+    return index < line->value_count ? line->values[index] : fallback;
+}
+
+static const char *add_transfer(Script *script, Task *task, const PiclLine *line, Cue cue)
+{
+    if (line->value_count < 3)
+        return PICL_TOO_FEW_VALUES;
+
+    cue.tag = (gint32)line->values[1];
+    cue.peer = (Address)line->values[2];
+    cue.context = trace_add_context(script->trace, 0);
+    task_add(task, cue_with_size(cue, line->values[0]));
+    return NULL;
+}
+
+static void add_collective(Script *script, Task *task, const PiclLine *line, Layout layout, Cue cue)
+{
+    guint32 subset = (guint32)value_or(line, layout.subset, ALL_PROCESSES);
+    cue = cue_with_size(cue, layout.has_size ? value_or(line, 0, -1) : -1);
+    cue.kind = CUE_COLLECTIVE;
+    cue.pattern = layout.pattern;
+    cue.peer = layout.has_root ? (Address)value_or(line, 1, NO_ADDRESS) : NO_ADDRESS;
+    cue.context = trace_add_context(script->trace, id_pair(1, subset));
+    task_add(task, cue);
+}
+
+static Cue with_request(Cue cue, CueKind kind, const PiclLine *line)
+{
+    cue.kind = kind;
+    cue.has_request = TRUE;
+    cue.request = (guint64)value_or(line, 0, 0);
+    return cue;
+}
+
+static const char *read_entry(Script *script, Task *task, const PiclLine *line,
+                              const Meaning *meaning, Cue cue)
+{
+    cue.kind = CUE_ENTER;
+    task_add(task, cue);
+
+    switch (meaning->role) {
+    case ROLE_SEND:
+    case ROLE_START_SEND:
+        cue.kind = CUE_SEND;
+        return add_transfer(script, task, line, cue);
+    case ROLE_COMPLETE_SEND:
+        task_add(task, with_request(cue, CUE_COMPLETE_SEND, line));
+        return NULL;
+    case ROLE_CANCEL_SEND:
+        task_add(task, with_request(cue, CUE_CANCEL, line));
+        return NULL;
+    case ROLE_COMPLETE_RECEIVE:
+        task->pending = with_request(cue, CUE_RECEIVE, line);
+        return NULL;
+    case ROLE_COLLECTIVE:
+        add_collective(script, task, line, meaning->layout, cue);
+        return NULL;
+    default:
+        return NULL;
+    }
+}
+
+static const char *read_exit(Script *script, Task *task, const PiclLine *line,
+                             const Meaning *meaning, Cue cue)
+{
+    const char *problem = NULL;
+
+    if (meaning->role == ROLE_START_SEND) {
+        task_add(task, with_request(cue, CUE_DEFER_SEND, line));
+    } else if (meaning->role == ROLE_START_RECEIVE) {
+        task_add(task, with_request(cue, CUE_POST, line));
+    } else if (meaning->role == ROLE_RECEIVE || meaning->role == ROLE_COMPLETE_RECEIVE) {
+        cue.kind = CUE_RECEIVE;
+        cue.has_request = meaning->role == ROLE_COMPLETE_RECEIVE && task->pending.has_request;
+        cue.request = task->pending.request;
+        problem = add_transfer(script, task, line, cue);
+    }
+    task_add(task, (Cue){line->time, CUE_LEAVE});
+    return problem;
+}
+
+const char *picl_new_read(Script *script, Task *task, const PiclLine *line, guint *skipped_count)
+{
+    gboolean is_entry = line->type == PICL_ENTRY;
+    const Meaning *meaning = meaning_of(line->event);
+    Cue cue = {line->time, CUE_PRESENT};
+
+    if (meaning != NULL) {
+        cue.site = trace_add_call_name(script->trace, meaning->name);
+        return (is_entry ? read_entry : read_exit)(script, task, line, meaning, cue);
+    }
+
+    if (line->event >= 0) {
+        g_autofree char *name = g_strdup_printf(_("task %d"), line->event);
+        cue.kind = is_entry ? CUE_ENTER_REGION : CUE_LEAVE_REGION;
+        cue.site = trace_add_region_name(script->trace, name);
+    } else if (line->event == EVENT_TRACING) {
+        task->has_ended = !is_entry;
+    } else if (line->event > EVENT_TRACING) {
+        ++*skipped_count; /* Those below are of the tracing itself. */
+    }
+    task_add(task, cue);
+    return NULL;
+}

@@ -1,0 +1,4 @@
+model_sources += files(
+  'lane.c',
+  'trace.c',
+)

@@ -1,0 +1,9 @@
+report_sources += files(
+  'chrome.c',
+  'chrome_events.c',
+  'chrome_lanes.c',
+  'chrome_samples.c',
+  'json.c',
+  'sddf.c',
+  'sddf_records.c',
+)

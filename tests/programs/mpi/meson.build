@@ -1,0 +1,18 @@
+# Each is built once for each MPI, as exchanges-openmpi.
+foreach family, mpi : mpis
+  foreach name, source : {
+    'calls': '../../bench/calls.c',
+    'cg': '../../../data/examples/cg.c',
+    'exchanges': 'exchanges.c',
+    'md': '../../../data/examples/md.c',
+  }
+    programs += executable(
+      name + '-' + family,
+      source,
+      include_directories: include_directories('../..'),
+      kwargs: as_users_do + {
+        'dependencies': [mpi.as_system(), dependency('threads'), cc.find_library('m')],
+      },
+    )
+  endforeach
+endforeach
