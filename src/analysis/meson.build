@@ -1,7 +1,9 @@
 analysis_sources = files(
   'activity.c',
   'analysis.c',
+  'call_sites.c',
   'call_tree.c',
+  'columns.c',
   'costs.c',
   'envelope.c',
   'facts.c',

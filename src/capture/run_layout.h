@@ -8,6 +8,7 @@
 #define RUN_IO_COLLECTOR_LIBRARY RUN_COLLECTOR_STEM "-io.so"
 
 #define RUN_SAMPLES_FILE "vmon.out"
+#define RUN_NAMES_FILE "vmon.names"
 #define RUN_PROCMON_PREFIX "procmon_"
 #define RUN_PROCMON_SUFFIX ".txt"
 
@@ -19,5 +20,5 @@ enum {
     RUN_DEFAULT_RATE = 250,
 };
 
-/* Whether a collector could have made a file of this name. */
+/* Whether a collector or vmon could have made a file of this name. */
 bool run_is_recorded_file(const char *name);

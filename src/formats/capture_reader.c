@@ -51,15 +51,11 @@ static gboolean read_records(const Input *input, gsize start, CaptureState *stat
         Fields record = fields_block(&file);
 
         if (file.failed) {
-            profile_warn(state->profile, "cut-off",
-                         _("%s: the file is cut off at byte %zu; what comes before was loaded"),
-                         input->path, input->size);
+            format_warn_of_cut(input, state->profile);
             return FALSE;
         }
         if (!capture_state_apply(state, type, &record)) {
-            profile_warn(state->profile, "damaged",
-                         _("%s: the file is damaged at byte %zu; what comes before was loaded"),
-                         input->path, offset);
+            format_warn_of_damage(input, state->profile, offset);
             return FALSE;
         }
     }

@@ -138,6 +138,20 @@ StackId code_add_stack(Code *code, StackId parent, LocationId location)
     return id;
 }
 
+ModuleId code_find_module(const Code *code, const Module *module)
+{
+    g_autofree char *identity = identity_of(module);
+    gpointer id = NULL;
+    return g_hash_table_lookup_extended(code->module_ids, identity, NULL, &id)
+               ? GPOINTER_TO_UINT(id)
+               : NO_ID;
+}
+
+LocationId code_find_location(const Code *code, ModuleId module, guint64 address)
+{
+    return id_map_get(g_ptr_array_index(code->location_ids, module), address);
+}
+
 void code_add_site(Code *code, LocationId location, const Site *site)
 {
     Location *owner = code_location(code, location);

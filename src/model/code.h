@@ -37,6 +37,7 @@ typedef struct {
     guint64 file_mtime;
     AddressRange text; /* Empty if the file could not be read. */
     gboolean has_line_numbers;
+    const char *found_path; /* Where that very build is now, or NULL. */
 } Module;
 
 typedef struct {
@@ -93,6 +94,10 @@ FunctionId code_add_function(Code *code, const Function *function);
 LocationId code_add_location(Code *code, ModuleId module, guint64 address);
 LocationId code_add_marker(Code *code, Marker marker);
 StackId code_add_stack(Code *code, StackId parent, LocationId location);
+
+/* NO_ID if there is none. */
+ModuleId code_find_module(const Code *code, const Module *module);
+LocationId code_find_location(const Code *code, ModuleId module, guint64 address);
 
 /* A location's sites are added one after the other, innermost first. */
 void code_add_site(Code *code, LocationId location, const Site *site);

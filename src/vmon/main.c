@@ -8,6 +8,7 @@
 #include "vmon/options.h"
 #include "vmon/preload.h"
 #include "vmon/run_folder.h"
+#include "vmon/storing.h"
 
 #include <glib/gi18n.h>
 #include <time.h>
@@ -95,8 +96,14 @@ static int record(const Options *options, GStrv *environment)
         *environment = g_get_environ();
     }
 
+    gboolean stores_names = is_recording && options->stores_names;
+    if (stores_names)
+        storing_enter(&job, folder);
+
     g_autoptr(GError) error = NULL;
     int status = child_run(options->command, *environment, &error);
+    if (stores_names)
+        storing_leave(&job, folder);
     if (error != NULL)
         startup_say("%s", error->message);
     else if (is_recording && job_speaks(&job))

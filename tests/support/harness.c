@@ -91,6 +91,8 @@ void outcome_free(Outcome *outcome)
 
 void write_file(const char *path, const char *text)
 {
+    /* GLib 2.74 would leave the tail of a longer file. */
+    g_remove(path);
     g_assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
 }
 
