@@ -55,7 +55,8 @@ static void exchange_edges(const Strip *strip, double *vector)
               &requests[1]);
     MPI_Isend(vector + SIDE, SIDE, MPI_DOUBLE, strip->above, TAG_UPWARDS, MPI_COMM_WORLD,
               &requests[2]);
-    MPI_Isend(last_row, SIDE, MPI_DOUBLE, strip->below, TAG_DOWNWARDS, MPI_COMM_WORLD, &requests[3]);
+    MPI_Isend(last_row, SIDE, MPI_DOUBLE, strip->below, TAG_DOWNWARDS, MPI_COMM_WORLD,
+              &requests[3]);
 
     MPI_Status statuses[4];
     MPI_Waitall(4, requests, statuses);

@@ -1,5 +1,5 @@
-/* Molecular dynamics of Lennard-Jones atoms. Each rank owns a block of them, and copies of the blocks
- * travel around a ring so that every atom meets every other.
+/* Molecular dynamics of Lennard-Jones atoms. Each rank owns a block of them, and copies of the
+ * blocks travel around a ring so that every atom meets every other.
  *
  *     mpicc -O2 -g md.c -o md -lm
  *     mpirun -np 4 vmon --messages -o run ./md
@@ -91,7 +91,8 @@ static double compute_forces(int rank, int size)
 
     for (int shift = 1; shift < size; shift++) {
         MPI_Sendrecv_replace(visitors, 3 * ATOMS, MPI_DOUBLE, (rank + 1) % size, TAG_BLOCK,
-                             (rank + size - 1) % size, TAG_BLOCK, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+                             (rank + size - 1) % size, TAG_BLOCK, MPI_COMM_WORLD,
+                             MPI_STATUS_IGNORE);
         energy += interact(visitors);
     }
     return energy;

@@ -5,7 +5,7 @@
 #include "analysis/trace/tally.h"
 
 typedef struct {
-    CallSiteId site;
+    TraceSiteId site;
     WaitKind kind;
     double seconds;
 
@@ -13,8 +13,8 @@ typedef struct {
     guint waiter_count;
     LaneId longest_waiter;
     LaneId culprit;
-    CallSiteId late_call; /* The one that the culprit came late to. */
-    CallSiteId region;    /* What it was busy with, or NO_ID. */
+    TraceSiteId late_call; /* The one that the culprit came late to. */
+    TraceSiteId region;    /* What it was busy with, or NO_ID. */
 } Blame;
 
 /* `seconds` must be the tally's, and more than none. */

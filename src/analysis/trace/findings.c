@@ -44,7 +44,7 @@ static GArray *find_longest_waits(const Tally *tally)
 {
     GArray *blames = g_array_new(FALSE, FALSE, sizeof(Blame));
 
-    for (CallSiteId site = 0; site < tally->trace->sites->len; site++) {
+    for (TraceSiteId site = 0; site < tally->trace->sites->len; site++) {
         for (WaitKind kind = 0; kind < WAIT_KIND_COUNT; kind++) {
             Blame blame = {site, kind, tally->by_site[site].waiting[kind]};
             if (is_notable(tally, blame.seconds))
@@ -70,14 +70,15 @@ static char *describe_waiters(const Trace *trace, const Blame *blame)
 
 static char *describe_loss(const Tally *tally, const Blame *blame)
 {
-    g_autofree char *place = call_site_describe(trace_site(tally->trace, blame->site));
+    g_autofree char *place = trace_site_describe(trace_site(tally->trace, blame->site));
     g_autofree char *waiters = describe_waiters(tally->trace, blame);
     g_autofree char *lost = unit_format(UNIT_SECONDS, blame->seconds);
     g_autofree char *share =
         unit_format(UNIT_SHARE, blame->seconds / tally->lanes->len / tally_elapsed(tally));
 
     return g_strdup_printf(
-        blame->kind == WAIT_FOR_SENDER ? _("Late senders cost %s (%s of the time): they hold up %s in %s.")
+        blame->kind == WAIT_FOR_SENDER
+            ? _("Late senders cost %s (%s of the time): they hold up %s in %s.")
         : blame->kind == WAIT_FOR_RECEIVER
             ? _("Late receivers cost %s (%s of the time): they hold up %s in %s.")
             : _("Late arrivals at a collective cost %s (%s of the time): they hold up %s in %s."),
@@ -87,22 +88,22 @@ static char *describe_loss(const Tally *tally, const Blame *blame)
 static char *describe_culprit(const Trace *trace, const Blame *blame)
 {
     const char *culprit = trace_lane(trace, blame->culprit)->label;
-    g_autofree char *call = call_site_describe(trace_site(trace, blame->late_call));
-    g_autofree char *region = blame->region != NO_ID
-                                  ? text_shorten(trace_site(trace, blame->region)->name, LONGEST_NAME)
-                                  : NULL;
+    g_autofree char *call = trace_site_describe(trace_site(trace, blame->late_call));
+    g_autofree char *region =
+        blame->region != NO_ID ? text_shorten(trace_site(trace, blame->region)->name, LONGEST_NAME)
+                               : NULL;
 
     if (region == NULL && blame->late_call == blame->site)
         return g_strdup_printf(_("The delay mostly starts with %s."), culprit);
     if (region == NULL)
-        return g_strdup_printf(_("The delay mostly starts with %s, which comes late to %s."), culprit,
-                               call);
+        return g_strdup_printf(_("The delay mostly starts with %s, which comes late to %s."),
+                               culprit, call);
     if (blame->late_call == blame->site)
         return g_strdup_printf(_("The delay mostly starts with %s, which is still in %s."), culprit,
                                region);
     return g_strdup_printf(
-        _("The delay mostly starts with %s, which is still in %s and so comes late to %s."), culprit,
-        region, call);
+        _("The delay mostly starts with %s, which is still in %s and so comes late to %s."),
+        culprit, region, call);
 }
 
 static void add_waits(const Tally *tally, GArray *findings)
@@ -133,14 +134,14 @@ static void add_tiny_messages(const Tally *tally, GArray *findings)
          !is_notable(tally, tally->tiny_overhead)))
         return;
 
-    CallSiteId worst = 0;
-    for (CallSiteId site = 0; site < tally->trace->sites->len; site++)
+    TraceSiteId worst = 0;
+    for (TraceSiteId site = 0; site < tally->trace->sites->len; site++)
         worst = tally->by_site[site].tiny_sends > tally->by_site[worst].tiny_sends ? site : worst;
 
     g_autofree char *count = unit_format(UNIT_COUNT, (double)tally->tiny_sends);
     g_autofree char *limit = unit_format(UNIT_BYTES, TALLY_TINY_BYTES);
     g_autofree char *lost = unit_format(UNIT_SECONDS, tally->tiny_overhead);
-    g_autofree char *place = call_site_describe(trace_site(tally->trace, worst));
+    g_autofree char *place = trace_site_describe(trace_site(tally->trace, worst));
     Finding finding = {"tiny-messages",
                        _("Tiny messages"),
                        "traffic",
@@ -156,7 +157,8 @@ static void add_tiny_messages(const Tally *tally, GArray *findings)
 
 static void add_efficiency(const Tally *tally, GArray *findings)
 {
-    if (tally->lanes->len < 2 || tally->seconds.of[STATE_OVERHEAD] + tally->seconds.of[STATE_IDLE] == 0)
+    if (tally->lanes->len < 2 ||
+        tally->seconds.of[STATE_OVERHEAD] + tally->seconds.of[STATE_IDLE] == 0)
         return;
 
     Efficiency efficiency = tally_efficiency(tally);
@@ -183,8 +185,9 @@ static void add_efficiency(const Tally *tally, GArray *findings)
     }
 
     /* Its seconds are those of the waits, which have findings of their own. */
-    Finding finding = {"efficiency", _("Parallel efficiency"), "utilization",
-                       g_string_free(text, FALSE), NO_ID, NO_ID};
+    Finding finding = {"efficiency",  _("Parallel efficiency"),
+                       "utilization", g_string_free(text, FALSE),
+                       NO_ID,         NO_ID};
     g_array_append_val(findings, finding);
 }
 
@@ -209,7 +212,7 @@ static void add_unfinished_calls(const Tally *tally, GArray *findings)
         finding.seconds += tally_overlap(tally, call->enter, call->leave) / tally->lanes->len;
         if (++count > MOST_UNFINISHED_CALLS)
             continue;
-        g_autofree char *place = call_site_describe(trace_site(tally->trace, call->site));
+        g_autofree char *place = trace_site_describe(trace_site(tally->trace, call->site));
         g_autofree char *seconds = unit_format(UNIT_SECONDS, call->leave - call->enter);
         g_string_append(list, count > 1 ? "; " : "");
         /* Translators: "rank 1 for 3.20 s in MPI_Recv". */

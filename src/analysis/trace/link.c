@@ -40,18 +40,18 @@ static void drop_cancelled_sends(Lane *lane)
 static void name_sites(Trace *trace, const Code *code)
 {
     guint count = trace->sites->len;
-    g_autofree CallSiteId *named = g_new(CallSiteId, count);
+    g_autofree TraceSiteId *named = g_new(TraceSiteId, count);
 
-    for (CallSiteId id = 0; id < count; id++) {
-        CallSite site = *trace_site(trace, id);
+    for (TraceSiteId id = 0; id < count; id++) {
+        TraceSite site = *trace_site(trace, id);
         if (site.location != NO_ID) {
             const Site *source = code_site(code, site.location, 0);
-            site = (CallSite){.name = site.name,
-                              .location = NO_ID,
-                              .function = source->function,
-                              .caller = code_function(code, source->function)->name,
-                              .file = source->file,
-                              .line = source->line};
+            site = (TraceSite){.name = site.name,
+                               .location = NO_ID,
+                               .function = source->function,
+                               .caller = code_function(code, source->function)->name,
+                               .file = source->file,
+                               .line = source->line};
         }
         named[id] = trace_add_site(trace, &site);
     }

@@ -9,7 +9,8 @@ enum {
     LONGEST_SEARCH = 256,
 };
 
-/* The sends to one process. Those of a channel are chained in order, from a slot of a hash table. */
+/* The sends to one process. Those of a channel are chained in order, from a slot of a hash table.
+ */
 typedef struct {
     Trace *trace;
     const GArray *sends;
@@ -119,7 +120,8 @@ static int compare_receives(gconstpointer first, gconstpointer second, gpointer 
         run_time_of_first_call(trace_lane(trace, b->lane), receive_at(trace, *b)));
 }
 
-/* Some traces record a receive's wildcards, and not what it got. It takes the earliest that fits. */
+/* Some traces record a receive's wildcards, and not what it got. It takes the earliest that fits.
+ */
 static void match_wildcards(Trace *trace, GArray *sends, const GArray *receives)
 {
     g_array_sort_with_data(sends, compare_sends, trace);

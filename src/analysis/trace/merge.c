@@ -19,7 +19,8 @@ void merge_add(Merge *merge, guint32 source, double time)
     g_array_append_val(merge, head);
 
     MergeHead *heads = (MergeHead *)merge->data;
-    for (; position > 0 && is_before(head, heads[(position - 1) / 2]); position = (position - 1) / 2)
+    for (; position > 0 && is_before(head, heads[(position - 1) / 2]);
+         position = (position - 1) / 2)
         heads[position] = heads[(position - 1) / 2];
     heads[position] = head;
 }

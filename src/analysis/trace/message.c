@@ -110,10 +110,12 @@ GArray *messages_list(const Tally *tally, guint most)
 
     for (guint32 source = 0; source < 2 * trace->lanes->len; source++) {
         const Lane *lane = trace_lane(trace, source / 2);
-        next[source] = (source % 2 == 0 ? lane_sends_before : lane_receives_before)(lane, tally->from);
+        next[source] =
+            (source % 2 == 0 ? lane_sends_before : lane_receives_before)(lane, tally->from);
         merge_add(merge, source, time_of_entry(trace, source, next[source]));
     }
-    for (MergeHead head; messages->len < most && merge_peek(merge, &head) && head.time <= tally->to;) {
+    for (MergeHead head;
+         messages->len < most && merge_peek(merge, &head) && head.time <= tally->to;) {
         MessageId id = message_to_list(tally, head.source, next[head.source]++);
         if (id != NO_ID)
             g_array_append_val(messages, id);

@@ -84,7 +84,8 @@ static void summarise(Steps *steps, double to)
         float level = level_of(steps, i);
         float *block_peak = &g_array_index(steps->block_peaks, float, i / STEPS_PER_BLOCK);
         *block_peak = MAX(*block_peak, level);
-        steps->integral += level * ((i + 1 < count ? time_of(steps, i + 1) : to) - time_of(steps, i));
+        steps->integral +=
+            level * ((i + 1 < count ? time_of(steps, i + 1) : to) - time_of(steps, i));
         if (level > steps->peak) {
             steps->peak = level;
             steps->peak_time = time_of(steps, i);
@@ -95,8 +96,9 @@ static void summarise(Steps *steps, double to)
 /* The first half of the sources are the lanes' sends, so that at a tie a message is sent first. */
 static double time_of_entry(const Trace *trace, guint32 source, guint index)
 {
-    const Lane *lane = trace_lane(trace, source % trace->lanes->len);
-    if (source < trace->lanes->len)
+    gboolean is_send = source < trace->lanes->len;
+    const Lane *lane = trace_lane(trace, is_send ? source : source - trace->lanes->len);
+    if (is_send)
         return index < lane->sends->len ? lane_sent_time(lane, index) : INFINITY;
     return index < lane->receives->len ? lane_received_time(lane, index) : INFINITY;
 }
@@ -117,7 +119,7 @@ static GPtrArray *sweep(const Tally *tally, Measure measure, gboolean is_by_rece
 
     for (MergeHead head; merge_peek(merge, &head) && head.time <= tally->to;) {
         gboolean is_send = head.source < trace->lanes->len;
-        LaneId id = head.source % trace->lanes->len;
+        LaneId id = is_send ? head.source : head.source - trace->lanes->len;
         const Transfer *transfer =
             (is_send ? lane_send : lane_receive)(trace_lane(trace, id), next[head.source]++);
         merge_advance(merge, time_of_entry(trace, head.source, next[head.source]));

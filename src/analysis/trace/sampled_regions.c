@@ -9,9 +9,9 @@ typedef struct {
     IdMap *regions_by_stack;
 } Painter;
 
-static CallSiteId region_of(Painter *painter, StackId stack)
+static TraceSiteId region_of(Painter *painter, StackId stack)
 {
-    CallSiteId region = id_map_get(painter->regions_by_stack, stack);
+    TraceSiteId region = id_map_get(painter->regions_by_stack, stack);
     if (region != NO_ID)
         return region;
 
@@ -20,13 +20,13 @@ static CallSiteId region_of(Painter *painter, StackId stack)
     if (site == NULL)
         site = code_outermost_site(code, code_stack(code, stack)->location);
 
-    CallSite routine = {code_function(code, site->function)->name, TRUE, NO_ID, site->function};
+    TraceSite routine = {code_function(code, site->function)->name, TRUE, NO_ID, site->function};
     region = trace_add_site(painter->profile->trace, &routine);
     id_map_set(painter->regions_by_stack, stack, region);
     return region;
 }
 
-static void add_mark(const Lane *lane, double time, CallSiteId region)
+static void add_mark(const Lane *lane, double time, TraceSiteId region)
 {
     RegionMark mark = {time, region, region};
     g_array_append_val(lane->marks, mark);
@@ -38,7 +38,7 @@ static void paint(Painter *painter, const Lane *lane, const SampleSeries *series
     /* Timers fire on the kernel's ticks, so samples of steady work are not evenly spaced. */
     static const double slack = 2.5;
 
-    CallSiteId open = NO_ID;
+    TraceSiteId open = NO_ID;
     double painted = lane->begin;
 
     for (guint i = 0; i < series->samples->len && painted < lane->end; i++) {
@@ -46,7 +46,7 @@ static void paint(Painter *painter, const Lane *lane, const SampleSeries *series
         if (sample->time <= painted)
             continue;
 
-        CallSiteId region = region_of(painter, sample->stack);
+        TraceSiteId region = region_of(painter, sample->stack);
         double weight = period * sample->hits;
         double from = sample->time - painted > slack * weight ? sample->time - weight : painted;
         if (from >= lane->end)

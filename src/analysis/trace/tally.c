@@ -59,8 +59,8 @@ static void count_calls(Counter *counter, const Lane *lane, LaneTally *sums)
 
         site->waiting[call->wait_kind] += idle;
         tally->by_lane[call->awaited].caused_waiting += idle;
-        pair_of(counter, trace_lane(tally->trace, call->awaited)->address, lane->address)->waiting +=
-            idle;
+        pair_of(counter, trace_lane(tally->trace, call->awaited)->address, lane->address)
+            ->waiting += idle;
     }
     for (guint i = 0; i < lane->totals->len; i++) {
         const CallTotal *total = &g_array_index(lane->totals, CallTotal, i);

@@ -26,9 +26,9 @@ Pending describe_send(int count, MPI_Datatype type, int peer, int tag, MPI_Comm 
         return (Pending){PENDING_NOTHING};
 
     Communicator communicator = communicators_find(comm);
-    return (Pending){PENDING_SEND,
-                     .envelope = {communicator.context, communicator_world_rank(&communicator, peer),
-                                  tag, size_of_items(count, type)}};
+    return (Pending){PENDING_SEND, .envelope = {communicator.context,
+                                                communicator_world_rank(&communicator, peer), tag,
+                                                size_of_items(count, type)}};
 }
 
 Pending describe_receive(int peer, MPI_Comm comm)

@@ -1,5 +1,6 @@
 /* The table of the MPI calls that are traced. A row has the call's name in C and in Fortran, its
- * parameters, and what to do before it and after it has succeeded. wrappers.c defines those steps. */
+ * parameters, and what to do before it and after it has succeeded. wrappers.c defines those steps.
+ */
 #pragma once
 
 #include "collect/mpi/each.h"

@@ -1,5 +1,6 @@
-/* Knows the world ranks of every communicator's members, and gives it a name that they all arrive at
- * by themselves. The tracer sends nothing, so it cannot hang a job of which some ranks run untraced. */
+/* Knows the world ranks of every communicator's members, and gives it a name that they all arrive
+ * at by themselves. The tracer sends nothing, so it cannot hang a job of which some ranks run
+ * untraced. */
 #pragma once
 
 #include <mpi.h>

@@ -4,7 +4,8 @@
 #define BARE(...) __VA_ARGS__
 #define EACH(M, list) EACH_OF(M, BARE list)
 
-#define EACH_OF(M, ...) EACH_BY_COUNT(__VA_ARGS__, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)(M, __VA_ARGS__)
+#define EACH_OF(M, ...)                                                                            \
+    EACH_BY_COUNT(__VA_ARGS__, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)(M, __VA_ARGS__)
 #define EACH_BY_COUNT(a, b, c, d, e, f, g, h, i, j, k, l, count, ...) EACH_##count
 
 #define EACH_1(M, first) M(first)

@@ -1,9 +1,9 @@
 /* The MPI functions that libvmon-mpi.so exports.
  *
  * MPIs disagree on whether a handle is an integer or a pointer, but either travels in one word, so
- * these pass words on without looking at them. Every Fortran binding ends in a C function, under its
- * MPI_ or its PMPI_ name. Tracing both names there serves all languages with one set of wrappers, and
- * also works below another PMPI tool. A Fortran entry only notes who called it. */
+ * these pass words on without looking at them. Every Fortran binding ends in a C function, under
+ * its MPI_ or its PMPI_ name. Tracing both names there serves all languages with one set of
+ * wrappers, and also works below another PMPI tool. A Fortran entry only notes who called it. */
 
 #include "collect/mpi/loader.h"
 #include "collect/runtime/collector.h"
@@ -68,7 +68,8 @@ static AnyFunction begin_entry(CallId call, Entry *entry)
     {                                                                                              \
         static _Atomic(AnyFunction) known;                                                         \
         fortran_caller = CALLER;                                                                   \
-        ((__typeof__(function) *)next_function(&known, #function, CALLER))(BARE parameters, error); \
+        ((__typeof__(function) *)next_function(&known, #function, CALLER))(BARE parameters,        \
+                                                                           error);                 \
         fortran_caller = 0;                                                                        \
     }
 

@@ -20,7 +20,8 @@ void handle_map_remove(HandleMap *map, uint64_t key);
 /* Returns where the key's value goes, or NULL if memory has run out. */
 void *handle_map_place(HandleMap *map, uint64_t key);
 
-/* All maps share one lock, which does nothing unless MPI may be called by several threads at once. */
+/* All maps share one lock, which does nothing unless MPI may be called by several threads at once.
+ */
 extern bool handle_maps_are_shared;
 void handle_maps_lock(void);
 void handle_maps_unlock(void);

@@ -1,4 +1,5 @@
-/* What libvmon.so offers to the MPI tracer, which is a library of its own. Nothing here knows MPI. */
+/* What libvmon.so offers to the MPI tracer, which is a library of its own. Nothing here knows MPI.
+ */
 #pragma once
 
 #include "capture/messages.h"
@@ -11,7 +12,8 @@
 /* A thread's calls on their way to the file. */
 typedef struct Stream Stream;
 
-/* Names a call, a send or a collective operation until it is completed, perhaps by another thread. */
+/* Names a call, a send or a collective operation until it is completed, perhaps by another thread.
+ */
 typedef struct {
     const Stream *stream;
     uint32_t number;
@@ -33,7 +35,8 @@ typedef struct {
 
     /* These go between the two. What is open is completed by a later call. */
     Ticket (*send)(Stream *stream, const Envelope *envelope, bool is_open);
-    Ticket (*attend)(Stream *stream, const Envelope *envelope, CapturePattern pattern, bool is_open);
+    Ticket (*attend)(Stream *stream, const Envelope *envelope, CapturePattern pattern,
+                     bool is_open);
     void (*conclude)(Stream *stream, Ticket opened, CaptureOutcome outcome);
     Ticket (*post)(const Stream *stream);
     void (*receive)(Stream *stream, const Envelope *envelope, Ticket posted);

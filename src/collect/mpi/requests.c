@@ -111,7 +111,8 @@ MPI_Status *requests_watch(Call *call, int count, const MPI_Request *requests, M
     for (int i = 0; call->snapshots != NULL && i < count; i++)
         call->snapshots[i] = find(requests[i]);
 
-    if (statuses != MPI_STATUS_IGNORE && statuses != MPI_STATUSES_IGNORE)
+    /* Both families spell MPI_STATUS_IGNORE the same way. */
+    if (statuses != MPI_STATUSES_IGNORE)
         call->statuses = statuses;
     return call->statuses;
 }

@@ -13,7 +13,8 @@ void requests_expect_cancellations(void);
 
 /* Before a call that may complete some. Returns the statuses to give to MPI: `statuses`, or our
  * own if the program ignores them. */
-MPI_Status *requests_watch(Call *call, int count, const MPI_Request *requests, MPI_Status *statuses);
+MPI_Status *requests_watch(Call *call, int count, const MPI_Request *requests,
+                           MPI_Status *statuses);
 
 /* After it. `indexes` is NULL if the first `count` were completed. */
 void requests_complete(Call *call, int count, const int *indexes);

@@ -40,7 +40,8 @@ struct Stream {
 void stream_enter(Stream *stream, const char *name, uintptr_t return_address);
 void stream_leave(Stream *stream);
 Ticket stream_send(Stream *stream, const Envelope *envelope, bool is_open);
-Ticket stream_attend(Stream *stream, const Envelope *envelope, CapturePattern pattern, bool is_open);
+Ticket stream_attend(Stream *stream, const Envelope *envelope, CapturePattern pattern,
+                     bool is_open);
 void stream_conclude(Stream *stream, Ticket opened, CaptureOutcome outcome);
 Ticket stream_post(const Stream *stream);
 void stream_receive(Stream *stream, const Envelope *envelope, Ticket posted);

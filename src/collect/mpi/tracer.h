@@ -11,7 +11,7 @@ typedef enum {
 #define NAME_CALL(Name, ...) CALL_##Name,
     ALL_CALLS(NAME_CALL)
 #undef NAME_CALL
-        CALL_COUNT,
+    CALL_COUNT,
 } CallId;
 
 typedef void (*AnyFunction)(void);

@@ -1,5 +1,6 @@
 /* The tracer for one MPI: a wrapper for each row of the table of calls. It is compiled against each
- * mpi.h that the build finds. Wrappers are never called from a signal handler, and so may allocate. */
+ * mpi.h that the build finds. Wrappers are never called from a signal handler, and so may allocate.
+ */
 
 #include "collect/mpi/handle_map.h"
 #include "collect/mpi/parameter_types.h"
@@ -78,7 +79,8 @@ static void begin_job(Call *call)
 
 /* With nothing to exchange, MPI need not wait for anyone. */
 #define BARRIER ATTEND(CAPTURE_PATTERN_BARRIER, -1, 0)
-#define AMONG_ALL(size) ATTEND(bytes > 0 ? CAPTURE_PATTERN_BARRIER : CAPTURE_PATTERN_LOOSE, -1, size)
+#define AMONG_ALL(size)                                                                            \
+    ATTEND(bytes > 0 ? CAPTURE_PATTERN_BARRIER : CAPTURE_PATTERN_LOOSE, -1, size)
 #define FROM_ROOT(size) ATTEND(CAPTURE_PATTERN_FROM_ROOT, root, size)
 #define TO_ROOT(size) ATTEND(CAPTURE_PATTERN_TO_ROOT, root, size)
 #define LOOSELY(size) ATTEND(CAPTURE_PATTERN_LOOSE, -1, size)

@@ -78,7 +78,7 @@ static Stream *open_stream(CaptureState *state, guint32 number, guint32 tid)
         return NULL;
 
     stream = g_new(Stream, 1);
-    *stream = (Stream){trace, lane, g_array_new(FALSE, FALSE, sizeof(CallSiteId))};
+    *stream = (Stream){trace, lane, g_array_new(FALSE, FALSE, sizeof(TraceSiteId))};
     place_in_job(NULL, stream, state);
     g_hash_table_insert(calls_of(state)->streams, GUINT_TO_POINTER(number), stream);
     return stream;
@@ -98,8 +98,9 @@ gboolean capture_calls_read_site(CaptureState *state, Fields *fields)
     if (stream == NULL)
         return FALSE;
 
-    LocationId location = stack != NO_ID ? code_stack(state->profile->code, stack)->location : NO_ID;
-    CallSiteId site = trace_add_site(stream->trace, &(CallSite){name, FALSE, location, NO_ID});
+    LocationId location =
+        stack != NO_ID ? code_stack(state->profile->code, stack)->location : NO_ID;
+    TraceSiteId site = trace_add_site(stream->trace, &(TraceSite){name, FALSE, location, NO_ID});
     g_array_append_val(stream->sites, site);
     return TRUE;
 }
@@ -116,7 +117,7 @@ static gboolean read_enter(Stream *stream, guint64 site, Fields *fields)
     double time = pass_time(stream, fields_number(fields));
     if (fields->failed || site >= stream->sites->len)
         return FALSE;
-    lane_enter(stream->lane, time, g_array_index(stream->sites, CallSiteId, site));
+    lane_enter(stream->lane, time, g_array_index(stream->sites, TraceSiteId, site));
     return TRUE;
 }
 
@@ -130,7 +131,8 @@ static gboolean read_context(Stream *stream, guint64 slot, Fields *fields)
 
 static gboolean read_outcome(const Lane *lane, guint64 outcome, Fields *fields)
 {
-    const GArray *opened = outcome == CAPTURE_COLLECTIVE_COMPLETED ? lane->attendances : lane->sends;
+    const GArray *opened =
+        outcome == CAPTURE_COLLECTIVE_COMPLETED ? lane->attendances : lane->sends;
     guint64 age = fields_number(fields);
     if (fields->failed || age >= opened->len)
         return FALSE;
@@ -188,8 +190,13 @@ static gboolean read_envelope(Stream *stream, CaptureNote kind, guint64 value, F
         stream->probed = transfer;
         stream->has_probed = TRUE;
     } else {
-        Attendance attendance = {bytes, transfer.first_call, transfer.last_call, transfer.context,
-                                 NO_ID, peer, tag < PATTERN_COUNT ? tag : PATTERN_LOOSE};
+        Attendance attendance = {bytes,
+                                 transfer.first_call,
+                                 transfer.last_call,
+                                 transfer.context,
+                                 NO_ID,
+                                 peer,
+                                 tag < PATTERN_COUNT ? tag : PATTERN_LOOSE};
         g_array_append_val(lane->attendances, attendance);
     }
     return TRUE;

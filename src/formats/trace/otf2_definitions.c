@@ -150,7 +150,7 @@ static OTF2_CallbackCode on_region(void *data, OTF2_RegionRef self, OTF2_StringR
                                    uint32_t last_line)
 {
     Otf2Definitions *definitions = data;
-    CallSite site = {otf2_string(definitions, name), FALSE, NO_ID, NO_ID};
+    TraceSite site = {otf2_string(definitions, name), FALSE, NO_ID, NO_ID};
 
     /* Archives that were converted from other formats name no paradigm. */
     site.is_region = paradigm != OTF2_PARADIGM_MPI && !g_str_has_prefix(site.name, "MPI_");

@@ -13,7 +13,7 @@ typedef struct {
     IdMap *placed_sites; /* By the sites of a call and of the region around it. */
     guint call_depth;
     gboolean has_calls;
-    CallSiteId nameless_call;
+    TraceSiteId nameless_call;
 } Events;
 
 static OTF2_CallbackCode add(const Events *events, OTF2_TimeStamp time, Cue cue)
@@ -30,16 +30,16 @@ static OTF2_CallbackCode add(const Events *events, OTF2_TimeStamp time, Cue cue)
 }
 
 /* The region around a call is all that the archive knows of where it was made. */
-static CallSiteId place_call(const Events *events, CallSiteId call)
+static TraceSiteId place_call(const Events *events, TraceSiteId call)
 {
     if (events->open_regions->len == 0)
         return call;
 
-    CallSiteId region =
-        g_array_index(events->open_regions, CallSiteId, events->open_regions->len - 1);
-    CallSiteId placed = id_map_get(events->placed_sites, id_pair(call, region));
+    TraceSiteId region =
+        g_array_index(events->open_regions, TraceSiteId, events->open_regions->len - 1);
+    TraceSiteId placed = id_map_get(events->placed_sites, id_pair(call, region));
     if (placed == NO_ID) {
-        CallSite site = *trace_site(events->trace, call);
+        TraceSite site = *trace_site(events->trace, call);
         site.caller = trace_site(events->trace, region)->name;
         placed = trace_add_site(events->trace, &site);
         id_map_set(events->placed_sites, id_pair(call, region), placed);
@@ -51,7 +51,7 @@ static CallSiteId place_call(const Events *events, CallSiteId call)
 static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef region)
 {
     Events *events = data;
-    CallSiteId site = id_map_get(events->definitions->sites, region);
+    TraceSiteId site = id_map_get(events->definitions->sites, region);
     if (site == NO_ID)
         return OTF2_CALLBACK_INTERRUPT;
 
@@ -231,9 +231,10 @@ OTF2_ErrorCode otf2_events_read(const Otf2Definitions *definitions, OTF2_Reader 
         return location->event_count > 0 ? OTF2_ERROR_FILE_CAN_NOT_OPEN : OTF2_SUCCESS;
 
     Trace *trace = definitions->script->trace;
-    g_autoptr(GArray) open_regions = g_array_new(FALSE, FALSE, sizeof(CallSiteId));
+    g_autoptr(GArray) open_regions = g_array_new(FALSE, FALSE, sizeof(TraceSiteId));
     g_autoptr(IdMap) placed_sites = id_map_new();
-    Events events = {definitions,  trace, task, open_regions,
+    Events events = {definitions,  trace,
+                     task,         open_regions,
                      placed_sites, .nameless_call = trace_add_call_name(trace, "MPI")};
     register_callbacks(reader, source, &events);
 

@@ -13,11 +13,31 @@ enum {
 
 /* By type, as the verbose form of the old format begins its lines. */
 static const char *const verbose_names[PICL_LAST_TYPE + 1] = {
-    NULL,          "trace_start", "open",          "load",        "send",
-    "probe",       "recv",        "recv_blocking", "recv_waking", "message",
-    "sync",        "compstats",   "commstats",     "close",       "trace_level",
-    "trace_mark",  "trace_message", "trace_stop",  "trace_flush", "trace_exit",
-    "block_begin", "block_end",   "trace_mark_array", NULL,       "trace_files",
+    NULL,
+    "trace_start",
+    "open",
+    "load",
+    "send",
+    "probe",
+    "recv",
+    "recv_blocking",
+    "recv_waking",
+    "message",
+    "sync",
+    "compstats",
+    "commstats",
+    "close",
+    "trace_level",
+    "trace_mark",
+    "trace_message",
+    "trace_stop",
+    "trace_flush",
+    "trace_exit",
+    "block_begin",
+    "block_end",
+    "trace_mark_array",
+    NULL,
+    "trace_files",
 };
 
 /* Moves past the word, and is FALSE if that is no number. */

@@ -30,40 +30,40 @@ typedef struct {
 } Layout;
 
 typedef struct {
-    int event;
     const char *name;
+    int event;
     Role role;
     Layout layout;
 } Meaning;
 
 static const Meaning meanings[] = {
-    {-15, "set buffering"},
-    {-16, "query status"},
-    {-21, "send", ROLE_SEND},
-    {-22, "buffered send", ROLE_SEND},
-    {-23, "synchronous send", ROLE_SEND},
-    {-24, "ready send", ROLE_SEND},
-    {-27, "start send", ROLE_START_SEND},
-    {-30, "complete send", ROLE_COMPLETE_SEND},
-    {-31, "complete send", ROLE_COMPLETE_SEND},
-    {-32, "cancel send", ROLE_CANCEL_SEND},
-    {-33, "start buffered send", ROLE_START_SEND},
-    {-34, "test send", ROLE_COMPLETE_SEND},
-    {-35, "test send"},
-    {-36, "complete send", ROLE_COMPLETE_SEND},
-    {-37, "complete send", ROLE_COMPLETE_SEND},
-    {-38, "cancel send", ROLE_CANCEL_SEND},
-    {-39, "start synchronous send", ROLE_START_SEND},
-    {-40, "test send", ROLE_COMPLETE_SEND},
-    {-41, "test send"},
-    {-52, "receive", ROLE_RECEIVE},
-    {-57, "start receive", ROLE_START_RECEIVE},
-    {-60, "complete receive", ROLE_COMPLETE_RECEIVE},
-    {-61, "complete receive", ROLE_COMPLETE_RECEIVE},
-    {-402, "barrier", ROLE_COLLECTIVE, {PATTERN_BARRIER, 0}},
-    {-782, "allreduce", ROLE_COLLECTIVE, {PATTERN_BARRIER, 1, TRUE}},
-    {-785, "broadcast", ROLE_COLLECTIVE, {PATTERN_FROM_ROOT, 2, TRUE, TRUE}},
-    {-790, "reduce", ROLE_COLLECTIVE, {PATTERN_TO_ROOT, 2, TRUE, TRUE}},
+    {"set buffering", -15},
+    {"query status", -16},
+    {"send", -21, ROLE_SEND},
+    {"buffered send", -22, ROLE_SEND},
+    {"synchronous send", -23, ROLE_SEND},
+    {"ready send", -24, ROLE_SEND},
+    {"start send", -27, ROLE_START_SEND},
+    {"complete send", -30, ROLE_COMPLETE_SEND},
+    {"complete send", -31, ROLE_COMPLETE_SEND},
+    {"cancel send", -32, ROLE_CANCEL_SEND},
+    {"start buffered send", -33, ROLE_START_SEND},
+    {"test send", -34, ROLE_COMPLETE_SEND},
+    {"test send", -35},
+    {"complete send", -36, ROLE_COMPLETE_SEND},
+    {"complete send", -37, ROLE_COMPLETE_SEND},
+    {"cancel send", -38, ROLE_CANCEL_SEND},
+    {"start synchronous send", -39, ROLE_START_SEND},
+    {"test send", -40, ROLE_COMPLETE_SEND},
+    {"test send", -41},
+    {"receive", -52, ROLE_RECEIVE},
+    {"start receive", -57, ROLE_START_RECEIVE},
+    {"complete receive", -60, ROLE_COMPLETE_RECEIVE},
+    {"complete receive", -61, ROLE_COMPLETE_RECEIVE},
+    {"barrier", -402, ROLE_COLLECTIVE, {PATTERN_BARRIER, 0}},
+    {"allreduce", -782, ROLE_COLLECTIVE, {PATTERN_BARRIER, 1, TRUE}},
+    {"broadcast", -785, ROLE_COLLECTIVE, {PATTERN_FROM_ROOT, 2, TRUE, TRUE}},
+    {"reduce", -790, ROLE_COLLECTIVE, {PATTERN_TO_ROOT, 2, TRUE, TRUE}},
 };
 
 static const Meaning *meaning_of(int event)

@@ -1,5 +1,5 @@
-/* The events of PICL's first format. A call is one record at one moment; its length follows from the
- * statistics around it, which sum up the time spent in the library. */
+/* The events of PICL's first format. A call is one record at one moment; its length follows from
+ * the statistics around it, which sum up the time spent in the library. */
 
 #include "formats/trace/picl_line.h"
 

@@ -47,8 +47,8 @@ static gboolean recognises(const Input *head)
             *(record_count == 0 ? &title_count : &other_count) += 1;
             continue;
         }
-        is_likely |= (record_count == 0 && can_begin_trace(&line, lines.line->str)) ||
-                     is_transfer(&line);
+        is_likely |=
+            (record_count == 0 && can_begin_trace(&line, lines.line->str)) || is_transfer(&line);
         record_count += picl_line_is_event(&line);
     }
     return is_likely && record_count > 0 && record_count >= other_count;
@@ -113,11 +113,12 @@ static gboolean read_picl(const Input *input, Profile *profile, GError **error)
     guint skipped_count = read_lines(script);
 
     if (skipped_count > 0)
-        profile_warn(profile, "unknown-events",
-                     ngettext("%s: %u record is of an event that VProf does not know, and was skipped",
-                              "%s: %u records are of events that VProf does not know, and were skipped",
-                              skipped_count),
-                     input->path, skipped_count);
+        profile_warn(
+            profile, "unknown-events",
+            ngettext("%s: %u record is of an event that VProf does not know, and was skipped",
+                     "%s: %u records are of events that VProf does not know, and were skipped",
+                     skipped_count),
+            input->path, skipped_count);
     return script_finish(script, error);
 }
 

@@ -24,8 +24,8 @@ typedef enum {
 typedef struct {
     double time; /* In seconds since the script's origin. */
     CueKind kind;
-    CallSiteId site; /* What happens outside any call gets one of this name, and of no length. */
-    Address peer;    /* Or the root. */
+    TraceSiteId site; /* What happens outside any call gets one of this name, and of no length. */
+    Address peer;     /* Or the root. */
     gint32 tag;
     guint32 context;
     Pattern pattern : 8;

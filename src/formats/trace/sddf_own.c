@@ -37,13 +37,14 @@ static guint32 index_in(const Own *own, const char *name, guint count)
 
 static gboolean refuse_reference(const Own *own)
 {
-    return sddf_refuse(own->parser, _("the record refers to something that none before it defines"));
+    return sddf_refuse(own->parser,
+                       _("the record refers to something that none before it defines"));
 }
 
-static CallSiteId site_of(const Own *own)
+static TraceSiteId site_of(const Own *own)
 {
     guint32 index = index_in(own, "site", own->sites->len);
-    return index != NO_ID ? g_array_index(own->sites, CallSiteId, index) : NO_ID;
+    return index != NO_ID ? g_array_index(own->sites, TraceSiteId, index) : NO_ID;
 }
 
 static const char *text_or_null(const Own *own, const char *name)
@@ -61,7 +62,8 @@ static double since_start(const Own *own, const Process *process, double time)
 static gboolean take_end(const Own *own, const char *name, double *end)
 {
     *end = sddf_real(own->parser, name);
-    return (script_is_time(*end) && *end >= own->time) || sddf_refuse(own->parser, _(SDDF_BAD_TIME));
+    return (script_is_time(*end) && *end >= own->time) ||
+           sddf_refuse(own->parser, _(SDDF_BAD_TIME));
 }
 
 static gboolean read_trace(Own *own)
@@ -128,14 +130,14 @@ static gboolean read_lane(Own *own)
 
 static gboolean read_site(Own *own)
 {
-    CallSite site = {.name = sddf_text(own->parser, "name"),
-                     .is_region = field(own, "is region") > 0,
-                     .location = NO_ID,
-                     .function = NO_ID,
-                     .caller = text_or_null(own, "caller"),
-                     .file = text_or_null(own, "file"),
-                     .line = (guint)field(own, "line")};
-    CallSiteId id = trace_add_site(own->script->trace, &site);
+    TraceSite site = {.name = sddf_text(own->parser, "name"),
+                      .is_region = field(own, "is region") > 0,
+                      .location = NO_ID,
+                      .function = NO_ID,
+                      .caller = text_or_null(own, "caller"),
+                      .file = text_or_null(own, "file"),
+                      .line = (guint)field(own, "line")};
+    TraceSiteId id = trace_add_site(own->script->trace, &site);
     g_array_append_val(own->sites, id);
     own->script->trace->has_sampled_regions |= field(own, "is sampled") > 0;
     return TRUE;
@@ -151,7 +153,8 @@ static gboolean read_call(Own *own)
     if (!take_end(own, "end", &end))
         return FALSE;
 
-    double latest = lane->calls->len > 0 ? lane_call(lane, lane->calls->len - 1)->leave : lane->begin;
+    double latest =
+        lane->calls->len > 0 ? lane_call(lane, lane->calls->len - 1)->leave : lane->begin;
     double blocked = sddf_real(own->parser, "blocked seconds");
     Call call = {.enter = fmax(since_start(own, lane->process, own->time), latest),
                  .site = site_of(own),
@@ -234,7 +237,8 @@ static gboolean read_region_end(Own *own)
 
 static gboolean read_total(Own *own)
 {
-    CallTotal total = {site_of(own), MAX(field(own, "calls"), 0), sddf_real(own->parser, "seconds")};
+    CallTotal total = {site_of(own), MAX(field(own, "calls"), 0),
+                       sddf_real(own->parser, "seconds")};
     if (total.site == NO_ID || !script_is_time(total.seconds))
         return refuse_reference(own);
     g_array_append_val(own->lane->totals, total);
@@ -294,7 +298,7 @@ static gboolean read_record(gpointer state, const SddfParser *parser)
 static gpointer begin(Script *script)
 {
     Own own = {script, g_ptr_array_new(), g_ptr_array_new(),
-               g_array_new(FALSE, FALSE, sizeof(CallSiteId))};
+               g_array_new(FALSE, FALSE, sizeof(TraceSiteId))};
     return g_memdup2(&own, sizeof own);
 }
 

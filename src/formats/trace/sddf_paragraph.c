@@ -73,7 +73,8 @@ static gboolean read_record(gpointer state, const SddfParser *parser)
         cue.context = trace_add_context(script->trace, 0);
     }
     if (cue.kind == CUE_ENTER_REGION) {
-        g_autofree char *name = g_strdup_printf(_("task %d"), (int)sddf_whole(parser, "task id", 0));
+        g_autofree char *name =
+            g_strdup_printf(_("task %d"), (int)sddf_whole(parser, "task id", 0));
         cue.site = trace_add_region_name(script->trace, name);
     }
     task->has_ended |= strcmp(meaning->record, "monitor stop") == 0;

@@ -22,7 +22,7 @@ typedef struct {
     /* For whoever reads its records, and zero at first. */
     gconstpointer vocabulary;
     gconstpointer meaning;
-    CallSiteId site;
+    TraceSiteId site;
 } SddfDescriptor;
 
 /* A scalar is an array of one. */

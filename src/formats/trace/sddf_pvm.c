@@ -125,7 +125,8 @@ static Cue make_transfer(const Pvm *pvm, CueKind kind, Address peer)
     cue.kind = kind;
     cue.peer = peer;
     cue.tag = (gint32)field(pvm, pvm->names->tag, ANY_TAG);
-    cue.context = trace_add_context(pvm->script->trace, (guint32)field(pvm, pvm->names->context, 0));
+    cue.context =
+        trace_add_context(pvm->script->trace, (guint32)field(pvm, pvm->names->context, 0));
     return cue;
 }
 
@@ -398,7 +399,8 @@ static void end(gpointer state)
 
     for (guint i = 0; i < pvm->script->tasks->len; i++) {
         Task *task = g_ptr_array_index(pvm->script->tasks, i);
-        const char *host = g_hash_table_lookup(pvm->hosts, GINT_TO_POINTER(task->address & HOST_MASK));
+        const char *host =
+            g_hash_table_lookup(pvm->hosts, GINT_TO_POINTER(task->address & HOST_MASK));
         task->host = host != NULL ? host : "";
         has_totals |= task->totals->len > 0;
     }

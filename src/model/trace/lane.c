@@ -23,7 +23,7 @@ Lane *lane_new(Process *process, Address address, guint32 tid)
     lane->receives = g_array_new(FALSE, FALSE, sizeof(Transfer));
     lane->attendances = g_array_new(FALSE, FALSE, sizeof(Attendance));
     lane->marks = g_array_new(FALSE, FALSE, sizeof(RegionMark));
-    lane->open_regions = g_array_new(FALSE, FALSE, sizeof(CallSiteId));
+    lane->open_regions = g_array_new(FALSE, FALSE, sizeof(TraceSiteId));
     lane->totals = g_array_new(FALSE, FALSE, sizeof(CallTotal));
     lane->checkpoints = g_array_new(FALSE, FALSE, sizeof(Checkpoint));
     return lane;
@@ -54,7 +54,7 @@ gboolean lane_is_in_call(const Lane *lane)
     return lane->calls->len > 0 && lane_call(lane, lane->calls->len - 1)->is_unfinished;
 }
 
-void lane_enter(Lane *lane, double time, CallSiteId site)
+void lane_enter(Lane *lane, double time, TraceSiteId site)
 {
     lane_leave(lane, time);
     Call call = {lane->end, lane->end, lane->end, site, .awaited = NO_LANE, .is_unfinished = TRUE};
@@ -72,7 +72,7 @@ void lane_leave(Lane *lane, double time)
     call->is_unfinished = FALSE;
 }
 
-void lane_enter_region(Lane *lane, double time, CallSiteId region)
+void lane_enter_region(Lane *lane, double time, TraceSiteId region)
 {
     RegionMark mark = {lane_advance(lane, time), region, region};
     g_array_append_val(lane->open_regions, region);
@@ -87,7 +87,7 @@ void lane_leave_region(Lane *lane, double time)
 
     g_array_set_size(open, open->len - 1);
     RegionMark mark = {lane_advance(lane, time), NO_ID,
-                       open->len > 0 ? g_array_index(open, CallSiteId, open->len - 1) : NO_ID};
+                       open->len > 0 ? g_array_index(open, TraceSiteId, open->len - 1) : NO_ID};
     g_array_append_val(lane->marks, mark);
 }
 
@@ -203,7 +203,7 @@ static double mark_time(const Lane *lane, guint index)
     return lane_mark(lane, index)->time;
 }
 
-CallSiteId lane_region_at(const Lane *lane, double time)
+TraceSiteId lane_region_at(const Lane *lane, double time)
 {
     guint passed = count_before(lane, lane->marks->len, mark_time, time);
     return passed > 0 ? lane_mark(lane, passed - 1)->innermost : NO_ID;

@@ -7,7 +7,7 @@
 #include "model/process.h"
 
 typedef guint32 LaneId;
-typedef guint32 CallSiteId;
+typedef guint32 TraceSiteId;
 
 /* How processes name each other: a world rank, or a PVM task id. */
 typedef gint32 Address;
@@ -34,7 +34,7 @@ typedef struct {
     double enter;
     double ready;
     double leave;
-    CallSiteId site;
+    TraceSiteId site;
     LaneId awaited : LANE_ID_BITS; /* Who ended the wait, or NO_LANE. */
     guint32 wait_kind : 2;
     guint32 is_unfinished : 1; /* The trace ends inside it. */
@@ -79,13 +79,13 @@ typedef struct {
 /* The start or the end of one of the user's regions, which nest. */
 typedef struct {
     double time;
-    CallSiteId entered;   /* NO_ID where one ends. */
-    CallSiteId innermost; /* From here on, or NO_ID. */
+    TraceSiteId entered;   /* NO_ID where one ends. */
+    TraceSiteId innermost; /* From here on, or NO_ID. */
 } RegionMark;
 
 /* All that a trace says of some calls, if it kept only their sum. */
 typedef struct {
-    CallSiteId site;
+    TraceSiteId site;
     guint64 count;
     double seconds;
 } CallTotal;
@@ -119,9 +119,9 @@ typedef struct {
     guint32 job; /* Tells apart the processes that had the same address in different jobs. */
     guint32 process_index;
     const char *label;
-    double clock_shift;  /* What was added to its times, at the start... */
-    double drift_shift;  /* ...and further by the end. */
-    guint32 first_send;  /* Where its own begin, among those of all lanes. */
+    double clock_shift; /* What was added to its times, at the start... */
+    double drift_shift; /* ...and further by the end. */
+    guint32 first_send; /* Where its own begin, among those of all lanes. */
     guint32 first_receive;
     GArray *checkpoints; /* See lane_index(). */
 } Lane;
@@ -132,9 +132,9 @@ void lane_free(Lane *lane);
 /* For readers. A time before the lane's latest counts as that latest. */
 double lane_advance(Lane *lane, double time);
 gboolean lane_is_in_call(const Lane *lane);
-void lane_enter(Lane *lane, double time, CallSiteId site); /* Ends a call that is still open. */
+void lane_enter(Lane *lane, double time, TraceSiteId site); /* Ends a call that is still open. */
 void lane_leave(Lane *lane, double time);
-void lane_enter_region(Lane *lane, double time, CallSiteId region);
+void lane_enter_region(Lane *lane, double time, TraceSiteId region);
 void lane_leave_region(Lane *lane, double time);
 
 /* A transfer that begins and ends in the lane's latest call. */
@@ -155,7 +155,7 @@ StateSeconds lane_seconds_until(const Lane *lane, double time);
 StateSeconds lane_seconds_between(const Lane *lane, double from, double to);
 
 /* The innermost, or NO_ID. */
-CallSiteId lane_region_at(const Lane *lane, double time);
+TraceSiteId lane_region_at(const Lane *lane, double time);
 
 /* How many had been sent, or received, strictly before then. */
 guint lane_sends_before(const Lane *lane, double time);

@@ -8,15 +8,15 @@ enum {
 
 static guint hash_site(gconstpointer data)
 {
-    const CallSite *site = data;
+    const TraceSite *site = data;
     return (g_direct_hash(site->name) * 31 + g_direct_hash(site->caller)) * 31 + site->location +
            site->line;
 }
 
 static gboolean equal_sites(gconstpointer first, gconstpointer second)
 {
-    const CallSite *a = first;
-    const CallSite *b = second;
+    const TraceSite *a = first;
+    const TraceSite *b = second;
     return a->name == b->name && a->is_region == b->is_region && a->location == b->location &&
            a->caller == b->caller && a->file == b->file && a->line == b->line;
 }
@@ -26,7 +26,7 @@ Trace *trace_new(Strings *strings)
     Trace *trace = g_new0(Trace, 1);
     trace->strings = strings;
     trace->lanes = g_ptr_array_new_with_free_func((GDestroyNotify)lane_free);
-    trace->sites = g_array_new(FALSE, FALSE, sizeof(CallSite));
+    trace->sites = g_array_new(FALSE, FALSE, sizeof(TraceSite));
     trace->site_ids = g_hash_table_new_full(hash_site, equal_sites, g_free, NULL);
     trace->context_ids = id_map_new();
     trace->gatherings = g_array_new(FALSE, FALSE, sizeof(Gathering));
@@ -55,9 +55,9 @@ Lane *trace_add_lane(Trace *trace, Process *process, Address address, guint32 ti
     return lane;
 }
 
-CallSiteId trace_add_site(Trace *trace, const CallSite *site)
+TraceSiteId trace_add_site(Trace *trace, const TraceSite *site)
 {
-    CallSite interned = *site;
+    TraceSite interned = *site;
     interned.name = strings_text(trace->strings, site->name);
     interned.caller = strings_text(trace->strings, site->caller);
     interned.file = strings_text(trace->strings, site->file);
@@ -72,14 +72,14 @@ CallSiteId trace_add_site(Trace *trace, const CallSite *site)
     return trace->sites->len - 1;
 }
 
-CallSiteId trace_add_call_name(Trace *trace, const char *name)
+TraceSiteId trace_add_call_name(Trace *trace, const char *name)
 {
-    return trace_add_site(trace, &(CallSite){name, FALSE, NO_ID, NO_ID});
+    return trace_add_site(trace, &(TraceSite){name, FALSE, NO_ID, NO_ID});
 }
 
-CallSiteId trace_add_region_name(Trace *trace, const char *name)
+TraceSiteId trace_add_region_name(Trace *trace, const char *name)
 {
-    return trace_add_site(trace, &(CallSite){name, TRUE, NO_ID, NO_ID});
+    return trace_add_site(trace, &(TraceSite){name, TRUE, NO_ID, NO_ID});
 }
 
 guint32 trace_add_context(Trace *trace, guint64 key)
@@ -92,7 +92,7 @@ guint32 trace_add_context(Trace *trace, guint64 key)
     return id;
 }
 
-char *call_site_describe_place(const CallSite *site)
+char *trace_site_describe_place(const TraceSite *site)
 {
     if (site->caller == NULL)
         return NULL;
@@ -103,10 +103,10 @@ char *call_site_describe_place(const CallSite *site)
     return g_strdup_printf(_("%s, at %s:%u"), caller, text_base_name(site->file), site->line);
 }
 
-char *call_site_describe(const CallSite *site)
+char *trace_site_describe(const TraceSite *site)
 {
     g_autofree char *name = text_shorten(site->name, LONGEST_NAME);
-    g_autofree char *place = call_site_describe_place(site);
+    g_autofree char *place = trace_site_describe_place(site);
 
     /* Translators: "MPI_Recv in solve, at cg.c:42". */
     return place != NULL ? g_strdup_printf(_("%s in %s"), name, place) : g_steal_pointer(&name);

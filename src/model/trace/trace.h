@@ -19,7 +19,7 @@ typedef struct {
     const char *caller;  /* These two may be NULL. */
     const char *file;
     guint line;
-} CallSite;
+} TraceSite;
 
 /* An entry of one of a lane's lists. */
 typedef struct {
@@ -59,27 +59,27 @@ void trace_free(Trace *trace);
 Lane *trace_add_lane(Trace *trace, Process *process, Address address, guint32 tid);
 
 /* These copy the texts, and return the id of an equal entry if there is one. */
-CallSiteId trace_add_site(Trace *trace, const CallSite *site);
-CallSiteId trace_add_call_name(Trace *trace, const char *name);
-CallSiteId trace_add_region_name(Trace *trace, const char *name);
+TraceSiteId trace_add_site(Trace *trace, const TraceSite *site);
+TraceSiteId trace_add_call_name(Trace *trace, const char *name);
+TraceSiteId trace_add_region_name(Trace *trace, const char *name);
 
 /* `key` is the same in all processes that share a communicator. */
 guint32 trace_add_context(Trace *trace, guint64 key);
 
 /* As "solve, at cg.c:42", or NULL if nothing is known. */
-char *call_site_describe_place(const CallSite *site);
+char *trace_site_describe_place(const TraceSite *site);
 
 /* As "MPI_Recv in solve, at cg.c:42". */
-char *call_site_describe(const CallSite *site);
+char *trace_site_describe(const TraceSite *site);
 
 static inline Lane *trace_lane(const Trace *trace, LaneId id)
 {
     return g_ptr_array_index(trace->lanes, id);
 }
 
-static inline const CallSite *trace_site(const Trace *trace, CallSiteId id)
+static inline const TraceSite *trace_site(const Trace *trace, TraceSiteId id)
 {
-    return &g_array_index(trace->sites, CallSite, id);
+    return &g_array_index(trace->sites, TraceSite, id);
 }
 
 static inline const Gathering *trace_gathering(const Trace *trace, guint index)

@@ -65,7 +65,8 @@ void chrome_name_process(Chrome *chrome, guint process_index)
 /* Its number is above every process's, since an equal one would mean a main thread. */
 Track chrome_add_track(Chrome *chrome, guint process_index, const char *name)
 {
-    Track track = {process_index + 1, chrome->analysis->profile->processes->len + ++chrome->track_count};
+    Track track = {process_index + 1,
+                   chrome->analysis->profile->processes->len + ++chrome->track_count};
     g_autofree char *quoted = quote(name);
 
     chrome_begin_event(chrome, 'M', track, "thread_name", 0);

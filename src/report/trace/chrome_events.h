@@ -1,4 +1,5 @@
-/* Streams the events of Chrome's format, of which there can be too many for a tree of JSON nodes. */
+/* Streams the events of Chrome's format, of which there can be too many for a tree of JSON nodes.
+ */
 #pragma once
 
 #include "analysis/analysis.h"

@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-static void write_place(Chrome *chrome, const CallSite *site)
+static void write_place(Chrome *chrome, const TraceSite *site)
 {
     if (site->caller != NULL)
         fprintf(chrome->output, "\"caller\":%s%s", chrome_quote(chrome, site->caller),
@@ -17,9 +17,9 @@ static void write_place(Chrome *chrome, const CallSite *site)
                 site->line);
 }
 
-static void write_site(Chrome *chrome, Track track, CallSiteId id, double from, double to)
+static void write_site(Chrome *chrome, Track track, TraceSiteId id, double from, double to)
 {
-    const CallSite *site = trace_site(chrome->analysis->tally->trace, id);
+    const TraceSite *site = trace_site(chrome->analysis->tally->trace, id);
     chrome_begin_slice(chrome, track, site->is_region ? "region" : "call", site->name, from, to);
     fputs(",\"args\":{", chrome->output);
     write_place(chrome, site);
@@ -39,7 +39,8 @@ static void write_states(Chrome *chrome, Track track, const Lane *lane)
 {
     const Analysis *analysis = chrome->analysis;
     guint first = 0;
-    guint end = tally_calls_in_range(&(Tally){.from = analysis->from, .to = analysis->to}, lane, &first);
+    guint end =
+        tally_calls_in_range(&(Tally){.from = analysis->from, .to = analysis->to}, lane, &first);
     double reached = lane->begin;
 
     for (guint i = first; i < end; i++) {
@@ -50,7 +51,8 @@ static void write_states(Chrome *chrome, Track track, const Lane *lane)
         if (call->ready <= fmax(call->enter, analysis->from))
             continue;
 
-        chrome_begin_slice(chrome, track, "state", state_title(STATE_IDLE), call->enter, call->ready);
+        chrome_begin_slice(chrome, track, "state", state_title(STATE_IDLE), call->enter,
+                           call->ready);
         if (call->awaited != NO_LANE)
             fprintf(chrome->output, ",\"args\":{\"waiting for\":%s}",
                     chrome_quote(chrome, trace_lane(analysis->tally->trace, call->awaited)->label));
@@ -97,7 +99,8 @@ static void write_message(Chrome *chrome, const Track *tracks, MessageId id)
         fprintf(chrome->output, ",\"bytes\":%.0f", message.bytes);
     fputs("}}", chrome->output);
 
-    double end = fmax(message.received - nanosecond, fmax(message.receiving_call->enter, message.sent));
+    double end =
+        fmax(message.received - nanosecond, fmax(message.receiving_call->enter, message.sent));
     chrome_begin_event(chrome, 'f', tracks[message.receiver], "message", end);
     fprintf(chrome->output, ",\"cat\":\"message\",\"id\":%u,\"bp\":\"e\"}", id);
 }

@@ -47,7 +47,8 @@ static gboolean list_functions(const Flames *flames, StackId stack)
         LocationId location = code_stack(code, stack)->location;
         for (guint depth = 0; depth < code_location(code, location)->site_count; depth++) {
             FunctionId function = code_site(code, location, depth)->function;
-            is_within = is_within || filter_names_function(analysis->filter, code_function(code, function));
+            is_within =
+                is_within || filter_names_function(analysis->filter, code_function(code, function));
             g_array_append_val(flames->latest, function);
         }
     }
@@ -120,7 +121,8 @@ void chrome_write_samples(Chrome *chrome, guint process_index)
         if (thread->series->len == 0 || !filter_keeps_thread(analysis->filter, thread))
             continue;
 
-        g_autofree char *name = g_strdup_printf(_("%s (thread %u), samples"), thread->name, thread->tid);
+        g_autofree char *name =
+            g_strdup_printf(_("%s (thread %u), samples"), thread->name, thread->tid);
         Flames flames = {chrome, chrome_add_track(chrome, process_index, name), open, latest,
                          fmax(analysis->from, process->start)};
         write_thread(&flames, process, thread);

@@ -90,8 +90,8 @@ static void write_sites_and_totals(const Writer *writer)
     const Trace *trace = writer->trace;
     guint32 count = 0;
 
-    for (CallSiteId id = 0; id < trace->sites->len; id++) {
-        const CallSite *site = trace_site(trace, id);
+    for (TraceSiteId id = 0; id < trace->sites->len; id++) {
+        const TraceSite *site = trace_site(trace, id);
         if (site->location != NO_ID)
             continue; /* Linking has replaced it. */
         writer->site_numbers[id] = count++;
@@ -138,17 +138,17 @@ static gboolean is_cut(const Writer *writer, const Transfer *transfer, gboolean 
     const Lane *other = trace_lane(writer->trace, transfer->partner_lane);
     guint32 call = is_send ? lane_receive(other, transfer->partner)->last_call
                            : lane_send(other, transfer->partner)->first_call;
-    return number_call(&writer->cursors[writer->tally->by_lane[transfer->partner_lane].row], call) < 0;
+    return number_call(&writer->cursors[writer->tally->by_lane[transfer->partner_lane].row], call) <
+           0;
 }
 
 static void write_call(Writer *writer, guint row, const Lane *lane, Cursor *cursor)
 {
     const Call *call = lane_call(lane, cursor->call);
-    write_at(writer, SDDF_CALL, call->enter,
-             CELLS({row}, {writer->site_numbers[call->site]},
-                   {.seconds = call->leave - writer->origin},
-                   {.seconds = call->is_blocked ? call_idle_seconds(call) : -1},
-                   {call->is_unfinished}));
+    write_at(
+        writer, SDDF_CALL, call->enter,
+        CELLS({row}, {writer->site_numbers[call->site]}, {.seconds = call->leave - writer->origin},
+              {.seconds = call->is_blocked ? call_idle_seconds(call) : -1}, {call->is_unfinished}));
 
     for (; cursor->send < lane->sends->len; cursor->send++) {
         const Transfer *send = lane_send(lane, cursor->send);
@@ -156,8 +156,8 @@ static void write_call(Writer *writer, guint row, const Lane *lane, Cursor *curs
             break;
         if (send->first_call == cursor->call && !is_cut(writer, send, TRUE))
             write_at(writer, SDDF_SEND, call->enter,
-                     CELLS({row}, {send->peer}, {number_context(writer, send->context)}, {send->tag},
-                           {size_of(send)}, {number_call(cursor, send->last_call)}));
+                     CELLS({row}, {send->peer}, {number_context(writer, send->context)},
+                           {send->tag}, {size_of(send)}, {number_call(cursor, send->last_call)}));
     }
     for (; cursor->attendance < lane->attendances->len; cursor->attendance++) {
         const Attendance *part = lane_attendance(lane, cursor->attendance);
@@ -166,7 +166,8 @@ static void write_call(Writer *writer, guint row, const Lane *lane, Cursor *curs
         if (part->first_call == cursor->call)
             write_at(writer, SDDF_COLLECTIVE, call->enter,
                      CELLS({row}, {part->root}, {number_context(writer, part->context)},
-                           {part->sequence}, {part->pattern}, {(gint64)MIN(part->bytes, G_MAXINT64)},
+                           {part->sequence}, {part->pattern},
+                           {(gint64)MIN(part->bytes, G_MAXINT64)},
                            {number_call(cursor, part->last_call)}));
     }
 }
@@ -192,7 +193,8 @@ static double time_of_turn(const Lane *lane, const Cursor *cursor, Source source
     if (source == SOURCE_MARKS) {
         if (cursor->mark > lane->marks->len)
             return INFINITY;
-        double time = cursor->mark < lane->marks->len ? lane_mark(lane, cursor->mark)->time : INFINITY;
+        double time =
+            cursor->mark < lane->marks->len ? lane_mark(lane, cursor->mark)->time : INFINITY;
         return CLAMP(time, cursor->begin_time, cursor->end_time);
     }
     if (cursor->call >= cursor->end)
@@ -204,9 +206,10 @@ static double time_of_turn(const Lane *lane, const Cursor *cursor, Source source
 /* Regions that are open at the start of the range begin there; those that are over are left out. */
 static void write_open_regions(const Writer *writer, guint row, const Lane *lane, Cursor *cursor)
 {
-    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(CallSiteId));
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(TraceSiteId));
 
-    for (; cursor->mark < lane->marks->len && lane_mark(lane, cursor->mark)->time < cursor->begin_time;
+    for (; cursor->mark < lane->marks->len &&
+           lane_mark(lane, cursor->mark)->time < cursor->begin_time;
          cursor->mark++) {
         if (lane_mark(lane, cursor->mark)->entered != NO_ID)
             g_array_append_val(open, lane_mark(lane, cursor->mark)->entered);
@@ -215,7 +218,7 @@ static void write_open_regions(const Writer *writer, guint row, const Lane *lane
     }
     for (guint i = 0; i < open->len; i++)
         write_at(writer, SDDF_REGION_START, cursor->begin_time,
-                 CELLS({row}, {writer->site_numbers[g_array_index(open, CallSiteId, i)]}));
+                 CELLS({row}, {writer->site_numbers[g_array_index(open, TraceSiteId, i)]}));
 }
 
 /* The marks' source also ends the lane, which ends the regions that are still open. */

@@ -20,12 +20,30 @@ typedef struct {
     const char *description;
 } Field;
 
-#define LANE {WHOLE, "lane", "Counts the lane records from 0"}
-#define SITE {WHOLE, "site", "Counts the site records from 0"}
-#define CONTEXT {WHOLE, "context", "Stands for the communicator"}
-#define TAG {WHOLE, "tag", "Message tag"}
-#define BYTES {WHOLE, "bytes", "Size, or -1 if it is not known"}
-#define COMPLETING_CALL {WHOLE, "completing call", "Counts the lane's calls from 0; or -1"}
+#define LANE                                                                                       \
+    {                                                                                              \
+        WHOLE, "lane", "Counts the lane records from 0"                                            \
+    }
+#define SITE                                                                                       \
+    {                                                                                              \
+        WHOLE, "site", "Counts the site records from 0"                                            \
+    }
+#define CONTEXT                                                                                    \
+    {                                                                                              \
+        WHOLE, "context", "Stands for the communicator"                                            \
+    }
+#define TAG                                                                                        \
+    {                                                                                              \
+        WHOLE, "tag", "Message tag"                                                                \
+    }
+#define BYTES                                                                                      \
+    {                                                                                              \
+        WHOLE, "bytes", "Size, or -1 if it is not known"                                           \
+    }
+#define COMPLETING_CALL                                                                            \
+    {                                                                                              \
+        WHOLE, "completing call", "Counts the lane's calls from 0; or -1"                          \
+    }
 
 /* These names are in users' files: add to them, never change them. */
 static const struct {
@@ -70,8 +88,9 @@ static const struct {
                     {SECONDS, "end", "When it returned"},
                     {SECONDS, "blocked seconds", "Idle time as the source gave it, or -1"},
                     {WHOLE, "is unfinished", "1 if the trace ends inside it"}}},
-    [SDDF_SEND] = {"vprof send",
-                   {LANE, {WHOLE, "peer", "Receiver's address"}, CONTEXT, TAG, BYTES, COMPLETING_CALL}},
+    [SDDF_SEND] =
+        {"vprof send",
+         {LANE, {WHOLE, "peer", "Receiver's address"}, CONTEXT, TAG, BYTES, COMPLETING_CALL}},
     [SDDF_RECEIVE] = {"vprof receive",
                       {LANE,
                        {WHOLE, "peer", "Sender's address"},

@@ -25,7 +25,10 @@ static MPI_Status statuses[64];
 
 static void ring(void)
 {
-    enum { LAPS = 5, ITEMS = 100 };
+    enum {
+        LAPS = 5,
+        ITEMS = 100
+    };
     MPI_Request requests[2];
 
     for (int lap = 1; lap <= LAPS; lap++) {
@@ -73,8 +76,8 @@ static void complete(int way, MPI_Request requests[2])
 /* 8 messages, of 1 to 128 bytes. */
 static void complete_in_every_way(void)
 {
-    static int (*const senders[])(const void *, int, MPI_Datatype, int, int, MPI_Comm) = {
-        MPI_Send, MPI_Ssend, MPI_Bsend};
+    static int (*const senders[])(const void *, int, MPI_Datatype, int, int,
+                                  MPI_Comm) = {MPI_Send, MPI_Ssend, MPI_Bsend};
 
     for (int way = 0; way < 8; way++) {
         MPI_Request requests[2] = {MPI_REQUEST_NULL};
@@ -138,7 +141,10 @@ static void use_types_and_nothings(void)
 /* 40 messages of 16384 bytes. */
 static void complete_many_at_once(void)
 {
-    enum { COUNT = 40, SIZE = 16384 };
+    enum {
+        COUNT = 40,
+        SIZE = 16384
+    };
     MPI_Request requests[COUNT];
 
     for (int i = 0; i < COUNT; i++)
@@ -165,8 +171,8 @@ static void every_call(void)
 
 static void swap(MPI_Comm comm, int peer, int size)
 {
-    MPI_Sendrecv(outgoing, size, MPI_BYTE, peer, 0, incoming, ROOM, MPI_BYTE, MPI_ANY_SOURCE, 0, comm,
-                 MPI_STATUS_IGNORE);
+    MPI_Sendrecv(outgoing, size, MPI_BYTE, peer, 0, incoming, ROOM, MPI_BYTE, MPI_ANY_SOURCE, 0,
+                 comm, MPI_STATUS_IGNORE);
 }
 
 static void communicators(void)
@@ -305,7 +311,8 @@ int main(int argc, char **argv)
         {0},
     };
 
-    int level = argc > 1 && strcmp(argv[1], "threads") == 0 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
+    int level =
+        argc > 1 && strcmp(argv[1], "threads") == 0 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
     int size = 0;
     MPI_Init_thread(&argc, &argv, level, &level);
     MPI_Comm_rank(WORLD, &rank);
