@@ -25,3 +25,5 @@ if openmp.found()
     override_options: ['b_sanitize=none', 'optimization=2', 'debug=true'],
   )
 endif
+
+install_data('examples/cg.c', 'examples/md.c', install_dir: get_option('datadir') / 'vprof/examples')

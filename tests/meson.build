@@ -13,7 +13,7 @@ test_environment = environment({
   'VPROF_PREFIX': get_option('prefix'),
   'VPROF_SOURCE': meson.project_source_root(),
 })
-foreach folder : ['src/vmon', 'src/cprof', 'src/vprof', 'tests/programs', 'data']
+foreach folder : ['src/vmon', 'src/cprof', 'src/vprof', 'tests/programs', 'tests/programs/mpi', 'data']
   test_environment.prepend('PATH', meson.project_build_root() / folder)
 endforeach
 

@@ -6,6 +6,7 @@
 #include "analysis/flow.h"
 #include "analysis/job.h"
 #include "analysis/outliers.h"
+#include "analysis/trace/tally.h"
 #include "model/error.h"
 
 #include <glib/gi18n.h>
@@ -88,6 +89,7 @@ Analysis *analysis_new(const Profile *profile, const Filter *filter, GError **er
     analysis->blocks = blocks_sum(analysis);
     analysis->files = files_new(analysis);
     analysis->job = job_new(analysis);
+    analysis->tally = tally_new(analysis);
     analysis->growth_rates = g_new0(double, profile->processes->len);
     analysis->findings = findings_collect(analysis);
     analysis->process_colours = outliers_colour_processes(analysis);
@@ -99,6 +101,7 @@ void analysis_free(Analysis *analysis)
     g_free(analysis->process_colours);
     g_array_unref(analysis->findings);
     g_free(analysis->growth_rates);
+    tally_free(analysis->tally);
     job_free(analysis->job);
     files_free(analysis->files);
     g_array_unref(analysis->blocks);

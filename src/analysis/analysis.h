@@ -30,6 +30,7 @@ typedef struct {
     GArray *blocks;
     struct Files *files;
     struct Job *job;
+    struct Tally *tally;  /* Of the message trace. */
     double *growth_rates; /* By process index: bytes a second, or 0 if it does not leak. */
     ColourIndex *process_colours;
     GArray *findings;

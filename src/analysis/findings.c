@@ -3,6 +3,7 @@
 #include "analysis/first_touch.h"
 #include "analysis/flow.h"
 #include "analysis/own_code.h"
+#include "analysis/trace/findings.h"
 #include "analysis/verdict.h"
 
 #include <glib/gi18n.h>
@@ -156,6 +157,7 @@ GArray *findings_collect(Analysis *analysis)
     g_array_set_clear_func(findings, clear_finding);
 
     add_hot_spots(analysis, findings);
+    trace_findings_add(analysis, findings);
     add_leaks(analysis, findings);
     add_verdict(analysis, findings);
     flow_add_findings(analysis, findings);

@@ -26,6 +26,7 @@ analysis_sources = files(
   'trust.c',
   'verdict.c',
 )
+subdir('trace')
 
 analysis_dependencies = [model]
 

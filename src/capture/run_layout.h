@@ -6,6 +6,7 @@
 #define RUN_COLLECTOR_STEM "libvmon"
 #define RUN_COLLECTOR_LIBRARY RUN_COLLECTOR_STEM ".so"
 #define RUN_IO_COLLECTOR_LIBRARY RUN_COLLECTOR_STEM "-io.so"
+#define RUN_MPI_LIBRARY RUN_COLLECTOR_STEM "-mpi.so"
 
 #define RUN_SAMPLES_FILE "vmon.out"
 #define RUN_FLOW_FILE "flow.data"

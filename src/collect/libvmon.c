@@ -5,6 +5,7 @@
 #include "collect/blocks/blocks.h"
 #include "collect/flow/flow.h"
 #include "collect/io/file_io.h"
+#include "collect/mpi/collector.h"
 #include "collect/procmon/monitor.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
@@ -13,12 +14,11 @@
 EXPORTED const char vmon_is_loaded = 1;
 
 static const Collector *const collectors[] = {
-    &sampler_collector, &flow_collector,
-    &blocks_collector,
+    &sampler_collector, &flow_collector,    &blocks_collector,
 #ifdef WITH_FILE_IO
     &file_io_collector,
 #endif
-    &monitor_collector, NULL,
+    &message_collector, &monitor_collector, NULL,
 };
 
 const Library library = {

@@ -110,6 +110,8 @@ io_collector = static_library(
   kwargs: in_process,
 )
 
+subdir('mpi')
+
 preloadable = in_process + {
   'link_with': [sample_collector, procmon_collector, collector_runtime],
   'dependencies': [dependency('dl'), dependency('threads')],
@@ -119,7 +121,7 @@ preloadable = in_process + {
 }
 
 in_every_libvmon = [basic_wrappers, signal_wrappers, flow_collector, program_interface]
-in_shared_libvmon = in_every_libvmon + [process_wrappers, jump_wrappers]
+in_shared_libvmon = in_every_libvmon + [message_collector, process_wrappers, jump_wrappers]
 
 libvmon = shared_library('vmon', 'libvmon.c', link_whole: in_shared_libvmon, kwargs: preloadable)
 
@@ -198,3 +200,16 @@ import('pkgconfig').generate(
     'fortran_module': '${includedir}/vmon.f90',
   },
 )
+
+if mpis.keys().length() > 0
+  mpi_library = preloadable + {'link_with': []}
+  collector_libraries += shared_library('vmon-mpi', mpi_entry_sources, kwargs: mpi_library)
+endif
+foreach family, mpi : mpis
+  headers = mpi.partial_dependency(compile_args: true, includes: true).as_system()
+  collector_libraries += shared_module(
+    'vmon-' + family,
+    mpi_tracer_sources,
+    kwargs: mpi_library + {'dependencies': [headers, dependency('threads')]},
+  )
+endforeach

@@ -6,6 +6,8 @@
 #include "report/folded.h"
 #include "report/json.h"
 #include "report/text.h"
+#include "report/trace/chrome.h"
+#include "report/trace/sddf.h"
 
 #include <glib/gi18n.h>
 
@@ -74,12 +76,26 @@ static gboolean print_callgrind(const Request *request, const Analysis *analysis
     return TRUE;
 }
 
+/* These two can be gigabytes long, and so go straight out. */
+static gboolean print_chrome(const Request *request, const Analysis *analysis, GString *output,
+                             GError **error)
+{
+    return chrome_write(analysis, stdout, error);
+}
+
+static gboolean print_sddf(const Request *request, const Analysis *analysis, GString *output,
+                           GError **error)
+{
+    return sddf_write(analysis, stdout, error);
+}
+
 static const struct {
     const char *name;
     Printer print;
 } printers[] = {
     {"text", print_text},     {"json", print_json},           {"csv", print_csv},
-    {"folded", print_folded}, {"callgrind", print_callgrind},
+    {"folded", print_folded}, {"callgrind", print_callgrind}, {"chrome", print_chrome},
+    {"sddf", print_sddf},
 };
 
 char *printers_list(void)

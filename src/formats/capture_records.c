@@ -1,9 +1,11 @@
 #include "formats/capture_records.h"
 
 #include "capture/format.h"
+#include "capture/messages.h"
 #include "formats/capture_calls.h"
 #include "formats/capture_notices.h"
 #include "formats/capture_regions.h"
+#include "formats/trace/capture_calls.h"
 
 #include <math.h>
 
@@ -29,6 +31,7 @@ static void forget_ids(CaptureState *state)
     g_clear_pointer(&state->module_ids, id_map_free);
     state->event_ids = id_map_new();
     state->module_ids = id_map_new();
+    g_clear_pointer(&state->calls, capture_calls_free);
     g_array_set_size(state->events, 0);
     g_array_set_size(state->stack_ids, 0);
 }
@@ -47,6 +50,7 @@ CaptureState *capture_state_new(Profile *profile, Process *process)
 
 void capture_state_free(CaptureState *state)
 {
+    g_clear_pointer(&state->calls, capture_calls_free);
     g_free(state->next_program);
     g_ptr_array_unref(state->unprofiled_children);
     id_map_free(state->event_ids);
@@ -357,7 +361,7 @@ gboolean capture_state_apply(CaptureState *state, guint64 type, Fields *fields)
         [CAPTURE_RECORD_END] = read_end,
         [CAPTURE_RECORD_FILE_IO] = read_file_io,
         [CAPTURE_RECORD_MEASURING] = capture_read_measuring,
-        [CAPTURE_RECORD_RANK] = read_rank,
+        [CAPTURE_RECORD_OWN_RANK] = read_rank,
         [CAPTURE_RECORD_NOTICE] = capture_read_notice,
         [CAPTURE_RECORD_FLOW_PATTERNS] = capture_read_flow_patterns,
         [CAPTURE_RECORD_FLOW_THREAD] = capture_read_flow_thread,
@@ -368,6 +372,9 @@ gboolean capture_state_apply(CaptureState *state, guint64 type, Fields *fields)
         [CAPTURE_RECORD_REGION_THREAD] = capture_read_region_thread,
         [CAPTURE_RECORD_SPAN] = capture_read_span,
         [CAPTURE_RECORD_SPAN_COUNT] = capture_read_span_count,
+        [CAPTURE_RECORD_RANK] = capture_calls_read_rank,
+        [CAPTURE_RECORD_CALL_SITE] = capture_calls_read_site,
+        [CAPTURE_RECORD_CALLS] = capture_calls_read_notes,
     };
 
     /* A crash of the file system leaves zeros, so no record has that type. */

@@ -22,8 +22,9 @@ formats_sources = files(
   'procmon_table.c',
   'text_lines.c',
 )
+subdir('trace')
 
 formats = declare_dependency(
-  link_with: static_library('formats', formats_sources, dependencies: [capture, model]),
-  dependencies: [capture, model],
+  link_with: static_library('formats', formats_sources, dependencies: [capture, model, otf2]),
+  dependencies: [capture, model, otf2],
 )

@@ -12,6 +12,7 @@ model_sources = files(
   'text.c',
   'units.c',
 )
+subdir('trace')
 
 model = declare_dependency(
   link_with: static_library('model', model_sources, dependencies: base),

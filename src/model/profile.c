@@ -32,11 +32,13 @@ Profile *profile_new(void)
     profile->processes = g_ptr_array_new_with_free_func((GDestroyNotify)process_free);
     profile->processes_by_key = g_hash_table_new(hash_key, equal_keys);
     profile->warnings = g_array_new(FALSE, FALSE, sizeof(Warning));
+    profile->trace = trace_new(profile->strings);
     return profile;
 }
 
 void profile_free(Profile *profile)
 {
+    trace_free(profile->trace);
     g_array_unref(profile->warnings);
     g_hash_table_unref(profile->processes_by_key);
     g_ptr_array_unref(profile->processes);

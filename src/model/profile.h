@@ -3,6 +3,7 @@
 
 #include "model/process.h"
 #include "model/sources.h"
+#include "model/trace/trace.h"
 
 #define CPU_TIME_EVENT_NAME "PROF"
 
@@ -27,6 +28,7 @@ typedef struct {
     GPtrArray *processes;
     GHashTable *processes_by_key;
     GArray *warnings;
+    Trace *trace; /* It has no lanes unless messages were traced. */
 
     /* The lists of patterns that calls were recorded with, or NULL. */
     const char *included_routines;

@@ -3,6 +3,7 @@
 #include "analysis/files.h"
 #include "analysis/findings.h"
 #include "analysis/flow.h"
+#include "report/trace/json.h"
 
 #include <json-glib/json-glib.h>
 #include <math.h>
@@ -209,7 +210,9 @@ void json_render(const Analysis *analysis, GString *output)
         {"flow", list_flow},
         {"blocks", list_blocks},
         {"files", list_files},
-        {"messages"},
+        {"messages", trace_json_list_messages},
+        {"lanes", trace_json_list_lanes},
+        {"trace", trace_json_list_totals},
         {"regions"},
         {"findings", list_findings},
         {"warnings", list_warnings},

@@ -25,6 +25,7 @@ report_sources = files(
   'views/tree.c',
   'warnings.c',
 )
+subdir('trace')
 
 report_dependencies = [charts, tables, dependency('json-glib-1.0')]
 

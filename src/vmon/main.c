@@ -141,6 +141,8 @@ int main(int argc, char **argv)
     g_auto(GStrv) environment = preload_add_collector(
         g_get_environ(), options->watches_files ? RUN_IO_COLLECTOR_LIBRARY : RUN_COLLECTOR_LIBRARY,
         &error);
+    if (environment != NULL && options->traces_messages)
+        environment = preload_add_tracer(environment, &error);
     if (environment == NULL)
         return (int)startup_fail(error);
     return child_imitate_end(record(options, &environment));

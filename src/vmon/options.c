@@ -73,6 +73,8 @@ static GOptionContext *make_context(Options *options)
          N_("Samples per second of each thread's CPU time"), N_("HZ")},
         {"io", 0, 0, G_OPTION_ARG_NONE, &options->watches_files,
          N_("Also count bytes, calls and time for each file")},
+        {"messages", 0, 0, G_OPTION_ARG_NONE, &options->traces_messages,
+         N_("Also trace every MPI call and message")},
         {"attach", 0, 0, G_OPTION_ARG_CALLBACK, on_attach,
          N_("Watch the memory and CPU use of a running process tree"), N_("PID")},
         {"no-names", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &options->stores_names,
@@ -102,6 +104,8 @@ static gboolean check(const Options *options, GError **error)
         (options->command[0] != NULL || options->watches_files || options->rate != 0))
         return vprof_fail(error, VPROF_ERROR_USAGE,
                           _("--attach watches from outside, and takes no program, --io or --rate"));
+    if (options->attach_pid != 0 && options->traces_messages)
+        return vprof_fail(error, VPROF_ERROR_USAGE, _("--attach cannot trace messages"));
     if (options->command[0] == NULL && options->attach_pid == 0 && !options->shows_version)
         return vprof_fail(error, VPROF_ERROR_USAGE, _("name the program to run"));
     return TRUE;

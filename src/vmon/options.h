@@ -11,6 +11,7 @@ typedef struct {
     char *included; /* The texts from here on are NULL if they were not given. */
     char *excluded;
     gboolean stores_names;
+    gboolean traces_messages;
     int attach_pid; /* 0 to run the command. */
     gboolean shows_version;
     GStrv command;

@@ -64,6 +64,20 @@ GStrv preload_add_collector(GStrv environment, const char *name, GError **error)
     return append(environment, "LD_PRELOAD", library);
 }
 
+GStrv preload_add_tracer(GStrv environment, GError **error)
+{
+    g_autofree char *folder = find_library_folder(NULL);
+    g_autofree char *library = g_build_filename(folder, RUN_MPI_LIBRARY, NULL);
+    if (g_file_test(library, G_FILE_TEST_IS_REGULAR))
+        return preload_add_collector(environment, RUN_MPI_LIBRARY, error);
+
+    vprof_fail(error, VPROF_ERROR_INPUT,
+               _("this VProf was built without MPI, so it cannot trace messages; build it where "
+                 "the development files of Open MPI or MPICH are installed"));
+    g_strfreev(environment);
+    return NULL;
+}
+
 static gboolean is_static(Elf *elf)
 {
     size_t count = 0;

@@ -18,3 +18,5 @@ foreach name : ['one', 'two']
     kwargs: as_users_do + {'c_args': '-DROUTINE=plugin_' + name},
   )
 endforeach
+
+subdir('mpi')

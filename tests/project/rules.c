@@ -24,6 +24,7 @@ static void test_includes_point_up_the_layers(void)
         {"collect/flow", "capture|collect/runtime|collect/flow"},
         {"collect/blocks", "capture|collect/runtime|collect/blocks"},
         {"collect/api", "collect/runtime|collect/blocks|collect/api"},
+        {"collect/mpi", "capture|collect/runtime|collect/mpi"},
         {"model", "model"},
         {"formats", "capture|model|formats"},
         {"symbols", "model|symbols"},
@@ -66,7 +67,7 @@ static void test_collectors_export_only_wrappers_and_their_interface(void)
         "names() { nm -g --defined-only --format=just-symbols \"$@\" | sed 's/@.*//'; };"
         " cd \"$VPROF_BUILD\"/src/collect;"
         " comm -23 <({ names -D *.so; names libvmon.a; } | sort -u)"
-        " <(names -D $(gcc -print-file-name=libc.so.6) | sort -u) | grep -v ^vmon_");
+        " <(names -D $(gcc -print-file-name=libc.so.6) | sort -u) | grep -viE '^(vmon_|p?mpi_)'");
 }
 
 static void test_every_file_with_messages_is_translatable(void)

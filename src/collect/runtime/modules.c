@@ -1,5 +1,6 @@
 #include "collect/runtime/modules.h"
 
+#include "capture/run_layout.h"
 #include "collect/runtime/hash.h"
 
 #include <stdatomic.h>
@@ -89,11 +90,19 @@ static bool holds(const LoadedObject *object, uintptr_t address)
     return address >= object->start && address < object->end;
 }
 
+/* The MPI tracer is in libraries of its own. */
+static bool is_named_as_ours(const LoadedObject *object)
+{
+    const char *slash = strrchr(object->name, '/');
+    return slash != NULL &&
+           strncmp(slash + 1, RUN_COLLECTOR_STEM "-", sizeof RUN_COLLECTOR_STEM) == 0;
+}
+
 static uint32_t flags_of(const LoadedObject *object)
 {
     if (object->name[0] == '\0')
         return CAPTURE_MODULE_IS_PROGRAM;
-    if (holds(object, (uintptr_t)modules))
+    if (holds(object, (uintptr_t)modules) || is_named_as_ours(object))
         return CAPTURE_MODULE_IS_COLLECTOR;
     if (strncmp(object->name, "linux-vdso", strlen("linux-vdso")) == 0)
         return CAPTURE_MODULE_IS_VDSO;
