@@ -23,5 +23,7 @@ if openmp.found()
     'examples/heat.c',
     dependencies: [openmp, cc.find_library('m')],
     override_options: ['b_sanitize=none', 'optimization=2', 'debug=true'],
+    install: has_gui,
+    install_dir: get_option('libexecdir') / 'vprof',
   )
 endif

@@ -6,6 +6,7 @@
 #define TICK_LENGTH 4.0
 #define VALUE_TICK_SPACING 40.0
 #define TIME_TICK_SPACING 62.0
+#define TIME_TICK_WITH_UNIT_SPACING 76.0
 #define ADDRESS_TICK_SPACING 110.0
 
 static const TextStyle tick_style = {.size = SMALL_TEXT_SIZE, .is_dim = TRUE};
@@ -108,21 +109,33 @@ static UnitScale scale_of_time(const Viewport *seconds)
     return unit_scale_for(UNIT_SECONDS, seconds->to);
 }
 
-void axis_draw_time(Canvas *canvas, Box plot, const Viewport *seconds)
+static void draw_time_ticks(Canvas *canvas, Box plot, const Viewport *seconds, const char *suffix,
+                            double spacing)
 {
     UnitScale scale = scale_of_time(seconds);
     double span = viewport_span(seconds) / scale.size;
-    double step = axis_round_step(span * TIME_TICK_SPACING / plot.width);
+    double step = axis_round_step(span * spacing / plot.width);
     double first = ceil(seconds->from / scale.size / step);
 
     for (int i = 0; (first + i) * step * scale.size <= seconds->to; i++) {
-        g_autofree char *label = format_tick(fabs((first + i) * step), step);
+        g_autofree char *number = format_tick(fabs((first + i) * step), step);
+        g_autofree char *label = g_strjoin(" ", number, suffix, NULL);
         axis_draw_tick(canvas, plot, viewport_x(seconds, plot, (first + i) * step * scale.size),
                        label);
     }
+}
 
-    g_autofree char *title = title_with_unit(_("Time since the start"), scale);
+void axis_draw_time(Canvas *canvas, Box plot, const Viewport *seconds)
+{
+    g_autofree char *title = title_with_unit(_("Time since the start"), scale_of_time(seconds));
+    draw_time_ticks(canvas, plot, seconds, NULL, TIME_TICK_SPACING);
     axis_draw_title(canvas, plot, title);
+}
+
+void axis_draw_time_in_one_line(Canvas *canvas, Box plot, const Viewport *seconds)
+{
+    draw_time_ticks(canvas, plot, seconds, scale_of_time(seconds).symbol,
+                    TIME_TICK_WITH_UNIT_SPACING);
 }
 
 void axis_draw_addresses(Canvas *canvas, Box plot, const Viewport *addresses, const char *title)

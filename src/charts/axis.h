@@ -18,6 +18,9 @@ double axis_draw_values(Canvas *canvas, Box plot, double highest, Unit unit, con
 void axis_draw_time(Canvas *canvas, Box plot, const Viewport *seconds);
 void axis_draw_addresses(Canvas *canvas, Box plot, const Viewport *addresses, const char *title);
 
+/* With the unit on each tick, in place of a title. */
+void axis_draw_time_in_one_line(Canvas *canvas, Box plot, const Viewport *seconds);
+
 /* For an axis that labels itself. */
 void axis_draw_tick(Canvas *canvas, Box plot, double x, const char *label);
 void axis_draw_title(Canvas *canvas, Box plot, const char *title);

@@ -5,7 +5,7 @@
 
 Chart chart_base(const ChartKind *kind, const Analysis *analysis)
 {
-    return (Chart){.kind = kind, .analysis = analysis, .selected = NO_ID, .plot = {0, 0, 1, 1}};
+    return (Chart){.kind = kind, .analysis = analysis, .smallest_height = SMALLEST_HEIGHT, .selected = NO_ID, .plot = {0, 0, 1, 1}};
 }
 
 void chart_point_at(Chart *chart, Point point)
@@ -21,7 +21,7 @@ void chart_free(Chart *chart)
 
 void chart_draw(Chart *chart, Canvas *canvas, double width, double height)
 {
-    chart->bounds = (Box){0, 0, MAX(width, SMALLEST_WIDTH), MAX(height, SMALLEST_HEIGHT)};
+    chart->bounds = (Box){0, 0, MAX(width, SMALLEST_WIDTH), MAX(height, chart->smallest_height)};
 
     cairo_save(canvas->cr);
     canvas_clip(canvas, chart->bounds);

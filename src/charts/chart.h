@@ -33,12 +33,16 @@ typedef struct {
     void (*zoom_to_selection)(Chart *chart);
 
     void (*free)(Chart *chart);
+
+    /* May be NULL. Marks what has `text` in its name; an empty text ends that. */
+    void (*search)(Chart *chart, const char *text);
 } ChartKind;
 
 struct Chart {
     const ChartKind *kind;
     const Analysis *analysis;
     Box bounds;
+    double smallest_height;
     guint32 selected;
     gboolean has_pointer;
     Point pointer;

@@ -1,29 +1,23 @@
-/* A run that is open in the window, and its loading on another thread. */
+/* A run that is open in the window, seen through one filter. It does not change: another filter
+ * makes another Run, which shares the profile. */
 #pragma once
 
-#include "analysis/analysis.h"
-
-#include <gio/gio.h>
+#include "analysis/timeline.h"
 
 typedef struct {
-    char *name; /* For display: the path that was opened. */
     Profile *profile;
     Analysis *analysis;
+    Timeline *timeline;
+    Profile **shared_profile; /* Counts the Runs that use the profile. */
 } Run;
 
-void run_free(Run *run);
+/* These two are slow. The first takes over the profile, also when it fails. */
+Run *run_new(Profile *profile, const Filter *filter, GError **error);
+Run *run_new_refiltered(const Run *run, const Filter *filter, GError **error);
 
-typedef struct RunLoader RunLoader;
+/* On the window's thread only. */
+Run *run_ref(Run *run);
+void run_unref(Run *run);
 
-/* `done` is called on this thread, and not at all once the loader is cancelled. It is given the run
- * to keep, or else an error. */
-typedef void (*RunLoaded)(Run *run, const GError *error, gpointer data);
-
-RunLoader *run_loader_start(const char *const *paths, const Filter *filter, RunLoaded done,
-                            gpointer data);
-
-/* Returns what it is doing now. */
-char *run_loader_progress(RunLoader *loader, double *fraction);
-
-/* Also the way to let go of one that has finished. */
-void run_loader_cancel(RunLoader *loader);
+/* Keeps the run for as long as the object lives. */
+void run_attach(Run *run, gpointer object);

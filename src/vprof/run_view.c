@@ -1,198 +1,391 @@
 #include "vprof/run_view.h"
 
-#include "vprof/controls.h"
-#include "vprof/overview.h"
+#include "analysis/filter_edits.h"
+#include "vprof/background.h"
+#include "vprof/bottom_bar.h"
+#include "vprof/page.h"
+#include "vprof/page_stack.h"
+#include "vprof/routine_panel.h"
+#include "vprof/sidebar.h"
+#include "vprof/widgets.h"
 
 #include <glib/gi18n.h>
 
+typedef enum {
+    FOCUS_STAYS,
+    FOCUS_ON_CONTENT,
+    FOCUS_ON_SEARCH,
+} Focus;
+
 struct _VprofRunView {
     GtkBox parent_instance;
-    GtkListBox *sidebar; /* A row for each of `views`, in order. */
-    GtkStack *pages;
+    VprofSidebar *sidebar;
+    VprofPageStack *pages;
+    VprofRoutinePanel *routine_panel;
+    VprofBottomBar *bottom_bar;
 
     Run *run;
     ViewOptions options;
-    const View *view;
-    FunctionId function;
+    History *history;
+    BackgroundJob *filtering;
+
+    /* For when the page is there. */
+    Focus focus;
+    guint32 process;
+    gboolean is_selecting;
 };
 
 G_DEFINE_FINAL_TYPE(VprofRunView, vprof_run_view, GTK_TYPE_BOX)
 
-static const View *view_of_row(GtkListBoxRow *row)
+static guint changed_signal;
+
+static void show_place(VprofRunView *self);
+
+static Place *place_of(VprofRunView *self)
 {
-    return views[gtk_list_box_row_get_index(row)];
+    return history_current(self->history);
 }
 
-static void on_page_picked(VprofRunView *self, VprofPage *page)
+static VprofPage *page_of(VprofRunView *self)
 {
-    if (vprof_page_get_function(page) != NO_ID && gtk_widget_get_parent(GTK_WIDGET(page)) != NULL)
-        self->function = vprof_page_get_function(page);
+    GtkWidget *page = vprof_run_view_get_page(self);
+    return VPROF_IS_PAGE(page) ? VPROF_PAGE(page) : NULL;
 }
 
-static GtkWidget *make_page(VprofRunView *self, const View *view)
+static void go_to(VprofRunView *self, Place place, Focus focus)
 {
-    const Analysis *analysis = self->run->analysis;
-    if (view == views[0])
-        return vprof_overview_new(analysis);
-
-    if (!view->has_data(analysis)) {
-        g_autofree char *markup = g_markup_escape_text(_(view->without_data), -1);
-        return g_object_new(ADW_TYPE_STATUS_PAGE, "title", _("Nothing to Show"), "description",
-                            markup, "icon-name", "dialog-information-symbolic", NULL);
-    }
-
-    VprofPage *page = vprof_page_new(view, analysis, &self->options);
-    controls_add(page, view, &self->options);
-    g_signal_connect_swapped(page, "picked", G_CALLBACK(on_page_picked), self);
-    return GTK_WIDGET(page);
+    self->focus = focus;
+    history_add(self->history, &place);
+    show_place(self);
 }
 
-static void on_row_selected(VprofRunView *self, GtkListBoxRow *row)
+static void fit(VprofRunView *self)
 {
-    if (row == NULL || gtk_widget_in_destruction(GTK_WIDGET(self)))
+    GtkWidget *widget = GTK_WIDGET(self);
+    GtkWidget *panel = GTK_WIDGET(self->routine_panel);
+    int width = gtk_widget_get_width(widget) - gtk_widget_get_width(GTK_WIDGET(self->sidebar));
+    if (width <= 0 || vprof_run_view_get_page(self) == NULL)
         return;
 
-    self->view = view_of_row(row);
-    GtkWidget *page = gtk_stack_get_child_by_name(self->pages, self->view->name);
-    if (page == NULL) {
-        page = make_page(self, self->view);
-        gtk_stack_add_named(self->pages, page, self->view->name);
-    }
-    gtk_stack_set_visible_child(self->pages, page);
-    if (VPROF_IS_PAGE(page))
-        vprof_page_select_function(VPROF_PAGE(page), self->function);
+    vprof_sidebar_fit(self->sidebar, gtk_widget_get_height(widget));
+    vprof_bottom_bar_fit(self->bottom_bar, width, gtk_widget_get_height(widget));
+    gboolean lists_routines = page_of(self) != NULL && vprof_page_lists_routines(page_of(self));
+    gtk_widget_set_visible(panel, vprof_bottom_bar_offer_panel(self->bottom_bar, lists_routines));
+    if (page_of(self) != NULL)
+        vprof_page_fit(page_of(self),
+                       width - (gtk_widget_get_visible(panel) ? ROUTINE_PANEL_WIDTH : 0));
 }
 
-static void on_show_action(GtkWidget *widget, const char *action, GVariant *target)
+static void show_selection(VprofRunView *self)
+{
+    FunctionId function = place_of(self)->site.function;
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.show-source", function != NO_ID);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.only-within", function != NO_ID);
+    vprof_bottom_bar_show_place(self->bottom_bar, place_of(self));
+    vprof_routine_panel_show(self->routine_panel, self->run, function);
+}
+
+static void on_page_picked(VprofRunView *self)
+{
+    if (self->is_selecting || !vprof_page_lists_routines(page_of(self)))
+        return;
+    place_of(self)->site = vprof_page_get_site(page_of(self));
+    show_selection(self);
+}
+
+static void move_focus(VprofRunView *self)
+{
+    Focus focus = self->focus;
+    VprofPage *page = page_of(self);
+    self->focus = FOCUS_STAYS;
+
+    if (focus == FOCUS_ON_SEARCH && page != NULL)
+        vprof_page_focus_search(page);
+    else if (focus == FOCUS_ON_CONTENT && page != NULL)
+        vprof_page_focus_content(page);
+    else if (focus != FOCUS_STAYS)
+        vprof_sidebar_focus(self->sidebar);
+}
+
+static void on_page_shown(VprofRunView *self)
+{
+    VprofPage *page = page_of(self);
+
+    if (page != NULL && self->process != NO_ID) {
+        vprof_page_select_item(page, self->process);
+    } else if (page != NULL && place_of(self)->site.function != NO_ID) {
+        /* A page that lacks the routine must not take the selection from the others. */
+        self->is_selecting = TRUE;
+        vprof_page_select_site(page, place_of(self)->site);
+        self->is_selecting = FALSE;
+    } else if (page != NULL) {
+        on_page_picked(self);
+    }
+
+    self->process = NO_ID;
+    widgets_set_busy(self->pages, FALSE);
+    fit(self);
+    move_focus(self);
+}
+
+/* Whoever was at work in the page that is about to go can go on in its successor. */
+static void set_run(VprofRunView *self, Run *run)
+{
+    GtkWidget *page = self->run != NULL ? vprof_page_stack_get_page(self->pages) : NULL;
+    if (self->focus == FOCUS_STAYS && page != NULL && gtk_widget_get_focus_child(page) != NULL)
+        self->focus = VPROF_IS_PAGE(page) && vprof_page_is_searching(VPROF_PAGE(page))
+                          ? FOCUS_ON_SEARCH
+                          : FOCUS_ON_CONTENT;
+
+    g_clear_pointer(&self->run, run_unref);
+    self->run = run;
+    vprof_sidebar_show_data(self->sidebar, run->analysis);
+    vprof_bottom_bar_show_run(self->bottom_bar, run);
+}
+
+typedef struct {
+    Run *run;
+    Filter *filter;
+} Filtering;
+
+static gpointer apply_filter(gpointer input, GError **error)
+{
+    const Filtering *filtering = input;
+    return run_new_refiltered(filtering->run, filtering->filter, error);
+}
+
+static void on_filter_applied(gpointer owner, gpointer run, const GError *error)
+{
+    VprofRunView *self = owner;
+
+    if (run != NULL) {
+        set_run(self, run);
+    } else {
+        widgets_toast(self, error->message);
+        filter_free(place_of(self)->filter);
+        place_of(self)->filter = filter_copy(self->run->analysis->filter);
+    }
+    show_place(self);
+}
+
+static void free_filtering(gpointer data)
+{
+    g_autofree Filtering *filtering = data;
+    run_unref(filtering->run);
+    filter_free(filtering->filter);
+}
+
+static void show_place(VprofRunView *self)
+{
+    static const BackgroundKind kind = {apply_filter, on_filter_applied, (GDestroyNotify)run_unref,
+                                        free_filtering};
+    const Place *place = place_of(self);
+
+    background_cancel(&self->filtering);
+    widgets_set_busy(self->pages, TRUE);
+    vprof_sidebar_set_view(self->sidebar, place->view);
+    if (filter_equals(place->filter, self->run->analysis->filter)) {
+        vprof_page_stack_show(self->pages, self->run, place->view, &self->options);
+    } else {
+        Filtering filtering = {run_ref(self->run), filter_copy(place->filter)};
+        vprof_page_stack_cancel(self->pages);
+        background_start(&self->filtering, &kind, g_memdup2(&filtering, sizeof filtering), self);
+    }
+    show_selection(self);
+    g_signal_emit(self, changed_signal, 0);
+}
+
+static void on_view_chosen(VprofRunView *self)
+{
+    Place place = *place_of(self);
+    place.view = vprof_sidebar_get_view(self->sidebar);
+    go_to(self, place, FOCUS_STAYS);
+}
+
+static void on_filter_edited(VprofRunView *self)
+{
+    vprof_run_view_set_filter(self, vprof_bottom_bar_get_filter(self->bottom_bar));
+}
+
+static void on_show(GtkWidget *widget, const char *action, GVariant *target)
 {
     VprofRunView *self = VPROF_RUN_VIEW(widget);
+    Place place = *place_of(self);
     const char *name = NULL;
     FunctionId function = NO_ID;
     guint32 process = NO_ID;
     g_variant_get(target, "(&suu)", &name, &function, &process);
 
+    place.view = view_named(name);
     if (function != NO_ID)
-        self->function = function;
-    vprof_run_view_show(self, view_named(name));
-
-    GtkWidget *page = vprof_run_view_get_page(self);
-    if (process != NO_ID && VPROF_IS_PAGE(page) && strcmp(name, "memory") == 0)
-        vprof_page_select_item(VPROF_PAGE(page), process);
+        place.site = (Site){function};
+    self->process = place.view->lists_processes ? process : NO_ID;
+    go_to(self, place, FOCUS_ON_CONTENT);
 }
 
-static void add_group_heading(GtkListBoxRow *row, GtkListBoxRow *before, gpointer unused)
+static void on_select(GtkWidget *widget, const char *action, GVariant *function)
 {
-    const char *group = view_of_row(row)->group;
-    if (before == NULL || g_strcmp0(group, view_of_row(before)->group) == 0)
-        return;
+    Place place = *place_of(VPROF_RUN_VIEW(widget));
+    place.site = (Site){g_variant_get_uint32(function)};
+    go_to(VPROF_RUN_VIEW(widget), place, FOCUS_ON_CONTENT);
+}
 
-    GtkWidget *heading = g_object_new(GTK_TYPE_LABEL, "label", _(group), "xalign", 0.0, NULL);
-    gtk_widget_set_css_classes(heading,
-                               (const char *[]){"caption-heading", "dim-label", "group", NULL});
-    gtk_list_box_row_set_header(row, heading);
+static void on_show_source(GtkWidget *widget, const char *action, GVariant *site)
+{
+    Place place = *place_of(VPROF_RUN_VIEW(widget));
+    place.view = view_named("source");
+    if (site != NULL)
+        place.site = widgets_site_from_variant(site);
+    go_to(VPROF_RUN_VIEW(widget), place, FOCUS_ON_CONTENT);
+}
+
+static void on_only_within(GtkWidget *widget, const char *action, GVariant *unused)
+{
+    VprofRunView *self = VPROF_RUN_VIEW(widget);
+    const Place *place = place_of(self);
+    g_autoptr(Filter) filter = filter_copy(place->filter);
+
+    g_free(filter->within);
+    filter->within = g_strdup(code_function(self->run->profile->code, place->site.function)->name);
+    vprof_run_view_set_filter(self, filter);
+}
+
+static void on_clear_filter(GtkWidget *widget, const char *action, GVariant *parts)
+{
+    VprofRunView *self = VPROF_RUN_VIEW(widget);
+    g_autoptr(Filter) filter = filter_copy(place_of(self)->filter);
+
+    filter_clear(filter, g_variant_get_uint32(parts));
+    go_to(self, (Place){place_of(self)->view, filter, place_of(self)->site}, FOCUS_ON_CONTENT);
+}
+
+static void dispose(GObject *object)
+{
+    background_cancel(&VPROF_RUN_VIEW(object)->filtering);
+    G_OBJECT_CLASS(vprof_run_view_parent_class)->dispose(object);
 }
 
 static void finalize(GObject *object)
 {
-    run_free(VPROF_RUN_VIEW(object)->run);
+    run_unref(VPROF_RUN_VIEW(object)->run);
+    history_free(VPROF_RUN_VIEW(object)->history);
     G_OBJECT_CLASS(vprof_run_view_parent_class)->finalize(object);
 }
 
 static void vprof_run_view_class_init(VprofRunViewClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
+    changed_signal = widgets_plain_signal_new("changed", VPROF_TYPE_RUN_VIEW);
 
+    g_type_ensure(VPROF_TYPE_SIDEBAR);
+    g_type_ensure(VPROF_TYPE_PAGE_STACK);
+    g_type_ensure(VPROF_TYPE_ROUTINE_PANEL);
+    g_type_ensure(VPROF_TYPE_BOTTOM_BAR);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/vprof/VProf/run_view.ui");
     gtk_widget_class_bind_template_child(widget_class, VprofRunView, sidebar);
     gtk_widget_class_bind_template_child(widget_class, VprofRunView, pages);
-    gtk_widget_class_bind_template_callback(widget_class, on_row_selected);
-    gtk_widget_class_install_action(widget_class, "run.show", "(suu)", on_show_action);
+    gtk_widget_class_bind_template_child(widget_class, VprofRunView, routine_panel);
+    gtk_widget_class_bind_template_child(widget_class, VprofRunView, bottom_bar);
+    gtk_widget_class_bind_template_callback(widget_class, fit);
+    gtk_widget_class_bind_template_callback(widget_class, on_view_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_page_shown);
+    gtk_widget_class_bind_template_callback(widget_class, on_page_picked);
+    gtk_widget_class_bind_template_callback(widget_class, on_filter_edited);
+
+    gtk_widget_class_install_action(widget_class, "run.show", "(suu)", on_show);
+    gtk_widget_class_install_action(widget_class, "run.select", "u", on_select);
+    gtk_widget_class_install_action(widget_class, "run.show-source", NULL, on_show_source);
+    gtk_widget_class_install_action(widget_class, "run.show-line", SITE_VARIANT_TYPE,
+                                    on_show_source);
+    gtk_widget_class_install_action(widget_class, "run.only-within", NULL, on_only_within);
+    gtk_widget_class_install_action(widget_class, "run.clear-filter", "u", on_clear_filter);
 }
 
 static void vprof_run_view_init(VprofRunView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    self->function = NO_ID;
+    self->process = NO_ID;
+    widgets_call_after_layout(self, G_CALLBACK(fit));
 }
 
-VprofRunView *vprof_run_view_new(Run *run, const ViewOptions *options)
+VprofRunView *vprof_run_view_new(Run *run, const View *view, const ViewOptions *options)
 {
     VprofRunView *self = g_object_new(VPROF_TYPE_RUN_VIEW, NULL);
-    self->run = run;
-    self->options = *options;
+    Site site = {options->routine != NULL ? flat_find_named(run->analysis, options->routine) : NO_ID};
 
-    for (const View *const *view = views; *view != NULL; view++) {
-        GtkWidget *label =
-            g_object_new(GTK_TYPE_LABEL, "label", _((*view)->title), "xalign", 0.0, NULL);
-        if (!(*view)->has_data(run->analysis))
-            gtk_widget_add_css_class(label, "dim-label");
-        gtk_list_box_append(self->sidebar, label);
-    }
-    gtk_list_box_set_header_func(self->sidebar, add_group_heading, NULL, NULL);
+    self->options = *options;
+    self->options.routine = NULL;
+    self->history = history_new(&(Place){view, run->analysis->filter, site});
+    set_run(self, run);
+    show_place(self);
     return self;
 }
 
-const Run *vprof_run_view_get_run(VprofRunView *self)
+void vprof_run_view_update(VprofRunView *self, Run *run)
+{
+    history_translate(self->history, self->run->profile->code, run->profile->code);
+    set_run(self, run);
+    show_place(self);
+}
+
+Run *vprof_run_view_get_run(VprofRunView *self)
 {
     return self->run;
 }
 
-void vprof_run_view_show(VprofRunView *self, const View *view)
+const Place *vprof_run_view_get_place(VprofRunView *self)
 {
-    int index = 0;
-    while (views[index] != view)
-        index++;
+    return place_of(self);
+}
 
-    GtkListBoxRow *row = gtk_list_box_get_row_at_index(self->sidebar, index);
-    gtk_list_box_select_row(self->sidebar, row);
-    if (VPROF_IS_PAGE(vprof_run_view_get_page(self)))
-        vprof_page_focus_content(VPROF_PAGE(vprof_run_view_get_page(self)));
-    else
-        gtk_widget_grab_focus(GTK_WIDGET(row));
+const ViewOptions *vprof_run_view_get_options(VprofRunView *self)
+{
+    return &self->options;
 }
 
 const View *vprof_run_view_get_view(VprofRunView *self)
 {
-    return self->view;
+    return place_of(self)->view;
+}
+
+void vprof_run_view_show(VprofRunView *self, const View *view)
+{
+    go_to(self, (Place){view, place_of(self)->filter, place_of(self)->site}, FOCUS_ON_CONTENT);
+}
+
+void vprof_run_view_set_filter(VprofRunView *self, const Filter *filter)
+{
+    go_to(self, (Place){place_of(self)->view, (Filter *)filter, place_of(self)->site}, FOCUS_STAYS);
+}
+
+gboolean vprof_run_view_can_go(VprofRunView *self, int steps)
+{
+    return history_can_go(self->history, steps);
+}
+
+void vprof_run_view_go(VprofRunView *self, int steps)
+{
+    history_go(self->history, steps);
+    self->focus = FOCUS_ON_CONTENT;
+    show_place(self);
 }
 
 GtkWidget *vprof_run_view_get_page(VprofRunView *self)
 {
-    return gtk_stack_get_visible_child(self->pages);
+    return self->filtering == NULL ? vprof_page_stack_get_page(self->pages) : NULL;
 }
 
-static gboolean try_to_focus_search(VprofRunView *self)
-{
-    GtkWidget *page = vprof_run_view_get_page(self);
-    return VPROF_IS_PAGE(page) && vprof_page_focus_search(VPROF_PAGE(page));
-}
-
-/* What is found among the routines is then selected in the tree too. */
+/* What is found among the routines is then selected in the other views too. */
 void vprof_run_view_search(VprofRunView *self)
 {
-    if (try_to_focus_search(self))
-        return;
-    vprof_run_view_show(self, view_named("routines"));
-    try_to_focus_search(self);
+    if (page_of(self) == NULL || !vprof_page_focus_search(page_of(self)))
+        go_to(self, (Place){view_named("routines"), place_of(self)->filter, place_of(self)->site},
+              FOCUS_ON_SEARCH);
 }
 
-Document *vprof_run_view_make_view_document(VprofRunView *self)
+void vprof_run_view_focus_timeline(VprofRunView *self)
 {
-    GtkWidget *page = vprof_run_view_get_page(self);
-    if (VPROF_IS_PAGE(page))
-        return vprof_page_make_document(VPROF_PAGE(page));
-    return view_make_document(self->view, self->run->analysis, &self->options);
-}
-
-Document *vprof_run_view_make_report(VprofRunView *self)
-{
-    return view_make_document(NULL, self->run->analysis, &self->options);
-}
-
-void vprof_run_view_redraw(VprofRunView *self)
-{
-    GtkWidget *page = vprof_run_view_get_page(self);
-    if (VPROF_IS_PAGE(page) && vprof_page_get_chart_view(VPROF_PAGE(page)) != NULL)
-        gtk_widget_queue_draw(GTK_WIDGET(vprof_page_get_chart_view(VPROF_PAGE(page))));
+    vprof_bottom_bar_focus_timeline(self->bottom_bar);
 }

@@ -1,30 +1,39 @@
 #include "vprof/window.h"
 
-#include "analysis/facts.h"
-#include "report/export.h"
 #include "vprof/dialogs.h"
+#include "vprof/follower.h"
+#include "vprof/header.h"
+#include "vprof/recorder.h"
+#include "vprof/state.h"
+#include "vprof/welcome.h"
 #include "vprof/widgets.h"
+#include "vprof/window_actions.h"
 
 #include <glib/gi18n.h>
 
 enum {
+    USUAL_WIDTH = 1280,
+    USUAL_HEIGHT = 800,
     PROGRESS_MILLISECONDS = 50,
     LONGEST_ERROR = 1500,
+    BACK_BUTTON = 8,
+    FORWARD_BUTTON = 9,
 };
 
 struct _VprofWindow {
     AdwApplicationWindow parent_instance;
-    AdwWindowTitle *title;
-    GtkButton *warnings_button;
-    AdwButtonContent *warnings_content;
-    GtkWidget *export_button;
-    AdwToastOverlay *toasts;
+    VprofHeader *header;
+    VprofRecorder *recorder;
     GtkStack *screens;
     AdwStatusPage *failure;
     GtkProgressBar *progress;
     GtkWidget *cancel_button;
     AdwBin *run_holder;
 
+    RunInputs *inputs; /* Of the run that is open or being recorded; or NULL. */
+    Follower *follower;
+
+    RunInputs *next_inputs; /* Of the one that is being loaded. */
     RunLoader *loader;
     guint progress_timer;
     const View *first_view;
@@ -38,51 +47,47 @@ VprofRunView *vprof_window_get_run_view(VprofWindow *self)
     return VPROF_RUN_VIEW(adw_bin_get_child(self->run_holder));
 }
 
-static const Run *run_of(VprofWindow *self)
+static char *make_subtitle(VprofWindow *self)
 {
-    return vprof_run_view_get_run(vprof_window_get_run_view(self));
+    g_autofree char *name = run_name_of((const char *const *)self->inputs->paths);
+    if (self->inputs->baseline_paths != NULL) {
+        g_autofree char *baseline = run_name_of((const char *const *)self->inputs->baseline_paths);
+        return g_strdup_printf(_("%s, against %s"), name, baseline);
+    }
+    if (follower_is_live(self->follower))
+        return g_strdup_printf(_("%s, followed live"), name);
+    return g_steal_pointer(&name);
+}
+
+static void show_state(VprofWindow *self)
+{
+    gboolean shows_run = strcmp(gtk_stack_get_visible_child_name(self->screens), "run") == 0;
+    VprofRunView *run_view = shows_run ? vprof_window_get_run_view(self) : NULL;
+    g_autofree char *subtitle = run_view != NULL ? make_subtitle(self) : NULL;
+
+    vprof_header_show(self->header, run_view, subtitle);
+    window_actions_enable(self, run_view, self->loader != NULL,
+                          vprof_recorder_is_running(self->recorder));
 }
 
 static void show_screen(VprofWindow *self, const char *name)
 {
-    static const char *const run_actions[] = {"win.export-view", "win.export-report", "win.search",
-                                              "win.view"};
-    gboolean shows_run = strcmp(name, "run") == 0;
-
     gtk_stack_set_visible_child_name(self->screens, name);
-    for (gsize i = 0; i < G_N_ELEMENTS(run_actions); i++)
-        gtk_widget_action_set_enabled(GTK_WIDGET(self), run_actions[i], shows_run);
-    gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.cancel", strcmp(name, "loading") == 0);
-    gtk_widget_set_visible(self->export_button, shows_run);
-    gtk_widget_set_visible(GTK_WIDGET(self->warnings_button),
-                           shows_run && run_of(self)->profile->warnings->len > 0);
+    show_state(self);
 }
 
 static void stop_loading(VprofWindow *self)
 {
     g_clear_pointer(&self->loader, run_loader_cancel);
+    g_clear_pointer(&self->next_inputs, run_inputs_free);
     g_clear_handle_id(&self->progress_timer, g_source_remove);
 }
 
-static void show_titles(VprofWindow *self, const Run *run)
+static void show_failure(const GError *error, gpointer data)
 {
-    const char *program = facts_main_program(run->analysis);
-    guint count = run->profile->warnings->len;
-    g_autofree char *filter = filter_describe(run->analysis->filter);
-    g_autofree char *subtitle = g_strjoin(" · ", run->name, filter, NULL);
-    g_autofree char *window_title = g_strdup_printf("%s – VProf", program);
-    g_autofree char *warnings =
-        g_strdup_printf(ngettext("%u Warning", "%u Warnings", count), count);
-
-    adw_window_title_set_title(self->title, program);
-    adw_window_title_set_subtitle(self->title, subtitle);
-    gtk_window_set_title(GTK_WINDOW(self), window_title);
-    adw_button_content_set_label(self->warnings_content, warnings);
-}
-
-static void show_failure(VprofWindow *self, const GError *error)
-{
-    g_autofree char *text = text_shorten(error->message, LONGEST_ERROR);
+    VprofWindow *self = data;
+    g_autofree char *valid = g_utf8_make_valid(error->message, -1);
+    g_autofree char *text = text_shorten(valid, LONGEST_ERROR);
 
     if (vprof_window_get_run_view(self) != NULL) {
         show_screen(self, "run");
@@ -95,21 +100,57 @@ static void show_failure(VprofWindow *self, const GError *error)
     show_screen(self, "failure");
 }
 
+static void show_new_run(VprofWindow *self, Run *run)
+{
+    const View *view = self->first_view != NULL ? self->first_view : views[0];
+    VprofRunView *run_view = vprof_run_view_new(run, view, &self->options);
+    self->first_view = NULL;
+    self->options.routine = NULL;
+
+    g_signal_connect_swapped(run_view, "changed", G_CALLBACK(show_state), self);
+    adw_bin_set_child(self->run_holder, GTK_WIDGET(run_view));
+    show_screen(self, "run");
+    vprof_run_view_show(run_view, view);
+    if (g_strv_length(self->inputs->paths) == 1)
+        state_add_recent_run(self->inputs->paths[0]);
+}
+
+static const Filter *current_filter(gpointer data)
+{
+    VprofRunView *run_view = vprof_window_get_run_view(data);
+    return run_view != NULL ? vprof_run_view_get_place(run_view)->filter : NULL;
+}
+
+static void on_run_grown(Run *run, gpointer data)
+{
+    if (vprof_window_get_run_view(data) != NULL)
+        vprof_run_view_update(vprof_window_get_run_view(data), run);
+    else
+        show_new_run(data, run);
+}
+
+/* Takes over the inputs. `run` is NULL for a recording that has just begun. */
+static void follow(VprofWindow *self, RunInputs *inputs, const Run *run)
+{
+    static const FollowerClient client = {current_filter, on_run_grown, show_failure};
+
+    g_clear_pointer(&self->inputs, run_inputs_free);
+    g_clear_pointer(&self->follower, follower_free);
+    self->inputs = inputs;
+    self->follower = follower_new(inputs, run, &client, self);
+}
+
 static void on_loaded(Run *run, const GError *error, gpointer data)
 {
     VprofWindow *self = data;
+    if (run != NULL)
+        follow(self, g_steal_pointer(&self->next_inputs), run);
     stop_loading(self);
-    if (run == NULL) {
-        show_failure(self, error);
-        return;
-    }
 
-    VprofRunView *run_view = vprof_run_view_new(run, &self->options);
-    adw_bin_set_child(self->run_holder, GTK_WIDGET(run_view));
-    show_titles(self, run);
-    show_screen(self, "run");
-    vprof_run_view_show(run_view, self->first_view != NULL ? self->first_view : views[0]);
-    self->first_view = NULL;
+    if (run != NULL)
+        show_new_run(self, run);
+    else
+        show_failure(error, self);
 }
 
 static gboolean show_progress(gpointer data)
@@ -123,19 +164,60 @@ static gboolean show_progress(gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
-void vprof_window_open(VprofWindow *self, const char *const *paths, const Filter *filter)
+void vprof_window_load(VprofWindow *self, const RunInputs *inputs, const Filter *filter)
 {
     stop_loading(self);
-    self->loader = run_loader_start(paths, filter, on_loaded, self);
+    self->next_inputs = run_inputs_copy(inputs);
+    self->loader = run_loader_start(inputs, filter, on_loaded, self);
     self->progress_timer = g_timeout_add(PROGRESS_MILLISECONDS, show_progress, self);
     show_progress(self);
     show_screen(self, "loading");
     gtk_widget_grab_focus(self->cancel_button);
 }
 
-static void open_chosen(GtkWindow *window, const char *const *paths)
+static const SourceSearch *source_search_of(VprofWindow *self)
 {
-    vprof_window_open(VPROF_WINDOW(window), paths, NULL);
+    return self->inputs != NULL ? self->inputs->source_search : NULL;
+}
+
+void vprof_window_open(VprofWindow *self, const char *const *paths, const Filter *filter)
+{
+    g_autoptr(RunInputs) inputs = run_inputs_new(paths, NULL, source_search_of(self));
+    vprof_window_load(self, inputs, filter);
+}
+
+void vprof_window_compare_with(VprofWindow *self, const char *const *baseline_paths)
+{
+    g_autoptr(RunInputs) inputs = run_inputs_new((const char *const *)self->inputs->paths,
+                                                 baseline_paths, source_search_of(self));
+    self->first_view = view_named("compare");
+    vprof_window_load(self, inputs, current_filter(self));
+}
+
+void vprof_window_cancel_loading(VprofWindow *self)
+{
+    stop_loading(self);
+    self->first_view = NULL;
+    show_screen(self, vprof_window_get_run_view(self) != NULL ? "run" : "welcome");
+}
+
+gboolean vprof_window_record(VprofWindow *self, const RecordPlan *plan, GError **error)
+{
+    if (!vprof_recorder_start(self->recorder, plan, error))
+        return FALSE;
+
+    stop_loading(self);
+    adw_bin_set_child(self->run_holder, NULL);
+    follow(self, run_inputs_new((const char *[]){plan->run_folder, NULL}, NULL, source_search_of(self)),
+           NULL);
+    show_screen(self, "waiting");
+    return TRUE;
+}
+
+static void on_recording_ended(VprofWindow *self)
+{
+    follower_writer_ended(self->follower);
+    show_state(self);
 }
 
 static gboolean on_drop(VprofWindow *self, const GValue *value)
@@ -150,136 +232,82 @@ static gboolean on_drop(VprofWindow *self, const GValue *value)
 
     g_auto(GStrv) paths = g_strv_builder_end(builder);
     if (paths[0] != NULL)
-        open_chosen(GTK_WINDOW(self), (const char *const *)paths);
+        vprof_window_open(self, (const char *const *)paths, NULL);
     return paths[0] != NULL;
 }
 
-static void export_to(VprofWindow *self, Document *document, const char *path)
+static void on_button_pressed(GtkGestureSingle *click, int count, double x, double y,
+                              GtkWidget *self)
 {
-    g_autoptr(GError) error = NULL;
-    gboolean is_written = export_document(document, path, &error);
-    document_free(document);
+    guint button = gtk_gesture_single_get_current_button(click);
+    gboolean is_ours = button == BACK_BUTTON || button == FORWARD_BUTTON;
 
-    vprof_run_view_redraw(vprof_window_get_run_view(self));
-    if (!is_written) {
-        dialogs_show_error(GTK_WINDOW(self), _("Could Not Export"), error->message);
-        return;
-    }
-
-    g_autofree char *name = g_filename_display_basename(path);
-    g_autofree char *markup = g_markup_printf_escaped(_("Exported %s"), name);
-    adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
+    gtk_gesture_set_state(GTK_GESTURE(click),
+                          is_ours ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
+    if (is_ours)
+        gtk_widget_activate_action(self, button == BACK_BUTTON ? "win.back" : "win.forward", NULL);
 }
 
-static void export_view_to(GtkWindow *window, const char *const *paths)
+static gboolean close_request(GtkWindow *window)
 {
-    VprofWindow *self = VPROF_WINDOW(window);
-    export_to(self, vprof_run_view_make_view_document(vprof_window_get_run_view(self)), paths[0]);
-}
+    int width = 0;
+    int height = 0;
+    gtk_window_get_default_size(window, &width, &height);
+    state_set_number(STATE_WIDTH, width);
+    state_set_number(STATE_HEIGHT, height);
+    state_set_number(STATE_IS_MAXIMIZED, gtk_window_is_maximized(window));
 
-static void export_report_to(GtkWindow *window, const char *const *paths)
-{
-    VprofWindow *self = VPROF_WINDOW(window);
-    export_to(self, vprof_run_view_make_report(vprof_window_get_run_view(self)), paths[0]);
-}
-
-static void on_export_view(GtkWidget *widget, const char *action, GVariant *unused)
-{
-    VprofWindow *self = VPROF_WINDOW(widget);
-    g_autofree char *name =
-        g_strdup_printf("%s-%s.png", adw_window_title_get_title(self->title),
-                        vprof_run_view_get_view(vprof_window_get_run_view(self))->name);
-    dialogs_choose_export(GTK_WINDOW(self), _("Export This View as PNG, SVG or PDF"), name,
-                          export_view_to);
-}
-
-static void on_export_report(GtkWidget *widget, const char *action, GVariant *unused)
-{
-    g_autofree char *name =
-        g_strdup_printf("%s.pdf", adw_window_title_get_title(VPROF_WINDOW(widget)->title));
-    dialogs_choose_export(GTK_WINDOW(widget), _("Export the Report as PDF, PNG or SVG"), name,
-                          export_report_to);
-}
-
-static void on_open_folder(GtkWidget *widget, const char *action, GVariant *unused)
-{
-    dialogs_choose_folder(GTK_WINDOW(widget), open_chosen);
-}
-
-static void on_open_files(GtkWidget *widget, const char *action, GVariant *unused)
-{
-    dialogs_choose_files(GTK_WINDOW(widget), open_chosen);
-}
-
-static void on_cancel(GtkWidget *widget, const char *action, GVariant *unused)
-{
-    VprofWindow *self = VPROF_WINDOW(widget);
-    stop_loading(self);
-    show_screen(self, vprof_window_get_run_view(self) != NULL ? "run" : "welcome");
-}
-
-static void on_view(GtkWidget *widget, const char *action, GVariant *name)
-{
-    const View *view = view_named(g_variant_get_string(name, NULL));
-    if (view != NULL)
-        vprof_run_view_show(vprof_window_get_run_view(VPROF_WINDOW(widget)), view);
-}
-
-static void on_search(GtkWidget *widget, const char *action, GVariant *unused)
-{
-    vprof_run_view_search(vprof_window_get_run_view(VPROF_WINDOW(widget)));
-}
-
-static void on_about(GtkWidget *widget, const char *action, GVariant *unused)
-{
-    dialogs_show_about(GTK_WINDOW(widget));
+    if (!vprof_recorder_is_running(VPROF_WINDOW(window)->recorder))
+        return GTK_WINDOW_CLASS(vprof_window_parent_class)->close_request(window);
+    dialogs_confirm(window, _("Stop the Recording?"),
+                    _("Closing the window ends the program. What has been recorded is kept."),
+                    _("_Stop and Close"), gtk_window_destroy);
+    return GDK_EVENT_STOP;
 }
 
 static void dispose(GObject *object)
 {
-    stop_loading(VPROF_WINDOW(object));
+    VprofWindow *self = VPROF_WINDOW(object);
+    stop_loading(self);
+    g_clear_pointer(&self->follower, follower_free);
+    g_clear_pointer(&self->inputs, run_inputs_free);
     G_OBJECT_CLASS(vprof_window_parent_class)->dispose(object);
-}
-
-static void install_actions(GtkWidgetClass *class)
-{
-    gtk_widget_class_install_action(class, "win.open-folder", NULL, on_open_folder);
-    gtk_widget_class_install_action(class, "win.open-files", NULL, on_open_files);
-    gtk_widget_class_install_action(class, "win.export-view", NULL, on_export_view);
-    gtk_widget_class_install_action(class, "win.export-report", NULL, on_export_report);
-    gtk_widget_class_install_action(class, "win.cancel", NULL, on_cancel);
-    gtk_widget_class_install_action(class, "win.view", "s", on_view);
-    gtk_widget_class_install_action(class, "win.search", NULL, on_search);
-    gtk_widget_class_install_action(class, "win.about", NULL, on_about);
-    gtk_widget_class_add_binding_action(class, GDK_KEY_Escape, 0, "win.cancel", NULL);
 }
 
 static void vprof_window_class_init(VprofWindowClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
+    GTK_WINDOW_CLASS(class)->close_request = close_request;
 
+    g_type_ensure(VPROF_TYPE_HEADER);
+    g_type_ensure(VPROF_TYPE_RECORDER);
+    g_type_ensure(VPROF_TYPE_WELCOME);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/vprof/VProf/window.ui");
-    gtk_widget_class_bind_template_child(widget_class, VprofWindow, title);
-    gtk_widget_class_bind_template_child(widget_class, VprofWindow, warnings_button);
-    gtk_widget_class_bind_template_child(widget_class, VprofWindow, warnings_content);
-    gtk_widget_class_bind_template_child(widget_class, VprofWindow, export_button);
-    gtk_widget_class_bind_template_child(widget_class, VprofWindow, toasts);
+    gtk_widget_class_bind_template_child(widget_class, VprofWindow, header);
+    gtk_widget_class_bind_template_child(widget_class, VprofWindow, recorder);
     gtk_widget_class_bind_template_child(widget_class, VprofWindow, screens);
     gtk_widget_class_bind_template_child(widget_class, VprofWindow, failure);
     gtk_widget_class_bind_template_child(widget_class, VprofWindow, progress);
     gtk_widget_class_bind_template_child(widget_class, VprofWindow, cancel_button);
     gtk_widget_class_bind_template_child(widget_class, VprofWindow, run_holder);
-    install_actions(widget_class);
+    gtk_widget_class_bind_template_callback(widget_class, on_recording_ended);
+    gtk_widget_class_bind_template_callback(widget_class, on_button_pressed);
+    window_actions_install(widget_class);
 }
 
 static void vprof_window_init(VprofWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_window_set_default_size(GTK_WINDOW(self),
+                                CLAMP(state_number(STATE_WIDTH, USUAL_WIDTH), 1, G_MAXINT16),
+                                CLAMP(state_number(STATE_HEIGHT, USUAL_HEIGHT), 1, G_MAXINT16));
+    if (state_number(STATE_IS_MAXIMIZED, FALSE))
+        gtk_window_maximize(GTK_WINDOW(self));
 
     GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
     g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), self);
-    gtk_widget_add_controller(GTK_WIDGET(self->toasts), GTK_EVENT_CONTROLLER(target));
+    gtk_widget_add_controller(GTK_WIDGET(self->screens), GTK_EVENT_CONTROLLER(target));
     show_screen(self, "welcome");
 }
 

@@ -1,6 +1,8 @@
-/* The main window: opening runs, and exporting them. */
+/* The main window: from the welcome page to a run, by opening or by recording one. */
 #pragma once
 
+#include "vprof/record_plan.h"
+#include "vprof/run_loader.h"
 #include "vprof/run_view.h"
 
 #define VPROF_TYPE_WINDOW (vprof_window_get_type())
@@ -11,9 +13,16 @@ VprofWindow *vprof_window_new(GtkApplication *application);
 /* What the next run to be opened starts with. `view` may be NULL. */
 void vprof_window_set_first_view(VprofWindow *self, const View *view, const ViewOptions *options);
 
-/* Returns at once; the run that is open stays until the new one has loaded. `filter` may be NULL.
- */
+/* These return at once; the run that is open stays until the new one has loaded. `filter` may be
+ * NULL. The second and third look for sources where the run before did. */
+void vprof_window_load(VprofWindow *self, const RunInputs *inputs, const Filter *filter);
 void vprof_window_open(VprofWindow *self, const char *const *paths, const Filter *filter);
+void vprof_window_compare_with(VprofWindow *self, const char *const *baseline_paths);
+
+void vprof_window_cancel_loading(VprofWindow *self);
+
+/* Starts the program, and follows its run as it is written. */
+gboolean vprof_window_record(VprofWindow *self, const RecordPlan *plan, GError **error);
 
 /* NULL while no run is open. */
 VprofRunView *vprof_window_get_run_view(VprofWindow *self);

@@ -1,0 +1,279 @@
+#include "analysis/comparison.h"
+
+#include "analysis/filter_edits.h"
+#include "model/order.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define STANDARD_DEVIATIONS 3.0
+
+/* Two runs of one program differ by some percent, however finely they are sampled. */
+#define RUN_TO_RUN_SHARE 0.05
+
+/* Among thousands of small routines, some would pass any test by chance. */
+#define SMALLEST_SHARE_OF_WHOLE 0.005
+
+enum {
+    BEFORE,
+    AFTER,
+    SIDE_COUNT,
+    LONGEST_NAME = 80,
+};
+
+typedef struct {
+    Cost sides[SIDE_COUNT];
+} CostPair;
+
+typedef struct {
+    RoutineChange routine;
+    CostPair self;
+    CostPair total;
+} Namesakes;
+
+typedef struct {
+    const Analysis *sides[SIDE_COUNT];
+    GHashTable *name_ids;
+    GArray *names;                        /* Namesakes. */
+    guint32 *name_of_function[SIDE_COUNT];
+} Matching;
+
+/* Each sample falls into a part or not, so the count is binomial. The whole is known much better,
+ * to a sample for each thread, since a timer that counts CPU time misses none. */
+static double variance_of(const Analysis *analysis, Cost cost, guint thread_count)
+{
+    Cost whole = analysis->costs->total;
+    double period = analysis_amount(analysis, whole) / (double)whole.hits;
+    double share = analysis->filter->within == NULL ? analysis_share(analysis, cost) : 0;
+    return period * period * ((double)cost.hits * (1 - share) + thread_count);
+}
+
+static guint count_threads(const Analysis *analysis)
+{
+    guint count = 0;
+    for (guint i = 0; i < analysis->processes->len; i++)
+        count += analysis_process(analysis, i)->threads->len;
+    return count;
+}
+
+static Change judge(const Matching *matching, CostPair pair, guint thread_count)
+{
+    double amounts[SIDE_COUNT];
+    double variance = 0;
+    double whole = 0;
+
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        const Analysis *analysis = matching->sides[side];
+        amounts[side] = analysis_amount(analysis, pair.sides[side]);
+        variance += variance_of(analysis, pair.sides[side], thread_count);
+        whole = fmax(whole, analysis_amount(analysis, analysis->costs->total));
+    }
+
+    double error = STANDARD_DEVIATIONS * sqrt(variance);
+    double noise = hypot(error, RUN_TO_RUN_SHARE * fmax(amounts[BEFORE], amounts[AFTER]));
+    return (Change){amounts[BEFORE], amounts[AFTER], error,
+                    fmax(noise, SMALLEST_SHARE_OF_WHOLE * whole)};
+}
+
+static void match_names(Matching *matching, int side)
+{
+    const Analysis *analysis = matching->sides[side];
+    matching->name_of_function[side] = g_new0(guint32, analysis->code->functions->len);
+
+    for (guint i = 0; i < analysis->flat->functions->len; i++) {
+        FunctionId id = g_array_index(analysis->flat->functions, FunctionId, i);
+        const Function *function = code_function(analysis->code, id);
+        gpointer index = GUINT_TO_POINTER(matching->names->len);
+
+        if (!g_hash_table_lookup_extended(matching->name_ids, function->name, NULL, &index)) {
+            RoutineChange routine = {function->name,
+                                     code_module(analysis->code, function->module)->name,
+                                     side == AFTER ? id : NO_ID};
+            index = GUINT_TO_POINTER(matching->names->len);
+            g_hash_table_insert(matching->name_ids, (gpointer)function->name, index);
+            g_array_append_vals(matching->names, &(Namesakes){routine}, 1);
+        }
+
+        Namesakes *namesakes = &g_array_index(matching->names, Namesakes, GPOINTER_TO_UINT(index));
+        matching->name_of_function[side][id] = GPOINTER_TO_UINT(index);
+        cost_add(&namesakes->self.sides[side], analysis->flat->by_function[id].self);
+        cost_add(&namesakes->total.sides[side], analysis->flat->by_function[id].total);
+    }
+}
+
+static int compare_routines(gconstpointer first, gconstpointer second)
+{
+    const Change *a = &((const RoutineChange *)first)->self;
+    const Change *b = &((const RoutineChange *)second)->self;
+
+    if (change_is_real(a) != change_is_real(b))
+        return ORDER_DESCENDING(change_is_real(a), change_is_real(b));
+    return ORDER_DESCENDING(fabs(change_difference(a)), fabs(change_difference(b)));
+}
+
+static void compare_by_routine(Comparison *comparison, const Matching *matching)
+{
+    for (guint i = 0; i < matching->names->len; i++) {
+        Namesakes namesakes = g_array_index(matching->names, Namesakes, i);
+        namesakes.routine.self = judge(matching, namesakes.self, 1);
+        namesakes.routine.total = judge(matching, namesakes.total, 1);
+        g_array_append_val(comparison->routines, namesakes.routine);
+    }
+    g_array_sort(comparison->routines, compare_routines);
+}
+
+/* Returns each node's path. A path is a chain of names; `paths` holds a CostPair for each. */
+static guint32 *match_paths(const Matching *matching, int side, IdMap *path_ids, GArray *paths)
+{
+    const CallTree *tree = matching->sides[side]->top_down;
+    guint32 *path_of_node = g_new(guint32, call_tree_node_count(tree));
+    path_of_node[CALL_TREE_ROOT] = NO_ID;
+
+    for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(tree); id++) {
+        const CallNode *node = call_tree_node(tree, id);
+        guint64 key =
+            id_pair(path_of_node[node->parent], matching->name_of_function[side][node->function]);
+        if (id_map_get(path_ids, key) == NO_ID) {
+            id_map_set(path_ids, key, paths->len);
+            g_array_set_size(paths, paths->len + 1);
+        }
+        path_of_node[id] = id_map_get(path_ids, key);
+        cost_add(&g_array_index(paths, CostPair, path_of_node[id]).sides[side], node->total);
+    }
+    return path_of_node;
+}
+
+static void compare_by_path(Comparison *comparison, const Matching *matching)
+{
+    g_autoptr(IdMap) path_ids = id_map_new();
+    g_autoptr(GArray) paths = g_array_new(FALSE, TRUE, sizeof(CostPair));
+    g_autofree guint32 *path_of_node = match_paths(matching, AFTER, path_ids, paths);
+    g_free(match_paths(matching, BEFORE, path_ids, paths));
+
+    guint count = call_tree_node_count(matching->sides[AFTER]->top_down);
+    comparison->by_node = g_new0(Change, count);
+    for (NodeId id = CALL_TREE_ROOT + 1; id < count; id++)
+        comparison->by_node[id] =
+            judge(matching, g_array_index(paths, CostPair, path_of_node[id]), 1);
+}
+
+static void compare(Comparison *comparison, const Analysis *analysis)
+{
+    g_autoptr(GHashTable) name_ids = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(Namesakes));
+    Matching matching = {{comparison->baseline, analysis}, name_ids, names};
+
+    match_names(&matching, AFTER);
+    match_names(&matching, BEFORE);
+    comparison->whole =
+        judge(&matching, (CostPair){{comparison->baseline->costs->total, analysis->costs->total}},
+              count_threads(analysis));
+    compare_by_routine(comparison, &matching);
+    compare_by_path(comparison, &matching);
+    g_free(matching.name_of_function[BEFORE]);
+    g_free(matching.name_of_function[AFTER]);
+}
+
+static void pick_counterparts(GArray *picks, const Filter *filter, const Process *process,
+                              const Process *counterpart)
+{
+    if (filter->threads->len == 0)
+        g_array_append_vals(picks, &(FilterPick){counterpart}, 1);
+
+    for (guint i = 0; i < MIN(process->threads->len, counterpart->threads->len); i++) {
+        if (filter->threads->len > 0 && filter_keeps_thread(filter, process->threads->pdata[i]))
+            g_array_append_vals(picks, &(FilterPick){counterpart, counterpart->threads->pdata[i]}, 1);
+    }
+}
+
+/* Pids and thread ids are others in every run, so they go by their order. */
+static gboolean translate_ids(Filter *filter, const Analysis *analysis)
+{
+    const Profile *baseline = analysis->profile->baseline;
+    if (filter->pids->len == 0 && filter->threads->len == 0)
+        return TRUE;
+    if (baseline->processes->len != analysis->profile->processes->len)
+        return FALSE;
+
+    g_autoptr(GArray) picks = g_array_new(FALSE, FALSE, sizeof(FilterPick));
+    for (guint i = 0; i < analysis->processes->len; i++)
+        pick_counterparts(picks, filter, analysis_process(analysis, i),
+                          profile_process(baseline, analysis_process_index(analysis, i)));
+    filter_keep_picks(filter, baseline, picks);
+    return picks->len > 0;
+}
+
+/* Returns the obstacle, if there is one. */
+static char *analyse_baseline(Comparison *comparison, const Analysis *analysis)
+{
+    g_autoptr(Filter) filter = filter_copy(analysis->filter);
+    g_autoptr(GError) error = NULL;
+    if (!analysis_has_samples(analysis))
+        return g_strdup(_("this run has no samples to compare"));
+    if (!translate_ids(filter, analysis))
+        return g_strdup(_("the baseline has other processes or threads, so the filter's cannot be "
+                          "found in it"));
+
+    g_free(filter->event);
+    filter->event = g_strdup(profile_event(analysis->profile, analysis->event)->name);
+    comparison->baseline = analysis_new(analysis->profile->baseline, filter, &error);
+    if (comparison->baseline == NULL)
+        return g_strdup_printf(_("in the baseline, %s"), error->message);
+    return analysis_has_samples(comparison->baseline)
+               ? NULL
+               : g_strdup(_("the baseline has no samples to compare"));
+}
+
+Comparison *comparison_new(const Analysis *analysis)
+{
+    Comparison *comparison = g_new0(Comparison, 1);
+    comparison->routines = g_array_new(FALSE, FALSE, sizeof(RoutineChange));
+    comparison->obstacle = analyse_baseline(comparison, analysis);
+    if (comparison->obstacle == NULL)
+        compare(comparison, analysis);
+    return comparison;
+}
+
+void comparison_free(Comparison *comparison)
+{
+    g_free(comparison->obstacle);
+    g_clear_pointer(&comparison->baseline, analysis_free);
+    g_array_unref(comparison->routines);
+    g_free(comparison->by_node);
+    g_free(comparison);
+}
+
+gboolean comparison_exceeds(const Comparison *comparison, double share)
+{
+    const Change *whole = &comparison->whole;
+    return change_difference(whole) > fmax(share * whole->before, whole->sampling_error);
+}
+
+char *comparison_describe(const Analysis *analysis)
+{
+    const Comparison *comparison = analysis->comparison;
+    if (comparison->obstacle != NULL)
+        return g_strdup_printf(_("The runs cannot be compared: %s."), comparison->obstacle);
+
+    Unit unit = analysis_unit(analysis);
+    const char *event = event_title(profile_event(analysis->profile, analysis->event));
+    g_autofree char *before = unit_format(unit, comparison->whole.before);
+    g_autofree char *after = unit_format(unit, comparison->whole.after);
+    g_autofree char *change = change_describe(&comparison->whole, unit);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text,
+                    change_is_real(&comparison->whole)
+                        ? _("The %s went from %s to %s: %s.")
+                        : _("The %s went from %s to %s: %s, which is within the noise."),
+                    event, before, after, change);
+
+    const RoutineChange *first = comparison_routine(comparison, 0);
+    g_autofree char *name = text_shorten(first->name, LONGEST_NAME);
+    g_autofree char *own = change_describe(&first->self, unit);
+    g_string_append_c(text, ' ');
+    if (change_is_real(&first->self))
+        g_string_append_printf(text, _("The largest real change is in %s: %s."), name, own);
+    else
+        g_string_append(text, _("No routine has changed by more than the noise."));
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,81 @@
+#include "analysis/groups.h"
+
+#include "model/order.h"
+
+const char *grouping_name(Grouping grouping)
+{
+    static const char *const names[GROUPING_COUNT] = {"routine", "line", "file", "module"};
+    return names[grouping];
+}
+
+static Group *group_at(GArray *groups, guint32 index)
+{
+    return &g_array_index(groups, Group, index);
+}
+
+/* Returns each function's group. They come hottest first, so a group's first is its hottest. */
+static guint32 *add_self_costs(const Analysis *analysis, Grouping grouping, GArray *groups)
+{
+    g_autoptr(GHashTable) indexes = g_hash_table_new(NULL, NULL);
+    guint32 *group_of = g_new0(guint32, analysis->code->functions->len);
+
+    for (guint i = 0; i < analysis->flat->functions->len; i++) {
+        FunctionId id = g_array_index(analysis->flat->functions, FunctionId, i);
+        const Function *function = code_function(analysis->code, id);
+        const char *file = grouping == GROUP_BY_FILE ? function->file : NULL;
+        gconstpointer key =
+            file != NULL ? (gconstpointer)file : code_module(analysis->code, function->module);
+
+        if (!g_hash_table_contains(indexes, key)) {
+            g_hash_table_insert(indexes, (gpointer)key, GUINT_TO_POINTER(groups->len));
+            g_array_append_vals(groups, &(Group){file, function->module, id}, 1);
+        }
+        group_of[id] = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, key));
+        cost_add(&group_at(groups, group_of[id])->self, analysis->flat->by_function[id].self);
+    }
+    return group_of;
+}
+
+static gboolean enters_group(const CallTree *tree, const CallNode *node, const guint32 *group_of)
+{
+    guint32 group = group_of[node->function];
+
+    while (node->parent != CALL_TREE_ROOT) {
+        node = call_tree_node(tree, node->parent);
+        if (group_of[node->function] == group)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static int compare_groups(gconstpointer first, gconstpointer second)
+{
+    return ORDER_DESCENDING(((const Group *)first)->self.weight,
+                            ((const Group *)second)->self.weight);
+}
+
+GArray *groups_new(const Analysis *analysis, Grouping grouping)
+{
+    GArray *groups = g_array_new(FALSE, FALSE, sizeof(Group));
+    g_autofree guint32 *group_of = add_self_costs(analysis, grouping, groups);
+
+    for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(analysis->top_down); id++) {
+        const CallNode *node = call_tree_node(analysis->top_down, id);
+        if (enters_group(analysis->top_down, node, group_of))
+            cost_add(&group_at(groups, group_of[node->function])->total, node->total);
+    }
+    g_array_sort(groups, compare_groups);
+    return groups;
+}
+
+FunctionId groups_find_routine(const Analysis *analysis, const char *name)
+{
+    const Filter naming = {.within = (char *)name};
+
+    for (guint i = 0; i < analysis->flat->functions->len; i++) {
+        FunctionId id = g_array_index(analysis->flat->functions, FunctionId, i);
+        if (filter_names_function(&naming, code_function(analysis->code, id)))
+            return id;
+    }
+    return NO_ID;
+}

@@ -1,0 +1,29 @@
+/* The cost of routines, gathered by the file that defines them or by their module. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+typedef enum {
+    GROUP_BY_ROUTINE,
+    GROUP_BY_LINE,
+    GROUP_BY_FILE,
+    GROUP_BY_MODULE,
+    GROUPING_COUNT,
+} Grouping;
+
+typedef struct {
+    const char *file; /* NULL for a whole module, or for its routines that have no file. */
+    ModuleId module;
+    FunctionId hottest;
+    Cost self;
+    Cost total; /* With what its routines call; a sample counts once. */
+} Group;
+
+/* For the command line; not translated. */
+const char *grouping_name(Grouping grouping);
+
+/* By file or by module: Groups, with the most self cost first. */
+GArray *groups_new(const Analysis *analysis, Grouping grouping);
+
+/* The costliest routine of that name, which may leave out the parameters; or NO_ID. */
+FunctionId groups_find_routine(const Analysis *analysis, const char *name);

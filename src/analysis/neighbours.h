@@ -1,0 +1,17 @@
+/* The routines that call a routine, and those that it calls. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+typedef enum {
+    NEIGHBOURS_CALLERS,
+    NEIGHBOURS_CALLEES,
+} NeighbourKind;
+
+typedef struct {
+    FunctionId function;
+    Cost cost; /* Of the calls between the two; under recursion, a sample counts once. */
+} Neighbour;
+
+/* Neighbours, costliest first. */
+GArray *neighbours_of(const Analysis *analysis, FunctionId function, NeighbourKind kind);

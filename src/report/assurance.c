@@ -1,0 +1,149 @@
+#include "report/assurance.h"
+
+#include "report/warnings.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Of a normal distribution, 95% lies within so many standard deviations. */
+#define DEVIATIONS_FOR_95_PERCENT 1.96
+#define LARGEST_SOUND_ERROR 0.1
+
+typedef enum {
+    TOPIC_COVERAGE,
+    TOPIC_PRECISION,
+    TOPIC_STACKS,
+    TOPIC_SYMBOLS,
+    TOPIC_RECORDS, /* Takes every other kind of warning. */
+    TOPIC_COUNT,
+} Topic;
+
+static const char *const titles[TOPIC_COUNT] = {N_("Coverage"), N_("Precision"), N_("Stacks"),
+                                                N_("Symbols"), N_("Records")};
+
+static Topic topic_of(const char *kind)
+{
+    static const struct {
+        const char *kind;
+        Topic topic;
+    } topics[] = {
+        {"unsampled-time", TOPIC_COVERAGE}, {"missing-children", TOPIC_COVERAGE},
+        {"unprofiled", TOPIC_COVERAGE},     {"truncated-stacks", TOPIC_STACKS},
+        {"wrong-program", TOPIC_SYMBOLS},   {"missing-module", TOPIC_SYMBOLS},
+        {"changed-module", TOPIC_SYMBOLS},  {"no-debug-information", TOPIC_SYMBOLS},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(topics); i++) {
+        if (strcmp(topics[i].kind, kind) == 0)
+            return topics[i].topic;
+    }
+    return TOPIC_RECORDS;
+}
+
+static void add(GArray *assurances, Topic topic, gboolean is_sound, const char *text)
+{
+    Assurance assurance = {_(titles[topic]), g_strdup(text), is_sound};
+    g_array_append_val(assurances, assurance);
+}
+
+/* FALSE if it has none. */
+static gboolean add_warnings(GArray *assurances, const Profile *profile, Topic topic)
+{
+    g_autoptr(GHashTable) kinds = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) digest = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint i = 0; i < profile->warnings->len; i++) {
+        const char *kind = profile_warning(profile, i)->kind;
+        if (topic_of(kind) == topic && g_hash_table_add(kinds, (gpointer)kind))
+            warnings_digest_kind(digest, profile, kind);
+    }
+    for (guint i = 0; i < digest->len; i++)
+        add(assurances, topic, FALSE, g_ptr_array_index(digest, i));
+    return digest->len > 0;
+}
+
+/* 0 unless the samples are of CPU time, and of all that the kernel counted. */
+static double counted_seconds(const Analysis *analysis)
+{
+    const Filter *filter = analysis->filter;
+    if (strcmp(profile_event(analysis->profile, analysis->event)->name, "PROF") != 0 ||
+        filter_limits_time(filter) || filter->threads->len > 0 || filter->within != NULL)
+        return 0;
+
+    double seconds = 0;
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        const Process *process = analysis_process(analysis, i);
+        if (process->has_capture)
+            seconds += process_cpu_seconds(process) - process->collector_seconds;
+    }
+    return seconds;
+}
+
+static void add_coverage(GArray *assurances, const Analysis *analysis)
+{
+    double counted = counted_seconds(analysis);
+    if (counted <= 0)
+        return;
+
+    g_autofree char *share =
+        unit_format(UNIT_SHARE, analysis_amount(analysis, analysis->costs->total) / counted);
+    g_autofree char *text = g_strdup_printf(
+        _("the samples come to %s of the CPU time that the kernel counted"), share);
+    add(assurances, TOPIC_COVERAGE, TRUE, text);
+}
+
+/* The error is largest for a share of one half. */
+static void add_precision(GArray *assurances, const Analysis *analysis)
+{
+    double error = DEVIATIONS_FOR_95_PERCENT * 0.5 / sqrt((double)analysis->costs->total.hits);
+    gboolean is_sound = error <= LARGEST_SOUND_ERROR;
+    g_autofree char *text = g_strdup_printf(
+        is_sound ? _("shares are good to %.1f percentage points, 19 times in 20")
+                 : _("there are so few samples that a share may be off by %.0f percentage points; "
+                     "record a longer run, raise --rate, or widen any filter"),
+        100 * error);
+    add(assurances, TOPIC_PRECISION, is_sound, text);
+}
+
+static gboolean was_recorded_by_vmon(const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        if (analysis_process(analysis, i)->has_capture)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Says nothing of what was not checked. */
+static void add_findings_of_checks(GArray *assurances, const Analysis *analysis, Topic topic)
+{
+    gboolean has_samples = analysis_has_samples(analysis);
+
+    if (topic == TOPIC_RECORDS)
+        add(assurances, topic, TRUE, _("every file was read to its end, and none reports a loss"));
+    else if (topic == TOPIC_COVERAGE && has_samples)
+        add_coverage(assurances, analysis);
+    else if (topic == TOPIC_PRECISION && has_samples)
+        add_precision(assurances, analysis);
+    else if (topic == TOPIC_STACKS && has_samples && was_recorded_by_vmon(analysis))
+        add(assurances, topic, TRUE, _("few or none of the call stacks are cut short"));
+    else if (topic == TOPIC_SYMBOLS && has_samples && was_recorded_by_vmon(analysis))
+        add(assurances, topic, TRUE, _("the names come from the builds that ran"));
+}
+
+static void clear_assurance(gpointer assurance)
+{
+    g_free(((Assurance *)assurance)->text);
+}
+
+GArray *assurances_of(const Analysis *analysis)
+{
+    GArray *assurances = g_array_new(FALSE, FALSE, sizeof(Assurance));
+    g_array_set_clear_func(assurances, clear_assurance);
+
+    for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+        if (!add_warnings(assurances, analysis->profile, topic))
+            add_findings_of_checks(assurances, analysis, topic);
+    }
+    return assurances;
+}

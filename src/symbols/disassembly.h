@@ -1,0 +1,15 @@
+/* The machine instructions of a routine, by capstone, with the source line of each. */
+#pragma once
+
+#include "model/code.h"
+
+typedef struct {
+    guint64 address;
+    char *text;
+    char *file; /* NULL without debug information. */
+    guint line;
+} Instruction;
+
+/* Instructions, by address. Fails, with a sentence for the user, unless the module's file is still
+ * the one that ran. */
+GArray *disassemble(const Module *module, AddressRange range, GError **error);

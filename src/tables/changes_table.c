@@ -1,0 +1,96 @@
+#include "tables/changes_table.h"
+
+#include "analysis/comparison.h"
+#include "tables/cells.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* The source holds, by item, the routine's position in the comparison. */
+static const RoutineChange *routine_of(const Table *table, ItemId item)
+{
+    return comparison_routine(table->analysis->comparison, ((const guint *)table->source)[item]);
+}
+
+static FunctionId function_of(const Table *table, ItemId item)
+{
+    return routine_of(table, item)->function;
+}
+
+static ColourIndex colour_of(const Table *table, ItemId item)
+{
+    const Change *change = &routine_of(table, item)->self;
+    if (!change_is_real(change))
+        return COLOUR_OTHER;
+    return change_difference(change) > 0 ? COLOUR_SLOWER : COLOUR_FASTER;
+}
+
+static Cell name(const Table *table, ItemId item)
+{
+    return cell_text(routine_of(table, item)->name);
+}
+
+static Cell before(const Table *table, ItemId item)
+{
+    return cell_number(routine_of(table, item)->self.before);
+}
+
+static Cell after(const Table *table, ItemId item)
+{
+    return cell_number(routine_of(table, item)->self.after);
+}
+
+static Cell change(const Table *table, ItemId item)
+{
+    return cell_number(change_difference(&routine_of(table, item)->self));
+}
+
+static Cell change_share(const Table *table, ItemId item)
+{
+    const Change *own = &routine_of(table, item)->self;
+    return cell_number(own->before > 0 ? change_difference(own) / own->before : NAN);
+}
+
+static Cell noise(const Table *table, ItemId item)
+{
+    return cell_number(routine_of(table, item)->self.noise);
+}
+
+static Cell verdict(const Table *table, ItemId item)
+{
+    return cell_text(_(change_verdict(&routine_of(table, item)->self)));
+}
+
+static Cell total_change(const Table *table, ItemId item)
+{
+    return cell_number(change_difference(&routine_of(table, item)->total));
+}
+
+static const Column columns[] = {
+    {"routine", N_("Routine"), CELL_TEXT, COLUMN_NAMES_ROW, name},
+    {"self_before", N_("Before"), CELL_AMOUNT, 0, before},
+    {"self_after", N_("After"), CELL_AMOUNT, 0, after},
+    {"self_change", N_("Change"), CELL_AMOUNT, COLUMN_IS_SIGNED, change},
+    {"self_change_share", N_("Change %"), CELL_SHARE, COLUMN_IS_SIGNED, change_share},
+    {"noise", N_("Noise"), CELL_AMOUNT, 0, noise},
+    {"verdict", N_("Verdict"), CELL_WORD, 0, verdict},
+    {"total_change", N_("With callees"), CELL_AMOUNT, COLUMN_IS_SIGNED, total_change},
+    {0},
+};
+
+Table *changes_table_new(const Analysis *analysis)
+{
+    static const TableKind kind = {columns, function_of, colour_of, .free_source = g_free};
+    const Comparison *comparison = analysis->comparison;
+    guint function_count = analysis->code->functions->len;
+    guint *positions = g_new0(guint, function_count + comparison->routines->len);
+    GArray *items = g_array_new(FALSE, FALSE, sizeof(ItemId));
+
+    for (guint i = 0; i < comparison->routines->len; i++) {
+        FunctionId function = comparison_routine(comparison, i)->function;
+        ItemId item = function != NO_ID ? function : function_count + i;
+        positions[item] = i;
+        g_array_append_val(items, item);
+    }
+    return table_new(&kind, analysis, positions, items);
+}

@@ -1,0 +1,52 @@
+#include "tables/neighbours_table.h"
+
+#include "tables/cells.h"
+
+#include <glib/gi18n.h>
+
+static const Neighbour *neighbour_of(const Table *table, ItemId item)
+{
+    return &g_array_index((const GArray *)table->source, Neighbour, item);
+}
+
+static FunctionId function_of(const Table *table, ItemId item)
+{
+    return neighbour_of(table, item)->function;
+}
+
+static Cell total(const Table *table, ItemId item)
+{
+    return cell_amount(table, neighbour_of(table, item)->cost);
+}
+
+static Cell total_share(const Table *table, ItemId item)
+{
+    return cell_share(table, neighbour_of(table, item)->cost);
+}
+
+static const Column caller_columns[] = {
+    {"caller", N_("Called by"), CELL_TEXT, COLUMN_NAMES_ROW, cell_of_function_name},
+    {"total", N_("Total"), CELL_AMOUNT, 0, total},
+    {"total_share", N_("Total %"), CELL_SHARE, COLUMN_HAS_BAR, total_share},
+    {0},
+};
+
+static const Column callee_columns[] = {
+    {"callee", N_("Calls"), CELL_TEXT, COLUMN_NAMES_ROW, cell_of_function_name},
+    {"total", N_("Total"), CELL_AMOUNT, 0, total},
+    {"total_share", N_("Total %"), CELL_SHARE, COLUMN_HAS_BAR, total_share},
+    {0},
+};
+
+Table *neighbours_table_new(const Analysis *analysis, FunctionId function, NeighbourKind kind)
+{
+    static const TableKind kinds[] = {
+        [NEIGHBOURS_CALLERS] = {caller_columns, function_of,
+                                .free_source = (GDestroyNotify)g_array_unref},
+        [NEIGHBOURS_CALLEES] = {callee_columns, function_of,
+                                .free_source = (GDestroyNotify)g_array_unref},
+    };
+
+    GArray *neighbours = neighbours_of(analysis, function, kind);
+    return table_new(&kinds[kind], analysis, neighbours, table_items_up_to(neighbours->len));
+}

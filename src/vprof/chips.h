@@ -1,0 +1,9 @@
+/* Shows each part of a filter as a button that lifts it, through "run.clear-filter". */
+#pragma once
+
+#include "analysis/filter.h"
+
+#include <gtk/gtk.h>
+
+/* Replaces the box's children. Without a filter it says how to make one. */
+void chips_show(GtkBox *box, const Filter *filter);

@@ -1,0 +1,126 @@
+#include "vprof/header.h"
+
+#include "analysis/facts.h"
+
+#include <glib/gi18n.h>
+
+enum {
+    LONGEST_TITLE = 200,
+    LONGEST_EVENT = 22,
+};
+
+struct _VprofHeader {
+    AdwBin parent_instance;
+    AdwWindowTitle *title;
+    GtkWidget *history_buttons;
+    GtkWidget *run_buttons;
+    GtkDropDown *event_choice;
+    GtkWidget *warnings_button;
+    AdwButtonContent *warnings_content;
+
+    GPtrArray *event_names; /* In the order of the choices. */
+    gboolean is_updating;
+};
+
+G_DEFINE_FINAL_TYPE(VprofHeader, vprof_header, ADW_TYPE_BIN)
+
+static void on_event_chosen(VprofHeader *self)
+{
+    guint chosen = gtk_drop_down_get_selected(self->event_choice);
+    if (!self->is_updating && chosen < self->event_names->len)
+        gtk_widget_activate_action(GTK_WIDGET(self), "win.event", "^ay",
+                                   g_ptr_array_index(self->event_names, chosen));
+}
+
+static gboolean lists_events_of(VprofHeader *self, const Profile *profile)
+{
+    for (guint i = 0; i < MIN(self->event_names->len, profile->events->len); i++) {
+        if (strcmp(self->event_names->pdata[i], profile_event(profile, i)->name) != 0)
+            return FALSE;
+    }
+    return self->event_names->len == profile->events->len;
+}
+
+static void list_events(VprofHeader *self, const Profile *profile)
+{
+    g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
+    g_ptr_array_set_size(self->event_names, 0);
+
+    for (EventId id = 0; id < profile->events->len; id++) {
+        const Event *event = profile_event(profile, id);
+        g_ptr_array_add(self->event_names, g_strdup(event->name));
+        gtk_string_list_take(titles, text_shorten(event_title(event), LONGEST_EVENT));
+    }
+    gtk_drop_down_set_model(self->event_choice, G_LIST_MODEL(titles));
+    gtk_widget_set_visible(GTK_WIDGET(self->event_choice), profile->events->len > 1);
+}
+
+static void show_events(VprofHeader *self, const Profile *profile, const Filter *filter)
+{
+    guint chosen = 0;
+    self->is_updating = TRUE;
+    if (!lists_events_of(self, profile))
+        list_events(self, profile);
+
+    for (guint i = 0; filter->event != NULL && i < self->event_names->len; i++) {
+        if (g_ascii_strcasecmp(filter->event, self->event_names->pdata[i]) == 0)
+            chosen = i;
+    }
+    gtk_drop_down_set_selected(self->event_choice, chosen);
+    self->is_updating = FALSE;
+}
+
+static void show_warnings(VprofHeader *self, guint count)
+{
+    g_autofree char *text = g_strdup_printf(ngettext("%u Warning", "%u Warnings", count), count);
+    adw_button_content_set_label(self->warnings_content, text);
+    gtk_widget_set_visible(self->warnings_button, count > 0);
+}
+
+static void finalize(GObject *object)
+{
+    g_ptr_array_unref(VPROF_HEADER(object)->event_names);
+    G_OBJECT_CLASS(vprof_header_parent_class)->finalize(object);
+}
+
+static void vprof_header_class_init(VprofHeaderClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = finalize;
+
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/vprof/VProf/header.ui");
+    gtk_widget_class_bind_template_child(widget_class, VprofHeader, title);
+    gtk_widget_class_bind_template_child(widget_class, VprofHeader, history_buttons);
+    gtk_widget_class_bind_template_child(widget_class, VprofHeader, run_buttons);
+    gtk_widget_class_bind_template_child(widget_class, VprofHeader, event_choice);
+    gtk_widget_class_bind_template_child(widget_class, VprofHeader, warnings_button);
+    gtk_widget_class_bind_template_child(widget_class, VprofHeader, warnings_content);
+    gtk_widget_class_bind_template_callback(widget_class, on_event_chosen);
+}
+
+static void vprof_header_init(VprofHeader *self)
+{
+    self->event_names = g_ptr_array_new_with_free_func(g_free);
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+void vprof_header_show(VprofHeader *self, VprofRunView *run_view, const char *subtitle)
+{
+    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self)));
+    gtk_widget_set_visible(self->history_buttons, run_view != NULL);
+    gtk_widget_set_visible(self->run_buttons, run_view != NULL);
+    adw_window_title_set_subtitle(self->title, subtitle);
+    if (run_view == NULL) {
+        adw_window_title_set_title(self->title, "VProf");
+        gtk_window_set_title(window, "VProf");
+        return;
+    }
+
+    const Run *run = vprof_run_view_get_run(run_view);
+    g_autofree char *program = text_shorten(facts_main_program(run->analysis), LONGEST_TITLE);
+    g_autofree char *window_title = g_strdup_printf("%s – VProf", program);
+    adw_window_title_set_title(self->title, program);
+    gtk_window_set_title(window, window_title);
+    show_events(self, run->profile, vprof_run_view_get_place(run_view)->filter);
+    show_warnings(self, run->profile->warnings->len);
+}

@@ -1,0 +1,94 @@
+#include "vprof/source_lookup.h"
+
+#include "report/views.h"
+#include "tables/disassembly_table.h"
+
+#include <glib/gi18n.h>
+
+static void add_problem(SourceAnswer *answer, const char *text)
+{
+    g_string_append_printf(answer->problems, answer->problems->len > 0 ? " %s" : "%s", text);
+}
+
+static void search_further(Sources *sources, const char *folder)
+{
+    g_autoptr(SourceSearch) search = source_search_copy(sources_search(sources));
+    source_search_add_tree(search, folder);
+    sources_set_search(sources, search);
+}
+
+static void find_source(const SourceQuestion *question, SourceAnswer *answer)
+{
+    const Site *site = &answer->site;
+    if (site->file == NULL) {
+        add_problem(answer, _(VIEW_WITHOUT_LINES));
+        return;
+    }
+
+    const SourceFile *source = sources_read(question->analysis->profile->sources, site->file);
+    answer->path = text_make_printable(source->path != NULL ? source->path : site->file);
+    answer->has_source = source->state != SOURCE_MISSING;
+    answer->can_be_found = source->state != SOURCE_CURRENT;
+    if (source->problem != NULL) {
+        g_autofree char *text =
+            g_strdup_printf("%s: %s", text_base_name(answer->path), source->problem);
+        add_problem(answer, text);
+    }
+
+    const Excerpt *shown = &question->shown;
+    if (answer->has_source && (shown->file != site->file || site->line < shown->first_line ||
+                               site->line > shown->last_line))
+        answer->excerpt = excerpt_new(question->analysis, site, source);
+}
+
+static void find_instructions(const SourceQuestion *question, SourceAnswer *answer)
+{
+    const Analysis *analysis = question->analysis;
+    answer->location = disassembly_find_location(analysis, &answer->site);
+    if (answer->location == NO_ID)
+        return;
+
+    const Location *location = code_location(analysis->code, answer->location);
+    if (location->routine.end > 0 && location->module == question->shown_routine.module &&
+        location->routine.end == question->shown_routine.routine.end)
+        return;
+
+    g_autoptr(GError) error = NULL;
+    answer->disassembly = disassembly_table_new(analysis, answer->location, &error);
+    if (answer->disassembly == NULL) {
+        add_problem(answer, error->message);
+        answer->location = NO_ID;
+    }
+}
+
+gpointer source_lookup(gpointer input, GError **error)
+{
+    const SourceQuestion *question = input;
+    SourceAnswer *answer = g_new(SourceAnswer, 1);
+    *answer = (SourceAnswer){question->site, question->jumps, g_string_new(NULL), .location = NO_ID};
+
+    if (question->further_folder != NULL)
+        search_further(question->analysis->profile->sources, question->further_folder);
+    if (answer->site.file == NULL)
+        answer->site = line_profile_hottest(question->analysis, answer->site.function);
+
+    find_source(question, answer);
+    if (question->wants_disassembly || !answer->has_source)
+        find_instructions(question, answer);
+    return answer;
+}
+
+void source_question_free(gpointer question)
+{
+    g_free(((SourceQuestion *)question)->further_folder);
+    g_free(question);
+}
+
+void source_answer_free(gpointer data)
+{
+    g_autofree SourceAnswer *answer = data;
+    g_string_free(answer->problems, TRUE);
+    g_free(answer->path);
+    g_clear_pointer(&answer->excerpt, excerpt_free);
+    g_clear_pointer(&answer->disassembly, table_free);
+}
