@@ -2,14 +2,13 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "analysis/change.h"
 
-/* In the unit of the event. */
-typedef struct {
-    double before;
-    double after;
-    double sampling_error; /* Three standard deviations of the difference. */
-    double noise;          /* A smaller difference says nothing. */
-} Change;
+/* Of the palette: a red and a blue. */
+enum {
+    COLOUR_SLOWER = 6,
+    COLOUR_FASTER = 0,
+};
 
 typedef struct {
     const char *name;
@@ -31,19 +30,6 @@ typedef struct Comparison {
 Comparison *comparison_new(const Analysis *analysis);
 void comparison_free(Comparison *comparison);
 
-static inline double change_difference(const Change *change)
-{
-    return change->after - change->before;
-}
-
-gboolean change_is_real(const Change *change);
-
-/* "slower", "faster" or "noise"; marked for translation. */
-const char *change_verdict(const Change *change);
-
-/* As "+310 ms (+24.8%)". */
-char *change_describe(const Change *change, Unit unit);
-
 /* A sentence or two: how the whole has changed, and which routine has changed most. */
 char *comparison_describe(const Analysis *analysis);
 
@@ -54,6 +40,3 @@ static inline const RoutineChange *comparison_routine(const Comparison *comparis
 {
     return &g_array_index(comparison->routines, RoutineChange, index);
 }
-
-/* A number with its sign, also if that is a plus. */
-char *change_format_signed(Unit unit, double difference);

@@ -92,7 +92,10 @@ void canvas_bar(Canvas *canvas, Box box, double share, ColourIndex colour)
 static PangoRectangle lay_out(Canvas *canvas, const char *text, TextStyle style, gboolean wraps)
 {
     PangoLayout *layout = canvas->layout;
-    PangoFontDescription *font = canvas->font;
+    g_autoptr(PangoFontDescription) font = pango_font_description_copy_static(canvas->font);
+    PangoEllipsizeMode cut = style.is_code ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE;
+    if (style.is_code)
+        pango_font_description_set_family_static(font, "Monospace");
     pango_font_description_set_absolute_size(font, (style.size > 0 ? style.size : TEXT_SIZE) *
                                                        PANGO_SCALE);
     pango_font_description_set_weight(font,
@@ -103,7 +106,7 @@ static PangoRectangle lay_out(Canvas *canvas, const char *text, TextStyle style,
     pango_layout_set_text(layout, shortened, -1);
     pango_layout_set_width(layout,
                            style.max_width > 0 ? (int)ceil(style.max_width * PANGO_SCALE) : -1);
-    pango_layout_set_ellipsize(layout, wraps ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_MIDDLE);
+    pango_layout_set_ellipsize(layout, wraps ? PANGO_ELLIPSIZE_NONE : cut);
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
     pango_layout_set_auto_dir(layout, FALSE);
 

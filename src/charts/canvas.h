@@ -38,6 +38,7 @@ typedef struct {
     gboolean is_dim;
     const Colour *colour;
     double max_width; /* Longer text is shortened in the middle. */
+    gboolean is_code; /* It has a font of fixed width, and is shortened at its end. */
 } TextStyle;
 
 #define TEXT_SIZE 12.0

@@ -1,5 +1,6 @@
 #include "charts/flame.h"
 
+#include "analysis/comparison.h"
 #include "analysis/flame_spans.h"
 
 #include <glib/gi18n.h>
@@ -10,6 +11,8 @@
 #define TALLEST_ROW 24.0
 #define LOWEST_NAMED_ROW 11.0
 #define NARROWEST_NAMED_BOX 44.0
+#define FAINTEST_CHANGE 0.3
+#define UNMATCHED_FADING 0.75
 
 typedef struct {
     Chart chart;
@@ -17,6 +20,10 @@ typedef struct {
     Viewport weights;
     GArray *spans; /* As last drawn. */
     double row_height;
+    const Change *changes; /* By node; NULL unless it is differential. */
+
+    gboolean *matches; /* By function; NULL without a search. */
+    Cost matched;      /* Under any match. */
 } Flame;
 
 static CallTree *tree_of(const Flame *flame)
@@ -57,11 +64,23 @@ static const FlameSpan *span_pointed_at(const Flame *flame)
     return flame->chart.has_pointer ? span_under(flame, flame->chart.pointer) : NULL;
 }
 
-static Colour colour_of(const Flame *flame, const Theme *theme, FunctionId function)
+static Colour colour_of_change(const Theme *theme, const Change *change)
+{
+    double difference = change_difference(change);
+    if (!change_is_real(change))
+        return colour_blend(theme->other, theme->background, 0.45);
+
+    double strength = fabs(difference) / fmax(change->before, change->after);
+    return colour_blend(theme->background,
+                        theme_series(theme, difference > 0 ? COLOUR_SLOWER : COLOUR_FASTER),
+                        FAINTEST_CHANGE + (1 - FAINTEST_CHANGE) * strength);
+}
+
+static Colour colour_of_function(const Flame *flame, const Theme *theme, FunctionId function)
 {
     ColourIndex index = analysis_function_colour(flame->chart.analysis, function);
     Colour colour = theme_series(theme, index);
-    gboolean is_selected = function == flame->chart.selected;
+    gboolean is_selected = flame->matches != NULL ? flame->matches[function] : function == flame->chart.selected;
 
     if (index == COLOUR_OTHER)
         return is_selected ? theme->dim_text : colour_blend(colour, theme->background, 0.45);
@@ -69,17 +88,30 @@ static Colour colour_of(const Flame *flame, const Theme *theme, FunctionId funct
                         is_selected || flame->chart.selected == NO_ID ? 0 : 0.5);
 }
 
+static Colour colour_of(const Flame *flame, const Theme *theme, const FlameSpan *span)
+{
+    FunctionId function = node_of(flame, span)->function;
+    Colour colour = flame->changes != NULL ? colour_of_change(theme, &flame->changes[span->node])
+                                           : colour_of_function(flame, theme, function);
+    gboolean is_unmatched = flame->matches != NULL && !flame->matches[function];
+    return colour_blend(colour, theme->panel, is_unmatched ? UNMATCHED_FADING : 0);
+}
+
 static void draw_span(const Flame *flame, Canvas *canvas, const FlameSpan *span,
                       gboolean is_pointed_at)
 {
     FunctionId function = node_of(flame, span)->function;
-    Colour colour = colour_blend(colour_of(flame, canvas->theme, function), canvas->theme->text,
+    Colour colour = colour_blend(colour_of(flame, canvas->theme, span), canvas->theme->text,
                                  is_pointed_at ? 0.2 : 0);
     Box box = box_of(flame, span);
 
     box.width -= box.width > 2 ? 1 : 0;
     box.height -= box.height > 4 ? 1 : 0;
     canvas_fill(canvas, box, colour);
+
+    /* Where the colours say something else, an underline marks the selection. */
+    if (function == flame->chart.selected && (flame->changes != NULL || flame->matches != NULL))
+        canvas_fill(canvas, (Box){box.x, box_bottom(box) - 2, box.width, 2}, canvas->theme->text);
     if (box.width < NARROWEST_NAMED_BOX || flame->row_height < LOWEST_NAMED_ROW)
         return;
 
@@ -115,12 +147,18 @@ static void draw_caption(const Flame *flame, Canvas *canvas)
     Cost in_view = {.weight = (guint64)fmin(viewport_span(&flame->weights), 0x1p63)};
     g_autofree char *amount =
         unit_format(analysis_unit(analysis), analysis_amount(analysis, in_view));
-    g_autofree char *caption =
-        g_strdup_printf(_("The full width is %s of %s"), amount,
-                        event_title(profile_event(analysis->profile, analysis->event)));
+    g_autoptr(GString) caption = g_string_new(NULL);
+    g_string_printf(caption, _("The full width is %s of %s"), amount,
+                    event_title(profile_event(analysis->profile, analysis->event)));
+
+    g_autofree char *matched = analysis_describe_cost(analysis, flame->matched);
+    if (flame->matches != NULL)
+        g_string_append_printf(caption, _("; the search matches %s"), matched);
+    else if (flame->changes != NULL)
+        g_string_append(caption, _("; red is slower than the baseline, blue faster, grey noise"));
 
     canvas_text(canvas, (Point){plot.x + plot.width / 2, box_bottom(plot) + CAPTION_HEIGHT - 4},
-                caption,
+                caption->str,
                 (TextStyle){.alignment = ALIGN_CENTRE, .is_dim = TRUE, .max_width = plot.width});
 }
 
@@ -152,6 +190,13 @@ static Readout *read_out(Chart *chart, Point point)
     const Function *function = code_function(chart->analysis->code, node->function);
     Readout *readout = readout_new(g_strdup(function->name));
     readout_add(readout, _("By this path"), analysis_describe_cost(chart->analysis, node->total));
+    if (flame->changes != NULL) {
+        const Change *change = &flame->changes[span->node];
+        Unit unit = analysis_unit(chart->analysis);
+        readout_add(readout, _("In the baseline"), unit_format(unit, change->before));
+        readout_add(readout, _("Change"), change_describe(change, unit));
+        readout_add(readout, _("Verdict"), g_strdup(_(change_verdict(change))));
+    }
     if (flame->inverted_tree == NULL)
         readout_add(readout, _("Self"), analysis_describe_cost(chart->analysis, node->self));
     readout_add(readout, _("Module"),
@@ -220,18 +265,47 @@ static void zoom_to_selection(Chart *chart)
         viewport_show(&flame->weights, span->start, span->end);
 }
 
+static Cost sum_under_matches(const CallTree *tree, const gboolean *matches)
+{
+    g_autofree guint8 *is_under_match = g_new0(guint8, call_tree_node_count(tree));
+    Cost sum = {0};
+
+    for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(tree); id++) {
+        const CallNode *node = call_tree_node(tree, id);
+        is_under_match[id] = is_under_match[node->parent] || matches[node->function];
+        if (is_under_match[id])
+            cost_add(&sum, node->self);
+    }
+    return sum;
+}
+
+static void search(Chart *chart, const char *text)
+{
+    Flame *flame = (Flame *)chart;
+    const Code *code = chart->analysis->code;
+    g_clear_pointer(&flame->matches, g_free);
+    if (*text == '\0')
+        return;
+
+    flame->matches = g_new0(gboolean, code->functions->len);
+    for (FunctionId id = 0; id < code->functions->len; id++)
+        flame->matches[id] = strcasestr(code_function(code, id)->name, text) != NULL;
+    flame->matched = sum_under_matches(chart->analysis->top_down, flame->matches);
+}
+
 static void flame_free(Chart *chart)
 {
     Flame *flame = (Flame *)chart;
     g_clear_pointer(&flame->inverted_tree, call_tree_free);
     g_array_unref(flame->spans);
+    g_free(flame->matches);
     g_free(flame);
 }
 
 Chart *flame_new(const Analysis *analysis, gboolean is_inverted)
 {
     static const ChartKind kind = {draw, item_at,           read_out,  step,
-                                   NULL, zoom_to_selection, flame_free};
+                                   NULL, zoom_to_selection, flame_free, search};
     Cost total = analysis->costs->total;
 
     Flame *flame = g_new0(Flame, 1);
@@ -254,4 +328,11 @@ void flame_set_inverted(Chart *chart, gboolean is_inverted)
         flame->inverted_tree =
             call_tree_new_bottom_up(chart->analysis->code, chart->analysis->top_down);
     chart_reset_zoom(chart);
+}
+
+Chart *flame_new_differential(const Analysis *analysis)
+{
+    Chart *chart = flame_new(analysis, FALSE);
+    ((Flame *)chart)->changes = analysis->comparison->by_node;
+    return chart;
 }

@@ -16,6 +16,7 @@ const Theme theme_light = {
     .grid = RGB(0xe2e5e9),
     .other = RGB(0xb4bac2),
     .waiting = RGB(0xe6dcc3),
+    .heat = RGB(0xf57c1f),
     .series = {RGB(0x1c64b8), RGB(0xf0a32b), RGB(0x0f8a72), RGB(0xe892bd), RGB(0x5b3fa0),
                RGB(0x6dbfee), RGB(0xc04a12), RGB(0xc3c44e), RGB(0x7c2d4e)},
 };
@@ -28,6 +29,7 @@ const Theme theme_dark = {
     .grid = RGB(0x383b40),
     .other = RGB(0x6b727b),
     .waiting = RGB(0x5a523c),
+    .heat = RGB(0xc2570f),
     .series = {RGB(0x3f88dd), RGB(0xf4b249), RGB(0x1fa287), RGB(0xf0a6cb), RGB(0x8a6fd4),
                RGB(0x8dd0f5), RGB(0xd9652c), RGB(0xd0d166), RGB(0xb4577e)},
 };

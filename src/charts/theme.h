@@ -17,6 +17,7 @@ typedef struct {
     Colour grid;
     Colour other;
     Colour waiting;
+    Colour heat; /* Tints costly lines. */
     Colour series[COLOUR_COUNT];
 } Theme;
 

@@ -27,8 +27,15 @@ typedef struct {
 
 #define ALL_ROWS G_MAXUINT
 
+typedef enum {
+    PAPER_OF_LOCALE,
+    PAPER_A4,
+    PAPER_LETTER,
+} Paper;
+
 typedef struct {
     char *title;
+    Paper paper;
     GArray *blocks;
 } Document;
 

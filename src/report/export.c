@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "model/error.h"
+#include "report/sheet.h"
 #include "report/typesetter.h"
 
 #include <cairo-pdf.h>
@@ -13,18 +14,33 @@
 #define POINTS_PER_PIXEL 0.75
 #define PIXELS_PER_MILLIMETRE (96 / 25.4)
 #define PAGE_MARGIN 56.0
-#define SHEET_WIDTH 900.0
-#define SHEET_MARGIN 28.0
 #define PNG_SCALE 2.0
 #define LARGEST_PNG_SIDE 32000.0
+#define MOST_PNG_PIXELS 30e6
 
-typedef cairo_status_t (*Renderer)(const Document *document, GByteArray *bytes);
+struct Drawing {
+    cairo_status_t status;
+    GByteArray *bytes;
+    cairo_surface_t *picture; /* A PNG that is not yet encoded. */
+};
+
+typedef void (*Renderer)(const Document *document, Drawing *drawing);
 
 typedef struct {
     const Document *document;
-    cairo_surface_t *surface;
+    cairo_surface_t *surface; /* NULL while they are only being counted. */
     int number;
+    int count;
 } Pages;
+
+static const struct {
+    const char *name;
+    double width; /* In millimetres. */
+    double height;
+} papers[] = {
+    [PAPER_A4] = {"a4", 210, 297},
+    [PAPER_LETTER] = {"letter", 215.9, 279.4},
+};
 
 static cairo_status_t append(void *bytes, const unsigned char *data, unsigned length)
 {
@@ -66,7 +82,7 @@ static void end_page(Typesetter *typesetter)
     Box column = typesetter->column;
     double y = box_bottom(column) + PAGE_MARGIN / 2;
     TextStyle style = {.size = 10, .is_dim = TRUE, .max_width = 0.8 * column.width};
-    g_autofree char *number = g_strdup_printf(_("Page %d"), pages->number++);
+    g_autofree char *number = g_strdup_printf(_("Page %d of %d"), pages->number++, pages->count);
 
     canvas_text(typesetter->canvas, (Point){column.x, y}, pages->document->title, style);
     style.alignment = ALIGN_RIGHT;
@@ -79,95 +95,112 @@ static void add_bookmark(Typesetter *typesetter, const char *title)
     const Pages *pages = typesetter->data;
     g_autofree char *link = g_strdup_printf("page=%d pos=[0 %d]", pages->number,
                                             (int)(typesetter->y * POINTS_PER_PIXEL));
-    cairo_pdf_surface_add_outline(pages->surface, CAIRO_PDF_OUTLINE_ROOT, title, link, 0);
+    if (pages->surface != NULL)
+        cairo_pdf_surface_add_outline(pages->surface, CAIRO_PDF_OUTLINE_ROOT, title, link, 0);
 }
 
-/* A4 or Letter, as the locale has it. The item is a number in a pointer's clothes. */
-static double paper_side(nl_item item)
+Paper export_paper_named(const char *name)
+{
+    for (Paper paper = PAPER_A4; paper < G_N_ELEMENTS(papers); paper++) {
+        if (g_ascii_strcasecmp(name, papers[paper].name) == 0)
+            return paper;
+    }
+    return PAPER_OF_LOCALE;
+}
+
+/* The item is a number in a pointer's clothes. */
+const char *export_usual_paper(void)
 {
     union {
         char *text;
         unsigned millimetres;
-    } value = {nl_langinfo(item)};
-    return value.millimetres * PIXELS_PER_MILLIMETRE;
+    } width = {nl_langinfo(_NL_PAPER_WIDTH)};
+    return papers[width.millimetres > papers[PAPER_A4].width ? PAPER_LETTER : PAPER_A4].name;
 }
 
-static cairo_status_t render_pdf(const Document *document, GByteArray *bytes)
+/* For measuring. */
+static cairo_t *make_scratch(void)
 {
-    double width = paper_side(_NL_PAPER_WIDTH);
-    double height = paper_side(_NL_PAPER_HEIGHT);
-    Pages pages = {document,
-                   cairo_pdf_surface_create_for_stream(append, bytes, width * POINTS_PER_PIXEL,
-                                                       height * POINTS_PER_PIXEL),
-                   1};
-    cairo_pdf_surface_set_metadata(pages.surface, CAIRO_PDF_METADATA_TITLE, document->title);
-    cairo_pdf_surface_set_metadata(pages.surface, CAIRO_PDF_METADATA_CREATOR,
-                                   "VProf " VPROF_VERSION);
+    return cairo_create(cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1));
+}
 
-    cairo_t *cr = cairo_create(pages.surface);
-    cairo_scale(cr, POINTS_PER_PIXEL, POINTS_PER_PIXEL);
+static cairo_status_t set_pages(Pages *pages, cairo_t *cr, Box page)
+{
     g_auto(Canvas) canvas = {0};
+    cairo_scale(cr, POINTS_PER_PIXEL, POINTS_PER_PIXEL);
     init_canvas(&canvas, cr);
 
     Typesetter typesetter = {
         .canvas = &canvas,
-        .column = {PAGE_MARGIN, PAGE_MARGIN, width - 2 * PAGE_MARGIN, height - 2 * PAGE_MARGIN},
+        .column = {PAGE_MARGIN, PAGE_MARGIN, page.width - 2 * PAGE_MARGIN, page.height - 2 * PAGE_MARGIN},
+        .y = PAGE_MARGIN,
         .turn_page = end_page,
         .mark_section = add_bookmark,
-        .data = &pages,
+        .data = pages,
     };
-    typesetter_set(&typesetter, document);
+    typesetter_set_title(&typesetter, pages->document);
+    typesetter_set_blocks(&typesetter, pages->document, 0, pages->document->blocks->len);
     end_page(&typesetter);
     return finish(cr);
 }
 
-/* Returns the sheet's height. */
-static double set_sheet(const Document *document, cairo_t *cr)
+static void render_pdf(const Document *document, Drawing *drawing)
+{
+    Paper paper = document->paper != PAPER_OF_LOCALE ? document->paper : export_paper_named(export_usual_paper());
+    Box page = {0, 0, papers[paper].width * PIXELS_PER_MILLIMETRE, papers[paper].height * PIXELS_PER_MILLIMETRE};
+    Pages counted = {document};
+    set_pages(&counted, make_scratch(), page);
+
+    cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(
+        append, drawing->bytes, page.width * POINTS_PER_PIXEL, page.height * POINTS_PER_PIXEL);
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, document->title);
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "VProf " VPROF_VERSION);
+    drawing->status = set_pages(&(Pages){document, surface, 1, counted.number}, cairo_create(surface), page);
+}
+
+static Sheet *measure_sheet(const Document *document)
+{
+    g_auto(Canvas) canvas = {0};
+    init_canvas(&canvas, make_scratch());
+    Sheet *sheet = sheet_new(document, &canvas);
+    finish(canvas.cr);
+    return sheet;
+}
+
+static void draw_sheet(const Sheet *sheet, cairo_t *cr)
 {
     g_auto(Canvas) canvas = {0};
     init_canvas(&canvas, cr);
-    canvas_set_colour(&canvas, canvas.theme->background);
-    cairo_paint(cr);
-
-    Typesetter typesetter = {
-        .canvas = &canvas,
-        .column = {SHEET_MARGIN, SHEET_MARGIN - 10, SHEET_WIDTH - 2 * SHEET_MARGIN, INFINITY},
-    };
-    typesetter_set(&typesetter, document);
-    return ceil(typesetter.y + SHEET_MARGIN - 10);
+    sheet_draw(sheet, &canvas);
 }
 
-static double measure_sheet(const Document *document)
+static void render_svg(const Document *document, Drawing *drawing)
 {
-    cairo_t *cr = cairo_create(cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1));
-    double height = set_sheet(document, cr);
-    finish(cr);
-    return height;
-}
-
-static cairo_status_t render_svg(const Document *document, GByteArray *bytes)
-{
+    g_autoptr(Sheet) sheet = measure_sheet(document);
+    Box bounds = sheet_bounds(sheet);
     cairo_surface_t *surface =
-        cairo_svg_surface_create_for_stream(append, bytes, SHEET_WIDTH, measure_sheet(document));
+        cairo_svg_surface_create_for_stream(append, drawing->bytes, bounds.width, bounds.height);
     cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
 
     cairo_t *cr = cairo_create(surface);
-    set_sheet(document, cr);
-    return finish(cr);
+    draw_sheet(sheet, cr);
+    drawing->status = finish(cr);
 }
 
-static cairo_status_t render_png(const Document *document, GByteArray *bytes)
+static void render_png(const Document *document, Drawing *drawing)
 {
-    double height = measure_sheet(document);
-    double scale = fmin(PNG_SCALE, LARGEST_PNG_SIDE / height);
-    cairo_t *cr = cairo_create(cairo_image_surface_create(
-        CAIRO_FORMAT_RGB24, (int)(SHEET_WIDTH * scale), (int)(height * scale)));
+    g_autoptr(Sheet) sheet = measure_sheet(document);
+    Box bounds = sheet_bounds(sheet);
+    double scale = fmin(fmin(PNG_SCALE, LARGEST_PNG_SIDE / bounds.height),
+                        sqrt(MOST_PNG_PIXELS / (bounds.width * bounds.height)));
+    drawing->picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(bounds.width * scale),
+                                                  (int)(bounds.height * scale));
 
+    cairo_t *cr = cairo_create(drawing->picture);
     cairo_scale(cr, scale, scale);
-    set_sheet(document, cr);
-    cairo_status_t written = cairo_surface_write_to_png_stream(cairo_get_target(cr), append, bytes);
-    cairo_status_t drawn = finish(cr);
-    return drawn != CAIRO_STATUS_SUCCESS ? drawn : written;
+    draw_sheet(sheet, cr);
+    drawing->status = cairo_status(cr);
+    cairo_destroy(cr);
 }
 
 static Renderer renderer_for(const char *path)
@@ -192,20 +225,44 @@ gboolean export_check_name(const char *path, GError **error)
                       path);
 }
 
-gboolean export_document(const Document *document, const char *path, GError **error)
+Drawing *drawing_new(const Document *document, const char *path)
 {
+    Drawing *drawing = g_new0(Drawing, 1);
     Renderer render = renderer_for(path);
-    if (render == NULL)
-        return export_check_name(path, error);
 
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
-    cairo_status_t status = render(document, bytes);
-    if (status != CAIRO_STATUS_SUCCESS)
+    drawing->bytes = g_byte_array_new();
+    if (render != NULL)
+        render(document, drawing);
+    return drawing;
+}
+
+void drawing_free(Drawing *drawing)
+{
+    g_byte_array_unref(drawing->bytes);
+    g_clear_pointer(&drawing->picture, cairo_surface_destroy);
+    g_free(drawing);
+}
+
+gboolean drawing_write(Drawing *drawing, const char *path, GError **error)
+{
+    GByteArray *bytes = drawing->bytes;
+    if (!export_check_name(path, error))
+        return FALSE;
+
+    if (drawing->picture != NULL && drawing->status == CAIRO_STATUS_SUCCESS)
+        drawing->status = cairo_surface_write_to_png_stream(drawing->picture, append, bytes);
+    if (drawing->status != CAIRO_STATUS_SUCCESS)
         return vprof_fail(error, VPROF_ERROR_OUTPUT, _("%s: cannot draw it: %s"), path,
-                          cairo_status_to_string(status));
+                          cairo_status_to_string(drawing->status));
 
     /* This writes beside the file and then renames. */
     g_autoptr(GError) cause = NULL;
     return g_file_set_contents(path, (const char *)bytes->data, bytes->len, &cause) ||
            vprof_fail(error, VPROF_ERROR_OUTPUT, _("cannot write %s: %s"), path, cause->message);
+}
+
+gboolean export_document(const Document *document, const char *path, GError **error)
+{
+    g_autoptr(Drawing) drawing = drawing_new(document, path);
+    return drawing_write(drawing, path, error);
 }

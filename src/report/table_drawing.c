@@ -11,6 +11,7 @@
 #define BAR_WIDTH 64.0
 #define BAR_HEIGHT 8.0
 #define WIDEST_OTHER_TEXT 150.0
+#define STRONGEST_HEAT 0.5
 
 enum {
     LONGEST_CELL = 200,
@@ -126,15 +127,25 @@ static void draw_bar(Canvas *canvas, Box cell, double share, ColourIndex colour)
     canvas_bar(canvas, bar, share, colour);
 }
 
+static void draw_stripe(const Table *table, Canvas *canvas, Box box, guint row)
+{
+    const Theme *theme = canvas->theme;
+
+    if (table->kind->heat != NULL) {
+        double heat = table->kind->heat(table, table_item(table, row));
+        canvas_fill(canvas, box, colour_blend(theme->panel, theme->heat, STRONGEST_HEAT * sqrt(heat)));
+    } else if (row % 2 == 1) {
+        canvas_fill(canvas, box, theme->panel);
+    }
+}
+
 void table_drawing_row(const TableDrawing *drawing, Canvas *canvas, Point at, guint row)
 {
     const Table *table = drawing->table;
     ItemId item = table_item(table, row);
     Box cell = {at.x, at.y, 0, TABLE_ROW_HEIGHT};
 
-    if (row % 2 == 1)
-        canvas_fill(canvas, (Box){at.x, at.y, drawing->width, TABLE_ROW_HEIGHT},
-                    canvas->theme->panel);
+    draw_stripe(table, canvas, (Box){at.x, at.y, drawing->width, TABLE_ROW_HEIGHT}, row);
 
     for (guint i = 0; i < table->columns->len; i++) {
         const Column *column = table_column(table, i);
@@ -144,7 +155,9 @@ void table_drawing_row(const TableDrawing *drawing, Canvas *canvas, Point at, gu
 
         gboolean names_row = column->flags & COLUMN_NAMES_ROW;
         Box room = names_row ? draw_indent_and_swatch(table, canvas, cell, item) : cell;
-        draw_text(canvas, column, room, text, cell_style);
+        TextStyle style = cell_style;
+        style.is_code = column->kind == CELL_CODE;
+        draw_text(canvas, column, room, text, style);
         if (column->flags & COLUMN_HAS_BAR)
             draw_bar(canvas, cell, column->cell(table, item).number, table_colour(table, item));
     }

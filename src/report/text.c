@@ -8,6 +8,7 @@
 
 enum {
     LONGEST_NAME = 72,
+    LONGEST_CODE = 120,
     LONGEST_CELL = 32,
     COLUMN_GAP = 2,
     BAR_LENGTH = 12,
@@ -63,8 +64,9 @@ static void add_facts(GString *output, const GArray *facts)
 static char *format_cell(const Table *table, const Column *column, ItemId item)
 {
     gboolean names_row = column->flags & COLUMN_NAMES_ROW;
+    guint longest = names_row ? LONGEST_NAME : LONGEST_CELL;
     g_autofree char *text =
-        cell_format(table, column, item, names_row ? LONGEST_NAME : LONGEST_CELL);
+        cell_format(table, column, item, column->kind == CELL_CODE ? LONGEST_CODE : longest);
 
     if (names_row)
         return g_strdup_printf("%*s%s", 2 * (int)MIN(table_depth(table, item), CELL_DEEPEST_INDENT),

@@ -14,9 +14,7 @@
 #define SECTION_GAP 22.0
 #define BULLET_INDENT 16.0
 
-/* A picture cannot be paged through, so its tables are shorter. */
 enum {
-    MOST_ROWS_ON_A_SHEET = 40,
     FEWEST_ROWS_TOGETHER = 4,
 };
 
@@ -128,8 +126,8 @@ static void set_chart(Typesetter *typesetter, const Block *block)
 static void set_table(Typesetter *typesetter, Block block)
 {
     Canvas *canvas = typesetter->canvas;
-    if (typesetter->turn_page == NULL)
-        block.row_limit = MIN(block.row_limit, MOST_ROWS_ON_A_SHEET);
+    if (typesetter->most_rows > 0 && block.table->kind->heat == NULL)
+        block.row_limit = MIN(block.row_limit, typesetter->most_rows);
 
     guint row_count = block_row_count(&block);
     g_autoptr(TableDrawing) drawing =
@@ -156,13 +154,13 @@ static void set_table(Typesetter *typesetter, Block block)
     typesetter->y += BLOCK_GAP;
 }
 
-static void set_block(Typesetter *typesetter, const Document *document, guint index)
+static void set_block(Typesetter *typesetter, const Document *document, guint index, gboolean is_first)
 {
     const Block *block = document_block(document, index);
 
     switch (block->kind) {
     case BLOCK_SECTION:
-        set_section(typesetter, block->text, index == 0);
+        set_section(typesetter, block->text, is_first);
         break;
     case BLOCK_HEADING:
         if (index + 1 < document->blocks->len)
@@ -185,11 +183,13 @@ static void set_block(Typesetter *typesetter, const Document *document, guint in
     }
 }
 
-void typesetter_set(Typesetter *typesetter, const Document *document)
+void typesetter_set_title(Typesetter *typesetter, const Document *document)
 {
-    typesetter->y = typesetter->column.y;
     set_line(typesetter, document->title, TITLE_SIZE, TITLE_SIZE + 18);
+}
 
-    for (guint i = 0; i < document->blocks->len; i++)
-        set_block(typesetter, document, i);
+void typesetter_set_blocks(Typesetter *typesetter, const Document *document, guint first, guint end)
+{
+    for (guint i = first; i < end; i++)
+        set_block(typesetter, document, i, i == first);
 }

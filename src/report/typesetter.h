@@ -9,6 +9,7 @@ struct Typesetter {
     Canvas *canvas;
     Box column; /* Infinitely high on a sheet. */
     double y;
+    guint most_rows; /* Of any table; 0 for as many as its block has. */
 
     /* For pages; NULL on a sheet. */
     void (*turn_page)(Typesetter *typesetter);
@@ -16,5 +17,6 @@ struct Typesetter {
     gpointer data;
 };
 
-/* Leaves `y` below the last block. */
-void typesetter_set(Typesetter *typesetter, const Document *document);
+/* These begin at `y`, and leave it below what they have set. */
+void typesetter_set_title(Typesetter *typesetter, const Document *document);
+void typesetter_set_blocks(Typesetter *typesetter, const Document *document, guint first, guint end);

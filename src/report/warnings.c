@@ -6,7 +6,7 @@ enum {
     MOST_OF_A_KIND = 5,
 };
 
-static void add_kind(GPtrArray *digest, const Profile *profile, const char *kind)
+void warnings_digest_kind(GPtrArray *digest, const Profile *profile, const char *kind)
 {
     guint count = 0;
 
@@ -34,7 +34,7 @@ GPtrArray *warnings_digest(const Profile *profile)
     for (guint i = 0; i < profile->warnings->len; i++) {
         const char *kind = profile_warning(profile, i)->kind;
         if (g_hash_table_add(kinds, (gpointer)kind))
-            add_kind(digest, profile, kind);
+            warnings_digest_kind(digest, profile, kind);
     }
     return digest;
 }

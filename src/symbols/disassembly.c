@@ -82,7 +82,7 @@ static char *name_target(Disassembler *disassembler, const cs_insn *decoded)
     if (name == NULL || offset != 0 || GELF_ST_TYPE(symbol.st_info) != STT_FUNC)
         return NULL;
 
-    g_autofree char *demangled = demangle(name);
+    g_autofree char *demangled = demangle(name, FALSE);
     g_autofree char *printable = text_make_printable(demangled);
     return text_shorten(printable, LONGEST_TARGET_NAME);
 }

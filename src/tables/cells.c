@@ -2,9 +2,14 @@
 
 #include <math.h>
 
+enum {
+    FACTOR_DIGITS = 3,
+    MOST_DECIMALS = 9,
+};
+
 gboolean column_is_text(const Column *column)
 {
-    return column->kind == CELL_TEXT || column->kind == CELL_WORD || column->kind == CELL_SOURCE;
+    return column->kind == CELL_TEXT || column->kind == CELL_WORD || column->kind == CELL_CODE || column->kind == CELL_SOURCE;
 }
 
 gboolean cell_is_empty(const Column *column, Cell cell)
@@ -12,11 +17,18 @@ gboolean cell_is_empty(const Column *column, Cell cell)
     return column_is_text(column) ? cell.text == NULL : isnan(cell.number);
 }
 
+static char *format_factor(double number)
+{
+    int digits_before_point = number != 0 && isfinite(number) ? (int)floor(log10(fabs(number))) + 1 : 1;
+    return g_strdup_printf("%'.*f", CLAMP(FACTOR_DIGITS - digits_before_point, 0, MOST_DECIMALS), number);
+}
+
 static char *format_whole(const Table *table, CellKind kind, Cell cell)
 {
     switch (kind) {
     case CELL_TEXT:
     case CELL_WORD:
+    case CELL_CODE:
         return g_strdup(cell.text);
     case CELL_SOURCE:
         return g_strdup_printf("%s:%.0f", text_base_name(cell.text), cell.number);
@@ -34,6 +46,8 @@ static char *format_whole(const Table *table, CellKind kind, Cell cell)
         return unit_format(UNIT_BYTES_PER_SECOND, cell.number);
     case CELL_SHARE:
         return unit_format(UNIT_SHARE, cell.number);
+    case CELL_FACTOR:
+        return format_factor(cell.number);
     default:
         return unit_format(UNIT_COUNT, cell.number);
     }
@@ -44,6 +58,11 @@ char *cell_format(const Table *table, const Column *column, ItemId item, guint l
     Cell cell = column->cell(table, item);
     if (cell_is_empty(column, cell))
         return g_strdup("");
+
+    if (column->flags & COLUMN_IS_SIGNED) {
+        g_autofree char *size = format_whole(table, column->kind, cell_number(fabs(cell.number)));
+        return g_strconcat(cell.number > 0 ? "+" : "", cell.number < 0 ? "-" : "", size, NULL);
+    }
 
     g_autofree char *whole = format_whole(table, column->kind, cell);
     g_autofree char *text = text_shorten(whole, longest);

@@ -53,23 +53,23 @@ GArray *table_items_up_to(guint count)
     return items;
 }
 
-static gboolean matches_search(const Table *table, ItemId item)
+static gboolean matches_search(const Table *table, ItemId item, const char *search)
 {
-    for (guint i = 0; table->search != NULL && i < table->columns->len; i++) {
+    for (guint i = 0; search != NULL && i < table->columns->len; i++) {
         const Column *column = table_column(table, i);
         const char *text = column_is_text(column) ? column->cell(table, item).text : NULL;
         if (text != NULL && column->kind == CELL_SOURCE)
             text = text_base_name(text);
-        if (text != NULL && strcasestr(text, table->search) != NULL)
+        if (text != NULL && strcasestr(text, search) != NULL)
             return TRUE;
     }
-    return table->search == NULL;
+    return search == NULL;
 }
 
 static int compare_keys(gconstpointer first, gconstpointer second, gpointer data)
 {
-    const Table *table = data;
-    const Column *column = table->sort_column;
+    const TableOrder *wanted = data;
+    const Column *column = wanted->column;
     Cell a = ((const SortKey *)first)->cell;
     Cell b = ((const SortKey *)second)->cell;
 
@@ -84,33 +84,51 @@ static int compare_keys(gconstpointer first, gconstpointer second, gpointer data
         order = g_ascii_strcasecmp(a.text, b.text);
     if (order == 0)
         order = ORDER_ASCENDING(a.number, b.number);
-    return table->sorts_descending ? -order : order;
+    return wanted->is_descending ? -order : order;
 }
 
-static void sort_items(Table *table)
+static void sort_items(const Table *table, const TableOrder *order, GArray *items)
 {
-    g_autoptr(GArray) keys = g_array_sized_new(FALSE, FALSE, sizeof(SortKey), table->items->len);
-    for (guint row = 0; row < table->items->len; row++) {
-        ItemId item = table_item(table, row);
-        SortKey key = {item, table->sort_column->cell(table, item)};
+    g_autoptr(GArray) keys = g_array_sized_new(FALSE, FALSE, sizeof(SortKey), items->len);
+    for (guint row = 0; row < items->len; row++) {
+        ItemId item = g_array_index(items, ItemId, row);
+        SortKey key = {item, order->column->cell(table, item)};
         g_array_append_val(keys, key);
     }
 
-    g_array_sort_with_data(keys, compare_keys, table);
+    g_array_sort_with_data(keys, compare_keys, (gpointer)order);
     for (guint row = 0; row < keys->len; row++)
-        g_array_index(table->items, ItemId, row) = g_array_index(keys, SortKey, row).item;
+        g_array_index(items, ItemId, row) = g_array_index(keys, SortKey, row).item;
+}
+
+GArray *table_arrange(const Table *table, const TableOrder *order)
+{
+    GArray *items = g_array_new(FALSE, FALSE, sizeof(ItemId));
+    for (guint i = 0; i < table->all_items->len; i++) {
+        ItemId item = g_array_index(table->all_items, ItemId, i);
+        if (matches_search(table, item, order->search))
+            g_array_append_val(items, item);
+    }
+    if (order->column != NULL)
+        sort_items(table, order, items);
+    return items;
+}
+
+void table_set_rows(Table *table, const TableOrder *order, GArray *items)
+{
+    char *search = g_strdup(order->search);
+    g_free(table->search);
+    g_array_unref(table->items);
+    table->search = search;
+    table->sort_column = order->column;
+    table->sorts_descending = order->is_descending;
+    table->items = items;
 }
 
 void table_refresh(Table *table)
 {
-    g_array_set_size(table->items, 0);
-    for (guint i = 0; i < table->all_items->len; i++) {
-        ItemId item = g_array_index(table->all_items, ItemId, i);
-        if (matches_search(table, item))
-            g_array_append_val(table->items, item);
-    }
-    if (table->sort_column != NULL)
-        sort_items(table);
+    TableOrder order = {table->sort_column, table->sorts_descending, table->search};
+    table_set_rows(table, &order, table_arrange(table, &order));
 }
 
 void table_sort(Table *table, const Column *column, gboolean descending)
@@ -144,6 +162,39 @@ ItemId table_reveal(Table *table, FunctionId function)
     for (guint i = 0; i < table->all_items->len; i++) {
         ItemId item = g_array_index(table->all_items, ItemId, i);
         if (table_function(table, item) == function)
+            return item;
+    }
+    return NO_ID;
+}
+
+static const Column *find_source_column(const Table *table)
+{
+    for (guint i = 0; table->kind->function != NULL && i < table->columns->len; i++) {
+        if (table_column(table, i)->kind == CELL_SOURCE)
+            return table_column(table, i);
+    }
+    return NULL;
+}
+
+Site table_site(const Table *table, ItemId item)
+{
+    const Column *column = find_source_column(table);
+    Cell cell = column != NULL ? column->cell(table, item) : (Cell){0};
+    return (Site){table_function(table, item), cell.text, cell.text != NULL ? (guint)cell.number : 0};
+}
+
+ItemId table_find_line(const Table *table, const Site *site)
+{
+    if (site->file == NULL || find_source_column(table) == NULL)
+        return NO_ID;
+
+    for (guint i = 0; i < table->all_items->len; i++) {
+        ItemId item = g_array_index(table->all_items, ItemId, i);
+        if (table_function(table, item) != site->function)
+            continue;
+
+        Site found = table_site(table, item);
+        if (site_equals(&found, site))
             return item;
     }
     return NO_ID;

@@ -11,6 +11,7 @@ typedef guint32 ItemId;
 typedef enum {
     CELL_TEXT,
     CELL_WORD,   /* Text that is always short. */
+    CELL_CODE, /* Text in a font of fixed width. */
     CELL_SOURCE, /* `text` is a path, and `number` a line. */
     CELL_ADDRESS,
     CELL_IDENTIFIER, /* A pid or a rank. */
@@ -20,9 +21,10 @@ typedef enum {
     CELL_BYTES,
     CELL_BYTES_PER_SECOND,
     CELL_SHARE,
+    CELL_FACTOR, /* A plain number, to three significant digits. */
 } CellKind;
 
-/* Empty if `text` is NULL for the first three kinds, or `number` is NAN for the others. */
+/* Empty if `text` is NULL for the first four kinds, or `number` is NAN for the others. */
 typedef struct {
     const char *text;
     double number;
@@ -33,6 +35,7 @@ typedef enum {
         1 << 0, /* It carries the row's colour and indentation, and takes spare room. */
     COLUMN_HAS_BAR = 1 << 1, /* A share that is also drawn. */
     COLUMN_HIDES_IF_EMPTY = 1 << 2,
+    COLUMN_IS_SIGNED = 1 << 3, /* A difference, which shows its plus too. */
 } ColumnFlags;
 
 typedef struct {
@@ -62,6 +65,9 @@ typedef struct {
     ItemId (*reveal)(Table *table, FunctionId function);
 
     GDestroyNotify free_source;
+
+    /* How strongly to tint the row on paper, from 0 to 1. */
+    double (*heat)(const Table *table, ItemId item);
 } TableKind;
 
 struct Table {
@@ -77,6 +83,12 @@ struct Table {
     char *search;
 };
 
+typedef struct {
+    const Column *column;
+    gboolean is_descending;
+    char *search;
+} TableOrder;
+
 /* Takes over `source` and `items`, an array of ItemId, and borrows the analysis. */
 Table *table_new(const TableKind *kind, const Analysis *analysis, gpointer source, GArray *items);
 void table_free(Table *table);
@@ -89,6 +101,13 @@ void table_sort(Table *table, const Column *column, gboolean descending);
 /* Keeps the rows with `text` in any text column, whatever its case. NULL keeps all. */
 void table_search(Table *table, const char *text);
 
+/* The rows as they would be with that search and order. It changes nothing, and so may run on
+ * another thread. */
+GArray *table_arrange(const Table *table, const TableOrder *order);
+
+/* Takes over the rows that table_arrange() has made. */
+void table_set_rows(Table *table, const TableOrder *order, GArray *items);
+
 /* For a tree whose `all_items` has changed. */
 void table_refresh(Table *table);
 
@@ -97,6 +116,12 @@ guint32 table_row_of(const Table *table, ItemId item);
 
 /* The costliest item of a function, or NO_ID. A tree opens the way to it. */
 ItemId table_reveal(Table *table, FunctionId function);
+
+/* The row's function, with its line if the table has a column for that. */
+Site table_site(const Table *table, ItemId item);
+
+/* NO_ID unless a row stands for just that line. */
+ItemId table_find_line(const Table *table, const Site *site);
 
 gboolean table_has_colours(const Table *table);
 ColourIndex table_colour(const Table *table, ItemId item);

@@ -1,18 +1,58 @@
 #include "vprof/application.h"
 
 #include "config.h"
+#include "report/export.h"
 #include "report/views.h"
 #include "resources.h"
+#include "vprof/state.h"
 
 static void set_shortcut(GtkApplication *application, const char *action, const char *keys)
 {
     gtk_application_set_accels_for_action(application, action, (const char *[]){keys, NULL});
 }
 
+static void apply_style(const char *name)
+{
+    AdwColorScheme scheme = ADW_COLOR_SCHEME_DEFAULT;
+    if (strcmp(name, "light") == 0)
+        scheme = ADW_COLOR_SCHEME_FORCE_LIGHT;
+    else if (strcmp(name, "dark") == 0)
+        scheme = ADW_COLOR_SCHEME_FORCE_DARK;
+    adw_style_manager_set_color_scheme(adw_style_manager_get_default(), scheme);
+}
+
+static void on_choice_changed(GAction *action)
+{
+    g_autoptr(GVariant) choice = g_action_get_state(action);
+    state_set_text(g_action_get_name(action), g_variant_get_string(choice, NULL));
+    if (strcmp(g_action_get_name(action), STATE_STYLE) == 0)
+        apply_style(g_variant_get_string(choice, NULL));
+}
+
+/* An action for a group of radio items, named after the key that remembers it. */
+static void add_choice(GtkApplication *application, const char *key, const char *usual)
+{
+    g_autofree char *remembered = state_text(key);
+    g_autoptr(GSimpleAction) action = g_simple_action_new_stateful(
+        key, G_VARIANT_TYPE_STRING, g_variant_new_string(*remembered != '\0' ? remembered : usual));
+    g_signal_connect(action, "notify::state", G_CALLBACK(on_choice_changed), NULL);
+    g_action_map_add_action(G_ACTION_MAP(application), G_ACTION(action));
+}
+
 static void on_startup(GtkApplication *application)
 {
     gtk_window_set_default_icon_name(APPLICATION_ID);
+    g_autofree char *style = state_text(STATE_STYLE);
+    apply_style(style);
+    add_choice(application, STATE_STYLE, "system");
+    add_choice(application, STATE_PAPER, export_usual_paper());
 
+    set_shortcut(application, "win.record", "<Control>r");
+    set_shortcut(application, "win.compare", "<Control>b");
+    set_shortcut(application, "win.back", "<Alt>Left");
+    set_shortcut(application, "win.forward", "<Alt>Right");
+    set_shortcut(application, "win.timeline", "<Control>t");
+    set_shortcut(application, "win.help", "F1");
     set_shortcut(application, "win.open-folder", "<Control>o");
     set_shortcut(application, "win.open-files", "<Control><Shift>o");
     set_shortcut(application, "win.export-view", "<Control>e");

@@ -13,5 +13,7 @@ GtkWidget *vprof_cell_view_new(const Table *table, const Column *column);
 
 void vprof_cell_view_show(VprofCellView *self, ItemId item);
 
+ItemId vprof_cell_view_get_item(VprofCellView *self);
+
 /* After its branch has opened or closed. */
 void vprof_cell_view_refresh(VprofCellView *self);

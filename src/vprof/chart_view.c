@@ -1,14 +1,16 @@
 #include "vprof/chart_view.h"
 
+#include "vprof/context_menu.h"
 #include "vprof/widgets.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define WHEEL_ZOOM 1.3
-#define KEY_ZOOM 2.0
 #define WHEEL_PAN 0.05
 #define KEY_PAN 0.25
 #define DRAG_THRESHOLD 4.0
+#define COPY_SCALE 2
 
 struct _VprofChartView {
     GtkDrawingArea parent_instance;
@@ -27,11 +29,7 @@ static guint activated_signal;
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer unused)
 {
     g_auto(Canvas) canvas = {0};
-    canvas_init(&canvas, cr, widgets_current_theme());
-
-    g_autofree char *font = NULL;
-    g_object_get(gtk_widget_get_settings(GTK_WIDGET(area)), "gtk-font-name", &font, NULL);
-    canvas_use_font(&canvas, font);
+    widgets_init_canvas(area, &canvas, cr);
     chart_draw(VPROF_CHART_VIEW(area)->chart, &canvas, width, height);
 }
 
@@ -59,14 +57,21 @@ static void on_leave(VprofChartView *self)
     redraw(self);
 }
 
+static void pick_at(GtkWidget *widget, double x, double y)
+{
+    VprofChartView *self = VPROF_CHART_VIEW(widget);
+    self->chart->selected = self->chart->kind->item_at(self->chart, (Point){x, y});
+    g_signal_emit(self, picked_signal, 0);
+    redraw(self);
+}
+
 static void on_released(VprofChartView *self, int click_count, double x, double y)
 {
     gtk_widget_grab_focus(GTK_WIDGET(self));
     if (self->is_dragging)
         return;
 
-    self->chart->selected = self->chart->kind->item_at(self->chart, (Point){x, y});
-    g_signal_emit(self, picked_signal, 0);
+    pick_at(GTK_WIDGET(self), x, y);
     if (click_count == 2)
         g_signal_emit(self, activated_signal, 0);
     redraw(self);
@@ -145,19 +150,6 @@ static gboolean on_key(VprofChartView *self, guint key, guint code, GdkModifierT
     case GDK_KEY_Down:
         step(self, CHART_STEP_DOWN);
         break;
-    case GDK_KEY_plus:
-    case GDK_KEY_equal:
-    case GDK_KEY_KP_Add:
-        chart_zoom(self->chart, KEY_ZOOM);
-        break;
-    case GDK_KEY_minus:
-    case GDK_KEY_KP_Subtract:
-        chart_zoom(self->chart, 1 / KEY_ZOOM);
-        break;
-    case GDK_KEY_0:
-    case GDK_KEY_Home:
-        chart_reset_zoom(self->chart);
-        break;
     case GDK_KEY_Return:
     case GDK_KEY_KP_Enter:
         g_signal_emit(self, activated_signal, 0);
@@ -168,10 +160,39 @@ static gboolean on_key(VprofChartView *self, guint key, guint code, GdkModifierT
         g_signal_emit(self, picked_signal, 0);
         break;
     default:
-        return GDK_EVENT_PROPAGATE;
+        if (!widgets_zoom_by_key(self->chart, key))
+            return GDK_EVENT_PROPAGATE;
     }
     redraw(self);
     return GDK_EVENT_STOP;
+}
+
+/* On white, since it is on its way into a document. */
+static void on_copy(GtkWidget *widget, const char *action, GVariant *unused)
+{
+    Chart *chart = VPROF_CHART_VIEW(widget)->chart;
+    int width = COPY_SCALE * (int)chart->bounds.width;
+    int height = COPY_SCALE * (int)chart->bounds.height;
+    cairo_surface_t *picture = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
+    cairo_t *cr = cairo_create(picture);
+    g_auto(Canvas) canvas = {0};
+
+    cairo_scale(cr, COPY_SCALE, COPY_SCALE);
+    canvas_init(&canvas, cr, &theme_light);
+    canvas_fill(&canvas, chart->bounds, theme_light.background);
+    chart->has_pointer = FALSE;
+    chart_draw(chart, &canvas, chart->bounds.width, chart->bounds.height);
+    cairo_destroy(cr);
+    cairo_surface_flush(picture);
+
+    gsize stride = cairo_image_surface_get_stride(picture);
+    g_autoptr(GBytes) pixels =
+        g_bytes_new_with_free_func(cairo_image_surface_get_data(picture), stride * height,
+                                   (GDestroyNotify)cairo_surface_destroy, picture);
+    g_autoptr(GdkTexture) texture = gdk_memory_texture_new(width, height, GDK_MEMORY_DEFAULT, pixels, stride);
+    gdk_clipboard_set_texture(gtk_widget_get_clipboard(widget), texture);
+    widgets_toast(widget, _("Copied the chart"));
+    gtk_widget_queue_draw(widget);
 }
 
 static void finalize(GObject *object)
@@ -185,6 +206,8 @@ static void vprof_chart_view_class_init(VprofChartViewClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "chart");
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "chart.copy", NULL, on_copy);
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_c, GDK_CONTROL_MASK, "chart.copy", NULL);
     picked_signal = widgets_plain_signal_new("picked", VPROF_TYPE_CHART_VIEW);
     activated_signal = widgets_plain_signal_new("activated", VPROF_TYPE_CHART_VIEW);
 }
@@ -200,8 +223,8 @@ static void vprof_chart_view_init(VprofChartView *self)
     self->last_mouse = (Point){NAN, NAN};
     gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(redraw),
-                            self, G_CONNECT_SWAPPED);
+    widgets_redraw_with_style(self);
+    context_menu_add(GTK_WIDGET(self), pick_at, _("_Copy the Chart"), "chart.copy");
 
     gpointer motion = add_controller(self, gtk_event_controller_motion_new());
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);

@@ -3,13 +3,18 @@
 
 #include <adwaita.h>
 
-/* Called only if the user accepts. `paths` ends with NULL. */
-typedef void (*PathsChosen)(GtkWindow *parent, const char *const *paths);
+/* Called only if the user accepts, and the owner is still in its window. `paths` ends with NULL. */
+typedef void (*PathsChosen)(GtkWidget *owner, const char *const *paths);
 
-void dialogs_choose_folder(GtkWindow *parent, PathsChosen chosen);
-void dialogs_choose_files(GtkWindow *parent, PathsChosen chosen);
-void dialogs_choose_export(GtkWindow *parent, const char *title, const char *name,
+void dialogs_choose_folder(GtkWidget *owner, const char *title, PathsChosen chosen);
+void dialogs_choose_files(GtkWidget *owner, const char *title, PathsChosen chosen);
+void dialogs_choose_export(GtkWidget *owner, const char *title, const char *name,
                            PathsChosen chosen);
 
+/* Asks before something that cannot be undone. */
+void dialogs_confirm(GtkWindow *parent, const char *heading, const char *text, const char *label,
+                     void (*confirmed)(GtkWindow *parent));
+
+void dialogs_show_help(GtkWindow *parent);
 void dialogs_show_error(GtkWindow *parent, const char *heading, const char *text);
 void dialogs_show_about(GtkWindow *parent);

@@ -1,5 +1,6 @@
 #include "vprof/installation.h"
 
+#include "config.h"
 #include "model/error.h"
 
 #include <glib/gi18n.h>

@@ -12,13 +12,18 @@ static void on_activate(GtkApplication *application, const Request *request)
 {
     VprofWindow *window = vprof_window_new(application);
     vprof_window_set_first_view(window, request->view, &request->view_options);
+    g_autoptr(RunInputs) inputs =
+        run_inputs_new((const char *const *)request->paths,
+                       (const char *const *)request->baseline.paths, request->source_search);
     if (request->paths[0] != NULL)
-        vprof_window_open(window, (const char *const *)request->paths, request->filter);
+        vprof_window_load(window, inputs, request->filter);
     gtk_window_present(GTK_WINDOW(window));
 }
 
 static gboolean show_window(const Request *request, GError **error)
 {
+    if (request->baseline.allowed_share >= 0)
+        return vprof_fail(error, VPROF_ERROR_USAGE, _("--fail-above is for cprof, or for --export"));
     if (!gtk_init_check())
         return vprof_fail(
             error, VPROF_ERROR_OUTPUT,
@@ -35,7 +40,7 @@ static gboolean export_without_window(const Request *request, GError **error)
     g_autoptr(Profile) profile = request_load(request, error);
     g_autoptr(Analysis) analysis =
         profile != NULL ? analysis_new(profile, request->filter, error) : NULL;
-    return analysis != NULL && request_export(request, analysis, error);
+    return analysis != NULL && request_export(request, analysis, error) && baseline_check(&request->baseline, analysis, error);
 }
 
 static gboolean run(char **arguments, GError **error)

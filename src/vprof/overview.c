@@ -1,10 +1,11 @@
 #include "vprof/overview.h"
 
+#include "analysis/comparison.h"
 #include "analysis/facts.h"
 #include "analysis/findings.h"
 #include "charts/memory_plot.h"
 #include "charts/pie.h"
-#include "report/warnings.h"
+#include "report/assurance.h"
 #include "vprof/chart_view.h"
 #include "vprof/widgets.h"
 
@@ -12,17 +13,23 @@
 
 enum {
     MOST_FINDINGS = 8,
-    CHART_HEIGHT = 250,
+    CHART_HEIGHT = 220,
+    LONGEST_WARNING = 1000,
+    LONGEST_IN_SUMMARY = 36,
 };
 
 struct _VprofOverview {
     AdwBin parent_instance;
+    GtkScrolledWindow *scroller;
+    GtkLabel *summary;
     GtkWidget *findings_section;
     GtkListBox *findings;
     GtkWidget *warnings_section;
     GtkListBox *warnings;
     GtkBox *charts;
+    GtkGrid *assurances;
     AdwBin *facts;
+    double first_scroll;
 };
 
 G_DEFINE_FINAL_TYPE(VprofOverview, vprof_overview, ADW_TYPE_BIN)
@@ -38,6 +45,9 @@ static void vprof_overview_class_init(VprofOverviewClass *class)
     gtk_widget_class_bind_template_child(widget_class, VprofOverview, warnings);
     gtk_widget_class_bind_template_child(widget_class, VprofOverview, charts);
     gtk_widget_class_bind_template_child(widget_class, VprofOverview, facts);
+    gtk_widget_class_bind_template_child(widget_class, VprofOverview, assurances);
+    gtk_widget_class_bind_template_child(widget_class, VprofOverview, scroller);
+    gtk_widget_class_bind_template_child(widget_class, VprofOverview, summary);
 }
 
 static void vprof_overview_init(VprofOverview *self)
@@ -72,16 +82,66 @@ static void add_finding(VprofOverview *self, const Finding *finding)
     gtk_list_box_append(self->findings, row);
 }
 
-static void add_warnings(VprofOverview *self, const Profile *profile)
+static void add_comparison(VprofOverview *self, const Analysis *analysis)
 {
-    g_autoptr(GPtrArray) warnings = warnings_digest(profile);
+    g_autofree char *text = comparison_describe(analysis);
+    add_finding(self, &(Finding){.kind = "change", .title = _("Change"), .view = "compare",
+                                 .text = text, .function = NO_ID, .process = NO_ID});
+}
 
-    for (guint i = 0; i < warnings->len; i++) {
-        GtkWidget *icon = gtk_image_new_from_icon_name("dialog-warning-symbolic");
-        gtk_widget_add_css_class(icon, "warning");
-        gtk_list_box_append(self->warnings, make_row(icon, g_ptr_array_index(warnings, i), NULL));
+static void add_warning(VprofOverview *self, const Assurance *assurance)
+{
+    g_autofree char *shortened = text_shorten(assurance->text, LONGEST_WARNING);
+    g_autofree char *text = g_strdup_printf("%s: %s", assurance->topic, shortened);
+    GtkWidget *icon = gtk_image_new_from_icon_name("dialog-warning-symbolic");
+
+    gtk_widget_add_css_class(icon, "warning");
+    gtk_list_box_append(self->warnings, make_row(icon, text, NULL));
+    gtk_widget_set_visible(self->warnings_section, TRUE);
+}
+
+static void add_assurance(VprofOverview *self, const Assurance *assurance, int row)
+{
+    GtkWidget *icon = gtk_image_new_from_icon_name("emblem-ok-symbolic");
+    GtkWidget *topic = g_object_new(GTK_TYPE_LABEL, "label", assurance->topic, "xalign", 0.0, NULL);
+
+    gtk_widget_add_css_class(icon, "success");
+    gtk_widget_add_css_class(topic, "dim-label");
+    gtk_grid_attach(self->assurances, icon, 0, row, 1, 1);
+    gtk_grid_attach(self->assurances, topic, 1, row, 1, 1);
+    gtk_grid_attach(self->assurances, widgets_paragraph_new(assurance->text), 2, row, 1, 1);
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->assurances)), TRUE);
+}
+
+/* What is wrong goes above the charts, and what is sound below them. */
+static void add_assurances(VprofOverview *self, const Analysis *analysis)
+{
+    g_autoptr(GArray) assurances = assurances_of(analysis);
+    int row = 0;
+
+    for (guint i = 0; i < assurances->len; i++) {
+        const Assurance *assurance = &g_array_index(assurances, Assurance, i);
+        if (assurance->is_sound)
+            add_assurance(self, assurance, row++);
+        else
+            add_warning(self, assurance);
     }
-    gtk_widget_set_visible(self->warnings_section, warnings->len > 0);
+}
+
+/* The facts that must be seen without scrolling. */
+static char *summarise(const GArray *facts)
+{
+    const char *const wanted[] = {_("Command"), _("Host"), _("Elapsed"), _("Processes"), NULL};
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < facts->len; i++) {
+        const Fact *fact = &g_array_index(facts, Fact, i);
+        g_autofree char *value = text_shorten(fact->value, LONGEST_IN_SUMMARY);
+        g_autofree char *markup = g_markup_printf_escaped("<span alpha='60%%'>%s</span> %s", fact->label, value);
+        if (g_strv_contains(wanted, fact->label))
+            g_string_append_printf(text, text->len > 0 ? "    %s" : "%s", markup);
+    }
+    return g_string_free(text, FALSE);
 }
 
 static void on_pie_activated(VprofChartView *view)
@@ -111,11 +171,15 @@ GtkWidget *vprof_overview_new(const Analysis *analysis)
 {
     VprofOverview *self = g_object_new(VPROF_TYPE_OVERVIEW, NULL);
     g_autoptr(GArray) facts = facts_of_run(analysis);
+    g_autofree char *summary = summarise(facts);
 
+    gtk_label_set_markup(self->summary, summary);
+    if (analysis->comparison != NULL)
+        add_comparison(self, analysis);
     for (guint i = 0; i < MIN(analysis->findings->len, MOST_FINDINGS); i++)
         add_finding(self, analysis_finding(analysis, i));
-    gtk_widget_set_visible(self->findings_section, analysis->findings->len > 0);
-    add_warnings(self, analysis->profile);
+    gtk_widget_set_visible(self->findings_section, gtk_list_box_get_row_at_index(self->findings, 0) != NULL);
+    add_assurances(self, analysis);
 
     if (analysis_has_samples(analysis))
         add_chart(self, pie_new(analysis), _("Routines"), on_pie_activated);
@@ -124,4 +188,18 @@ GtkWidget *vprof_overview_new(const Analysis *analysis)
                   on_memory_activated);
     adw_bin_set_child(self->facts, widgets_facts_new(facts));
     return GTK_WIDGET(self);
+}
+
+/* It cannot be scrolled before it has a size. */
+static void on_sized(VprofOverview *self, GtkAdjustment *adjustment)
+{
+    g_signal_handlers_disconnect_by_data(adjustment, self);
+    gtk_adjustment_set_value(adjustment, self->first_scroll);
+}
+
+void vprof_overview_scroll_like(VprofOverview *self, VprofOverview *other)
+{
+    self->first_scroll = gtk_adjustment_get_value(gtk_scrolled_window_get_vadjustment(other->scroller));
+    g_signal_connect_object(gtk_scrolled_window_get_vadjustment(self->scroller), "changed",
+                            G_CALLBACK(on_sized), self, G_CONNECT_SWAPPED);
 }

@@ -11,3 +11,6 @@ G_DECLARE_FINAL_TYPE(VprofOverview, vprof_overview, VPROF, OVERVIEW, AdwBin)
 
 /* Borrows the analysis. */
 GtkWidget *vprof_overview_new(const Analysis *analysis);
+
+/* For one that takes the place of another. */
+void vprof_overview_scroll_like(VprofOverview *self, VprofOverview *other);

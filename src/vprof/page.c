@@ -6,19 +6,22 @@
 
 enum {
     CHART_WIDTH_BESIDE_TABLE = 330,
-    SMALLEST_CHART_SIDE = 220,
-    SMALLEST_TABLE_SIDE = 110,
+    SMALLEST_CHART_WIDTH = 200,
+    SMALLEST_CHART_HEIGHT = 140,
+    SMALLEST_TABLE_SIDE = 90,
     MOST_NOTES = 2,
     EXPORTED_ROWS = 200,
 };
 
 #define BUTTON_ZOOM 2.0
+#define CHART_SHARE_OF_HEIGHT 0.62
 
 struct _VprofPage {
     GtkBox parent_instance;
     GtkBox *controls;
     GtkWidget *zoom_buttons;
     GtkSearchEntry *search;
+    GtkWidget *notes_scroller;
     GtkBox *notes;
     GtkPaned *paned;
 
@@ -27,6 +30,9 @@ struct _VprofPage {
     Document *document; /* What the view composed; its chart and table now belong to the widgets. */
     VprofChartView *chart_view;
     VprofTableView *table_view;
+    GtkWidget *figure;
+    Site site;
+    gboolean is_divided; /* The divider has been given its first place. */
 };
 
 G_DEFINE_FINAL_TYPE(VprofPage, vprof_page, GTK_TYPE_BOX)
@@ -43,46 +49,72 @@ static Table *table_of(VprofPage *self)
     return vprof_table_view_get_table(self->table_view);
 }
 
-static void show_selection_in_chart(VprofPage *self)
+static ItemId selected_item(VprofPage *self)
 {
-    if (self->chart_view != NULL) {
-        chart_select(chart_of(self), vprof_table_view_get_selected(self->table_view));
-        gtk_widget_queue_draw(GTK_WIDGET(self->chart_view));
-    }
+    return self->table_view != NULL ? vprof_table_view_get_selected(self->table_view) : NO_ID;
+}
+
+static void show_in_chart(VprofPage *self, ItemId item)
+{
+    if (self->chart_view != NULL)
+        chart_select(chart_of(self), item);
+    vprof_page_redraw(self);
+}
+
+static void announce_pick(VprofPage *self)
+{
+    ItemId item = selected_item(self);
+    self->site = item != NO_ID ? table_site(table_of(self), item) : (Site){NO_ID};
     g_signal_emit(self, picked_signal, 0);
+}
+
+static void on_row_picked(VprofPage *self)
+{
+    show_in_chart(self, selected_item(self));
+    announce_pick(self);
 }
 
 static void on_chart_picked(VprofPage *self)
 {
-    vprof_table_view_select(self->table_view, chart_of(self)->selected);
-    g_signal_emit(self, picked_signal, 0);
+    if (self->table_view != NULL)
+        vprof_table_view_select(self->table_view, chart_of(self)->selected);
+    announce_pick(self);
 }
 
-static void on_activated(VprofPage *self)
+static void on_row_activated(VprofPage *self)
 {
-    if (self->chart_view != NULL && chart_zoom_to_selection(chart_of(self)))
-        gtk_widget_queue_draw(GTK_WIDGET(self->chart_view));
-    else if (vprof_page_get_function(self) != NO_ID)
-        gtk_widget_activate_action(GTK_WIDGET(self), "run.show", "(suu)", "tree",
-                                   vprof_page_get_function(self), NO_ID);
+    if (self->site.function != NO_ID)
+        gtk_widget_activate_action(GTK_WIDGET(self), "run.show-source", NULL);
+    else if (self->chart_view != NULL && chart_zoom_to_selection(chart_of(self)))
+        vprof_page_redraw(self);
+}
+
+static void on_chart_activated(VprofPage *self)
+{
+    if (chart_zoom_to_selection(chart_of(self)))
+        vprof_page_redraw(self);
+    else
+        on_row_activated(self);
 }
 
 static void on_search_changed(VprofPage *self)
 {
-    vprof_table_view_search(self->table_view, gtk_editable_get_text(GTK_EDITABLE(self->search)));
+    if (self->table_view != NULL)
+        vprof_table_view_search(self->table_view, vprof_page_get_search(self));
+    if (self->chart_view != NULL && chart_of(self)->kind->search != NULL)
+        chart_of(self)->kind->search(chart_of(self), vprof_page_get_search(self));
+    vprof_page_redraw(self);
 }
 
 static void on_search_accepted(VprofPage *self)
 {
-    on_search_changed(self);
-    if (table_of(self)->items->len > 0)
-        vprof_page_select_item(self, table_item(table_of(self), 0));
-    vprof_table_view_focus_rows(self->table_view);
+    vprof_table_view_search(self->table_view, vprof_page_get_search(self));
+    vprof_table_view_pick_first(self->table_view);
 }
 
 static void on_search_stopped(VprofPage *self)
 {
-    gtk_editable_set_text(GTK_EDITABLE(self->search), "");
+    vprof_page_set_search(self, "");
     vprof_table_view_focus_rows(self->table_view);
 }
 
@@ -114,6 +146,7 @@ static void vprof_page_class_init(VprofPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, VprofPage, zoom_buttons);
     gtk_widget_class_bind_template_child(widget_class, VprofPage, search);
     gtk_widget_class_bind_template_child(widget_class, VprofPage, notes);
+    gtk_widget_class_bind_template_child(widget_class, VprofPage, notes_scroller);
     gtk_widget_class_bind_template_child(widget_class, VprofPage, paned);
     gtk_widget_class_bind_template_callback(widget_class, on_search_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_search_accepted);
@@ -128,50 +161,55 @@ static void vprof_page_class_init(VprofPageClass *class)
 static void vprof_page_init(VprofPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->site.function = NO_ID;
+}
+
+static void set_start_child(VprofPage *self, GtkWidget *child)
+{
+    gtk_widget_set_size_request(child, SMALLEST_CHART_WIDTH, SMALLEST_CHART_HEIGHT);
+    gtk_paned_set_start_child(self->paned, child);
 }
 
 static void set_chart(VprofPage *self, Chart *chart)
 {
     self->chart_view = vprof_chart_view_new(chart, _(self->view->title));
     g_signal_connect_swapped(self->chart_view, "picked", G_CALLBACK(on_chart_picked), self);
-    g_signal_connect_swapped(self->chart_view, "activated", G_CALLBACK(on_activated), self);
-    gtk_widget_set_size_request(GTK_WIDGET(self->chart_view), SMALLEST_CHART_SIDE,
-                                SMALLEST_CHART_SIDE);
+    g_signal_connect_swapped(self->chart_view, "activated", G_CALLBACK(on_chart_activated), self);
     gtk_widget_set_visible(self->zoom_buttons, chart->viewport != NULL);
-    gtk_paned_set_start_child(self->paned, GTK_WIDGET(self->chart_view));
+    set_start_child(self, GTK_WIDGET(self->chart_view));
+}
 
-    if (self->view->has_chart_beside_table) {
-        gtk_orientable_set_orientation(GTK_ORIENTABLE(self->paned), GTK_ORIENTATION_HORIZONTAL);
-        gtk_paned_set_resize_start_child(self->paned, FALSE);
-        gtk_paned_set_position(self->paned, CHART_WIDTH_BESIDE_TABLE);
-    }
+void vprof_page_set_figure(VprofPage *self, GtkWidget *figure)
+{
+    self->figure = figure;
+    set_start_child(self, figure);
 }
 
 void vprof_page_replace_table(VprofPage *self, Table *table)
 {
     self->table_view = vprof_table_view_new(table);
-    g_signal_connect_swapped(self->table_view, "picked", G_CALLBACK(show_selection_in_chart), self);
-    g_signal_connect_swapped(self->table_view, "activated", G_CALLBACK(on_activated), self);
+    widgets_set_accessible_name(self->table_view, _(self->view->title));
+    g_signal_connect_swapped(self->table_view, "picked", G_CALLBACK(on_row_picked), self);
+    g_signal_connect_swapped(self->table_view, "activated", G_CALLBACK(on_row_activated), self);
     gtk_widget_set_size_request(GTK_WIDGET(self->table_view), SMALLEST_TABLE_SIDE,
-                                SMALLEST_TABLE_SIDE + 40);
+                                SMALLEST_TABLE_SIDE);
     gtk_widget_set_visible(GTK_WIDGET(self->search), table->kind->branch == NULL);
     gtk_paned_set_end_child(self->paned, GTK_WIDGET(self->table_view));
+    vprof_table_view_search(self->table_view, vprof_page_get_search(self));
 }
 
 static void add_note(VprofPage *self, GtkWidget *note)
 {
     gtk_box_append(self->notes, note);
-    gtk_widget_set_visible(GTK_WIDGET(self->notes), TRUE);
+    gtk_widget_set_visible(self->notes_scroller, TRUE);
 }
 
-VprofPage *vprof_page_new(const View *view, const Analysis *analysis, const ViewOptions *options)
+VprofPage *vprof_page_new(const View *view, const Analysis *analysis, Document *document)
 {
     VprofPage *self = g_object_new(VPROF_TYPE_PAGE, NULL);
-    ViewOptions for_window = *options;
-    for_window.medium = MEDIUM_WINDOW;
     self->view = view;
     self->analysis = analysis;
-    self->document = view_make_document(view, analysis, &for_window);
+    self->document = document;
 
     guint bullet_count = 0;
     for (guint i = 0; i < self->document->blocks->len; i++) {
@@ -188,6 +226,11 @@ VprofPage *vprof_page_new(const View *view, const Analysis *analysis, const View
             add_note(self, widgets_paragraph_new(block->text));
     }
     return self;
+}
+
+const Analysis *vprof_page_get_analysis(VprofPage *self)
+{
+    return self->analysis;
 }
 
 VprofChartView *vprof_page_get_chart_view(VprofPage *self)
@@ -212,44 +255,120 @@ void vprof_page_add_control(VprofPage *self, const char *label, GtkWidget *contr
     gtk_box_append(self->controls, control);
 }
 
+GtkWidget *vprof_page_get_controls(VprofPage *self)
+{
+    return GTK_WIDGET(self->controls);
+}
+
+void vprof_page_fit(VprofPage *self, int width)
+{
+    GtkOrientable *paned = GTK_ORIENTABLE(self->paned);
+    int height = gtk_widget_get_height(GTK_WIDGET(self->paned));
+    gboolean is_beside =
+        self->view->has_chart_beside_table && self->table_view != NULL &&
+        width >= CHART_WIDTH_BESIDE_TABLE + vprof_table_view_get_full_width(self->table_view);
+    GtkOrientation orientation = is_beside ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL;
+    if (self->is_divided && orientation == gtk_orientable_get_orientation(paned))
+        return;
+
+    gtk_orientable_set_orientation(paned, orientation);
+    gtk_paned_set_resize_start_child(self->paned, !is_beside);
+    self->is_divided = is_beside || height > 0;
+    if (is_beside)
+        gtk_paned_set_position(self->paned, CHART_WIDTH_BESIDE_TABLE);
+    else if (height > 0)
+        gtk_paned_set_position(self->paned, (int)(height * (self->view->has_chart_beside_table ? 1 - CHART_SHARE_OF_HEIGHT : CHART_SHARE_OF_HEIGHT)));
+}
+
+gboolean vprof_page_lists_routines(VprofPage *self)
+{
+    return self->table_view != NULL && table_of(self)->kind->function != NULL;
+}
+
 FunctionId vprof_page_get_function(VprofPage *self)
 {
-    ItemId item = vprof_table_view_get_selected(self->table_view);
+    ItemId item = selected_item(self);
     return item != NO_ID ? table_function(table_of(self), item) : NO_ID;
+}
+
+Site vprof_page_get_site(VprofPage *self)
+{
+    return self->site;
+}
+
+void vprof_page_select_site(VprofPage *self, Site site)
+{
+    if (site.function == NO_ID || !vprof_page_lists_routines(self))
+        return;
+
+    ItemId line = table_find_line(table_of(self), &site);
+    if (line != NO_ID)
+        vprof_table_view_select(self->table_view, line);
+    else
+        vprof_table_view_select_function(self->table_view, site.function);
+    self->site = site;
+    show_in_chart(self, selected_item(self));
+    g_signal_emit(self, picked_signal, 0);
 }
 
 void vprof_page_select_function(VprofPage *self, FunctionId function)
 {
-    if (function == NO_ID || table_of(self)->kind->function == NULL)
-        return;
-    vprof_table_view_select_function(self->table_view, function);
-    show_selection_in_chart(self);
+    vprof_page_select_site(self, (Site){function});
 }
 
 void vprof_page_select_item(VprofPage *self, ItemId item)
 {
-    vprof_table_view_select(self->table_view, item);
-    show_selection_in_chart(self);
+    if (self->table_view != NULL)
+        vprof_table_view_select(self->table_view, item);
+    show_in_chart(self, item);
+    announce_pick(self);
 }
 
 void vprof_page_focus_content(VprofPage *self)
 {
-    if (self->chart_view != NULL)
-        gtk_widget_grab_focus(GTK_WIDGET(self->chart_view));
-    else
+    GtkWidget *above = gtk_paned_get_start_child(self->paned);
+    if ((above == NULL || !gtk_widget_grab_focus(above)) && self->table_view != NULL)
         vprof_table_view_focus_rows(self->table_view);
 }
 
 gboolean vprof_page_focus_search(VprofPage *self)
 {
     GtkWidget *search = GTK_WIDGET(self->search);
-    return gtk_widget_get_visible(search) && gtk_widget_grab_focus(search);
+    if (!gtk_widget_get_visible(search) || !gtk_widget_grab_focus(search))
+        return FALSE;
+
+    gtk_editable_set_position(GTK_EDITABLE(search), -1);
+    return TRUE;
+}
+
+gboolean vprof_page_is_searching(VprofPage *self)
+{
+    return gtk_widget_get_focus_child(GTK_WIDGET(self->search)) != NULL;
+}
+
+const char *vprof_page_get_search(VprofPage *self)
+{
+    return gtk_editable_get_text(GTK_EDITABLE(self->search));
+}
+
+void vprof_page_set_search(VprofPage *self, const char *text)
+{
+    gtk_editable_set_text(GTK_EDITABLE(self->search), text);
+    on_search_changed(self);
+}
+
+void vprof_page_redraw(VprofPage *self)
+{
+    if (self->chart_view != NULL)
+        gtk_widget_queue_draw(GTK_WIDGET(self->chart_view));
 }
 
 Document *vprof_page_make_document(VprofPage *self)
 {
-    Document *document = document_new(self->analysis);
+    if (self->figure != NULL)
+        return NULL;
 
+    Document *document = document_new(self->analysis);
     for (guint i = 0; i < self->document->blocks->len; i++) {
         const Block *block = document_block(self->document, i);
         if (block->kind == BLOCK_TABLE)

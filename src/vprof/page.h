@@ -9,8 +9,9 @@
 #define VPROF_TYPE_PAGE (vprof_page_get_type())
 G_DECLARE_FINAL_TYPE(VprofPage, vprof_page, VPROF, PAGE, GtkBox)
 
-/* Shows what the view composes for the window. Borrows the analysis. */
-VprofPage *vprof_page_new(const View *view, const Analysis *analysis, const ViewOptions *options);
+/* Takes over what the view has composed for the window. Borrows the analysis. */
+VprofPage *vprof_page_new(const View *view, const Analysis *analysis, Document *document);
+const Analysis *vprof_page_get_analysis(VprofPage *self);
 
 /* NULL if the view has none. */
 VprofChartView *vprof_page_get_chart_view(VprofPage *self);
@@ -18,11 +19,25 @@ VprofTableView *vprof_page_get_table_view(VprofPage *self);
 
 void vprof_page_replace_table(VprofPage *self, Table *table);
 
+/* Any widget, in the place of a chart. */
+void vprof_page_set_figure(VprofPage *self, GtkWidget *figure);
+
 /* `label` may be NULL. */
 void vprof_page_add_control(VprofPage *self, const char *label, GtkWidget *control);
+GtkWidget *vprof_page_get_controls(VprofPage *self);
 
-/* NO_ID if the selection is empty, or no function. */
+/* Puts a chart that belongs beside its table there, if this width has room for both. */
+void vprof_page_fit(VprofPage *self, int width);
+
+gboolean vprof_page_lists_routines(VprofPage *self);
+
+/* Of the selected row. NO_ID if there is none, or it is no function. */
 FunctionId vprof_page_get_function(VprofPage *self);
+
+/* What was last picked or selected, also if the page has no row for it. */
+Site vprof_page_get_site(VprofPage *self);
+
+void vprof_page_select_site(VprofPage *self, Site site);
 void vprof_page_select_function(VprofPage *self, FunctionId function);
 void vprof_page_select_item(VprofPage *self, ItemId item);
 
@@ -30,6 +45,11 @@ void vprof_page_focus_content(VprofPage *self);
 
 /* FALSE if the page has no search. */
 gboolean vprof_page_focus_search(VprofPage *self);
+gboolean vprof_page_is_searching(VprofPage *self);
+const char *vprof_page_get_search(VprofPage *self);
+void vprof_page_set_search(VprofPage *self, const char *text);
 
-/* As it is now zoomed, sorted and opened. The document borrows from the page. */
+/* As it is now zoomed, sorted and opened; NULL for a page with a figure. The document borrows from
+ * the page, which must be redrawn once that has been drawn at another size. */
 Document *vprof_page_make_document(VprofPage *self);
+void vprof_page_redraw(VprofPage *self);

@@ -19,7 +19,7 @@ static Run *analyse(Profile **shared_profile, const Filter *filter, GError **err
     }
 
     Run *run = g_rc_box_new(Run);
-    *run = (Run){*shared_profile, analysis, timeline_new(analysis), shared_profile};
+    *run = (Run){*shared_profile, analysis, timeline_new(analysis), 0, shared_profile};
     return run;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     Profile *profile;
     Analysis *analysis;
     Timeline *timeline;
+    guint64 fingerprint;      /* Of the files as they were when loading began. */
     Profile **shared_profile; /* Counts the Runs that use the profile. */
 } Run;
 

@@ -1,12 +1,14 @@
-#include "vprof/run.h"
+#include "vprof/run_loader.h"
 
+#include "command/baseline.h"
 #include "load/load.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 /* Shared by its owner and its thread. */
 struct RunLoader {
-    GStrv paths;
+    RunInputs *inputs;
     Filter *filter;
     GCancellable *cancellable;
     RunLoaded done;
@@ -17,18 +19,34 @@ struct RunLoader {
     char *activity;
 };
 
-void run_free(Run *run)
+RunInputs *run_inputs_new(const char *const *paths, const char *const *baseline_paths,
+                          const SourceSearch *source_search)
 {
-    analysis_free(run->analysis);
-    profile_free(run->profile);
-    g_free(run->name);
-    g_free(run);
+    RunInputs inputs = {g_strdupv((GStrv)paths), g_strdupv((GStrv)baseline_paths),
+                        source_search != NULL ? source_search_copy(source_search) : source_search_new()};
+    return g_memdup2(&inputs, sizeof inputs);
+}
+
+RunInputs *run_inputs_copy(const RunInputs *inputs)
+{
+    RunInputs *copy = run_inputs_new((const char *const *)inputs->paths,
+                                     (const char *const *)inputs->baseline_paths, inputs->source_search);
+    copy->known_fingerprint = inputs->known_fingerprint;
+    return copy;
+}
+
+void run_inputs_free(RunInputs *inputs)
+{
+    g_strfreev(inputs->paths);
+    g_strfreev(inputs->baseline_paths);
+    source_search_free(inputs->source_search);
+    g_free(inputs);
 }
 
 static void clear_loader(gpointer data)
 {
     RunLoader *loader = data;
-    g_strfreev(loader->paths);
+    run_inputs_free(loader->inputs);
     filter_free(loader->filter);
     g_object_unref(loader->cancellable);
     g_mutex_clear(&loader->mutex);
@@ -60,9 +78,9 @@ char *run_loader_progress(RunLoader *loader, double *fraction)
 }
 
 /* The first folder. Files are known by the last, since a program may come first. */
-static char *name_of(GStrv paths)
+char *run_name_of(const char *const *paths)
 {
-    guint count = g_strv_length(paths);
+    guint count = g_strv_length((GStrv)paths);
     g_autofree char *path = count > 1 ? g_path_get_dirname(paths[count - 1]) : g_strdup(paths[0]);
 
     for (guint i = count; i-- > 0;) {
@@ -76,25 +94,58 @@ static char *name_of(GStrv paths)
     return g_filename_display_basename(absolute);
 }
 
-static void load_on_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static guint64 size_of(const char *path)
 {
-    RunLoader *loader = data;
-    Progress progress = {cancellable, note_progress, loader};
-    GError *error = NULL;
+    GStatBuf status;
+    return g_stat(path, &status) == 0 ? (guint64)status.st_size + 1 : 0;
+}
 
-    g_autoptr(Profile) profile =
-        load_profile((const char *const *)loader->paths, &progress, &error);
-    Analysis *analysis = NULL;
-    if (profile != NULL && progress_update(&progress, 1, _("Adding up the samples"), &error))
-        analysis = analysis_new(profile, loader->filter, &error);
-    if (analysis == NULL) {
-        g_task_return_error(task, error);
-        return;
+/* A run's files only ever grow, so the sum of their sizes will do. It is never 0. */
+static guint64 take_fingerprint(GStrv paths)
+{
+    guint64 sum = 1;
+
+    for (; *paths != NULL; paths++) {
+        g_autoptr(GDir) folder = g_dir_open(*paths, 0, NULL);
+        sum += size_of(*paths);
+        for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;) {
+            g_autofree char *path = g_build_filename(*paths, name, NULL);
+            sum += size_of(path);
+        }
     }
+    return sum;
+}
 
-    Run *run = g_new(Run, 1);
-    *run = (Run){name_of(loader->paths), g_steal_pointer(&profile), analysis};
-    g_task_return_pointer(task, run, (GDestroyNotify)run_free);
+static Run *load(RunLoader *loader, GError **error)
+{
+    const RunInputs *inputs = loader->inputs;
+    Progress progress = {loader->cancellable, note_progress, loader};
+    guint64 fingerprint = take_fingerprint(inputs->paths);
+    if (fingerprint == inputs->known_fingerprint)
+        return NULL;
+
+    g_autoptr(Profile) profile = load_profile((const char *const *)inputs->paths, &progress, error);
+    if (profile == NULL ||
+        !baseline_load(profile, (const char *const *)inputs->baseline_paths, &progress, error) ||
+        !progress_update(&progress, 1, _("Adding up the samples"), error))
+        return NULL;
+
+    sources_set_search(profile->sources, inputs->source_search);
+    Run *run = run_new(g_steal_pointer(&profile), loader->filter, error);
+    if (run != NULL)
+        run->fingerprint = fingerprint;
+    return run;
+}
+
+static void load_on_thread(GTask *task, gpointer source, gpointer loader, GCancellable *cancellable)
+{
+    GError *error = NULL;
+    Run *run = load(loader, &error);
+
+    if (error != NULL)
+        g_task_return_error(task, error);
+    else
+        g_task_return_pointer(task, run, NULL);
 }
 
 static void on_thread_done(GObject *source, GAsyncResult *result, gpointer data)
@@ -103,15 +154,17 @@ static void on_thread_done(GObject *source, GAsyncResult *result, gpointer data)
     g_autoptr(GError) error = NULL;
     Run *run = g_task_propagate_pointer(G_TASK(result), &error);
 
-    if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    if (!g_cancellable_is_cancelled(loader->cancellable))
         loader->done(run, error, loader->data);
+    else if (run != NULL)
+        run_unref(run);
 }
 
-RunLoader *run_loader_start(const char *const *paths, const Filter *filter, RunLoaded done,
+RunLoader *run_loader_start(const RunInputs *inputs, const Filter *filter, RunLoaded done,
                             gpointer data)
 {
     RunLoader *loader = g_atomic_rc_box_new0(RunLoader);
-    loader->paths = g_strdupv((GStrv)paths);
+    loader->inputs = run_inputs_copy(inputs);
     loader->filter = filter != NULL ? filter_copy(filter) : filter_new();
     loader->cancellable = g_cancellable_new();
     loader->done = done;
@@ -119,7 +172,7 @@ RunLoader *run_loader_start(const char *const *paths, const Filter *filter, RunL
     loader->activity = g_strdup(_("Looking for the run's files"));
     g_mutex_init(&loader->mutex);
 
-    g_autoptr(GTask) task = g_task_new(NULL, loader->cancellable, on_thread_done, loader);
+    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_thread_done, loader);
     g_task_set_task_data(task, g_atomic_rc_box_acquire(loader), release_loader);
     g_task_run_in_thread(task, load_on_thread);
     return loader;

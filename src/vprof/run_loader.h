@@ -9,6 +9,9 @@ typedef struct {
     GStrv paths;
     GStrv baseline_paths; /* May be NULL. */
     SourceSearch *source_search;
+
+    /* If the files still have this one, loading ends with neither a run nor an error. */
+    guint64 known_fingerprint;
 } RunInputs;
 
 /* Copies its arguments, of which the last two may be NULL. */

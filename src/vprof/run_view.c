@@ -9,8 +9,6 @@
 #include "vprof/sidebar.h"
 #include "vprof/widgets.h"
 
-#include <glib/gi18n.h>
-
 typedef enum {
     FOCUS_STAYS,
     FOCUS_ON_CONTENT,
@@ -123,7 +121,8 @@ static void on_page_shown(VprofRunView *self)
     }
 
     self->process = NO_ID;
-    widgets_set_busy(self->pages, FALSE);
+    widgets_set_class(self->pages, "outdated", FALSE);
+    gtk_widget_set_cursor(GTK_WIDGET(self), NULL);
     fit(self);
     move_focus(self);
 }
@@ -182,13 +181,14 @@ static void show_place(VprofRunView *self)
     const Place *place = place_of(self);
 
     background_cancel(&self->filtering);
-    widgets_set_busy(self->pages, TRUE);
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "progress");
     vprof_sidebar_set_view(self->sidebar, place->view);
     if (filter_equals(place->filter, self->run->analysis->filter)) {
         vprof_page_stack_show(self->pages, self->run, place->view, &self->options);
     } else {
         Filtering filtering = {run_ref(self->run), filter_copy(place->filter)};
         vprof_page_stack_cancel(self->pages);
+        widgets_set_class(self->pages, "outdated", TRUE);
         background_start(&self->filtering, &kind, g_memdup2(&filtering, sizeof filtering), self);
     }
     show_selection(self);
@@ -223,20 +223,16 @@ static void on_show(GtkWidget *widget, const char *action, GVariant *target)
     go_to(self, place, FOCUS_ON_CONTENT);
 }
 
-static void on_select(GtkWidget *widget, const char *action, GVariant *function)
+/* A line is shown in the source, and a routine in the view that is there. */
+static void on_site_chosen(VprofRunView *self, const Site *site)
 {
-    Place place = *place_of(VPROF_RUN_VIEW(widget));
-    place.site = (Site){g_variant_get_uint32(function)};
-    go_to(VPROF_RUN_VIEW(widget), place, FOCUS_ON_CONTENT);
+    const View *view = site->file != NULL ? view_named("source") : place_of(self)->view;
+    go_to(self, (Place){view, place_of(self)->filter, *site}, FOCUS_ON_CONTENT);
 }
 
-static void on_show_source(GtkWidget *widget, const char *action, GVariant *site)
+static void on_show_source(GtkWidget *widget, const char *action, GVariant *unused)
 {
-    Place place = *place_of(VPROF_RUN_VIEW(widget));
-    place.view = view_named("source");
-    if (site != NULL)
-        place.site = widgets_site_from_variant(site);
-    go_to(VPROF_RUN_VIEW(widget), place, FOCUS_ON_CONTENT);
+    vprof_run_view_show(VPROF_RUN_VIEW(widget), view_named("source"));
 }
 
 static void on_only_within(GtkWidget *widget, const char *action, GVariant *unused)
@@ -293,14 +289,15 @@ static void vprof_run_view_class_init(VprofRunViewClass *class)
     gtk_widget_class_bind_template_callback(widget_class, on_page_shown);
     gtk_widget_class_bind_template_callback(widget_class, on_page_picked);
     gtk_widget_class_bind_template_callback(widget_class, on_filter_edited);
+    gtk_widget_class_bind_template_callback(widget_class, on_site_chosen);
 
     gtk_widget_class_install_action(widget_class, "run.show", "(suu)", on_show);
-    gtk_widget_class_install_action(widget_class, "run.select", "u", on_select);
     gtk_widget_class_install_action(widget_class, "run.show-source", NULL, on_show_source);
-    gtk_widget_class_install_action(widget_class, "run.show-line", SITE_VARIANT_TYPE,
-                                    on_show_source);
     gtk_widget_class_install_action(widget_class, "run.only-within", NULL, on_only_within);
     gtk_widget_class_install_action(widget_class, "run.clear-filter", "u", on_clear_filter);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_u, GDK_CONTROL_MASK, "run.show-source", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_i, GDK_CONTROL_MASK, "run.only-within", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_l, GDK_CONTROL_MASK, "run.clear-filter", "u", FILTER_ALL_PARTS);
 }
 
 static void vprof_run_view_init(VprofRunView *self)
@@ -313,7 +310,7 @@ static void vprof_run_view_init(VprofRunView *self)
 VprofRunView *vprof_run_view_new(Run *run, const View *view, const ViewOptions *options)
 {
     VprofRunView *self = g_object_new(VPROF_TYPE_RUN_VIEW, NULL);
-    Site site = {options->routine != NULL ? flat_find_named(run->analysis, options->routine) : NO_ID};
+    Site site = {options->routine != NULL ? groups_find_routine(run->analysis, options->routine) : NO_ID};
 
     self->options = *options;
     self->options.routine = NULL;

@@ -3,9 +3,7 @@
  *
  * What is inside it moves on through these actions:
  *   run.show (suu)        a view's name, a function and a process; the last two may be NO_ID
- *   run.select (u)        a function
  *   run.show-source       of the selected routine
- *   run.show-line (usu)   a function, a file and a line
  *   run.only-within       the selected routine
  *   run.clear-filter (u)  FilterParts */
 #pragma once

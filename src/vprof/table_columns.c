@@ -9,6 +9,7 @@
 
 enum {
     NAME_WIDTH = 150,
+    CODE_WIDTH = 300,
     TEXT_WIDTH = 124,
     SOURCE_WIDTH = 170,
     NUMBER_WIDTH = 72,
@@ -47,7 +48,9 @@ static int width_of(GtkColumnView *view, const Column *column)
     pango_layout_get_pixel_size(title, &title_width, NULL);
 
     int width = NUMBER_WIDTH;
-    if (column->flags & COLUMN_NAMES_ROW)
+    if (column->kind == CELL_CODE)
+        width = CODE_WIDTH;
+    else if (column->flags & COLUMN_NAMES_ROW)
         width = NAME_WIDTH;
     else if (column->kind == CELL_TEXT)
         width = TEXT_WIDTH;
@@ -117,6 +120,28 @@ const Column *table_columns_sorted_by(GtkColumnView *view, gboolean *is_descendi
     if (column != NULL)
         *is_descending = (order == GTK_ORDERING_SMALLER) != column_is_text(column);
     return column;
+}
+
+void table_columns_sort(GtkColumnView *view, const Table *table, const Column *column, gboolean is_descending)
+{
+    guint index = 0;
+    if (!g_ptr_array_find(table->columns, column, &index))
+        return;
+
+    g_autoptr(GtkColumnViewColumn) shown = g_list_model_get_item(gtk_column_view_get_columns(view), index);
+    gtk_column_view_sort_by_column(view, shown, is_descending != column_is_text(column) ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
+}
+
+int table_columns_width(GtkColumnView *view)
+{
+    GListModel *columns = gtk_column_view_get_columns(view);
+    int width = 0;
+
+    for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
+        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
+        width += gtk_column_view_column_get_fixed_width(column);
+    }
+    return width;
 }
 
 GtkWidget *table_columns_list(GtkColumnView *view)

@@ -11,6 +11,12 @@ void table_columns_add(GtkColumnView *view, const Table *table);
 /* NULL if the user has chosen none. */
 const Column *table_columns_sorted_by(GtkColumnView *view, gboolean *is_descending);
 
+/* As if the user had. Does nothing if the column is not shown. */
+void table_columns_sort(GtkColumnView *view, const Table *table, const Column *column, gboolean is_descending);
+
+/* Of all together. */
+int table_columns_width(GtkColumnView *view);
+
 /* Redraws the arrows of a tree. */
 void table_columns_refresh(GtkColumnView *view);
 

@@ -1,9 +1,18 @@
 #include "vprof/table_view.h"
 
 #include "tables/cells.h"
+#include "vprof/background.h"
+#include "vprof/cell_view.h"
+#include "vprof/context_menu.h"
 #include "vprof/row_model.h"
 #include "vprof/table_columns.h"
 #include "vprof/widgets.h"
+
+#include <glib/gi18n.h>
+
+enum {
+    MOST_ROWS_TO_ARRANGE_AT_ONCE = 5000,
+};
 
 struct _VprofTableView {
     AdwBin parent_instance;
@@ -16,6 +25,10 @@ struct _VprofTableView {
     ItemId selected; /* It outlasts sorting and searching. */
     gboolean is_updating;
     guint scroll_callback;
+
+    TableOrder order; /* As it was last asked for. */
+    BackgroundJob *arranging;
+    gboolean picks_first;
 };
 
 G_DEFINE_FINAL_TYPE(VprofTableView, vprof_table_view, ADW_TYPE_BIN)
@@ -69,12 +82,51 @@ static void on_selection_changed(VprofTableView *self)
     g_signal_emit(self, picked_signal, 0);
 }
 
+/* It keeps the table alive. */
+typedef struct {
+    VprofTableView *view;
+    TableOrder order;
+} Arranging;
+
+static gpointer arrange_rows(gpointer input, GError **error)
+{
+    const Arranging *arranging = input;
+    return table_arrange(arranging->view->table, &arranging->order);
+}
+
+static void on_arranged(gpointer owner, gpointer items, const GError *error)
+{
+    VprofTableView *self = owner;
+    table_set_rows(self->table, &self->order, items);
+    reload(self);
+    if (self->picks_first)
+        vprof_table_view_pick_first(self);
+}
+
+static void free_arranging(gpointer data)
+{
+    g_autofree Arranging *arranging = data;
+    g_object_unref(arranging->view);
+    g_free(arranging->order.search);
+}
+
+static void arrange(VprofTableView *self)
+{
+    static const BackgroundKind kind = {arrange_rows, on_arranged, (GDestroyNotify)g_array_unref, free_arranging};
+    if (self->table->all_items->len <= MOST_ROWS_TO_ARRANGE_AT_ONCE) {
+        on_arranged(self, table_arrange(self->table, &self->order), NULL);
+        return;
+    }
+
+    Arranging arranging = {g_object_ref(self), self->order};
+    arranging.order.search = g_strdup(self->order.search);
+    background_start(&self->arranging, &kind, g_memdup2(&arranging, sizeof arranging), self);
+}
+
 static void on_sort_changed(VprofTableView *self)
 {
-    gboolean is_descending = FALSE;
-    const Column *column = table_columns_sorted_by(self->columns, &is_descending);
-    table_sort(self->table, column, is_descending);
-    reload(self);
+    self->order.column = table_columns_sorted_by(self->columns, &self->order.is_descending);
+    arrange(self);
 }
 
 static void set_open(VprofTableView *self, ItemId item, gboolean opens)
@@ -150,6 +202,20 @@ static gboolean on_key(VprofTableView *self, guint key, guint code, GdkModifierT
     return GDK_EVENT_STOP;
 }
 
+static void pick_at(GtkWidget *widget, double x, double y)
+{
+    GtkWidget *part = gtk_widget_pick(widget, x, y, GTK_PICK_DEFAULT);
+    GtkWidget *cell = part != NULL ? gtk_widget_get_ancestor(part, VPROF_TYPE_CELL_VIEW) : NULL;
+
+    /* The pointer may be on the padding around a cell. */
+    if (cell == NULL && part != NULL && VPROF_IS_CELL_VIEW(gtk_widget_get_first_child(part)))
+        cell = gtk_widget_get_first_child(part);
+    if (cell == NULL)
+        return;
+    vprof_table_view_select(VPROF_TABLE_VIEW(widget), vprof_cell_view_get_item(VPROF_CELL_VIEW(cell)));
+    g_signal_emit(widget, picked_signal, 0);
+}
+
 static void on_copy_action(GtkWidget *widget, const char *action, GVariant *unused)
 {
     VprofTableView *self = VPROF_TABLE_VIEW(widget);
@@ -168,6 +234,8 @@ static void dispose(GObject *object)
 {
     VprofTableView *self = VPROF_TABLE_VIEW(object);
 
+    background_cancel(&self->arranging);
+
     /* The view changes its sorter and its selection as it is taken apart. */
     if (self->selection != NULL) {
         g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(self->columns), self);
@@ -180,6 +248,7 @@ static void dispose(GObject *object)
 
 static void finalize(GObject *object)
 {
+    g_free(VPROF_TABLE_VIEW(object)->order.search);
     table_free(VPROF_TABLE_VIEW(object)->table);
     G_OBJECT_CLASS(vprof_table_view_parent_class)->finalize(object);
 }
@@ -208,6 +277,7 @@ static void vprof_table_view_class_init(VprofTableViewClass *class)
 static void vprof_table_view_init(VprofTableView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    context_menu_add(GTK_WIDGET(self), pick_at, _("_Copy the Row"), "table.copy");
     self->selected = NO_ID;
     self->rows = vprof_row_model_new();
     self->selection = gtk_single_selection_new(G_LIST_MODEL(self->rows));
@@ -262,8 +332,30 @@ void vprof_table_view_select_function(VprofTableView *self, FunctionId function)
 
 void vprof_table_view_search(VprofTableView *self, const char *text)
 {
-    table_search(self->table, text);
-    reload(self);
+    const char *search = *text != '\0' ? text : NULL;
+    if (g_strcmp0(search, self->order.search) == 0)
+        return;
+
+    g_free(self->order.search);
+    self->order.search = g_strdup(search);
+    arrange(self);
+}
+
+void vprof_table_view_sort(VprofTableView *self, const Column *column, gboolean is_descending)
+{
+    table_columns_sort(self->columns, self->table, column, is_descending);
+}
+
+void vprof_table_view_pick_first(VprofTableView *self)
+{
+    self->picks_first = self->arranging != NULL;
+    if (!self->picks_first && self->table->items->len > 0)
+        pick_row(self, 0);
+}
+
+int vprof_table_view_get_full_width(VprofTableView *self)
+{
+    return table_columns_width(self->columns);
 }
 
 void vprof_table_view_focus_rows(VprofTableView *self)

@@ -18,5 +18,14 @@ ItemId vprof_table_view_get_selected(VprofTableView *self);
 void vprof_table_view_select(VprofTableView *self, ItemId item);
 void vprof_table_view_select_function(VprofTableView *self, FunctionId function);
 
+/* In a long table these two take effect a little later. */
 void vprof_table_view_search(VprofTableView *self, const char *text);
+void vprof_table_view_sort(VprofTableView *self, const Column *column, gboolean is_descending);
+
+/* As the user would, once any search is done. */
+void vprof_table_view_pick_first(VprofTableView *self);
+
+/* At which no column is cut off. */
+int vprof_table_view_get_full_width(VprofTableView *self);
+
 void vprof_table_view_focus_rows(VprofTableView *self);

@@ -9,7 +9,6 @@
 #define EDGE_GRIP 5.0
 #define WHEEL_ZOOM 1.3
 #define WHEEL_PAN 0.05
-#define KEY_ZOOM 2.0
 #define SHARE_OF_WINDOW 0.17
 
 enum {
@@ -26,6 +25,7 @@ struct _VprofTimelineView {
     TimelineChart *chart;
     Filter *filter;
 
+    double pointer_x;
     Point drag_start;
     gboolean is_dragging;
     double anchor_time; /* The end of the range that stays while the other moves, or NAN. */
@@ -163,6 +163,7 @@ static gboolean is_on_labels(VprofTimelineView *self, double x)
 
 static void on_motion(VprofTimelineView *self, double x, double y)
 {
+    self->pointer_x = x;
     const char *over_plot = isnan(opposite_edge(self, x)) ? "text" : "col-resize";
     gtk_widget_set_cursor_from_name(self->area, is_on_labels(self, x) ? "pointer" : over_plot);
 }
@@ -212,7 +213,7 @@ static gboolean on_scroll(VprofTimelineView *self, double sideways, double down,
 
     if (modifiers & GDK_CONTROL_MASK)
         viewport_zoom(seconds, pow(WHEEL_ZOOM, -down),
-                      timeline_chart_time_at(self->chart, widgets_pointer_x(self->area)));
+                      timeline_chart_time_at(self->chart, self->pointer_x));
     else if (modifiers & GDK_SHIFT_MASK)
         sideways += down;
     else

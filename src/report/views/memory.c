@@ -68,6 +68,7 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
 
 const View memory_view = {
     .name = "memory",
+    .lists_processes = TRUE,
     .group = N_("Memory and I/O"),
     .title = N_("Memory"),
     .without_data = VIEW_WITHOUT_READINGS,

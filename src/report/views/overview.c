@@ -1,9 +1,11 @@
 /* The first screen and the first page: what was found, what ran, and what to doubt. */
 
+#include "analysis/comparison.h"
 #include "analysis/facts.h"
 #include "analysis/findings.h"
+#include "charts/timeline_chart.h"
+#include "report/assurance.h"
 #include "report/views.h"
-#include "report/warnings.h"
 #include "tables/lines_table.h"
 #include "tables/processes_table.h"
 #include "tables/routines_table.h"
@@ -27,8 +29,12 @@ static gboolean always(const Analysis *analysis)
 static void add_findings(Document *document, const Analysis *analysis)
 {
     guint count = analysis->findings->len;
-    if (count > 0)
+    if (count > 0 || analysis->comparison != NULL)
         document_add_text(document, BLOCK_HEADING, _("Findings"));
+    if (analysis->comparison != NULL) {
+        g_autofree char *change = comparison_describe(analysis);
+        document_add_text(document, BLOCK_BULLET, change);
+    }
     for (guint i = 0; i < MIN(count, MOST_FINDINGS); i++)
         document_add_text(document, BLOCK_BULLET, analysis_finding(analysis, i)->text);
 
@@ -40,13 +46,29 @@ static void add_findings(Document *document, const Analysis *analysis)
     }
 }
 
-static void add_warnings(Document *document, const Analysis *analysis)
+static void add_assurances(Document *document, const Analysis *analysis)
 {
-    g_autoptr(GPtrArray) warnings = warnings_digest(analysis->profile);
-    if (warnings->len > 0)
-        document_add_text(document, BLOCK_HEADING, _("Warnings"));
-    for (guint i = 0; i < warnings->len; i++)
-        document_add_text(document, BLOCK_BULLET, g_ptr_array_index(warnings, i));
+    g_autoptr(GArray) assurances = assurances_of(analysis);
+    GArray *facts = facts_new();
+
+    for (guint i = 0; i < assurances->len; i++) {
+        const Assurance *assurance = &g_array_index(assurances, Assurance, i);
+        facts_add(facts, assurance->topic,
+                  g_strdup_printf(assurance->is_sound ? "%s" : _("beware: %s"), assurance->text));
+    }
+    document_add_text(document, BLOCK_HEADING, _("How far to trust it"));
+    document_add_facts(document, facts);
+}
+
+static void add_timeline(Document *document, const Analysis *analysis)
+{
+    if (analysis->profile->duration <= 0)
+        return;
+
+    double height = 0;
+    Chart *chart = timeline_chart_new_for_paper(analysis, &height);
+    document_add_text(document, BLOCK_HEADING, _("Timeline"));
+    document_add_chart(document, chart, height);
 }
 
 static void add_table(Document *document, const char *heading, Table *table, guint row_limit)
@@ -71,10 +93,9 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
 {
     document_add_facts(document, facts_of_run(analysis));
     add_findings(document, analysis);
-
-    /* On a terminal they are on standard error already. */
-    if (options->medium != MEDIUM_TERMINAL)
-        add_warnings(document, analysis);
+    add_assurances(document, analysis);
+    if (options->medium == MEDIUM_PAPER)
+        add_timeline(document, analysis);
 
     add_table(document, _("Hottest routines"), routines_table_new(analysis), MOST_ROUTINES);
     if (has_hot_line(analysis))
