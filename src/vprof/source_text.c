@@ -87,8 +87,11 @@ static void on_margin_query(VprofSourceText *self, GObject *lines, guint row)
     g_autofree char *total = format_share(self, line != NULL ? line->total : (Cost){0});
     g_autofree char *number = g_strdup_printf("%u", self->excerpt->first_line + row);
     g_autofree char *text = format_margin(self, own, total, number);
-    g_autofree char *markup =
-        g_markup_printf_escaped(line != NULL ? "<b>%s</b>" : "<span alpha='50%%'>%s</span>", text);
+    const Theme *theme = widgets_current_theme();
+    Colour ink = line != NULL ? theme->text : theme->dim_text;
+    g_autofree char *markup = g_markup_printf_escaped(
+        "<span color='#%02x%02x%02x' alpha='100%%' weight='%s'>%s</span>", (int)(ink.red * G_MAXUINT8),
+        (int)(ink.green * G_MAXUINT8), (int)(ink.blue * G_MAXUINT8), line != NULL ? "bold" : "normal", text);
     gtk_source_gutter_renderer_text_set_markup(GTK_SOURCE_GUTTER_RENDERER_TEXT(self->margin), markup,
                                                -1);
 }

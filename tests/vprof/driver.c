@@ -1,6 +1,8 @@
 #include "vprof/driver.h"
 
 #include "vprof/application.h"
+#include "vprof/background.h"
+#include "vprof/sidebar.h"
 
 #include <gdk/x11/gdkx.h>
 
@@ -45,17 +47,25 @@ static gboolean count_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer re
     return --*(int *)remaining > 0;
 }
 
-static void settle(void)
+/* A tick comes before its frame is drawn, so the third shows that two are done. */
+static void await_frames(void)
+{
+    GtkWidget *window = GTK_WIDGET(gtk_application_get_active_window(application));
+    int remaining = 3;
+    gtk_widget_add_tick_callback(window, count_frame, &remaining, NULL);
+    WAIT_UNTIL(g_atomic_int_get(&remaining) == 0);
+}
+
+void driver_settle(void)
 {
     gdk_display_sync(gdk_display_get_default());
     while (g_main_context_iteration(NULL, FALSE))
         continue;
 
-    /* A tick comes before its frame is drawn, so the third shows that two are done. */
-    GtkWidget *window = GTK_WIDGET(gtk_application_get_active_window(application));
-    int remaining = 3;
-    gtk_widget_add_tick_callback(window, count_frame, &remaining, NULL);
-    WAIT_UNTIL(g_atomic_int_get(&remaining) == 0);
+    do {
+        WAIT_UNTIL(background_is_idle());
+        await_frames();
+    } while (!background_is_idle());
 }
 
 void driver_xdotool(const char *format, ...)
@@ -66,7 +76,7 @@ void driver_xdotool(const char *format, ...)
     va_end(arguments);
 
     shell_ok("xdotool %s", command);
-    settle();
+    driver_settle();
 }
 
 static gulong window_id(gpointer widget)
@@ -77,7 +87,7 @@ static gulong window_id(gpointer widget)
 void driver_focus(gpointer window)
 {
     WAIT_UNTIL(gtk_widget_get_mapped(window) && gtk_widget_get_width(window) > 0);
-    settle();
+    driver_settle();
     driver_xdotool("windowfocus --sync %lu", window_id(window));
     WAIT_UNTIL(gtk_window_is_active(window));
 }
@@ -92,7 +102,7 @@ VprofWindow *driver_open_window(const char *path)
         vprof_window_open(window, (const char *[]){path, NULL}, NULL);
         WAIT_UNTIL(vprof_window_get_run_view(window) != NULL ||
                    driver_find_text(window, "Could Not Open") != NULL);
-        settle();
+        driver_settle();
     }
     return window;
 }
@@ -110,7 +120,7 @@ void driver_point_at(gpointer widget, Point point)
 
 void driver_click(gpointer widget)
 {
-    settle();
+    driver_settle();
     driver_point_at(
         widget, (Point){gtk_widget_get_width(widget) / 2.0, gtk_widget_get_height(widget) / 2.0});
     driver_xdotool("click 1");
@@ -166,6 +176,11 @@ GtkWindow *driver_await_dialog(gpointer parent)
     WAIT_UNTIL(find_dialog(parent) != NULL);
     driver_focus(find_dialog(parent));
     return find_dialog(parent);
+}
+
+void driver_click_view(VprofWindow *window, const char *name)
+{
+    driver_click_text(driver_find_type(window, VPROF_TYPE_SIDEBAR), view_named(name)->title);
 }
 
 VprofPage *driver_page(VprofWindow *window)

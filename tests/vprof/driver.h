@@ -20,7 +20,8 @@ VprofWindow *driver_open_window(const char *path);
     driver_turn_once(since, G_STRLOC ": " #condition)
 void driver_turn_once(gint64 since, const char *awaited);
 
-/* Returns when the window has dealt with the input, and has been drawn. */
+/* These return when the window has dealt with the input and its work, and has been drawn. */
+void driver_settle(void);
 void driver_xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void driver_point_at(gpointer widget, Point point);
 void driver_click(gpointer widget);
@@ -35,6 +36,9 @@ void driver_click_text(gpointer root, const char *text);
 /* Waits for a window other than `parent`, and gives it the focus. */
 GtkWindow *driver_await_dialog(gpointer parent);
 void driver_focus(gpointer window);
+
+/* In the sidebar. */
+void driver_click_view(VprofWindow *window, const char *name);
 
 VprofPage *driver_page(VprofWindow *window);
 Chart *driver_chart(VprofWindow *window);

@@ -91,7 +91,7 @@ static void test_sorting_and_searching(void)
     g_assert_null(driver_find_text(driver_page(window), "relax"));
 
     /* The selection follows into the next view. */
-    driver_xdotool("key alt+4");
+    driver_click_view(window, "tree");
     g_assert_nonnull(driver_table(window)->kind->branch);
     g_assert_cmpstr(driver_selected_name(window), ==, "radiate");
     gtk_window_destroy(GTK_WINDOW(window));
@@ -143,7 +143,7 @@ static void test_histogram_module_and_bucket(void)
 static void test_tree_opens_and_closes(void)
 {
     VprofWindow *window = driver_open_window(driver_demo());
-    driver_xdotool("key alt+4");
+    driver_xdotool("key alt+5");
     const Table *table = driver_table(window);
     guint open_rows = table->items->len;
     g_assert_cmpuint(table_depth(table, vprof_table_view_get_selected(
