@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     const Analysis *sides[SIDE_COUNT];
     GHashTable *name_ids;
-    GArray *names;                        /* Namesakes. */
+    GArray *names; /* Namesakes. */
     guint32 *name_of_function[SIDE_COUNT];
 } Matching;
 
@@ -126,7 +126,7 @@ static void compare_by_routine(Comparison *comparison, const Matching *matching)
 static guint32 *match_paths(const Matching *matching, int side, IdMap *path_ids, GArray *paths)
 {
     const CallTree *tree = matching->sides[side]->top_down;
-    guint32 *path_of_node = g_new(guint32, call_tree_node_count(tree));
+    guint32 *path_of_node = g_new0(guint32, call_tree_node_count(tree));
     path_of_node[CALL_TREE_ROOT] = NO_ID;
 
     for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(tree); id++) {
@@ -182,7 +182,8 @@ static void pick_counterparts(GArray *picks, const Filter *filter, const Process
 
     for (guint i = 0; i < MIN(process->threads->len, counterpart->threads->len); i++) {
         if (filter->threads->len > 0 && filter_keeps_thread(filter, process->threads->pdata[i]))
-            g_array_append_vals(picks, &(FilterPick){counterpart, counterpart->threads->pdata[i]}, 1);
+            g_array_append_vals(picks, &(FilterPick){counterpart, counterpart->threads->pdata[i]},
+                                1);
     }
 }
 
@@ -203,33 +204,38 @@ static gboolean translate_ids(Filter *filter, const Analysis *analysis)
     return picks->len > 0;
 }
 
-/* Returns the obstacle, if there is one. */
-static char *analyse_baseline(Comparison *comparison, const Analysis *analysis)
+/* NULL if there is an obstacle. */
+static Analysis *analyse_baseline(const Analysis *analysis, char **obstacle)
 {
     g_autoptr(Filter) filter = filter_copy(analysis->filter);
     g_autoptr(GError) error = NULL;
-    if (!analysis_has_samples(analysis))
-        return g_strdup(_("this run has no samples to compare"));
-    if (!translate_ids(filter, analysis))
-        return g_strdup(_("the baseline has other processes or threads, so the filter's cannot be "
-                          "found in it"));
+    if (!analysis_has_samples(analysis)) {
+        *obstacle = g_strdup(_("this run has no samples to compare"));
+        return NULL;
+    }
+    if (!translate_ids(filter, analysis)) {
+        *obstacle = g_strdup(_("the baseline has other processes or threads, so the filter's "
+                               "cannot be found in it"));
+        return NULL;
+    }
 
     g_free(filter->event);
     filter->event = g_strdup(profile_event(analysis->profile, analysis->event)->name);
-    comparison->baseline = analysis_new(analysis->profile->baseline, filter, &error);
-    if (comparison->baseline == NULL)
-        return g_strdup_printf(_("in the baseline, %s"), error->message);
-    return analysis_has_samples(comparison->baseline)
-               ? NULL
-               : g_strdup(_("the baseline has no samples to compare"));
+    g_autoptr(Analysis) baseline = analysis_new(analysis->profile->baseline, filter, &error);
+    if (baseline != NULL && analysis_has_samples(baseline))
+        return g_steal_pointer(&baseline);
+
+    *obstacle = baseline != NULL ? g_strdup(_("the baseline has no samples to compare"))
+                                 : g_strdup_printf(_("in the baseline, %s"), error->message);
+    return NULL;
 }
 
 Comparison *comparison_new(const Analysis *analysis)
 {
     Comparison *comparison = g_new0(Comparison, 1);
     comparison->routines = g_array_new(FALSE, FALSE, sizeof(RoutineChange));
-    comparison->obstacle = analyse_baseline(comparison, analysis);
-    if (comparison->obstacle == NULL)
+    comparison->baseline = analyse_baseline(analysis, &comparison->obstacle);
+    if (comparison->baseline != NULL)
         compare(comparison, analysis);
     return comparison;
 }

@@ -151,8 +151,8 @@ static GArray *profile_lines(const Analysis *analysis, const char *file, Functio
     for (StackId id = 0; id < code->stacks->len; id++) {
         StackId parent = code_stack(code, id)->parent;
         if (totals[id].weight > 0)
-            innermost_visits[id] =
-                add_frame(&tally, id, parent != NO_ID ? innermost_visits[parent] : NO_ID, totals[id]);
+            innermost_visits[id] = add_frame(
+                &tally, id, parent != NO_ID ? innermost_visits[parent] : NO_ID, totals[id]);
     }
 
     g_array_sort(lines, compare_lines);

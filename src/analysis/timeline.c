@@ -175,9 +175,10 @@ Timeline *timeline_new(const Analysis *analysis)
     list_rows(timeline);
     timeline->span_count = choose_span_count(timeline);
 
-    g_autofree gboolean *is_within = analysis->filter->within != NULL
-                                         ? costs_find_stacks_within(analysis->code, analysis->filter)
-                                         : NULL;
+    g_autofree gboolean *is_within =
+        analysis->filter->within != NULL
+            ? costs_find_stacks_within(analysis->code, analysis->filter)
+            : NULL;
     for (guint i = 0; i < timeline->rows->len; i++) {
         TimelineRow *row = &g_array_index(timeline->rows, TimelineRow, i);
         row->spans = g_new0(TimelineSpan, timeline->span_count);

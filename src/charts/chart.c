@@ -5,7 +5,11 @@
 
 Chart chart_base(const ChartKind *kind, const Analysis *analysis)
 {
-    return (Chart){.kind = kind, .analysis = analysis, .smallest_height = SMALLEST_HEIGHT, .selected = NO_ID, .plot = {0, 0, 1, 1}};
+    return (Chart){.kind = kind,
+                   .analysis = analysis,
+                   .smallest_height = SMALLEST_HEIGHT,
+                   .selected = NO_ID,
+                   .plot = {0, 0, 1, 1}};
 }
 
 void chart_point_at(Chart *chart, Point point)

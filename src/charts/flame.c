@@ -80,7 +80,8 @@ static Colour colour_of_function(const Flame *flame, const Theme *theme, Functio
 {
     ColourIndex index = analysis_function_colour(flame->chart.analysis, function);
     Colour colour = theme_series(theme, index);
-    gboolean is_selected = flame->matches != NULL ? flame->matches[function] : function == flame->chart.selected;
+    gboolean is_selected =
+        flame->matches != NULL ? flame->matches[function] : function == flame->chart.selected;
 
     if (index == COLOUR_OTHER)
         return is_selected ? theme->dim_text : colour_blend(colour, theme->background, 0.45);
@@ -304,7 +305,7 @@ static void flame_free(Chart *chart)
 
 Chart *flame_new(const Analysis *analysis, gboolean is_inverted)
 {
-    static const ChartKind kind = {draw, item_at,           read_out,  step,
+    static const ChartKind kind = {draw, item_at,           read_out,   step,
                                    NULL, zoom_to_selection, flame_free, search};
     Cost total = analysis->costs->total;
 

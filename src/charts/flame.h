@@ -8,5 +8,6 @@
 Chart *flame_new(const Analysis *analysis, gboolean is_inverted);
 void flame_set_inverted(Chart *chart, gboolean is_inverted);
 
-/* Coloured by how each call path has changed since the baseline. The analysis must have compared. */
+/* Coloured by how each call path has changed since the baseline. The analysis must have compared.
+ */
 Chart *flame_new_differential(const Analysis *analysis);

@@ -192,7 +192,8 @@ guint timeline_chart_row_at(const TimelineChart *self, double y)
 double timeline_chart_time_at(const TimelineChart *self, double x)
 {
     Box plot = self->chart.plot;
-    double steps_per_second = pow(10, -floor(log10(2 * viewport_span(&self->seconds) / plot.width)));
+    double steps_per_second =
+        pow(10, -floor(log10(2 * viewport_span(&self->seconds) / plot.width)));
     double time = round(viewport_value(&self->seconds, plot, x) * steps_per_second);
     return fmin(fmax(time / steps_per_second, self->timeline->from), self->timeline->to);
 }

@@ -79,6 +79,6 @@ gboolean baseline_check(const Baseline *baseline, const Analysis *analysis, GErr
 
     g_autofree char *limit = unit_format(UNIT_SHARE, baseline->allowed_share);
     return !comparison_exceeds(analysis->comparison, baseline->allowed_share) ||
-           vprof_fail(error, VPROF_ERROR_REGRESSION, _("the regression is larger than %s. %s"), limit,
-                      summary);
+           vprof_fail(error, VPROF_ERROR_REGRESSION, _("the regression is larger than %s. %s"),
+                      limit, summary);
 }

@@ -87,8 +87,8 @@ static void add_coverage(GArray *assurances, const Analysis *analysis)
 
     g_autofree char *share =
         unit_format(UNIT_SHARE, analysis_amount(analysis, analysis->costs->total) / counted);
-    g_autofree char *text = g_strdup_printf(
-        _("the samples come to %s of the CPU time that the kernel counted"), share);
+    g_autofree char *text =
+        g_strdup_printf(_("the samples come to %s of the CPU time that the kernel counted"), share);
     add(assurances, TOPIC_COVERAGE, TRUE, text);
 }
 

@@ -132,7 +132,8 @@ static cairo_status_t set_pages(Pages *pages, cairo_t *cr, Box page)
 
     Typesetter typesetter = {
         .canvas = &canvas,
-        .column = {PAGE_MARGIN, PAGE_MARGIN, page.width - 2 * PAGE_MARGIN, page.height - 2 * PAGE_MARGIN},
+        .column = {PAGE_MARGIN, PAGE_MARGIN, page.width - 2 * PAGE_MARGIN,
+                   page.height - 2 * PAGE_MARGIN},
         .y = PAGE_MARGIN,
         .turn_page = end_page,
         .mark_section = add_bookmark,
@@ -146,8 +147,10 @@ static cairo_status_t set_pages(Pages *pages, cairo_t *cr, Box page)
 
 static void render_pdf(const Document *document, Drawing *drawing)
 {
-    Paper paper = document->paper != PAPER_OF_LOCALE ? document->paper : export_paper_named(export_usual_paper());
-    Box page = {0, 0, papers[paper].width * PIXELS_PER_MILLIMETRE, papers[paper].height * PIXELS_PER_MILLIMETRE};
+    Paper paper = document->paper != PAPER_OF_LOCALE ? document->paper
+                                                     : export_paper_named(export_usual_paper());
+    Box page = {0, 0, papers[paper].width * PIXELS_PER_MILLIMETRE,
+                papers[paper].height * PIXELS_PER_MILLIMETRE};
     Pages counted = {document};
     set_pages(&counted, make_scratch(), page);
 
@@ -155,7 +158,8 @@ static void render_pdf(const Document *document, Drawing *drawing)
         append, drawing->bytes, page.width * POINTS_PER_PIXEL, page.height * POINTS_PER_PIXEL);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, document->title);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "VProf " VPROF_VERSION);
-    drawing->status = set_pages(&(Pages){document, surface, 1, counted.number}, cairo_create(surface), page);
+    drawing->status =
+        set_pages(&(Pages){document, surface, 1, counted.number}, cairo_create(surface), page);
 }
 
 static Sheet *measure_sheet(const Document *document)

@@ -50,7 +50,8 @@ static double set_section(const Sheet *sheet, const Section *section, Canvas *ca
 {
     Point corner = section->corner;
     Typesetter typesetter = {canvas, {corner.x, corner.y, COLUMN_WIDTH, INFINITY}, corner.y};
-    typesetter.most_rows = sheet->sections->len > 1 ? MOST_ROWS_OF_MANY_VIEWS : MOST_ROWS_OF_ONE_VIEW;
+    typesetter.most_rows =
+        sheet->sections->len > 1 ? MOST_ROWS_OF_MANY_VIEWS : MOST_ROWS_OF_ONE_VIEW;
     typesetter_set_blocks(&typesetter, sheet->document, section->first_block, section->end_block);
     return typesetter.y;
 }
@@ -79,7 +80,8 @@ static guint arrange(Sheet *sheet, double column_height)
         g_array_set_size(filled, MAX(filled->len, column + 1));
 
         double *used = &g_array_index(filled, double, column);
-        section->corner = (Point){MARGIN + column * (COLUMN_WIDTH + GUTTER), sheet->title_bottom + *used};
+        section->corner =
+            (Point){MARGIN + column * (COLUMN_WIDTH + GUTTER), sheet->title_bottom + *used};
         tallest = fmax(tallest, *used + section->height);
         *used += section->height + SECTION_GAP;
     }
@@ -105,7 +107,8 @@ Sheet *sheet_new(const Document *document, Canvas *scratch)
         tallest = fmax(tallest, section_at(sheet, i)->height);
     }
 
-    guint columns = (guint)CLAMP(round(sqrt(WIDTH_PER_HEIGHT * total / COLUMN_WIDTH)), 1, MOST_COLUMNS);
+    guint columns =
+        (guint)CLAMP(round(sqrt(WIDTH_PER_HEIGHT * total / COLUMN_WIDTH)), 1, MOST_COLUMNS);
     double height = fmax(total / columns, tallest);
     while (arrange(sheet, height) > columns)
         height += HEIGHT_STEP;

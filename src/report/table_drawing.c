@@ -133,7 +133,8 @@ static void draw_stripe(const Table *table, Canvas *canvas, Box box, guint row)
 
     if (table->kind->heat != NULL) {
         double heat = table->kind->heat(table, table_item(table, row));
-        canvas_fill(canvas, box, colour_blend(theme->panel, theme->heat, STRONGEST_HEAT * sqrt(heat)));
+        canvas_fill(canvas, box,
+                    colour_blend(theme->panel, theme->heat, STRONGEST_HEAT * sqrt(heat)));
     } else if (row % 2 == 1) {
         canvas_fill(canvas, box, theme->panel);
     }

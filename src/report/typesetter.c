@@ -154,7 +154,8 @@ static void set_table(Typesetter *typesetter, Block block)
     typesetter->y += BLOCK_GAP;
 }
 
-static void set_block(Typesetter *typesetter, const Document *document, guint index, gboolean is_first)
+static void set_block(Typesetter *typesetter, const Document *document, guint index,
+                      gboolean is_first)
 {
     const Block *block = document_block(document, index);
 

@@ -19,4 +19,5 @@ struct Typesetter {
 
 /* These begin at `y`, and leave it below what they have set. */
 void typesetter_set_title(Typesetter *typesetter, const Document *document);
-void typesetter_set_blocks(Typesetter *typesetter, const Document *document, guint first, guint end);
+void typesetter_set_blocks(Typesetter *typesetter, const Document *document, guint first,
+                           guint end);

@@ -9,7 +9,8 @@ enum {
 
 gboolean column_is_text(const Column *column)
 {
-    return column->kind == CELL_TEXT || column->kind == CELL_WORD || column->kind == CELL_CODE || column->kind == CELL_SOURCE;
+    return column->kind == CELL_TEXT || column->kind == CELL_WORD || column->kind == CELL_CODE ||
+           column->kind == CELL_SOURCE;
 }
 
 gboolean cell_is_empty(const Column *column, Cell cell)
@@ -19,8 +20,10 @@ gboolean cell_is_empty(const Column *column, Cell cell)
 
 static char *format_factor(double number)
 {
-    int digits_before_point = number != 0 && isfinite(number) ? (int)floor(log10(fabs(number))) + 1 : 1;
-    return g_strdup_printf("%'.*f", CLAMP(FACTOR_DIGITS - digits_before_point, 0, MOST_DECIMALS), number);
+    int digits_before_point =
+        number != 0 && isfinite(number) ? (int)floor(log10(fabs(number))) + 1 : 1;
+    return g_strdup_printf("%'.*f", CLAMP(FACTOR_DIGITS - digits_before_point, 0, MOST_DECIMALS),
+                           number);
 }
 
 static char *format_whole(const Table *table, CellKind kind, Cell cell)

@@ -1,5 +1,5 @@
-/* Each routine's cost in the baseline and in this run. Its items are FunctionIds, and higher numbers
- * for routines that only the baseline has. */
+/* Each routine's cost in the baseline and in this run. Its items are FunctionIds, and higher
+ * numbers for routines that only the baseline has. */
 #pragma once
 
 #include "tables/table.h"

@@ -98,9 +98,8 @@ Table *disassembly_table_new(const Analysis *analysis, LocationId location, GErr
 {
     static const TableKind kind = {.columns = columns, .free_source = free_routine};
     const Location *place = code_location(analysis->code, location);
-    Routine routine = {
-        place->module,
-        disassemble(code_module(analysis->code, place->module), place->routine, error)};
+    Routine routine = {place->module, disassemble(code_module(analysis->code, place->module),
+                                                  place->routine, error)};
 
     if (routine.instructions == NULL)
         return NULL;

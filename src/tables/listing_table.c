@@ -82,7 +82,8 @@ static char *expand_tabs(const char *text)
 
     for (; *text != '\0'; text++) {
         if (*text == '\t')
-            g_string_append_printf(expanded, "%*s", TAB_WIDTH - (int)(expanded->len % TAB_WIDTH), "");
+            g_string_append_printf(expanded, "%*s", TAB_WIDTH - (int)(expanded->len % TAB_WIDTH),
+                                   "");
         else
             g_string_append_c(expanded, *text);
     }

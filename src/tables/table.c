@@ -180,7 +180,8 @@ Site table_site(const Table *table, ItemId item)
 {
     const Column *column = find_source_column(table);
     Cell cell = column != NULL ? column->cell(table, item) : (Cell){0};
-    return (Site){table_function(table, item), cell.text, cell.text != NULL ? (guint)cell.number : 0};
+    return (Site){table_function(table, item), cell.text,
+                  cell.text != NULL ? (guint)cell.number : 0};
 }
 
 ItemId table_find_line(const Table *table, const Site *site)

@@ -11,7 +11,7 @@ typedef guint32 ItemId;
 typedef enum {
     CELL_TEXT,
     CELL_WORD,   /* Text that is always short. */
-    CELL_CODE, /* Text in a font of fixed width. */
+    CELL_CODE,   /* Text in a font of fixed width. */
     CELL_SOURCE, /* `text` is a path, and `number` a line. */
     CELL_ADDRESS,
     CELL_IDENTIFIER, /* A pid or a rank. */

@@ -108,7 +108,8 @@ GtkWidget *vprof_cell_view_new(const Table *table, const Column *column)
 
     self->label = g_object_new(GTK_TYPE_LABEL, "xalign", is_text ? 0.0 : 1.0, "hexpand", TRUE,
                                "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
-    gtk_widget_add_css_class(GTK_WIDGET(self->label), column->kind == CELL_CODE ? "monospace" : "numeric");
+    gtk_widget_add_css_class(GTK_WIDGET(self->label),
+                             column->kind == CELL_CODE ? "monospace" : "numeric");
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->label));
 
     if (column->flags & COLUMN_HAS_BAR)

@@ -189,7 +189,8 @@ static void on_copy(GtkWidget *widget, const char *action, GVariant *unused)
     g_autoptr(GBytes) pixels =
         g_bytes_new_with_free_func(cairo_image_surface_get_data(picture), stride * height,
                                    (GDestroyNotify)cairo_surface_destroy, picture);
-    g_autoptr(GdkTexture) texture = gdk_memory_texture_new(width, height, GDK_MEMORY_DEFAULT, pixels, stride);
+    g_autoptr(GdkTexture) texture =
+        gdk_memory_texture_new(width, height, GDK_MEMORY_DEFAULT, pixels, stride);
     gdk_clipboard_set_texture(gtk_widget_get_clipboard(widget), texture);
     widgets_toast(widget, _("Copied the chart"));
     gtk_widget_queue_draw(widget);
@@ -207,7 +208,8 @@ static void vprof_chart_view_class_init(VprofChartViewClass *class)
     gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "chart");
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "chart.copy", NULL, on_copy);
-    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_c, GDK_CONTROL_MASK, "chart.copy", NULL);
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_c, GDK_CONTROL_MASK,
+                                        "chart.copy", NULL);
     picked_signal = widgets_plain_signal_new("picked", VPROF_TYPE_CHART_VIEW);
     activated_signal = widgets_plain_signal_new("activated", VPROF_TYPE_CHART_VIEW);
 }

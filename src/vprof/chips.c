@@ -26,9 +26,9 @@ static void add_chip(GtkBox *box, const Filter *filter, FilterParts part)
                                 "max-width-chars", WIDEST_CHIP, NULL));
     gtk_box_append(content, gtk_image_new_from_icon_name("window-close-symbolic"));
 
-    GtkWidget *chip = g_object_new(GTK_TYPE_BUTTON, "child", content, "tooltip-text", tooltip,
-                                   "action-target", g_variant_new_uint32(part), "action-name",
-                                   "run.clear-filter", NULL);
+    GtkWidget *chip =
+        g_object_new(GTK_TYPE_BUTTON, "child", content, "tooltip-text", tooltip, "action-target",
+                     g_variant_new_uint32(part), "action-name", "run.clear-filter", NULL);
     gtk_widget_add_css_class(chip, "chip");
     widgets_set_accessible_name(chip, tooltip);
     gtk_box_append(box, chip);

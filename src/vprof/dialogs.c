@@ -47,8 +47,8 @@ static GtkFileChooser *make_chooser(GtkWidget *owner, const char *title,
 
 void dialogs_choose_folder(GtkWidget *owner, const char *title, PathsChosen chosen)
 {
-    GtkFileChooser *chooser = make_chooser(
-        owner, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Open"), chosen);
+    GtkFileChooser *chooser =
+        make_chooser(owner, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Open"), chosen);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
@@ -85,7 +85,8 @@ void dialogs_confirm(GtkWindow *parent, const char *heading, const char *text, c
     adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "confirm", label, NULL);
     adw_message_dialog_set_response_appearance(dialog, "confirm", ADW_RESPONSE_DESTRUCTIVE);
     adw_message_dialog_set_default_response(dialog, "close");
-    g_signal_connect_object(dialog, "response::confirm", G_CALLBACK(confirmed), parent, G_CONNECT_SWAPPED);
+    g_signal_connect_object(dialog, "response::confirm", G_CALLBACK(confirmed), parent,
+                            G_CONNECT_SWAPPED);
     gtk_window_present(GTK_WINDOW(dialog));
 }
 

@@ -45,8 +45,8 @@ static void plan_next_look(Follower *follower, gint64 loading_milliseconds)
     gint64 pause = MIN((gint64)SHORTEST_PAUSE_MILLISECONDS * MAX(follower->idle_count, 1),
                        LONGEST_IDLE_PAUSE_MILLISECONDS);
     if (follower->has_writer || follower->is_unfinished)
-        follower->timer =
-            g_timeout_add(MAX(pause, PAUSE_PER_LOADING_TIME * loading_milliseconds), look, follower);
+        follower->timer = g_timeout_add(MAX(pause, PAUSE_PER_LOADING_TIME * loading_milliseconds),
+                                        look, follower);
 }
 
 static void on_loaded(Run *run, const GError *error, gpointer data)

@@ -1,5 +1,5 @@
-/* Loads a run anew whenever its files have grown, for as long as any of its processes has not ended.
- * It looks at their sizes, since a file that another host writes sends no notice. */
+/* Loads a run anew whenever its files have grown, for as long as any of its processes has not
+ * ended. It looks at their sizes, since a file that another host writes sends no notice. */
 #pragma once
 
 #include "vprof/run_loader.h"
@@ -17,8 +17,8 @@ typedef struct {
 
 typedef struct Follower Follower;
 
-/* `run` is what is open now. With NULL, a writer has just been started: it then goes on trying, until
- * it is told that the writer has ended. */
+/* `run` is what is open now. With NULL, a writer has just been started: it then goes on trying,
+ * until it is told that the writer has ended. */
 Follower *follower_new(const RunInputs *inputs, const Run *run, const FollowerClient *client,
                        gpointer data);
 void follower_free(Follower *follower);

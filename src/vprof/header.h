@@ -1,5 +1,5 @@
-/* The header bar: the run's name, its event, its warnings, and the buttons for the window's actions.
- * Choosing an event activates "win.event" with its name. */
+/* The header bar: the run's name, its event, its warnings, and the buttons for the window's
+ * actions. Choosing an event activates "win.event" with its name. */
 #pragma once
 
 #include "vprof/run_view.h"

@@ -1,4 +1,5 @@
-/* Finds the other parts of VProf from where this program is, be that under a prefix or in a build. */
+/* Finds the other parts of VProf from where this program is, be that under a prefix or in a build.
+ */
 #pragma once
 
 #include <glib.h>

@@ -23,7 +23,8 @@ static void on_activate(GtkApplication *application, const Request *request)
 static gboolean show_window(const Request *request, GError **error)
 {
     if (request->baseline.allowed_share >= 0)
-        return vprof_fail(error, VPROF_ERROR_USAGE, _("--fail-above is for cprof, or for --export"));
+        return vprof_fail(error, VPROF_ERROR_USAGE,
+                          _("--fail-above is for cprof, or for --export"));
     if (!gtk_init_check())
         return vprof_fail(
             error, VPROF_ERROR_OUTPUT,
@@ -40,7 +41,8 @@ static gboolean export_without_window(const Request *request, GError **error)
     g_autoptr(Profile) profile = request_load(request, error);
     g_autoptr(Analysis) analysis =
         profile != NULL ? analysis_new(profile, request->filter, error) : NULL;
-    return analysis != NULL && request_export(request, analysis, error) && baseline_check(&request->baseline, analysis, error);
+    return analysis != NULL && request_export(request, analysis, error) &&
+           baseline_check(&request->baseline, analysis, error);
 }
 
 static gboolean run(char **arguments, GError **error)

@@ -85,8 +85,12 @@ static void add_finding(VprofOverview *self, const Finding *finding)
 static void add_comparison(VprofOverview *self, const Analysis *analysis)
 {
     g_autofree char *text = comparison_describe(analysis);
-    add_finding(self, &(Finding){.kind = "change", .title = _("Change"), .view = "compare",
-                                 .text = text, .function = NO_ID, .process = NO_ID});
+    add_finding(self, &(Finding){.kind = "change",
+                                 .title = _("Change"),
+                                 .view = "compare",
+                                 .text = text,
+                                 .function = NO_ID,
+                                 .process = NO_ID});
 }
 
 static void add_warning(VprofOverview *self, const Assurance *assurance)
@@ -137,7 +141,8 @@ static char *summarise(const GArray *facts)
     for (guint i = 0; i < facts->len; i++) {
         const Fact *fact = &g_array_index(facts, Fact, i);
         g_autofree char *value = text_shorten(fact->value, LONGEST_IN_SUMMARY);
-        g_autofree char *markup = g_markup_printf_escaped("<span alpha='60%%'>%s</span> %s", fact->label, value);
+        g_autofree char *markup =
+            g_markup_printf_escaped("<span alpha='60%%'>%s</span> %s", fact->label, value);
         if (g_strv_contains(wanted, fact->label))
             g_string_append_printf(text, text->len > 0 ? "    %s" : "%s", markup);
     }
@@ -178,7 +183,8 @@ GtkWidget *vprof_overview_new(const Analysis *analysis)
         add_comparison(self, analysis);
     for (guint i = 0; i < MIN(analysis->findings->len, MOST_FINDINGS); i++)
         add_finding(self, analysis_finding(analysis, i));
-    gtk_widget_set_visible(self->findings_section, gtk_list_box_get_row_at_index(self->findings, 0) != NULL);
+    gtk_widget_set_visible(self->findings_section,
+                           gtk_list_box_get_row_at_index(self->findings, 0) != NULL);
     add_assurances(self, analysis);
 
     if (analysis_has_samples(analysis))
@@ -199,7 +205,8 @@ static void on_sized(VprofOverview *self, GtkAdjustment *adjustment)
 
 void vprof_overview_scroll_like(VprofOverview *self, VprofOverview *other)
 {
-    self->first_scroll = gtk_adjustment_get_value(gtk_scrolled_window_get_vadjustment(other->scroller));
+    self->first_scroll =
+        gtk_adjustment_get_value(gtk_scrolled_window_get_vadjustment(other->scroller));
     g_signal_connect_object(gtk_scrolled_window_get_vadjustment(self->scroller), "changed",
                             G_CALLBACK(on_sized), self, G_CONNECT_SWAPPED);
 }

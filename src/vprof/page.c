@@ -277,7 +277,9 @@ void vprof_page_fit(VprofPage *self, int width)
     if (is_beside)
         gtk_paned_set_position(self->paned, CHART_WIDTH_BESIDE_TABLE);
     else if (height > 0)
-        gtk_paned_set_position(self->paned, (int)(height * (self->view->has_chart_beside_table ? 1 - CHART_SHARE_OF_HEIGHT : CHART_SHARE_OF_HEIGHT)));
+        gtk_paned_set_position(self->paned, (int)(height * (self->view->has_chart_beside_table
+                                                                ? 1 - CHART_SHARE_OF_HEIGHT
+                                                                : CHART_SHARE_OF_HEIGHT)));
 }
 
 gboolean vprof_page_lists_routines(VprofPage *self)

@@ -113,8 +113,9 @@ static GtkWidget *make_empty_page(const View *view, const Analysis *analysis)
                        : g_strdup(_(view->without_data));
     g_autofree char *markup = g_markup_escape_text(text, -1);
 
-    GtkWidget *page = g_object_new(ADW_TYPE_STATUS_PAGE, "title", _("Nothing to Show"), "description",
-                                   markup, "icon-name", "dialog-information-symbolic", NULL);
+    GtkWidget *page =
+        g_object_new(ADW_TYPE_STATUS_PAGE, "title", _("Nothing to Show"), "description", markup,
+                     "icon-name", "dialog-information-symbolic", NULL);
     gtk_widget_add_css_class(page, "compact");
     return page;
 }
@@ -142,10 +143,10 @@ void vprof_page_stack_show(VprofPageStack *self, Run *run, const View *view,
     background_cancel(&self->job);
     if (run != self->wanted.run)
         drop_pages(self);
-    run_ref(run);
-    g_clear_pointer(&self->wanted.run, run_unref);
-    self->wanted = (Order){run, view, *options};
+    Run *earlier = self->wanted.run;
+    self->wanted = (Order){run_ref(run), view, *options};
     self->wanted.options.medium = MEDIUM_WINDOW;
+    g_clear_pointer(&earlier, run_unref);
 
     if (g_hash_table_contains(self->pages, view)) {
         show_page(self, g_hash_table_lookup(self->pages, view));

@@ -1,6 +1,6 @@
 /* A page for each view of a run. Each is composed in the background when it is first wanted, and
- * until then the one before it stays. "shown" is emitted when the wanted page is there, and "picked"
- * when its selection changes. */
+ * until then the one before it stays. "shown" is emitted when the wanted page is there, and
+ * "picked" when its selection changes. */
 #pragma once
 
 #include "report/views.h"

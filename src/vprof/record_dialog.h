@@ -1,4 +1,5 @@
-/* Asks what to record. It remembers the answers, apart from the environment, which may hold secrets. */
+/* Asks what to record. It remembers the answers, apart from the environment, which may hold
+ * secrets. */
 #pragma once
 
 #include "vprof/record_plan.h"

@@ -58,7 +58,8 @@ static gboolean show_output(gpointer data)
     GtkTextIter last_line;
 
     gtk_text_buffer_set_text(buffer, text, -1);
-    gtk_text_buffer_get_iter_at_line(buffer, &last_line, gtk_text_buffer_get_line_count(buffer) - 1);
+    gtk_text_buffer_get_iter_at_line(buffer, &last_line,
+                                     gtk_text_buffer_get_line_count(buffer) - 1);
     gtk_text_buffer_place_cursor(buffer, &last_line);
     gtk_text_view_scroll_mark_onscreen(self->output_view, gtk_text_buffer_get_insert(buffer));
     self->refresher = 0;
@@ -69,12 +70,14 @@ static void read_more(VprofRecorder *self, GInputStream *stream);
 
 static void on_read(GObject *stream, GAsyncResult *result, gpointer data)
 {
-    g_autoptr(GBytes) bytes = g_input_stream_read_bytes_finish(G_INPUT_STREAM(stream), result, NULL);
+    g_autoptr(GBytes) bytes =
+        g_input_stream_read_bytes_finish(G_INPUT_STREAM(stream), result, NULL);
     if (bytes == NULL || g_bytes_get_size(bytes) == 0)
         return;
 
     VprofRecorder *self = data;
-    g_string_append_len(self->output, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+    g_string_append_len(self->output, g_bytes_get_data(bytes, NULL),
+                        (gssize)g_bytes_get_size(bytes));
     if (self->output->len > KEPT_OUTPUT)
         g_string_erase(self->output, 0, (gssize)self->output->len - KEPT_OUTPUT);
     if (self->refresher == 0)

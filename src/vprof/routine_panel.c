@@ -110,8 +110,9 @@ static void free_subject(gpointer subject)
 
 static GtkListBox *box_of(VprofRoutinePanel *self, ListKind kind)
 {
-    GtkListBox *const boxes[LIST_COUNT] = {self->callers, self->callees, self->lines};
-    return boxes[kind];
+    if (kind == LIST_CALLERS)
+        return self->callers;
+    return kind == LIST_CALLEES ? self->callees : self->lines;
 }
 
 static GtkWidget *make_row(const Analysis *analysis, const Entry *entry)
@@ -126,8 +127,9 @@ static GtkWidget *make_row(const Analysis *analysis, const Entry *entry)
     g_autofree char *tooltip = g_strdup_printf("%s\n%s", name, cost);
 
     GtkBox *box = g_object_new(GTK_TYPE_BOX, "spacing", 6, NULL);
-    gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "hexpand", TRUE,
-                                     "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 1, NULL));
+    gtk_box_append(box,
+                   g_object_new(GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "hexpand", TRUE,
+                                "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 1, NULL));
     gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", share, "css-classes",
                                      (const char *[]){"numeric", NULL}, NULL));
 
@@ -151,8 +153,8 @@ static void add_rows(VprofRoutinePanel *self, ListKind kind, guint first, guint 
     guint end = MIN(first + count, entries->len);
 
     for (guint i = first; i < end; i++)
-        gtk_list_box_append(box_of(self, kind),
-                            make_row(self->subject.run->analysis, &g_array_index(entries, Entry, i)));
+        gtk_list_box_append(box_of(self, kind), make_row(self->subject.run->analysis,
+                                                         &g_array_index(entries, Entry, i)));
 
     guint rest = entries->len - end;
     g_autofree char *more = g_strdup_printf(ngettext("%u more…", "%u more…", rest), rest);
@@ -170,9 +172,9 @@ static void show_heading(VprofRoutinePanel *self)
     g_autofree char *name = text_shorten(function->name, LONGEST_NAME);
     g_autofree char *own = analysis_describe_cost(analysis, cost->self);
     g_autofree char *total = analysis_describe_cost(analysis, cost->total);
-    g_autofree char *costs = g_strdup_printf(_("In %s\nSelf %s\nTotal %s"),
-                                             code_module(analysis->code, function->module)->name,
-                                             own, total);
+    g_autofree char *costs =
+        g_strdup_printf(_("In %s\nSelf %s\nTotal %s"),
+                        code_module(analysis->code, function->module)->name, own, total);
 
     gtk_label_set_text(self->caption,
                        self->subject.is_selected ? _("Selected routine") : _("Hottest routine"));
@@ -216,7 +218,7 @@ static void on_row_activated(VprofRoutinePanel *self, GtkListBoxRow *row, GtkLis
     }
 
     ListKind kind = 0;
-    while (box_of(self, kind) != box)
+    while (kind < LIST_LINES && box_of(self, kind) != box)
         kind++;
     int first = gtk_list_box_row_get_index(row);
     gtk_list_box_remove(box, GTK_WIDGET(row));

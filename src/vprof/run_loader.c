@@ -23,14 +23,16 @@ RunInputs *run_inputs_new(const char *const *paths, const char *const *baseline_
                           const SourceSearch *source_search)
 {
     RunInputs inputs = {g_strdupv((GStrv)paths), g_strdupv((GStrv)baseline_paths),
-                        source_search != NULL ? source_search_copy(source_search) : source_search_new()};
+                        source_search != NULL ? source_search_copy(source_search)
+                                              : source_search_new()};
     return g_memdup2(&inputs, sizeof inputs);
 }
 
 RunInputs *run_inputs_copy(const RunInputs *inputs)
 {
-    RunInputs *copy = run_inputs_new((const char *const *)inputs->paths,
-                                     (const char *const *)inputs->baseline_paths, inputs->source_search);
+    RunInputs *copy =
+        run_inputs_new((const char *const *)inputs->paths,
+                       (const char *const *)inputs->baseline_paths, inputs->source_search);
     copy->known_fingerprint = inputs->known_fingerprint;
     return copy;
 }

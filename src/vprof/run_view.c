@@ -295,9 +295,12 @@ static void vprof_run_view_class_init(VprofRunViewClass *class)
     gtk_widget_class_install_action(widget_class, "run.show-source", NULL, on_show_source);
     gtk_widget_class_install_action(widget_class, "run.only-within", NULL, on_only_within);
     gtk_widget_class_install_action(widget_class, "run.clear-filter", "u", on_clear_filter);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_u, GDK_CONTROL_MASK, "run.show-source", NULL);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_i, GDK_CONTROL_MASK, "run.only-within", NULL);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_l, GDK_CONTROL_MASK, "run.clear-filter", "u", FILTER_ALL_PARTS);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_u, GDK_CONTROL_MASK,
+                                        "run.show-source", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_i, GDK_CONTROL_MASK,
+                                        "run.only-within", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_l, GDK_CONTROL_MASK,
+                                        "run.clear-filter", "u", FILTER_ALL_PARTS);
 }
 
 static void vprof_run_view_init(VprofRunView *self)
@@ -310,7 +313,8 @@ static void vprof_run_view_init(VprofRunView *self)
 VprofRunView *vprof_run_view_new(Run *run, const View *view, const ViewOptions *options)
 {
     VprofRunView *self = g_object_new(VPROF_TYPE_RUN_VIEW, NULL);
-    Site site = {options->routine != NULL ? groups_find_routine(run->analysis, options->routine) : NO_ID};
+    Site site = {options->routine != NULL ? groups_find_routine(run->analysis, options->routine)
+                                          : NO_ID};
 
     self->options = *options;
     self->options.routine = NULL;

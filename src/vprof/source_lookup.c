@@ -65,7 +65,8 @@ gpointer source_lookup(gpointer input, GError **error)
 {
     const SourceQuestion *question = input;
     SourceAnswer *answer = g_new(SourceAnswer, 1);
-    *answer = (SourceAnswer){question->site, question->jumps, g_string_new(NULL), .location = NO_ID};
+    *answer =
+        (SourceAnswer){question->site, question->jumps, g_string_new(NULL), .location = NO_ID};
 
     if (question->further_folder != NULL)
         search_further(question->analysis->profile->sources, question->further_folder);

@@ -57,7 +57,8 @@ static void show_disassembly(VprofSourcePane *self, SourceAnswer *answer)
         VprofTableView *view = vprof_table_view_new(g_steal_pointer(&answer->disassembly));
         g_signal_connect_swapped(view, "picked", G_CALLBACK(on_instruction_picked), self);
         adw_bin_set_child(self->disassembly_side, GTK_WIDGET(view));
-        self->disassembled = *code_location(vprof_page_get_analysis(self->page)->code, answer->location);
+        self->disassembled =
+            *code_location(vprof_page_get_analysis(self->page)->code, answer->location);
     }
 
     gtk_widget_set_visible(GTK_WIDGET(self->disassembly_side), answer->location != NO_ID);
@@ -188,7 +189,8 @@ static void on_grouping_chosen(VprofSourcePane *self)
 static gboolean grab_focus(GtkWidget *widget)
 {
     VprofSourcePane *self = VPROF_SOURCE_PANE(widget);
-    return gtk_widget_get_visible(self->source_side) && gtk_widget_grab_focus(GTK_WIDGET(self->text));
+    return gtk_widget_get_visible(self->source_side) &&
+           gtk_widget_grab_focus(GTK_WIDGET(self->text));
 }
 
 static void dispose(GObject *object)

@@ -90,10 +90,11 @@ static void on_margin_query(VprofSourceText *self, GObject *lines, guint row)
     const Theme *theme = widgets_current_theme();
     Colour ink = line != NULL ? theme->text : theme->dim_text;
     g_autofree char *markup = g_markup_printf_escaped(
-        "<span color='#%02x%02x%02x' alpha='100%%' weight='%s'>%s</span>", (int)(ink.red * G_MAXUINT8),
-        (int)(ink.green * G_MAXUINT8), (int)(ink.blue * G_MAXUINT8), line != NULL ? "bold" : "normal", text);
-    gtk_source_gutter_renderer_text_set_markup(GTK_SOURCE_GUTTER_RENDERER_TEXT(self->margin), markup,
-                                               -1);
+        "<span color='#%02x%02x%02x' alpha='100%%' weight='%s'>%s</span>",
+        (int)(ink.red * G_MAXUINT8), (int)(ink.green * G_MAXUINT8), (int)(ink.blue * G_MAXUINT8),
+        line != NULL ? "bold" : "normal", text);
+    gtk_source_gutter_renderer_text_set_markup(GTK_SOURCE_GUTTER_RENDERER_TEXT(self->margin),
+                                               markup, -1);
 }
 
 static GdkRGBA to_rgba(Colour colour, double alpha)
@@ -162,7 +163,8 @@ static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keybo
 {
     VprofSourceText *self = VPROF_SOURCE_TEXT(widget);
     GtkTextIter start;
-    gtk_text_view_window_to_buffer_coords(GTK_TEXT_VIEW(self), GTK_TEXT_WINDOW_WIDGET, x, y, &x, &y);
+    gtk_text_view_window_to_buffer_coords(GTK_TEXT_VIEW(self), GTK_TEXT_WINDOW_WIDGET, x, y, &x,
+                                          &y);
     gtk_text_view_get_line_at_y(GTK_TEXT_VIEW(self), &start, y, NULL);
     const ProfiledLine *line =
         self->excerpt != NULL ? profile_of_row(self, gtk_text_iter_get_line(&start)) : NULL;
@@ -197,18 +199,17 @@ static void on_cursor_moved(VprofSourceText *self)
 static void follow_style(VprofSourceText *self)
 {
     const char *name = widgets_current_theme() == &theme_dark ? "Adwaita-dark" : "Adwaita";
-    gtk_source_buffer_set_style_scheme(
-        GTK_SOURCE_BUFFER(buffer_of(self)),
-        gtk_source_style_scheme_manager_get_scheme(gtk_source_style_scheme_manager_get_default(),
-                                                   name));
+    gtk_source_buffer_set_style_scheme(GTK_SOURCE_BUFFER(buffer_of(self)),
+                                       gtk_source_style_scheme_manager_get_scheme(
+                                           gtk_source_style_scheme_manager_get_default(), name));
 }
 
 static void add_margin(VprofSourceText *self)
 {
     self->margin = g_object_new(GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "xpad", MARGIN_PADDING, NULL);
     g_signal_connect_swapped(self->margin, "query-data", G_CALLBACK(on_margin_query), self);
-    gtk_source_gutter_insert(gtk_source_view_get_gutter(GTK_SOURCE_VIEW(self), GTK_TEXT_WINDOW_LEFT),
-                             self->margin, 0);
+    gtk_source_gutter_insert(
+        gtk_source_view_get_gutter(GTK_SOURCE_VIEW(self), GTK_TEXT_WINDOW_LEFT), self->margin, 0);
 }
 
 static void constructed(GObject *object)
@@ -298,8 +299,8 @@ void vprof_source_text_go_to_line(VprofSourceText *self, guint line)
     self->is_updating = TRUE;
     gtk_text_buffer_place_cursor(buffer, &start);
     self->is_updating = FALSE;
-    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self), gtk_text_buffer_get_insert(buffer), 0, TRUE, 0,
-                                 0.5);
+    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self), gtk_text_buffer_get_insert(buffer), 0, TRUE,
+                                 0, 0.5);
 }
 
 char *vprof_source_text_get_titles(VprofSourceText *self)

@@ -122,14 +122,18 @@ const Column *table_columns_sorted_by(GtkColumnView *view, gboolean *is_descendi
     return column;
 }
 
-void table_columns_sort(GtkColumnView *view, const Table *table, const Column *column, gboolean is_descending)
+void table_columns_sort(GtkColumnView *view, const Table *table, const Column *column,
+                        gboolean is_descending)
 {
     guint index = 0;
     if (!g_ptr_array_find(table->columns, column, &index))
         return;
 
-    g_autoptr(GtkColumnViewColumn) shown = g_list_model_get_item(gtk_column_view_get_columns(view), index);
-    gtk_column_view_sort_by_column(view, shown, is_descending != column_is_text(column) ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
+    g_autoptr(GtkColumnViewColumn) shown =
+        g_list_model_get_item(gtk_column_view_get_columns(view), index);
+    gtk_column_view_sort_by_column(view, shown,
+                                   is_descending != column_is_text(column) ? GTK_SORT_ASCENDING
+                                                                           : GTK_SORT_DESCENDING);
 }
 
 int table_columns_width(GtkColumnView *view)

@@ -12,7 +12,8 @@ void table_columns_add(GtkColumnView *view, const Table *table);
 const Column *table_columns_sorted_by(GtkColumnView *view, gboolean *is_descending);
 
 /* As if the user had. Does nothing if the column is not shown. */
-void table_columns_sort(GtkColumnView *view, const Table *table, const Column *column, gboolean is_descending);
+void table_columns_sort(GtkColumnView *view, const Table *table, const Column *column,
+                        gboolean is_descending);
 
 /* Of all together. */
 int table_columns_width(GtkColumnView *view);

@@ -112,7 +112,8 @@ static void free_arranging(gpointer data)
 
 static void arrange(VprofTableView *self)
 {
-    static const BackgroundKind kind = {arrange_rows, on_arranged, (GDestroyNotify)g_array_unref, free_arranging};
+    static const BackgroundKind kind = {arrange_rows, on_arranged, (GDestroyNotify)g_array_unref,
+                                        free_arranging};
     if (self->table->all_items->len <= MOST_ROWS_TO_ARRANGE_AT_ONCE) {
         on_arranged(self, table_arrange(self->table, &self->order), NULL);
         return;
@@ -212,7 +213,8 @@ static void pick_at(GtkWidget *widget, double x, double y)
         cell = gtk_widget_get_first_child(part);
     if (cell == NULL)
         return;
-    vprof_table_view_select(VPROF_TABLE_VIEW(widget), vprof_cell_view_get_item(VPROF_CELL_VIEW(cell)));
+    vprof_table_view_select(VPROF_TABLE_VIEW(widget),
+                            vprof_cell_view_get_item(VPROF_CELL_VIEW(cell)));
     g_signal_emit(widget, picked_signal, 0);
 }
 

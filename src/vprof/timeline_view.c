@@ -114,7 +114,8 @@ static void toggle_row(VprofTimelineView *self, guint position)
     gboolean adds = !is_picked(self, toggled);
     g_autoptr(GArray) picks = g_array_new(FALSE, FALSE, sizeof(FilterPick));
 
-    for (guint i = 0; toggled->kind != TIMELINE_ROW_ALL && i < self->run->timeline->rows->len; i++) {
+    for (guint i = 0; toggled->kind != TIMELINE_ROW_ALL && i < self->run->timeline->rows->len;
+         i++) {
         const TimelineRow *row = timeline_row(self->run->timeline, i);
         gboolean overlaps =
             row->process == toggled->process && (row->thread == NULL || toggled->thread == NULL);
@@ -346,7 +347,8 @@ void vprof_timeline_view_show(VprofTimelineView *self, Run *run, gboolean shows_
     if (old != NULL) {
         chart->chart.bounds = old->chart.bounds;
         chart->chart.plot = old->chart.plot;
-        chart->chart.selected = old->chart.selected < chart->rows->len ? old->chart.selected : NO_ID;
+        chart->chart.selected =
+            old->chart.selected < chart->rows->len ? old->chart.selected : NO_ID;
         chart->row_height = old->row_height;
         chart->cursor = old->cursor;
         if (viewport_is_zoomed(&old->seconds))
@@ -384,8 +386,8 @@ const TimelineChart *vprof_timeline_view_get_chart(VprofTimelineView *self)
 
 void vprof_timeline_view_fit(VprofTimelineView *self, int window_height)
 {
-    guint rows = MIN(self->chart->rows->len,
-                     timeline_chart_rows_fitting(SHARE_OF_WINDOW * window_height));
+    guint rows =
+        MIN(self->chart->rows->len, timeline_chart_rows_fitting(SHARE_OF_WINDOW * window_height));
     gtk_widget_set_size_request(self->area, -1,
                                 (int)ceil(timeline_chart_height_for(MAX(rows, FEWEST_ROWS))));
 }

@@ -27,7 +27,8 @@ static GtkWidget *make_row(const char *path)
         g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "title-lines", 1,
                      "subtitle-lines", 1, "activatable", TRUE, "action-target",
                      g_variant_new_bytestring(path), "action-name", "win.open-path", NULL);
-    adw_action_row_add_suffix(ADW_ACTION_ROW(row), gtk_image_new_from_icon_name("go-next-symbolic"));
+    adw_action_row_add_suffix(ADW_ACTION_ROW(row),
+                              gtk_image_new_from_icon_name("go-next-symbolic"));
     return row;
 }
 

@@ -208,7 +208,8 @@ gboolean vprof_window_record(VprofWindow *self, const RecordPlan *plan, GError *
 
     stop_loading(self);
     adw_bin_set_child(self->run_holder, NULL);
-    follow(self, run_inputs_new((const char *[]){plan->run_folder, NULL}, NULL, source_search_of(self)),
+    follow(self,
+           run_inputs_new((const char *[]){plan->run_folder, NULL}, NULL, source_search_of(self)),
            NULL);
     show_screen(self, "waiting");
     return TRUE;

@@ -25,7 +25,8 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
         return;
 
     document_add_chart(document, flame_new_differential(analysis), CHART_HEIGHT);
-    document_add_table(document, changes_table_new(analysis), view_row_limit(options, ROWS_ON_PAPER));
+    document_add_table(document, changes_table_new(analysis),
+                       view_row_limit(options, ROWS_ON_PAPER));
 }
 
 const View compare_view = {

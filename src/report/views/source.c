@@ -71,7 +71,8 @@ static Site add_routine(Document *document, const Analysis *analysis, FunctionId
 {
     const FunctionCost *cost = &analysis->flat->by_function[function];
     Site site = line_profile_hottest(analysis, function);
-    g_autofree char *name = text_shorten(code_function(analysis->code, function)->name, LONGEST_NAME);
+    g_autofree char *name =
+        text_shorten(code_function(analysis->code, function)->name, LONGEST_NAME);
     g_autofree char *self = analysis_describe_cost(analysis, cost->self);
     g_autofree char *total = analysis_describe_cost(analysis, cost->total);
     g_autofree char *heading = g_strdup_printf(_("%s: self %s, total %s"), name, self, total);
@@ -132,7 +133,8 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
 
     /* On paper the routines have a view of their own, and the files have not. */
     gboolean is_repeat = options->medium == MEDIUM_PAPER && options->grouping == GROUP_BY_ROUTINE;
-    gboolean is_asked_for = options->medium == MEDIUM_TERMINAL && options->grouping != GROUP_BY_ROUTINE;
+    gboolean is_asked_for =
+        options->medium == MEDIUM_TERMINAL && options->grouping != GROUP_BY_ROUTINE;
     document_add_table(document,
                        groups_table_new(analysis, is_repeat ? GROUP_BY_FILE : options->grouping),
                        is_window || is_asked_for ? ALL_ROWS : MOST_GROUPS);
