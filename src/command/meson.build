@@ -12,6 +12,7 @@ command = declare_dependency(
     'filter_options.c',
     'request.c',
     'source_options.c',
+    'terminal_progress.c',
     dependencies: command_dependencies,
   ),
   dependencies: command_dependencies,

@@ -3,10 +3,14 @@ load_sources = files(
   'interpret.c',
   'load.c',
   'naming.c',
+  'pipeline.c',
+  'programs.c',
   'progress.c',
+  'reading.c',
+  'storing.c',
 )
 
-load_dependencies = [analysis, formats, symbols]
+load_dependencies = [analysis, formats, symbols, dependency('threads')]
 
 load = declare_dependency(
   link_with: static_library('load', load_sources, dependencies: load_dependencies),

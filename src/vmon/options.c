@@ -49,6 +49,8 @@ static GOptionContext *make_context(Options *options)
          N_("Also count bytes, calls and time for each file")},
         {"attach", 0, 0, G_OPTION_ARG_CALLBACK, on_attach,
          N_("Watch the memory and CPU use of a running process tree"), N_("PID")},
+        {"no-names", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &options->stores_names,
+         N_("Do not store names and hot sources with the run")},
         {"version", 0, 0, G_OPTION_ARG_NONE, &options->shows_version, N_("Print the version")},
         {0},
     };
@@ -81,6 +83,7 @@ static gboolean check(const Options *options, GError **error)
 Options *options_parse(char **arguments, GError **error)
 {
     g_autoptr(Options) options = g_new0(Options, 1);
+    options->stores_names = TRUE;
     g_autoptr(GOptionContext) context = make_context(options);
     g_auto(GStrv) rest = g_strdupv(arguments);
     if (!g_option_context_parse_strv(context, &rest, error))
