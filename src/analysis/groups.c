@@ -2,9 +2,9 @@
 
 #include "model/order.h"
 
-const char *grouping_name(Grouping grouping)
+const char *grouping_name(GroupKind grouping)
 {
-    static const char *const names[GROUPING_COUNT] = {"routine", "line", "file", "module"};
+    static const char *const names[GROUP_KIND_COUNT] = {"routine", "line", "file", "module"};
     return names[grouping];
 }
 
@@ -14,7 +14,7 @@ static Group *group_at(GArray *groups, guint32 index)
 }
 
 /* Returns each function's group. They come hottest first, so a group's first is its hottest. */
-static guint32 *add_self_costs(const Analysis *analysis, Grouping grouping, GArray *groups)
+static guint32 *add_self_costs(const Analysis *analysis, GroupKind grouping, GArray *groups)
 {
     g_autoptr(GHashTable) indexes = g_hash_table_new(NULL, NULL);
     guint32 *group_of = g_new0(guint32, analysis->code->functions->len);
@@ -22,7 +22,7 @@ static guint32 *add_self_costs(const Analysis *analysis, Grouping grouping, GArr
     for (guint i = 0; i < analysis->flat->functions->len; i++) {
         FunctionId id = g_array_index(analysis->flat->functions, FunctionId, i);
         const Function *function = code_function(analysis->code, id);
-        const char *file = grouping == GROUP_BY_FILE ? function->file : NULL;
+        const char *file = grouping == GROUP_FILE ? function->file : NULL;
         gconstpointer key =
             file != NULL ? (gconstpointer)file : code_module(analysis->code, function->module);
 
@@ -54,7 +54,7 @@ static int compare_groups(gconstpointer first, gconstpointer second)
                             ((const Group *)second)->self.weight);
 }
 
-GArray *groups_new(const Analysis *analysis, Grouping grouping)
+GArray *groups_new(const Analysis *analysis, GroupKind grouping)
 {
     GArray *groups = g_array_new(FALSE, FALSE, sizeof(Group));
     g_autofree guint32 *group_of = add_self_costs(analysis, grouping, groups);

@@ -4,12 +4,12 @@
 #include "analysis/analysis.h"
 
 typedef enum {
-    GROUP_BY_ROUTINE,
-    GROUP_BY_LINE,
-    GROUP_BY_FILE,
-    GROUP_BY_MODULE,
-    GROUPING_COUNT,
-} Grouping;
+    GROUP_ROUTINE,
+    GROUP_LINE,
+    GROUP_FILE,
+    GROUP_MODULE,
+    GROUP_KIND_COUNT,
+} GroupKind;
 
 typedef struct {
     const char *file; /* NULL for a whole module, or for its routines that have no file. */
@@ -20,10 +20,10 @@ typedef struct {
 } Group;
 
 /* For the command line; not translated. */
-const char *grouping_name(Grouping grouping);
+const char *grouping_name(GroupKind grouping);
 
 /* By file or by module: Groups, with the most self cost first. */
-GArray *groups_new(const Analysis *analysis, Grouping grouping);
+GArray *groups_new(const Analysis *analysis, GroupKind grouping);
 
 /* The costliest routine of that name, which may leave out the parameters; or NO_ID. */
 FunctionId groups_find_routine(const Analysis *analysis, const char *name);

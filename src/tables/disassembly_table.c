@@ -20,8 +20,7 @@ static const Instruction *instruction_of(const Table *table, ItemId item)
 static LocationId location_of(const Table *table, ItemId item)
 {
     ModuleId module = ((const Routine *)table->source)->module;
-    return id_map_get(g_ptr_array_index(table->analysis->code->location_ids, module),
-                      instruction_of(table, item)->address);
+    return code_find_location(table->analysis->code, module, instruction_of(table, item)->address);
 }
 
 static Cost cost_of(const Table *table, ItemId item)

@@ -56,19 +56,19 @@ static const Column module_columns[] = {
     {0},
 };
 
-Table *groups_table_new(const Analysis *analysis, Grouping grouping)
+Table *groups_table_new(const Analysis *analysis, GroupKind grouping)
 {
     static const TableKind by_file = {file_columns, function_of,
                                       .free_source = (GDestroyNotify)g_array_unref};
     static const TableKind by_module = {module_columns, function_of,
                                         .free_source = (GDestroyNotify)g_array_unref};
 
-    if (grouping == GROUP_BY_ROUTINE)
+    if (grouping == GROUP_ROUTINE)
         return routines_table_new(analysis);
-    if (grouping == GROUP_BY_LINE)
+    if (grouping == GROUP_LINE)
         return lines_table_new(analysis);
 
     GArray *groups = groups_new(analysis, grouping);
-    return table_new(grouping == GROUP_BY_FILE ? &by_file : &by_module, analysis, groups,
+    return table_new(grouping == GROUP_FILE ? &by_file : &by_module, analysis, groups,
                      table_items_up_to(groups->len));
 }

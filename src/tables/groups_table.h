@@ -4,4 +4,4 @@
 #include "analysis/groups.h"
 #include "tables/table.h"
 
-Table *groups_table_new(const Analysis *analysis, Grouping grouping);
+Table *groups_table_new(const Analysis *analysis, GroupKind grouping);

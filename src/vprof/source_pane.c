@@ -156,7 +156,7 @@ static void on_find_clicked(VprofSourcePane *self)
 
 typedef struct {
     const Analysis *analysis;
-    Grouping grouping;
+    GroupKind grouping;
 } Regrouping;
 
 static gpointer regroup(gpointer input, GError **error)

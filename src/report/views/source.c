@@ -132,11 +132,11 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
     }
 
     /* On paper the routines have a view of their own, and the files have not. */
-    gboolean is_repeat = options->medium == MEDIUM_PAPER && options->grouping == GROUP_BY_ROUTINE;
+    gboolean is_repeat = options->medium == MEDIUM_PAPER && options->grouping == GROUP_ROUTINE;
     gboolean is_asked_for =
-        options->medium == MEDIUM_TERMINAL && options->grouping != GROUP_BY_ROUTINE;
+        options->medium == MEDIUM_TERMINAL && options->grouping != GROUP_ROUTINE;
     document_add_table(document,
-                       groups_table_new(analysis, is_repeat ? GROUP_BY_FILE : options->grouping),
+                       groups_table_new(analysis, is_repeat ? GROUP_FILE : options->grouping),
                        is_window || is_asked_for ? ALL_ROWS : MOST_GROUPS);
     if (!is_window && !is_asked_for)
         add_hot_routines(document, analysis, options);
