@@ -83,8 +83,7 @@ static void spread(const Timeline *timeline, TimelineSpan *spans, guint layer, d
 }
 
 /* A sample of time stands for the time before it. */
-static void add_samples(const Timeline *timeline, const TimelineRow *row, const Thread *thread,
-                        const gboolean *is_within)
+static void add_samples(const Timeline *timeline, const TimelineRow *row, const Thread *thread)
 {
     const Analysis *analysis = timeline->analysis;
     gboolean is_time = analysis_unit(analysis) == UNIT_SECONDS;
@@ -97,9 +96,7 @@ static void add_samples(const Timeline *timeline, const TimelineRow *row, const 
             const Sample *sample = &g_array_index(series->samples, Sample, j);
             double amount = sample->hits * period;
             double end = row->process->start + sample->time;
-            guint layer = is_within == NULL || is_within[sample->stack]
-                              ? analysis->activities[sample->stack]
-                              : TIMELINE_ELSEWHERE;
+            guint layer = analysis->activities[sample->stack];
             spread(timeline, row->spans, layer, amount, is_time ? end - amount : end, end);
         }
     }
@@ -119,16 +116,16 @@ static void add_readings(const Timeline *timeline, const TimelineRow *row)
     }
 }
 
-static void fill_row(const Timeline *timeline, const TimelineRow *row, const gboolean *is_within)
+static void fill_row(const Timeline *timeline, const TimelineRow *row)
 {
     if (row->kind == TIMELINE_ROW_ALL)
         return;
 
     const GPtrArray *threads = row->process->threads;
     if (row->thread != NULL)
-        add_samples(timeline, row, row->thread, is_within);
+        add_samples(timeline, row, row->thread);
     else if (threads->len == 1)
-        add_samples(timeline, row, threads->pdata[0], is_within);
+        add_samples(timeline, row, threads->pdata[0]);
     else if (threads->len == 0 && analysis_unit(timeline->analysis) == UNIT_SECONDS)
         add_readings(timeline, row);
 }
@@ -175,14 +172,10 @@ Timeline *timeline_new(const Analysis *analysis)
     list_rows(timeline);
     timeline->span_count = choose_span_count(timeline);
 
-    g_autofree gboolean *is_within =
-        analysis->filter->within != NULL
-            ? costs_find_stacks_within(analysis->code, analysis->filter)
-            : NULL;
     for (guint i = 0; i < timeline->rows->len; i++) {
         TimelineRow *row = &g_array_index(timeline->rows, TimelineRow, i);
         row->spans = g_new0(TimelineSpan, timeline->span_count);
-        fill_row(timeline, row, is_within);
+        fill_row(timeline, row);
     }
 
     sum_rows(timeline, TIMELINE_ROW_THREAD);
