@@ -1,20 +1,27 @@
 source_root = include_directories('.')
 
-library_folder_from_programs = run_command(
-  'realpath',
-  '--canonicalize-missing',
-  '--no-symlinks',
-  '--relative-to=' + get_option('prefix') / get_option('bindir'),
-  get_option('prefix') / get_option('libdir'),
-  check: true,
-).stdout().strip()
+from_programs = {}
+foreach kind : ['libdir', 'libexecdir', 'datadir']
+  from_programs += {
+    kind: run_command(
+      'realpath',
+      '--canonicalize-missing',
+      '--no-symlinks',
+      '--relative-to=' + get_option('prefix') / get_option('bindir'),
+      get_option('prefix') / get_option(kind),
+      check: true,
+    ).stdout().strip(),
+  }
+endforeach
 
 configure_file(
   output: 'config.h',
   configuration: {
     'APPLICATION_ID': '"@0@"'.format(application_id),
     'GETTEXT_PACKAGE': '"@0@"'.format(meson.project_name()),
-    'LIBRARY_FOLDER_FROM_PROGRAMS': '"@0@"'.format(library_folder_from_programs),
+    'LIBRARY_FOLDER_FROM_PROGRAMS': '"@0@"'.format(from_programs['libdir']),
+    'LIBEXEC_FROM_PROGRAMS': '"@0@"'.format(from_programs['libexecdir']),
+    'DATA_FROM_PROGRAMS': '"@0@"'.format(from_programs['datadir']),
     'LIBRARY_FOLDER_IN_BUILD': '"../collect"',
     'LOCALE_FOLDER': '"@0@"'.format(get_option('prefix') / get_option('localedir')),
     'VPROF_VERSION': '"@0@"'.format(meson.project_version()),

@@ -1,6 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/blocks.h"
+#include "analysis/comparison.h"
 #include "analysis/files.h"
 #include "analysis/findings.h"
 #include "analysis/flow.h"
@@ -93,11 +94,14 @@ Analysis *analysis_new(const Profile *profile, const Filter *filter, GError **er
     analysis->growth_rates = g_new0(double, profile->processes->len);
     analysis->findings = findings_collect(analysis);
     analysis->process_colours = outliers_colour_processes(analysis);
+    if (profile->baseline != NULL)
+        analysis->comparison = comparison_new(analysis);
     return analysis;
 }
 
 void analysis_free(Analysis *analysis)
 {
+    g_clear_pointer(&analysis->comparison, comparison_free);
     g_free(analysis->process_colours);
     g_array_unref(analysis->findings);
     g_free(analysis->growth_rates);

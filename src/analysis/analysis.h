@@ -34,6 +34,7 @@ typedef struct {
     double *growth_rates; /* By process index: bytes a second, or 0 if it does not leak. */
     ColourIndex *process_colours;
     GArray *findings;
+    struct Comparison *comparison; /* NULL unless the profile has a baseline. */
 } Analysis;
 
 /* Borrows the profile. Fails if the filter asks for something that the run does not have. */

@@ -12,6 +12,7 @@ charts_sources = files(
   'readout.c',
   'routine_marks.c',
   'theme.c',
+  'timeline_chart.c',
   'viewport.c',
 )
 

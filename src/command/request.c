@@ -18,6 +18,8 @@ void request_free(Request *request)
     g_strfreev(request->paths);
     filter_free(request->filter);
     source_search_free(request->source_search);
+    g_strfreev(request->baseline.paths);
+    g_free(request->routine);
     g_free(request->sort_key);
     g_free(request->export_path);
     g_free(request);
@@ -63,6 +65,36 @@ static gboolean choose_bucket_size(Request *request, gint64 size, GError **error
     return size >= 0 || vprof_fail(error, VPROF_ERROR_USAGE, _("--bucket takes a number of bytes"));
 }
 
+static gboolean choose_grouping(Request *request, const char *name, GError **error)
+{
+    for (GroupKind grouping = 0; name != NULL && grouping < GROUP_KIND_COUNT; grouping++) {
+        request->view_options.grouping = grouping;
+        if (g_ascii_strcasecmp(name, grouping_name(grouping)) == 0)
+            return TRUE;
+    }
+    return name == NULL ||
+           vprof_fail(error, VPROF_ERROR_USAGE,
+                      _("--group takes routine, line, file or module, not '%s'"), name);
+}
+
+static gboolean choose_paper(Request *request, const char *name, GError **error)
+{
+    request->view_options.paper = export_paper_named(name != NULL ? name : "");
+    return name == NULL || request->view_options.paper != PAPER_OF_LOCALE ||
+           vprof_fail(error, VPROF_ERROR_USAGE, _("--paper takes a4 or letter, not '%s'"), name);
+}
+
+/* Some options can only be meant for one view. An export is still the whole report. */
+static void imply_view(Request *request, gboolean has_grouping)
+{
+    if (request->view != NULL || request->export_path != NULL)
+        return;
+    if (request->routine != NULL || has_grouping)
+        request->view = view_named("source");
+    else if (request->baseline.paths != NULL)
+        request->view = view_named("compare");
+}
+
 static void answer_at_once(Request *request, gboolean lists_views, gboolean shows_version)
 {
     if (shows_version) {
@@ -83,6 +115,8 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
 
     g_autofree char *view = NULL;
     g_autofree char *metric = NULL;
+    g_autofree char *grouping = NULL;
+    g_autofree char *paper = NULL;
     gint64 bucket_size = 0;
     gboolean lists_views = FALSE;
     gboolean shows_version = FALSE;
@@ -91,6 +125,11 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
         {"list-views", 0, 0, G_OPTION_ARG_NONE, &lists_views, N_("Print the names of the views")},
         {"export", 0, 0, G_OPTION_ARG_FILENAME, &request->export_path,
          N_("Write a .pdf, .png or .svg file"), N_("FILE")},
+        {"paper", 0, 0, G_OPTION_ARG_FILENAME, &paper, N_("Make the PDF a4 or letter"), N_("SIZE")},
+        {"routine", 0, 0, G_OPTION_ARG_FILENAME, &request->routine,
+         N_("Show the source of this routine"), N_("NAME")},
+        {"group", 0, 0, G_OPTION_ARG_FILENAME, &grouping,
+         N_("Sum by routine, line, file or module"), N_("KIND")},
         {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Plot this instead of resident memory"),
          N_("NAME")},
         {"sort", 0, 0, G_OPTION_ARG_FILENAME, &request->sort_key,
@@ -115,17 +154,20 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
         g_option_context_add_main_entries(context, own_entries, GETTEXT_PACKAGE);
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
     g_option_context_add_group(context, source_options_new_group(request->source_search));
+    g_option_context_add_group(context, baseline_new_group(&request->baseline));
 
     g_auto(GStrv) copy = g_strdupv(arguments);
     if (!g_option_context_parse_strv(context, &copy, error) || !choose_view(request, view, error) ||
-        !choose_metric(request, metric, error) ||
         !significance_check(&request->significance, error) ||
-        !choose_bucket_size(request, bucket_size, error) ||
+        !choose_metric(request, metric, error) || !choose_grouping(request, grouping, error) ||
+        !choose_paper(request, paper, error) || !choose_bucket_size(request, bucket_size, error) ||
         (request->export_path != NULL && !export_check_name(request->export_path, error)))
         return NULL;
 
     if (request->paths == NULL)
         request->paths = g_new0(char *, 1);
+    request->view_options.routine = request->routine;
+    imply_view(request, grouping != NULL);
     answer_at_once(request, lists_views, shows_version);
     return g_steal_pointer(&request);
 }
@@ -158,8 +200,9 @@ Profile *request_load(const Request *request, GError **error)
         return NULL;
     }
 
-    Profile *profile = load(request, error);
-    if (profile == NULL)
+    g_autoptr(Profile) profile = load(request, error);
+    if (profile == NULL ||
+        !baseline_load(profile, (const char *const *)request->baseline.paths, NULL, error))
         return NULL;
     sources_set_search(profile->sources, request->source_search);
     if (request->warning_kinds != NULL)
@@ -168,7 +211,7 @@ Profile *request_load(const Request *request, GError **error)
     g_autoptr(GPtrArray) warnings = warnings_digest(profile);
     for (guint i = 0; i < warnings->len; i++)
         startup_say(_("warning: %s"), (char *)g_ptr_array_index(warnings, i));
-    return profile;
+    return g_steal_pointer(&profile);
 }
 
 Document *request_compose(const Request *request, const View *view, Medium medium,
@@ -176,6 +219,11 @@ Document *request_compose(const Request *request, const View *view, Medium mediu
 {
     ViewOptions options = request->view_options;
     options.medium = medium;
+    if (options.routine != NULL && groups_find_routine(analysis, options.routine) == NO_ID) {
+        vprof_fail(error, VPROF_ERROR_INPUT, _("no sample was taken in a routine named %s"),
+                   options.routine);
+        return NULL;
+    }
 
     g_autoptr(Document) document = view_make_document(view, analysis, &options);
     significance_apply(&request->significance, document);

@@ -120,6 +120,12 @@ const char *marker_name(guint64 marker);
 /* MARKER_COUNT if the location is code. */
 Marker code_marker_at(const Code *code, LocationId location);
 
+static inline gboolean site_equals(const Site *first, const Site *second)
+{
+    return first->function == second->function && first->file == second->file &&
+           first->line == second->line;
+}
+
 /* As "solver.c:42". The site must have a file. */
 char *site_format(const Site *site);
 

@@ -36,9 +36,11 @@ Profile *profile_new(void)
     return profile;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): a baseline has none of its own. */
 void profile_free(Profile *profile)
 {
     trace_free(profile->trace);
+    g_clear_pointer(&profile->baseline, profile_free);
     g_array_unref(profile->warnings);
     g_hash_table_unref(profile->processes_by_key);
     g_ptr_array_unref(profile->processes);

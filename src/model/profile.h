@@ -20,7 +20,7 @@ typedef struct {
     const char *text;
 } Warning;
 
-typedef struct {
+typedef struct Profile {
     Strings *strings;
     Code *code;
     Sources *sources;
@@ -33,6 +33,8 @@ typedef struct {
     /* The lists of patterns that calls were recorded with, or NULL. */
     const char *included_routines;
     const char *excluded_routines;
+
+    struct Profile *baseline; /* The run to compare with, which it owns; or NULL. */
 
     /* Set by profile_finish(). */
     gint64 start_unix;

@@ -1,4 +1,5 @@
 report_sources = files(
+  'assurance.c',
   'callgrind.c',
   'classic/classic.c',
   'classic/html.c',
@@ -8,12 +9,14 @@ report_sources = files(
   'export.c',
   'folded.c',
   'json.c',
+  'sheet.c',
   'significance.c',
   'table_drawing.c',
   'text.c',
   'typesetter.c',
   'views.c',
   'views/blocks.c',
+  'views/compare.c',
   'views/files.c',
   'views/flame.c',
   'views/flow.c',
@@ -22,6 +25,7 @@ report_sources = files(
   'views/memory.c',
   'views/overview.c',
   'views/routines.c',
+  'views/source.c',
   'views/tree.c',
   'warnings.c',
 )

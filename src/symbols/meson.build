@@ -1,5 +1,6 @@
 symbols_sources = files(
   'demangle.c',
+  'disassembly.c',
   'object_file.c',
   'routine_index.c',
   'scope_walk.c',
@@ -7,8 +8,11 @@ symbols_sources = files(
   'unit_sites.c',
 )
 
+capstone = dependency('capstone', version: '>= 4.0', required: get_option('capstone'))
+
 symbols_dependencies = [
   model,
+  declare_dependency(dependencies: capstone, compile_args: capstone.found() ? '-DHAVE_CAPSTONE' : []),
   dependency('libelf'),
   dependency('libdw', version: '>= 0.176'),
   cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),

@@ -1,18 +1,23 @@
 tables_sources = files(
   'blocks_table.c',
   'cells.c',
+  'changes_table.c',
   'commands_table.c',
+  'disassembly_table.c',
   'files_table.c',
   'flow_table.c',
+  'groups_table.c',
   'instructions_table.c',
   'lines_table.c',
+  'listing_table.c',
+  'neighbours_table.c',
   'processes_table.c',
   'routines_table.c',
   'table.c',
   'tree_table.c',
 )
 
-tables_dependencies = [analysis]
+tables_dependencies = [analysis, symbols]
 
 tables = declare_dependency(
   link_with: static_library('tables', tables_sources, dependencies: tables_dependencies),

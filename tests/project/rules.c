@@ -30,7 +30,7 @@ static void test_includes_point_up_the_layers(void)
         {"symbols", "model|symbols"},
         {"analysis", "model|analysis"},
         {"load", "capture|model|formats|symbols|analysis|load"},
-        {"tables", "model|analysis|tables"},
+        {"tables", "model|symbols|analysis|tables"},
         {"charts", "model|analysis|charts"},
         {"report", "model|analysis|tables|charts|report"},
         {"command", "model|analysis|load|report|command"},
