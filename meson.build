@@ -38,11 +38,12 @@ glib = declare_dependency(
 
 gtk = dependency('gtk4', version: '>= 4.8', required: get_option('gui'))
 adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'))
-has_gui = gtk.found() and adwaita.found()
+source_view = dependency('gtksourceview-5', required: get_option('gui'))
+has_gui = gtk.found() and adwaita.found() and source_view.found()
 
 if has_gui
   toolkit = declare_dependency(
-    dependencies: [gtk, adwaita],
+    dependencies: [gtk, adwaita, source_view],
     compile_args: [
       '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
       '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',

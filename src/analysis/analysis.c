@@ -1,6 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/blocks.h"
+#include "analysis/comparison.h"
 #include "analysis/files.h"
 #include "analysis/findings.h"
 #include "analysis/flow.h"
@@ -9,6 +10,7 @@
 #include "analysis/ranks.h"
 #include "analysis/regions.h"
 #include "analysis/span.h"
+#include "analysis/trace/tally.h"
 #include "model/error.h"
 
 #include <glib/gi18n.h>
@@ -94,17 +96,22 @@ Analysis *analysis_new(const Profile *profile, const Filter *filter, GError **er
     analysis->ranks = ranks_new(analysis);
     analysis->files = files_new(analysis);
     analysis->job = job_new(analysis);
+    analysis->tally = tally_new(analysis);
     analysis->growth_rates = g_new0(double, profile->processes->len);
     analysis->findings = findings_collect(analysis);
     analysis->process_colours = outliers_colour_processes(analysis);
+    if (profile->baseline != NULL)
+        analysis->comparison = comparison_new(analysis);
     return analysis;
 }
 
 void analysis_free(Analysis *analysis)
 {
+    g_clear_pointer(&analysis->comparison, comparison_free);
     g_free(analysis->process_colours);
     g_array_unref(analysis->findings);
     g_free(analysis->growth_rates);
+    tally_free(analysis->tally);
     job_free(analysis->job);
     files_free(analysis->files);
     g_clear_pointer(&analysis->ranks, ranks_free);

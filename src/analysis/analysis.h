@@ -33,9 +33,11 @@ typedef struct {
     struct Ranks *ranks; /* NULL with fewer than two. */
     struct Files *files;
     struct Job *job;
+    struct Tally *tally;  /* Of the message trace. */
     double *growth_rates; /* By process index: bytes a second, or 0 if it does not leak. */
     ColourIndex *process_colours;
     GArray *findings;
+    struct Comparison *comparison; /* NULL unless the profile has a baseline. */
 } Analysis;
 
 /* Borrows the profile. Fails if the filter asks for something that the run does not have. */

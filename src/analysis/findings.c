@@ -6,6 +6,7 @@
 #include "analysis/ranks.h"
 #include "analysis/regions.h"
 #include "analysis/span.h"
+#include "analysis/trace/findings.h"
 #include "analysis/verdict.h"
 #include "model/order.h"
 
@@ -188,6 +189,7 @@ GArray *findings_collect(Analysis *analysis)
 
     span_add_finding(analysis, findings);
     add_hot_spots(analysis, findings);
+    trace_findings_add(analysis, findings);
     add_leaks(analysis, findings);
     add_verdict(analysis, findings);
     regions_add_findings(analysis, findings);

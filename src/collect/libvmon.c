@@ -5,6 +5,7 @@
 #include "collect/blocks/blocks.h"
 #include "collect/flow/flow.h"
 #include "collect/io/file_io.h"
+#include "collect/mpi/collector.h"
 #include "collect/openmp/openmp.h"
 #include "collect/procmon/monitor.h"
 #include "collect/runtime/next_functions.h"
@@ -15,15 +16,22 @@
 
 EXPORTED const char vmon_is_loaded = 1;
 
+/* clang-format off */
 static const Collector *const collectors[] = {
-    &trigger_collector, &sampler_collector,
-    &flow_collector,    &openmp_collector,
-    &counts_collector,  &blocks_collector,
+    &trigger_collector,
+    &sampler_collector,
+    &flow_collector,
+    &openmp_collector,
+    &counts_collector,
+    &blocks_collector,
 #ifdef WITH_FILE_IO
     &file_io_collector,
 #endif
-    &monitor_collector, NULL,
+    &message_collector,
+    &monitor_collector,
+    NULL,
 };
+/* clang-format on */
 
 const Library library = {
     .name = "vmon",

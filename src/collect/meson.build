@@ -146,6 +146,8 @@ io_collector = static_library(
   kwargs: in_process,
 )
 
+subdir('mpi')
+
 preloadable = in_process + {
   'link_with': [sample_collector, procmon_collector, collector_runtime],
   'dependencies': [dependency('dl'), dependency('threads')],
@@ -161,7 +163,12 @@ in_every_libvmon = [
   trigger_collector,
   program_interface,
 ]
-in_shared_libvmon = in_every_libvmon + [process_wrappers, needing_loader, openmp_collector]
+in_shared_libvmon = in_every_libvmon + [
+  process_wrappers,
+  needing_loader,
+  openmp_collector,
+  message_collector,
+]
 
 libvmon = shared_library('vmon', 'libvmon.c', link_whole: in_shared_libvmon, kwargs: preloadable)
 
@@ -242,3 +249,16 @@ import('pkgconfig').generate(
     'fortran_module': '${includedir}/vmon.f90',
   },
 )
+
+if mpis.keys().length() > 0
+  mpi_library = preloadable + {'link_with': []}
+  collector_libraries += shared_library('vmon-mpi', mpi_entry_sources, kwargs: mpi_library)
+endif
+foreach family, mpi : mpis
+  headers = mpi.partial_dependency(compile_args: true, includes: true).as_system()
+  collector_libraries += shared_module(
+    'vmon-' + family,
+    mpi_tracer_sources,
+    kwargs: mpi_library + {'dependencies': [headers, dependency('threads')]},
+  )
+endforeach

@@ -38,6 +38,8 @@ ExitStatus startup_fail(const GError *error)
     for (char **line = lines; *line != NULL; line++)
         startup_say("%s", *line);
 
+    if (g_error_matches(error, VPROF_ERROR, VPROF_ERROR_REGRESSION))
+        return EXIT_REGRESSION;
     if (error->domain != G_OPTION_ERROR && !g_error_matches(error, VPROF_ERROR, VPROF_ERROR_USAGE))
         return EXIT_UNUSABLE_INPUT;
     fprintf(stderr, _("Try '%s --help'.\n"), g_get_prgname());

@@ -21,6 +21,7 @@ typedef struct {
     GArray *events;
     IdMap *module_ids;
     GArray *stack_ids;
+    struct CaptureCalls *calls; /* NULL until messages are traced. */
 } CaptureState;
 
 CaptureState *capture_state_new(Profile *profile, Process *process);

@@ -6,12 +6,14 @@
 #include "analysis/ranks.h"
 #include "analysis/span.h"
 #include "analysis/threshold_check.h"
+#include "analysis/trace/link.h"
 #include "analysis/trust.h"
 
 void interpret_profile(Profile *profile)
 {
     openmp_name_bodies(profile->code);
     openmp_fold_stacks(profile->code);
+    trace_link(profile);
 
     trust_check(profile);
     threshold_check(profile);

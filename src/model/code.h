@@ -130,6 +130,12 @@ static inline gboolean marker_is_wait(Marker marker)
 /* MARKER_COUNT if the location is code. */
 Marker code_marker_at(const Code *code, LocationId location);
 
+static inline gboolean site_equals(const Site *first, const Site *second)
+{
+    return first->function == second->function && first->file == second->file &&
+           first->line == second->line;
+}
+
 /* As "solver.c:42". The site must have a file. */
 char *site_format(const Site *site);
 

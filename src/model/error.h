@@ -9,6 +9,7 @@ typedef enum {
     VPROF_ERROR_INPUT,
     VPROF_ERROR_USAGE,
     VPROF_ERROR_OUTPUT,
+    VPROF_ERROR_REGRESSION,
 } VprofError;
 
 GQuark vprof_error_quark(void);

@@ -3,6 +3,7 @@
 
 #include "model/process.h"
 #include "model/sources.h"
+#include "model/trace/trace.h"
 
 #define CPU_TIME_EVENT_NAME "PROF"
 
@@ -20,7 +21,7 @@ typedef struct {
     const char *text;
 } Warning;
 
-typedef struct {
+typedef struct Profile {
     Strings *strings;
     Code *code;
     Sources *sources;
@@ -28,10 +29,13 @@ typedef struct {
     GPtrArray *processes;
     GHashTable *processes_by_key;
     GArray *warnings;
+    Trace *trace; /* It has no lanes unless messages were traced. */
 
     /* The lists of patterns that calls were recorded with, or NULL. */
     const char *included_routines;
     const char *excluded_routines;
+
+    struct Profile *baseline; /* The run to compare with, which it owns; or NULL. */
 
     /* Set by profile_finish(). */
     gint64 start_unix;

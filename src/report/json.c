@@ -5,6 +5,7 @@
 #include "analysis/flow.h"
 #include "analysis/regions.h"
 #include "analysis/span.h"
+#include "report/trace/json.h"
 
 #include <json-glib/json-glib.h>
 #include <math.h>
@@ -266,11 +267,18 @@ void json_render(const Analysis *analysis, GString *output)
         const char *key;
         void (*fill)(JsonArray *rows, const Analysis *analysis);
     } lists[] = {
-        {"events", list_events},     {"functions", list_functions},
-        {"lines", list_lines},       {"processes", list_processes},
-        {"flow", list_flow},         {"blocks", list_blocks},
-        {"files", list_files},       {"messages"},
-        {"regions", list_regions},   {"findings", list_findings},
+        {"events", list_events},
+        {"functions", list_functions},
+        {"lines", list_lines},
+        {"processes", list_processes},
+        {"flow", list_flow},
+        {"blocks", list_blocks},
+        {"files", list_files},
+        {"messages", trace_json_list_messages},
+        {"lanes", trace_json_list_lanes},
+        {"trace", trace_json_list_totals},
+        {"regions", list_regions},
+        {"findings", list_findings},
         {"warnings", list_warnings},
     };
 

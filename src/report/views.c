@@ -6,10 +6,12 @@
 extern const View overview_view;
 extern const View routines_view;
 extern const View hits_view;
+extern const View source_view;
 extern const View tree_view;
 extern const View flame_view;
 extern const View flow_view;
 extern const View blocks_view;
+extern const View compare_view;
 extern const View memory_view;
 extern const View job_view;
 extern const View files_view;
@@ -19,10 +21,12 @@ const View *const views[] = {
     &overview_view,
     &routines_view,
     &hits_view,
+    &source_view,
     &tree_view,
     &flame_view,
     &flow_view,
     &blocks_view,
+    &compare_view,
     &memory_view,
     &job_view,
     &files_view,
@@ -60,6 +64,7 @@ static void add_view(Document *document, const View *view, const Analysis *analy
 Document *view_make_document(const View *view, const Analysis *analysis, const ViewOptions *options)
 {
     Document *document = document_new(analysis);
+    document->paper = options->paper;
 
     for (const View *const *next = views; *next != NULL; next++) {
         if (view != NULL ? *next == view : (*next)->has_data(analysis))

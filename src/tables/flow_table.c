@@ -71,7 +71,7 @@ static const Column columns[] = {
     {"self_share", N_("Elapsed %"), CELL_SHARE, COLUMN_HAS_BAR, self_share},
     {"running_share", N_("Running %"), CELL_SHARE, 0, running_share},
     {"total", N_("With callees"), CELL_SECONDS, 0, total},
-    {"inline_factor", N_("In-line factor"), CELL_COUNT, 0, inline_factor},
+    {"inline_factor", N_("In-line factor"), CELL_FACTOR, 0, inline_factor},
     {"note", N_("Time is"), CELL_WORD, COLUMN_HIDES_IF_EMPTY, note},
     {0},
 };

@@ -114,6 +114,8 @@ static GOptionContext *make_context(Options *options)
          N_("Count these events exactly, for each thread"), "A,B"},
         {"io", 0, 0, G_OPTION_ARG_NONE, &options->watches_files,
          N_("Also count bytes, calls and time for each file")},
+        {"messages", 0, 0, G_OPTION_ARG_NONE, &options->traces_messages,
+         N_("Also trace every MPI call and message")},
         {"attach", 0, 0, G_OPTION_ARG_CALLBACK, on_attach,
          N_("Watch the memory and CPU use of a running process tree"), N_("PID")},
         {"no-names", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &options->stores_names,
@@ -150,6 +152,8 @@ static gboolean check(const Options *options, GError **error)
         return vprof_fail(error, VPROF_ERROR_USAGE,
                           _("--attach watches from outside, and takes no program, --io, --rate, "
                             "events or triggers"));
+    if (options->attach_pid != 0 && options->traces_messages)
+        return vprof_fail(error, VPROF_ERROR_USAGE, _("--attach cannot trace messages"));
     if (options->trigger != NULL && (options->start != NULL || options->stop != NULL))
         return vprof_fail(
             error, VPROF_ERROR_USAGE,

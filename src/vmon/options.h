@@ -21,6 +21,7 @@ typedef struct {
     char *excluded;
 
     gboolean lists_events;
+    gboolean traces_messages;
     int attach_pid; /* 0 to run the command. */
     gboolean shows_version;
     GStrv command;

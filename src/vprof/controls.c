@@ -4,6 +4,7 @@
 #include "charts/histogram.h"
 #include "charts/memory_plot.h"
 #include "tables/tree_table.h"
+#include "vprof/source_pane.h"
 
 #include <glib/gi18n.h>
 
@@ -201,10 +202,8 @@ void controls_add(VprofPage *page, const View *view, const ViewOptions *options)
         const char *view;
         void (*add)(VprofPage *page, const ViewOptions *options);
     } controls[] = {
-        {"hits", add_hits_controls},
-        {"tree", add_tree_controls},
-        {"flame", add_flame_controls},
-        {"memory", add_memory_controls},
+        {"hits", add_hits_controls},   {"source", source_pane_add_to},  {"tree", add_tree_controls},
+        {"flame", add_flame_controls}, {"memory", add_memory_controls},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(controls); i++) {

@@ -27,12 +27,13 @@ static void test_includes_point_up_the_layers(void)
         {"collect/flow", "capture|collect/runtime|collect/flow"},
         {"collect/blocks", "capture|collect/runtime|collect/blocks"},
         {"collect/api", "collect/runtime|collect/blocks|collect/api"},
+        {"collect/mpi", "capture|collect/runtime|collect/mpi"},
         {"model", "model"},
         {"formats", "capture|model|formats"},
         {"symbols", "model|symbols"},
         {"analysis", "model|analysis"},
         {"load", "capture|model|formats|symbols|analysis|load"},
-        {"tables", "model|analysis|tables"},
+        {"tables", "model|symbols|analysis|tables"},
         {"charts", "model|analysis|charts"},
         {"report", "model|analysis|tables|charts|report"},
         {"command", "model|analysis|load|report|command"},
@@ -69,9 +70,8 @@ static void test_collectors_export_only_wrappers_and_their_interface(void)
         "names() { nm -g --defined-only --format=just-symbols \"$@\" | sed 's/@.*//'; };"
         " cd \"$VPROF_BUILD\"/src/collect;"
         " comm -23 <({ names -D *.so; names libvmon.a; } | sort -u)"
-        " <(names -D $(gcc -print-file-name=libc.so.6) $(gcc -print-file-name=libgomp.so) | sort "
-        "-u) |"
-        " grep -vE '^(vmon_|ompt_start_tool$)'");
+        " <(names -D $(gcc -print-file-name=libc.so.6) $(gcc -print-file-name=libgomp.so) |"
+        " sort -u) | grep -viE '^(vmon_|p?mpi_|ompt_start_tool$)'");
 }
 
 static void test_every_file_with_messages_is_translatable(void)

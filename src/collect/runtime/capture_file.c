@@ -106,7 +106,7 @@ static void follow_rank(CaptureFile *file)
     file->rank = rank;
     capture_naming_move_to_rank(&file->output, file->stem, rank);
     capture_add_number(&file->writer, (uint64_t)rank);
-    capture_finish_record(&file->writer, CAPTURE_RECORD_RANK);
+    capture_finish_record(&file->writer, CAPTURE_RECORD_OWN_RANK);
 }
 
 static void follow_measuring(CaptureFile *file)
