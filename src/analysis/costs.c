@@ -17,7 +17,7 @@ static void visit_calls(const Process *process, const Thread *thread, const Filt
                         CostVisitor visit, gpointer data)
 {
     for (guint i = 0; i < thread->calls->len; i++) {
-        const CallTally *tally = &g_array_index(thread->calls, CallTally, i);
+        const FlowTally *tally = &g_array_index(thread->calls, FlowTally, i);
         if (filter_keeps_tally(filter, process, tally->time))
             visit(tally->stack, (Cost){(guint64)tally->self_nanoseconds, tally->calls}, data);
     }

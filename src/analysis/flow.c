@@ -24,7 +24,7 @@ enum {
 static void note_flags(Flow *flow, const Code *code, const Thread *thread)
 {
     for (guint i = 0; i < thread->calls->len; i++) {
-        const CallTally *tally = &g_array_index(thread->calls, CallTally, i);
+        const FlowTally *tally = &g_array_index(thread->calls, FlowTally, i);
         LocationId location = code_stack(code, tally->stack)->location;
         FunctionId function = code_site(code, location, 0)->function;
         flow->is_estimated[function] |= (tally->flags & CALLS_ARE_ESTIMATED) != 0;

@@ -36,7 +36,7 @@ gboolean capture_read_flow_thread(CaptureState *state, Fields *fields)
 
 gboolean capture_read_flow_calls(CaptureState *state, Fields *fields)
 {
-    CallTally tally = {.time = state->flow_time};
+    FlowTally tally = {.time = state->flow_time};
     tally.stack = capture_state_stack(state, fields_number(fields));
     tally.calls = fields_number(fields);
     tally.self_nanoseconds = capture_take_signed(fields);

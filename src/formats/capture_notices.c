@@ -78,7 +78,7 @@ static void drop_before(GArray *entries, double time)
 
 void capture_drop_unwanted(const CaptureState *state, gboolean is_flow)
 {
-    G_STATIC_ASSERT(offsetof(Sample, time) == 0 && offsetof(CallTally, time) == 0);
+    G_STATIC_ASSERT(offsetof(Sample, time) == 0 && offsetof(FlowTally, time) == 0);
     const GPtrArray *threads = state->process->threads;
 
     for (guint i = 0; i < threads->len; i++) {

@@ -18,7 +18,7 @@ typedef struct {
     CallFlags flags;
     guint64 calls;
     gint64 self_nanoseconds; /* Elapsed. Below zero where it corrects an earlier estimate. */
-} CallTally;
+} FlowTally;
 
 /* What the hooks have taken. It is already subtracted from the tallies. */
 typedef struct {

@@ -60,7 +60,7 @@ Thread *process_thread(Process *process, guint32 tid)
     thread->tid = tid;
     thread->name = "";
     thread->series = g_ptr_array_new_with_free_func(series_free);
-    thread->calls = g_array_new(FALSE, FALSE, sizeof(CallTally));
+    thread->calls = g_array_new(FALSE, FALSE, sizeof(FlowTally));
     id_map_set(process->thread_ids, tid, process->threads->len);
     g_ptr_array_add(process->threads, thread);
     return thread;

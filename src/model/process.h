@@ -43,7 +43,7 @@ typedef struct {
     guint32 tid;
     const char *name;
     GPtrArray *series;
-    GArray *calls; /* CallTallies. */
+    GArray *calls; /* FlowTallies. */
 } Thread;
 
 typedef struct {
