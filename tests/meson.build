@@ -22,6 +22,7 @@ support = declare_dependency(
     'test-support',
     'support/harness.c',
     'support/json_report.c',
+    'support/machine.c',
     'support/made_up.c',
     dependencies: report,
   ),
@@ -37,8 +38,10 @@ every_test = {
 }
 
 names = [
+  'analysis/graph',
   'analysis/job',
   'analysis/leaks',
+  'analysis/ranks',
   'analysis/time',
   'collect/file_io',
   'cprof/classic',
@@ -62,9 +65,11 @@ names = [
 # The collector is the same in a sanitized build, so once is enough.
 if not is_sanitized
   names += [
+    'collect/events',
     'collect/flow',
     'collect/harmless',
     'collect/linking',
+    'collect/openmp',
     'collect/procmon',
     'collect/sampling',
     'project/rules',

@@ -1,5 +1,7 @@
 #include "analysis/activity.h"
 
+#include <glib/gi18n.h>
+
 /* MPI reserves both prefixes, in any case, so no routine of the user's has them. */
 static gboolean is_mpi_call(const char *name)
 {
@@ -36,4 +38,11 @@ gboolean activity_is_wait(const Code *code, FunctionId function)
             return marker_is_wait(marker);
     }
     return FALSE;
+}
+
+const char *activity_title(Activity activity)
+{
+    if (activity == ACTIVITY_WAITING)
+        return _("Waiting");
+    return activity == ACTIVITY_IN_MPI ? _("In MPI") : _("Computing");
 }

@@ -15,3 +15,5 @@ Activity *activities_by_stack(const Code *code);
 
 /* It is no routine, but stands for time spent waiting. */
 gboolean activity_is_wait(const Code *code, FunctionId function);
+
+const char *activity_title(Activity activity);

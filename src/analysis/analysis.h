@@ -11,7 +11,18 @@ enum {
     COLOUR_WAITING = -2,
     COLOUR_OTHER = -1,
     COLOUR_COUNT = 9,
+
+    /* In the charts that are of activities, and not of routines. */
+    COLOUR_WORKING = 0,
+    COLOUR_IN_MPI = 1,
 };
+
+static inline ColourIndex activity_colour(Activity activity)
+{
+    if (activity == ACTIVITY_WAITING)
+        return COLOUR_WAITING;
+    return activity == ACTIVITY_IN_MPI ? COLOUR_IN_MPI : COLOUR_WORKING;
+}
 
 typedef struct {
     const Profile *profile;

@@ -2,6 +2,8 @@
 
 #include "model/order.h"
 
+#include <glib/gi18n.h>
+
 /* More could not be read, nor laid out quickly. */
 enum {
     MOST_NODES = 80,
@@ -206,4 +208,19 @@ void call_graph_free(CallGraph *graph)
     g_array_unref(graph->nodes);
     g_array_unref(graph->edges);
     g_free(graph);
+}
+
+char *call_graph_describe_node(const Analysis *analysis, const GraphNode *node)
+{
+    g_autofree char *total = unit_format(UNIT_SHARE, analysis_share(analysis, node->total));
+    g_autofree char *self = unit_format(UNIT_SHARE, analysis_share(analysis, node->self));
+    return node->self.weight > 0 ? g_strdup_printf(_("%s, self %s"), total, self)
+                                 : g_steal_pointer(&total);
+}
+
+char *call_graph_describe_edge(const Analysis *analysis, const GraphEdge *edge)
+{
+    g_autofree char *share = unit_format(UNIT_SHARE, analysis_share(analysis, edge->cost));
+    g_autofree char *calls = unit_format(UNIT_COUNT, (double)edge->calls);
+    return edge->calls > 0 ? g_strdup_printf("%s, %s×", share, calls) : g_steal_pointer(&share);
 }

@@ -32,6 +32,10 @@ typedef struct {
 CallGraph *call_graph_new(const Analysis *analysis, double threshold, FunctionId focus);
 void call_graph_free(CallGraph *graph);
 
+/* Their labels. */
+char *call_graph_describe_node(const Analysis *analysis, const GraphNode *node);
+char *call_graph_describe_edge(const Analysis *analysis, const GraphEdge *edge);
+
 static inline const GraphNode *call_graph_node(const CallGraph *graph, guint position)
 {
     return &g_array_index(graph->nodes, GraphNode, position);

@@ -95,9 +95,11 @@ static void add_hot_spots(const Analysis *analysis, GArray *findings)
         if (activity_is_wait(analysis->code, function))
             continue;
 
-        Finding finding = {"hotspot",  _("Hot spot"),
-                           "routines", describe_hot_spot(analysis, function),
-                           function,   NO_ID};
+        const char *evidence =
+            flat_hottest_line(analysis->flat, function) != NULL ? "source" : "routines";
+        Finding finding = {"hotspot", _("Hot spot"),
+                           evidence,  describe_hot_spot(analysis, function),
+                           function,  NO_ID};
         g_array_append_val(findings, finding);
         named++;
     }

@@ -53,9 +53,7 @@ static FunctionId find_cause(const Ranks *ranks, guint slowest)
     double largest = 0;
 
     for (guint row = 0; row < ranks->rows->len; row++) {
-        double excess = ranks_amount(ranks, slowest, row);
-        for (guint i = 0; i < ranks->ranks->len; i++)
-            excess -= ranks_amount(ranks, i, row) / ranks->ranks->len;
+        double excess = ranks_amount(ranks, slowest, row) - ranks_row(ranks, row)->spread.mean;
         if (ranks_row(ranks, row)->activity == ACTIVITY_WORKING && excess > largest) {
             largest = excess;
             cause = ranks_row(ranks, row)->function;

@@ -1,6 +1,5 @@
 #include "analysis/ranks.h"
 
-#include "analysis/rank_costs.h"
 #include "model/order.h"
 
 #include <glib/gi18n.h>
@@ -118,6 +117,21 @@ static void add_rank(const RankCosts *costs, gpointer data)
     g_array_append_val(ranks->ranks, rank);
 }
 
+static void find_spread(const Ranks *ranks, guint index)
+{
+    RankRow *row = &g_array_index(ranks->rows, RankRow, index);
+    row->spread = (Spread){0, INFINITY, -INFINITY};
+
+    for (guint i = 0; i < ranks->ranks->len; i++) {
+        double amount = ranks_amount(ranks, i, index);
+        if (amount > row->spread.most)
+            row->rank_of_most = ranks_rank(ranks, i)->number;
+        row->spread.mean += amount / ranks->ranks->len;
+        row->spread.least = fmin(row->spread.least, amount);
+        row->spread.most = fmax(row->spread.most, amount);
+    }
+}
+
 Ranks *ranks_new(const Analysis *analysis)
 {
     guint rank_count = rank_costs_count_ranks(analysis);
@@ -136,6 +150,8 @@ Ranks *ranks_new(const Analysis *analysis)
     ranks->amounts = g_new(double, (gsize)rank_count * ranks->rows->len);
     ItemMap map = {analysis->costs, analysis->event, ranks->rows->len, row_of_stack};
     rank_costs_visit(analysis, &map, add_rank, &(Filling){ranks, analysis});
+    for (guint row = 0; row < ranks->rows->len; row++)
+        find_spread(ranks, row);
     return ranks;
 }
 

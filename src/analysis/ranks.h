@@ -1,12 +1,14 @@
 /* The costliest routines of each rank, with computing set apart from MPI. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/rank_costs.h"
 
 /* A routine's self cost, an MPI call with all that it does, or the rest of an activity. */
 typedef struct {
     Activity activity;
     FunctionId function; /* NO_ID for the rest. */
+    Spread spread;
+    int rank_of_most;
 } RankRow;
 
 /* Amounts are in the event's unit. */

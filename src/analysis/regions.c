@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-enum {
-    MOST_THREADS = 1024,
-};
-
 /* One region in one process. */
 typedef struct {
     RegionTally sum;
@@ -69,7 +65,7 @@ static GArray *sum_process(const Filter *filter, const Process *process)
     }
     for (guint i = 0; i < process->members->len; i++) {
         const MemberTally *tally = &g_array_index(process->members, MemberTally, i);
-        if (filter_keeps_tally(filter, process, tally->time) && tally->number < MOST_THREADS)
+        if (filter_keeps_tally(filter, process, tally->time) && tally->number < REGION_MOST_THREADS)
             add_member_tally(part_at(parts, positions, tally->place), tally);
     }
     return parts;

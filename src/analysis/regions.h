@@ -48,3 +48,24 @@ static inline const RegionThread *region_thread(const Region *region, guint numb
 {
     return &g_array_index(region->threads, RegionThread, number);
 }
+
+/* The table and the chart know a region, or with a number one of its threads, by one id. */
+enum {
+    REGION_MOST_THREADS = 1024,
+};
+
+static inline guint32 region_item(guint index, guint32 number)
+{
+    return index * (REGION_MOST_THREADS + 1) + (number != NO_ID ? number + 1 : 0);
+}
+
+static inline guint region_item_index(guint32 item)
+{
+    return item / (REGION_MOST_THREADS + 1);
+}
+
+/* NO_ID for the region itself. */
+static inline guint32 region_item_thread(guint32 item)
+{
+    return item % (REGION_MOST_THREADS + 1) - 1;
+}

@@ -164,6 +164,7 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
         (request->export_path != NULL && !export_check_name(request->export_path, error)))
         return NULL;
 
+    request->view_options.least_share = request->significance.threshold / 100;
     if (request->paths == NULL)
         request->paths = g_new0(char *, 1);
     request->view_options.routine = request->routine;

@@ -3,6 +3,7 @@
 #include "model/error.h"
 #include "report/callgrind.h"
 #include "report/csv.h"
+#include "report/dot.h"
 #include "report/folded.h"
 #include "report/json.h"
 #include "report/text.h"
@@ -89,13 +90,20 @@ static gboolean print_sddf(const Request *request, const Analysis *analysis, GSt
     return sddf_write(analysis, stdout, error);
 }
 
+static gboolean print_dot(const Request *request, const Analysis *analysis, GString *output,
+                          GError **error)
+{
+    dot_render(analysis, view_graph_threshold(&request->view_options), output);
+    return check_has_samples(analysis, error);
+}
+
 static const struct {
     const char *name;
     Printer print;
 } printers[] = {
     {"text", print_text},     {"json", print_json},           {"csv", print_csv},
-    {"folded", print_folded}, {"callgrind", print_callgrind}, {"chrome", print_chrome},
-    {"sddf", print_sddf},
+    {"folded", print_folded}, {"callgrind", print_callgrind}, {"dot", print_dot},
+    {"chrome", print_chrome}, {"sddf", print_sddf},
 };
 
 char *printers_list(void)

@@ -31,6 +31,10 @@ const char *papi_set_watch(int set, const char *event, uint64_t threshold,
     return ABSENT;
 }
 
+void papi_thread_end(void)
+{
+}
+
 const char *papi_set_start(int set)
 {
     return ABSENT;

@@ -21,10 +21,12 @@
     X(num_components)                                                                              \
     X(overflow)                                                                                    \
     X(read)                                                                                        \
+    X(register_thread)                                                                             \
     X(start)                                                                                       \
     X(stop)                                                                                        \
     X(strerror)                                                                                    \
-    X(thread_init)
+    X(thread_init)                                                                                 \
+    X(unregister_thread)
 
 typedef struct {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument names a member. */

@@ -77,8 +77,11 @@ static int create_set(int *set, int event, bool is_shared)
 
 const char *papi_set_add(int *set, const char *event, bool is_shared)
 {
+    /* PAPI looks names up in the thread's own state, which it does not make by itself. */
     int code = 0;
-    int error = papi.event_name_to_code(event, &code);
+    int error = papi.register_thread();
+    if (error == PAPI_OK)
+        error = papi.event_name_to_code(event, &code);
     if (error != PAPI_OK)
         return explain_absence(error, "neither the kernel nor PAPI has an event of that name");
 
@@ -142,6 +145,12 @@ void papi_set_destroy(int *set)
     papi.cleanup_eventset(*set);
     papi.destroy_eventset(set);
     *set = PAPI_NO_SET;
+}
+
+void papi_thread_end(void)
+{
+    if (papi.unregister_thread != NULL)
+        papi.unregister_thread();
 }
 
 static void ignore_overflow(int set, void *address, long long overflowed, void *context)

@@ -30,6 +30,9 @@ uint32_t papi_set_overflowed_events(int set, long long overflowed);
 
 void papi_set_destroy(int *set);
 
+/* Does nothing while the thread still has a set. */
+void papi_thread_end(void);
+
 /* Whether the event can be sampled or, with a threshold of 0, counted. */
 const char *papi_event_try(const char *event, uint64_t threshold);
 

@@ -35,24 +35,44 @@ static void add_cell(GString *output, const Table *table, const Column *column, 
         g_string_append(output, g_ascii_formatd(number, sizeof number, "%.15g", cell.number));
 }
 
+/* Every column, empty or not, so that scripts can count on them; then those that depend on the run.
+ * NULL stands for the depth, which has to keep the place where scripts have always found it. */
+static GPtrArray *list_columns(const Table *table)
+{
+    GPtrArray *columns = g_ptr_array_new();
+    gboolean lacks_depth = table->kind->depth != NULL;
+
+    for (const Column *column = table->kind->columns; column->key != NULL; column++) {
+        g_ptr_array_add(columns, (gpointer)column);
+        if (lacks_depth && (strcmp(column->key, "module") == 0 || column[1].key == NULL)) {
+            g_ptr_array_add(columns, NULL);
+            lacks_depth = FALSE;
+        }
+    }
+    for (guint i = 0; i < table->columns->len; i++) {
+        if (!g_ptr_array_find(columns, table_column(table, i), NULL))
+            g_ptr_array_add(columns, (gpointer)table_column(table, i));
+    }
+    return columns;
+}
+
 void csv_render(const Table *table, GString *output)
 {
-    /* Every column, empty or not, so that scripts can count on them. */
-    const Column *columns = table->kind->columns;
-    gboolean has_depth = table->kind->depth != NULL;
+    g_autoptr(GPtrArray) columns = list_columns(table);
 
-    for (const Column *column = columns; column->key != NULL; column++)
-        g_string_append_printf(output, column == columns ? "%s" : ",%s", column->key);
-    g_string_append(output, has_depth ? ",depth\n" : "\n");
+    for (guint i = 0; i < columns->len; i++) {
+        const Column *column = columns->pdata[i];
+        add_text(output, column != NULL ? column->key : "depth");
+        g_string_append_c(output, i + 1 < columns->len ? ',' : '\n');
+    }
 
     for (guint row = 0; row < table->items->len; row++) {
-        for (const Column *column = columns; column->key != NULL; column++) {
-            if (column != columns)
-                g_string_append_c(output, ',');
-            add_cell(output, table, column, table_item(table, row));
+        for (guint i = 0; i < columns->len; i++) {
+            if (columns->pdata[i] != NULL)
+                add_cell(output, table, columns->pdata[i], table_item(table, row));
+            else
+                g_string_append_printf(output, "%u", table_depth(table, table_item(table, row)));
+            g_string_append_c(output, i + 1 < columns->len ? ',' : '\n');
         }
-        if (has_depth)
-            g_string_append_printf(output, ",%u", table_depth(table, table_item(table, row)));
-        g_string_append_c(output, '\n');
     }
 }

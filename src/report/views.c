@@ -1,5 +1,8 @@
 #include "report/views.h"
 
+#include "analysis/call_graph.h"
+#include "analysis/findings.h"
+
 #include <glib/gi18n.h>
 
 /* Each is defined by its file in views/. */
@@ -9,12 +12,15 @@ extern const View hits_view;
 extern const View source_view;
 extern const View tree_view;
 extern const View flame_view;
+extern const View graph_view;
 extern const View flow_view;
 extern const View blocks_view;
 extern const View compare_view;
 extern const View memory_view;
 extern const View job_view;
 extern const View files_view;
+extern const View ranks_view;
+extern const View regions_view;
 
 /* clang-format off */
 const View *const views[] = {
@@ -24,12 +30,15 @@ const View *const views[] = {
     &source_view,
     &tree_view,
     &flame_view,
+    &graph_view,
     &flow_view,
     &blocks_view,
     &compare_view,
     &memory_view,
     &job_view,
     &files_view,
+    &ranks_view,
+    &regions_view,
     NULL,
 };
 /* clang-format on */
@@ -71,4 +80,17 @@ Document *view_make_document(const View *view, const Analysis *analysis, const V
             add_view(document, *next, analysis, options);
     }
     return document;
+}
+
+void view_add_own_findings(Document *document, const Analysis *analysis, const char *name)
+{
+    for (guint i = 0; i < analysis->findings->len; i++) {
+        if (strcmp(analysis_finding(analysis, i)->view, name) == 0)
+            document_add_text(document, BLOCK_BULLET, analysis_finding(analysis, i)->text);
+    }
+}
+
+double view_graph_threshold(const ViewOptions *options)
+{
+    return options->least_share > 0 ? options->least_share : CALL_GRAPH_USUAL_THRESHOLD;
 }

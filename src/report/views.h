@@ -16,6 +16,7 @@ typedef struct {
     gboolean is_bottom_up; /* Only that tree is wanted. */
     guint64 bucket_size;
     const char *routine; /* The one to show the source of, or NULL for the hottest. */
+    double least_share;  /* For a routine to be in the call graph, or 0 for the usual. */
     GroupKind grouping;
     Paper paper;
 } ViewOptions;
@@ -40,6 +41,11 @@ const View *view_named(const char *name);
 /* One view, or with NULL every view that has data. */
 Document *view_make_document(const View *view, const Analysis *analysis,
                              const ViewOptions *options);
+
+/* As bullets: those whose evidence is the view of this name. */
+void view_add_own_findings(Document *document, const Analysis *analysis, const char *name);
+
+double view_graph_threshold(const ViewOptions *options);
 
 #define VIEW_WITHOUT_SAMPLES N_("There are no CPU samples here. Record some with: vmon PROGRAM")
 #define VIEW_WITHOUT_LINES                                                                         \

@@ -2,6 +2,7 @@
 
 #include "analysis/flow.h"
 #include "tables/cells.h"
+#include "tables/spread_columns.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -73,11 +74,19 @@ static const Column columns[] = {
     {"total", N_("With callees"), CELL_SECONDS, 0, total},
     {"inline_factor", N_("In-line factor"), CELL_FACTOR, 0, inline_factor},
     {"note", N_("Time is"), CELL_WORD, COLUMN_HIDES_IF_EMPTY, note},
+    SPREAD_COLUMNS(CELL_SECONDS),
     {0},
 };
 
 Table *flow_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns, .function = function_of};
-    return table_new(&kind, analysis, NULL, g_array_copy(analysis->flow->flat->functions));
+    static const TableKind kind = {
+        .columns = columns, .function = function_of, .free_source = spread_source_free};
+    const Flow *flow = analysis->flow;
+
+    ItemMap map = {flow->costs, profile_traced_event(analysis->profile),
+                   analysis->code->functions->len};
+    Spread *spreads = spread_over_ranks(analysis, map, spread_function_of_stack, flow->tree);
+    return table_new(&kind, analysis, spread_source_new(spreads),
+                     g_array_copy(flow->flat->functions));
 }

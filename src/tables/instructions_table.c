@@ -2,6 +2,7 @@
 
 #include "model/order.h"
 #include "tables/cells.h"
+#include "tables/spread_columns.h"
 
 #include <glib/gi18n.h>
 
@@ -38,6 +39,7 @@ static const Column columns[] = {
     {"address", N_("Address"), CELL_ADDRESS, 0, address},
     {"hits", N_("Hits"), CELL_COUNT, 0, hits},
     {"share", N_("Share"), CELL_SHARE, COLUMN_HAS_BAR, share},
+    SPREAD_COLUMNS(CELL_AMOUNT),
     {0},
 };
 
@@ -54,9 +56,15 @@ static int compare_costs(gconstpointer first, gconstpointer second, gpointer dat
                            code_location(analysis->code, b)->address);
 }
 
+static guint32 location_of_stack(const Analysis *analysis, StackId stack, gconstpointer unused)
+{
+    return code_stack(analysis->code, stack)->location;
+}
+
 Table *instructions_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns, .function = function_of};
+    static const TableKind kind = {
+        .columns = columns, .function = function_of, .free_source = spread_source_free};
 
     GArray *items = g_array_new(FALSE, FALSE, sizeof(ItemId));
     for (LocationId id = 0; id < analysis->code->locations->len; id++) {
@@ -64,5 +72,8 @@ Table *instructions_table_new(const Analysis *analysis)
             g_array_append_val(items, id);
     }
     g_array_sort_with_data(items, compare_costs, (gpointer)analysis);
-    return table_new(&kind, analysis, NULL, items);
+
+    ItemMap map = {analysis->costs, analysis->event, analysis->code->locations->len};
+    Spread *spreads = spread_over_ranks(analysis, map, location_of_stack, NULL);
+    return table_new(&kind, analysis, spread_source_new(spreads), items);
 }

@@ -1,8 +1,10 @@
 tables_sources = files(
   'blocks_table.c',
+  'calls_table.c',
   'cells.c',
   'changes_table.c',
   'commands_table.c',
+  'counts_table.c',
   'disassembly_table.c',
   'files_table.c',
   'flow_table.c',
@@ -12,7 +14,10 @@ tables_sources = files(
   'listing_table.c',
   'neighbours_table.c',
   'processes_table.c',
+  'ranks_table.c',
+  'regions_table.c',
   'routines_table.c',
+  'spread_columns.c',
   'table.c',
   'tree_table.c',
 )

@@ -32,24 +32,30 @@ static Cell host(const Table *table, ItemId item)
     return cell_text(matters ? process_of(table, item)->key.host : NULL);
 }
 
+/* Other tools' files do not tell these. */
+static Cell if_known(const Table *table, ItemId item, double number)
+{
+    return cell_number(process_of(table, item)->only_file == NULL || number > 0 ? number : NAN);
+}
+
 static Cell elapsed(const Table *table, ItemId item)
 {
-    return cell_number(process_of(table, item)->duration);
+    return if_known(table, item, process_of(table, item)->duration);
 }
 
 static Cell user_time(const Table *table, ItemId item)
 {
-    return cell_number(process_of(table, item)->user_seconds);
+    return if_known(table, item, process_of(table, item)->user_seconds);
 }
 
 static Cell system_time(const Table *table, ItemId item)
 {
-    return cell_number(process_of(table, item)->system_seconds);
+    return if_known(table, item, process_of(table, item)->system_seconds);
 }
 
 static Cell peak(const Table *table, ItemId item)
 {
-    return cell_number(process_of(table, item)->peak_resident_bytes);
+    return if_known(table, item, process_of(table, item)->peak_resident_bytes);
 }
 
 static Cell growth(const Table *table, ItemId item)

@@ -1,6 +1,7 @@
 #include "tables/tree_table.h"
 
-#include "tables/cells.h"
+#include "tables/call_cells.h"
+#include "tables/spread_columns.h"
 
 #include <glib/gi18n.h>
 
@@ -8,6 +9,7 @@
 #define HOT_CHILD_SHARE 0.25
 
 typedef struct {
+    SpreadSource spreads; /* Of a top-down tree. */
     CallTree *tree;
     CallTree *own_tree; /* A bottom-up one is the table's to free. */
     GHashTable *open_nodes;
@@ -19,7 +21,7 @@ static void outline_free(gpointer data)
     Outline *outline = data;
     g_clear_pointer(&outline->own_tree, call_tree_free);
     g_hash_table_unref(outline->open_nodes);
-    g_free(outline);
+    spread_source_free(outline);
 }
 
 static const CallNode *node_of(const Table *table, ItemId item)
@@ -150,6 +152,33 @@ static Cell self(const Table *table, ItemId item)
     return cell_amount(table, node_of(table, item)->self);
 }
 
+static Cell calls(const Table *table, ItemId item)
+{
+    return cell_calls(table, node_of(table, item)->self);
+}
+
+/* From the bottom up, a node's total is the first-level routine's own. */
+static Cell calls_by_this_way(const Table *table, ItemId item)
+{
+    return cell_calls(table, node_of(table, item)->total);
+}
+
+static guint32 node_of_stack(const Analysis *analysis, StackId stack, gconstpointer unused)
+{
+    return call_tree_node_of_stack(analysis->top_down, stack);
+}
+
+static Spread *spread_totals(const Analysis *analysis)
+{
+    guint count = call_tree_node_count(analysis->top_down);
+    g_autofree guint32 *parents = g_new(guint32, count);
+    for (NodeId id = 0; id < count; id++)
+        parents[id] = call_tree_node(analysis->top_down, id)->parent;
+
+    ItemMap map = {analysis->costs, analysis->event, count, .parent_of_item = parents};
+    return spread_over_ranks(analysis, map, node_of_stack, NULL);
+}
+
 static const Column top_down_columns[] = {
     {"routine", N_("Routine and what it calls"), CELL_TEXT, COLUMN_NAMES_ROW,
      cell_of_function_name},
@@ -157,6 +186,8 @@ static const Column top_down_columns[] = {
     {"total_share", N_("Total %"), CELL_SHARE, COLUMN_HAS_BAR, total_share},
     {"self", N_("Self"), CELL_AMOUNT, 0, self},
     {"module", N_("Module"), CELL_TEXT, 0, cell_of_module_name},
+    {"calls", N_("Calls"), CELL_COUNT, COLUMN_HIDES_IF_EMPTY, calls},
+    SPREAD_COLUMNS(CELL_AMOUNT),
     {0},
 };
 
@@ -165,6 +196,7 @@ static const Column bottom_up_columns[] = {
     {"self", N_("Self"), CELL_AMOUNT, 0, total},
     {"self_share", N_("Self %"), CELL_SHARE, COLUMN_HAS_BAR, total_share},
     {"module", N_("Module"), CELL_TEXT, 0, cell_of_module_name},
+    {"calls", N_("Calls"), CELL_COUNT, COLUMN_HIDES_IF_EMPTY, calls_by_this_way},
     {0},
 };
 
@@ -184,6 +216,8 @@ Table *tree_table_new(const Analysis *analysis, TreeDirection direction, double 
     Outline *outline = g_new0(Outline, 1);
     if (direction == TREE_BOTTOM_UP)
         outline->own_tree = call_tree_new_bottom_up(analysis->code, analysis->top_down);
+    else
+        outline->spreads.by_item = spread_totals(analysis);
     outline->tree = direction == TREE_BOTTOM_UP ? outline->own_tree : analysis->top_down;
     outline->open_nodes = g_hash_table_new(NULL, NULL);
     outline->hottest = open_hot_path(outline);

@@ -1,8 +1,12 @@
 #include "vprof/controls.h"
 
+#include "analysis/span.h"
 #include "charts/flame.h"
+#include "charts/graph.h"
 #include "charts/histogram.h"
 #include "charts/memory_plot.h"
+#include "tables/counts_table.h"
+#include "tables/regions_table.h"
 #include "tables/tree_table.h"
 #include "vprof/source_pane.h"
 
@@ -170,6 +174,71 @@ static void add_flame_controls(VprofPage *page, const ViewOptions *options)
                                 _("Put the hot spots at the bottom, with their callers on top"));
 }
 
+static const double graph_thresholds[] = {0.001, 0.005, 0.01, 0.02, 0.05, 0.1};
+
+static void on_threshold_chosen(VprofPage *page, GParamSpec *property, GtkDropDown *choice)
+{
+    graph_set_threshold(chart_of(page), graph_thresholds[gtk_drop_down_get_selected(choice)]);
+    redraw(page);
+}
+
+static void on_focus_clicked(VprofPage *page)
+{
+    graph_set_focus(chart_of(page), vprof_page_get_function(page));
+    redraw(page);
+}
+
+static void on_whole_graph_clicked(VprofPage *page)
+{
+    graph_set_focus(chart_of(page), NO_ID);
+    redraw(page);
+}
+
+static void add_button(VprofPage *page, const char *label, const char *tooltip,
+                       void (*on_clicked)(VprofPage *))
+{
+    GtkWidget *button = gtk_button_new_with_mnemonic(label);
+    gtk_widget_set_tooltip_text(button, tooltip);
+    g_signal_connect_object(button, "clicked", G_CALLBACK(on_clicked), page, G_CONNECT_SWAPPED);
+    vprof_page_add_control(page, NULL, button);
+}
+
+static void add_graph_controls(VprofPage *page, const ViewOptions *options)
+{
+    if (vprof_page_get_chart_view(page) == NULL)
+        return;
+
+    GtkStringList *shares = gtk_string_list_new(NULL);
+    guint chosen = 0;
+    for (guint i = 0; i < G_N_ELEMENTS(graph_thresholds); i++) {
+        gtk_string_list_take(shares, unit_format(UNIT_SHARE, graph_thresholds[i]));
+        chosen = graph_thresholds[i] <= view_graph_threshold(options) ? i : chosen;
+    }
+
+    add_choice(page, _("_Threshold"), shares, chosen, on_threshold_chosen);
+    add_button(page, _("F_ocus"), _("Show only what passes through the selected routine"),
+               on_focus_clicked);
+    add_button(page, _("_Whole Graph"), _("Undo the focus"), on_whole_graph_clicked);
+}
+
+/* The chart shows regions, and knows nothing of the other table's rows. */
+static void on_counts_toggled(VprofPage *page, GtkCheckButton *button)
+{
+    const Analysis *analysis = vprof_page_get_analysis(page);
+    gboolean shows_counts = gtk_check_button_get_active(button);
+
+    gtk_widget_set_visible(GTK_WIDGET(vprof_page_get_chart_view(page)), !shows_counts);
+    vprof_page_replace_table(page, shows_counts ? counts_table_new(analysis)
+                                                : regions_table_new(analysis));
+}
+
+static void add_regions_controls(VprofPage *page, const ViewOptions *options)
+{
+    const Analysis *analysis = vprof_page_get_analysis(page);
+    if (analysis->regions->len > 0 && analysis->span != NULL && analysis->span->counts->len > 0)
+        add_switch(page, _("Exact _Counts"), FALSE, on_counts_toggled);
+}
+
 static void on_metric_chosen(VprofPage *page, GParamSpec *property, GtkDropDown *choice)
 {
     memory_plot_set_metric(chart_of(page), gtk_drop_down_get_selected(choice));
@@ -202,8 +271,10 @@ void controls_add(VprofPage *page, const View *view, const ViewOptions *options)
         const char *view;
         void (*add)(VprofPage *page, const ViewOptions *options);
     } controls[] = {
-        {"hits", add_hits_controls},   {"source", source_pane_add_to},  {"tree", add_tree_controls},
-        {"flame", add_flame_controls}, {"memory", add_memory_controls},
+        {"hits", add_hits_controls},       {"source", source_pane_add_to},
+        {"tree", add_tree_controls},       {"flame", add_flame_controls},
+        {"memory", add_memory_controls},   {"graph", add_graph_controls},
+        {"regions", add_regions_controls},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(controls); i++) {

@@ -7,7 +7,7 @@ as_users_do = {
 }
 
 programs = []
-foreach name : ['awkward', 'growth', 'shapes', 'shares', 'traffic']
+foreach name : ['awkward', 'deny_perf', 'growth', 'shapes', 'shares', 'traffic']
   programs += executable(name, name + '.c', build_rpath: '$ORIGIN', kwargs: as_users_do)
 endforeach
 

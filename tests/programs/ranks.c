@@ -12,12 +12,12 @@ static NOINLINE void unwanted(void)
 
 static NOINLINE void heavy(int parts)
 {
-    WORK_FOR(0.03 * parts);
+    WORK_FOR(0.3 * parts);
 }
 
 static NOINLINE void light(void)
 {
-    WORK_FOR(0.01);
+    WORK_FOR(0.1);
 }
 
 int main(int argc, char **argv)
@@ -29,11 +29,9 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
 
-    for (int step = 0; step < 10; step++) {
-        heavy(rank == size - 1 && argc == 1 ? 3 : 1);
-        light();
-        MPI_Barrier(MPI_COMM_WORLD);
-    }
+    heavy(rank == size - 1 && argc == 1 ? 3 : 1);
+    light();
+    MPI_Barrier(MPI_COMM_WORLD);
     MPI_Finalize();
     unwanted();
     return EXIT_SUCCESS;

@@ -80,7 +80,10 @@ void sources_stop(Sources *sources)
     cpu_timer_stop(&sources->timer);
     for (size_t i = 0; i < EVENT_LIST_CAPACITY; i++)
         perf_source_stop(&sources->perf[i]);
-    sources_stop_papi(sources);
+    if (sources->papi_set != PAPI_NO_SET) {
+        sources_stop_papi(sources);
+        papi_thread_end();
+    }
 }
 
 /* A long run's samples grow rarer and heavier, so that its file grows ever more slowly. */

@@ -1,0 +1,232 @@
+#include "charts/graph.h"
+
+#include "charts/graph_drawing.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MARGIN 12.0
+#define CAPTION_HEIGHT 22.0
+#define LARGEST_FITTED_SCALE 1.15
+#define DEEPEST_ZOOM 16.0
+
+typedef struct {
+    Chart chart;
+    double threshold;
+    FunctionId focus;
+    GraphDrawing drawing;
+
+    /* Both run from 0 to 1 over the plot, into which the whole graph is fitted. */
+    Viewport level;
+    Viewport upright;
+} Graph;
+
+static void rebuild(Graph *graph)
+{
+    graph_drawing_clear(&graph->drawing);
+    graph_drawing_init(&graph->drawing, graph->chart.analysis,
+                       call_graph_new(graph->chart.analysis, graph->threshold, graph->focus));
+    graph->level = graph->upright = viewport_over(0, 1, 1 / DEEPEST_ZOOM);
+}
+
+/* From the layout to the screen. */
+static cairo_matrix_t placement(const Graph *graph)
+{
+    const GraphLayout *layout = graph->drawing.layout;
+    Box plot = graph->chart.plot;
+    double zoom = 1 / viewport_span(&graph->level);
+    double fit =
+        fmin(fmin(plot.width / layout->width, plot.height / layout->height), LARGEST_FITTED_SCALE);
+
+    double left = (plot.width - fit * layout->width) / 2 - graph->level.from * plot.width;
+    double top = (plot.height - fit * layout->height) / 2 - graph->upright.from * plot.height;
+    return (cairo_matrix_t){zoom * fit,         0, 0, zoom * fit, plot.x + zoom * left,
+                            plot.y + zoom * top};
+}
+
+static guint32 position_of(const Graph *graph, FunctionId function)
+{
+    for (guint i = 0; i < graph->drawing.graph->nodes->len; i++) {
+        if (call_graph_node(graph->drawing.graph, i)->function == function)
+            return i;
+    }
+    return NO_ID;
+}
+
+static char *make_caption(const Graph *graph)
+{
+    const CallGraph *calls = graph->drawing.graph;
+    guint count = calls->nodes->len + calls->left_out;
+    g_autofree char *share = unit_format(UNIT_SHARE, graph->threshold);
+    if (graph->drawing.layout == NULL)
+        return g_strdup(_("graphviz could not lay out the graph; its dot plugin may be missing."));
+
+    g_autofree char *shown = g_strdup_printf(
+        ngettext("%u of %u routine, from %s on", "%u of %u routines, from %s on", count),
+        calls->nodes->len, count, share);
+    if (graph->focus == NO_ID)
+        return g_steal_pointer(&shown);
+    return g_strdup_printf(_("Only through %s: %s"),
+                           code_function(graph->chart.analysis->code, graph->focus)->name, shown);
+}
+
+static void draw(Chart *chart, Canvas *canvas)
+{
+    Graph *graph = (Graph *)chart;
+    Box bounds = chart->bounds;
+    chart->plot =
+        (Box){MARGIN, MARGIN, bounds.width - 2 * MARGIN, bounds.height - MARGIN - CAPTION_HEIGHT};
+
+    g_autofree char *caption = make_caption(graph);
+    canvas_text(
+        canvas, (Point){MARGIN, bounds.height - CAPTION_HEIGHT / 2}, caption,
+        (TextStyle){.size = SMALL_TEXT_SIZE, .is_dim = TRUE, .max_width = chart->plot.width});
+    if (graph->drawing.layout == NULL)
+        return;
+
+    cairo_matrix_t matrix = placement(graph);
+    cairo_save(canvas->cr);
+    canvas_clip(canvas, (Box){0, 0, bounds.width, bounds.height - CAPTION_HEIGHT + 2});
+    cairo_transform(canvas->cr, &matrix);
+    graph_drawing_draw(&graph->drawing, canvas, position_of(graph, chart->selected));
+    cairo_restore(canvas->cr);
+}
+
+static guint32 item_at(Chart *chart, Point point)
+{
+    const Graph *graph = (Graph *)chart;
+    if (graph->drawing.layout == NULL)
+        return NO_ID;
+
+    cairo_matrix_t matrix = placement(graph);
+    cairo_matrix_invert(&matrix);
+    cairo_matrix_transform_point(&matrix, &point.x, &point.y);
+
+    for (guint i = 0; i < graph->drawing.graph->nodes->len; i++) {
+        if (box_holds(graph->drawing.layout->boxes[i], point))
+            return call_graph_node(graph->drawing.graph, i)->function;
+    }
+    return NO_ID;
+}
+
+static Readout *read_out(Chart *chart, Point point)
+{
+    const Graph *graph = (Graph *)chart;
+    const Analysis *analysis = chart->analysis;
+    FunctionId id = item_at(chart, point);
+    if (id == NO_ID)
+        return NULL;
+
+    const GraphNode *node = call_graph_node(graph->drawing.graph, position_of(graph, id));
+    const Function *function = code_function(analysis->code, id);
+    Readout *readout = readout_new(g_strdup(function->name));
+    readout_add(readout, _("Total"), analysis_describe_cost(analysis, node->total));
+    readout_add(readout, _("Self"), analysis_describe_cost(analysis, node->self));
+    if (node->calls > 0)
+        readout_add(readout, _("Calls"), unit_format(UNIT_COUNT, (double)node->calls));
+    readout_add(readout, _("Module"),
+                g_strdup(code_module(analysis->code, function->module)->name));
+    return readout;
+}
+
+static Point centre_on_screen(const Graph *graph, guint position)
+{
+    Box box = graph->drawing.layout->boxes[position];
+    Point centre = {box.x + box.width / 2, box.y + box.height / 2};
+    cairo_matrix_t matrix = placement(graph);
+    cairo_matrix_transform_point(&matrix, &centre.x, &centre.y);
+    return centre;
+}
+
+static void reveal(Chart *chart)
+{
+    const Graph *graph = (Graph *)chart;
+    guint32 position = position_of(graph, chart->selected);
+    if (position == NO_ID || graph->drawing.layout == NULL)
+        return;
+
+    Point centre = centre_on_screen(graph, position);
+    Box plot = chart->plot;
+    if (!box_holds(plot, centre))
+        chart_drag(chart, (Point){plot.x + plot.width / 2 - centre.x,
+                                  plot.y + plot.height / 2 - centre.y});
+}
+
+/* Up and down follow the costliest arrow; left and right go by cost. */
+static guint32 neighbour_of(const CallGraph *calls, guint position, ChartStep direction)
+{
+    guint count = calls->nodes->len;
+    if (direction == CHART_STEP_LEFT || direction == CHART_STEP_RIGHT)
+        return (direction == CHART_STEP_RIGHT ? position + 1 : position + count - 1) % count;
+
+    for (guint i = 0; i < calls->edges->len; i++) {
+        const GraphEdge *edge = call_graph_edge(calls, i);
+        guint from = direction == CHART_STEP_DOWN ? edge->caller : edge->callee;
+        if (from == position && edge->caller != edge->callee)
+            return direction == CHART_STEP_DOWN ? edge->callee : edge->caller;
+    }
+    return position;
+}
+
+static void step(Chart *chart, ChartStep direction)
+{
+    const Graph *graph = (Graph *)chart;
+    const CallGraph *calls = graph->drawing.graph;
+    if (graph->drawing.layout == NULL || calls->nodes->len == 0)
+        return;
+
+    guint32 position = position_of(graph, chart->selected);
+    position = position != NO_ID ? neighbour_of(calls, position, direction) : 0;
+    chart->selected = call_graph_node(calls, position)->function;
+    reveal(chart);
+    chart_point_at(chart, centre_on_screen(graph, position));
+}
+
+static void zoom_to_selection(Chart *chart)
+{
+    graph_set_focus(chart, chart->selected != ((Graph *)chart)->focus ? chart->selected : NO_ID);
+}
+
+static void graph_free(Chart *chart)
+{
+    graph_drawing_clear(&((Graph *)chart)->drawing);
+    g_free(chart);
+}
+
+Chart *graph_new(const Analysis *analysis, double threshold)
+{
+    static const ChartKind kind = {.draw = draw,
+                                   .item_at = item_at,
+                                   .read_out = read_out,
+                                   .step = step,
+                                   .reveal = reveal,
+                                   .zoom_to_selection = zoom_to_selection,
+                                   .free = graph_free};
+
+    Graph *graph = g_new0(Graph, 1);
+    graph->chart = chart_base(&kind, analysis);
+    graph->chart.viewport = &graph->level;
+    graph->chart.upright_viewport = &graph->upright;
+    graph->threshold = threshold;
+    graph->focus = NO_ID;
+    rebuild(graph);
+    return &graph->chart;
+}
+
+void graph_set_threshold(Chart *chart, double threshold)
+{
+    ((Graph *)chart)->threshold = threshold;
+    rebuild((Graph *)chart);
+}
+
+void graph_set_focus(Chart *chart, FunctionId focus)
+{
+    ((Graph *)chart)->focus = focus;
+    rebuild((Graph *)chart);
+}
+
+double graph_natural_height(const Chart *chart)
+{
+    const GraphLayout *layout = ((const Graph *)chart)->drawing.layout;
+    return MARGIN + CAPTION_HEIGHT + (layout != NULL ? layout->height : 0);
+}

@@ -1,0 +1,117 @@
+#include "tables/regions_table.h"
+
+#include "tables/cells.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static const Region *region_of(const Table *table, ItemId item)
+{
+    return analysis_region(table->analysis, region_item_index(item));
+}
+
+static guint depth_of(const Table *table, ItemId item)
+{
+    return region_item_thread(item) != NO_ID;
+}
+
+static FunctionId function_of(const Table *table, ItemId item)
+{
+    return region_of(table, item)->function;
+}
+
+/* A region's own row has the mean of its threads. */
+static RegionThread times_of(const Table *table, ItemId item)
+{
+    const Region *region = region_of(table, item);
+    if (region_item_thread(item) != NO_ID)
+        return *region_thread(region, region_item_thread(item));
+
+    RegionThread mean = {0};
+    for (guint number = 0; number < region->threads->len; number++) {
+        mean.work_seconds += region_thread(region, number)->work_seconds / region->threads->len;
+        mean.wait_seconds += region_thread(region, number)->wait_seconds / region->threads->len;
+    }
+    return mean;
+}
+
+static Cell name(const Table *table, ItemId item)
+{
+    const GPtrArray *thread_names = table->source;
+    guint32 thread = region_item_thread(item);
+    return cell_text(thread != NO_ID ? thread_names->pdata[thread] : region_of(table, item)->name);
+}
+
+static Cell of_region(ItemId item, double number)
+{
+    return cell_number(region_item_thread(item) == NO_ID ? number : NAN);
+}
+
+static Cell entries(const Table *table, ItemId item)
+{
+    return of_region(item, region_of(table, item)->entries);
+}
+
+static Cell elapsed(const Table *table, ItemId item)
+{
+    return of_region(item, region_of(table, item)->seconds);
+}
+
+static Cell imbalance(const Table *table, ItemId item)
+{
+    return of_region(item, region_of(table, item)->imbalance_seconds);
+}
+
+static Cell work(const Table *table, ItemId item)
+{
+    return cell_number(times_of(table, item).work_seconds);
+}
+
+static Cell waiting(const Table *table, ItemId item)
+{
+    return cell_number(times_of(table, item).wait_seconds);
+}
+
+static Cell work_share(const Table *table, ItemId item)
+{
+    RegionThread times = times_of(table, item);
+    double whole = times.work_seconds + times.wait_seconds;
+    return cell_number(whole > 0 ? times.work_seconds / whole : NAN);
+}
+
+static ColourIndex colour_of(const Table *table, ItemId item)
+{
+    return COLOUR_WORKING;
+}
+
+static const Column columns[] = {
+    {"region", N_("Region and its threads"), CELL_TEXT, COLUMN_NAMES_ROW, name},
+    {"entries", N_("Entries"), CELL_COUNT, 0, entries},
+    {"elapsed", N_("Elapsed"), CELL_SECONDS, 0, elapsed},
+    {"work", N_("Work"), CELL_SECONDS, 0, work},
+    {"wait", N_("Wait"), CELL_SECONDS, 0, waiting},
+    {"work_share", N_("Working %"), CELL_SHARE, COLUMN_HAS_BAR, work_share},
+    {"imbalance", N_("Lost to imbalance"), CELL_SECONDS, 0, imbalance},
+    {0},
+};
+
+Table *regions_table_new(const Analysis *analysis)
+{
+    static const TableKind kind = {.columns = columns,
+                                   .function = function_of,
+                                   .colour = colour_of,
+                                   .depth = depth_of,
+                                   .free_source = (GDestroyNotify)g_ptr_array_unref};
+    GPtrArray *thread_names = g_ptr_array_new_with_free_func(g_free);
+    GArray *items = g_array_new(FALSE, FALSE, sizeof(ItemId));
+
+    for (guint i = 0; i < analysis->regions->len; i++) {
+        g_array_append_vals(items, &(ItemId){region_item(i, NO_ID)}, 1);
+        for (guint number = 0; number < analysis_region(analysis, i)->threads->len; number++) {
+            g_array_append_vals(items, &(ItemId){region_item(i, number)}, 1);
+            if (number == thread_names->len)
+                g_ptr_array_add(thread_names, g_strdup_printf(_("thread %u"), number));
+        }
+    }
+    return table_new(&kind, analysis, thread_names, items);
+}

@@ -1,0 +1,80 @@
+/* Records MPI jobs whose ranks' work is known. */
+
+#include "support/compile.h"
+#include "support/json_report.h"
+#include "support/mpi.h"
+
+#define SLACK 0.06
+
+static double csv_value(const char *view, const char *routine, const char *column)
+{
+    g_autofree char *value = shell_output(
+        "cprof --view %s --format csv run | awk -F, 'NR == 1 {for (i = 1; i <= NF; i++) at[$i] = i}"
+        " $1 ~ /%s$/ {print $at[\"%s\"]}'",
+        view, routine, column);
+    g_assert_cmpuint(count_lines(value), ==, 1);
+    return g_ascii_strtod(value, NULL);
+}
+
+static void assert_last_rank_is_slow(void)
+{
+    static const char *const views[] = {"routines", "tree", "ranks"};
+
+    g_autoptr(Report) report = report_of("run");
+    JsonObject *finding = report_find(report, "findings", "text", "is in heavy.");
+    g_assert_cmpstr(row_text(finding, "kind"), ==, "imbalance");
+    g_assert_cmpfloat(row_number(finding, "rank"), ==, 3);
+    assert_near(row_number(finding, "seconds"), 0.45, 0.09);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
+        assert_near(csv_value(views[i], "heavy", "rank_mean"), 0.45, SLACK);
+        assert_near(csv_value(views[i], "heavy", "rank_min"), 0.3, 2 * SLACK);
+        assert_near(csv_value(views[i], "heavy", "rank_max"), 0.9, 2 * SLACK);
+    }
+    g_assert_cmpfloat(csv_value("ranks", "MPI_Barrier", "sum"), >, 0);
+}
+
+static void test_open_mpi(void)
+{
+    shell_ok("mpicc.openmpi -g -O2 " PROGRAMS "ranks.c");
+    shell_ok(MPIRUN " vmon -o run ./a.out");
+    assert_last_rank_is_slow();
+
+    shell_ok("vmon -o run " MPIRUN " ./a.out even");
+    g_autoptr(Report) even = report_of("run");
+    g_assert_null(report_find(even, "findings", "kind", "imbalance"));
+}
+
+static void test_mpich(void)
+{
+    shell_ok("mpicc.mpich -g -O2 " PROGRAMS "ranks.c");
+    shell_ok(MPICH_RUN " -np 4 vmon ./a.out && mv vmon-* run");
+    assert_last_rank_is_slow();
+}
+
+/* srun's variables, without Slurm. */
+static void test_slurm(void)
+{
+    shell_ok("for rank in 0 1; do SLURM_JOB_ID=71 SLURM_STEP_ID=0 SLURM_PROCID=$rank"
+             " vmon shares 0.$((2 + 4 * rank)) & done; wait; mv vmon-* run");
+    shell_ok("test -e run/vmon.out.0 -a -e run/vmon.out.1");
+    assert_near(csv_value("routines", "heavy", "rank_max"), 0.45, SLACK);
+}
+
+static void test_ranks_of_two_runs_are_not_mixed_silently(void)
+{
+    shell_ok("gcc -g -O2 " PROGRAMS "shares.c " COLLECTOR_FOLDER "/vmonauto.o" LINK_COLLECTOR);
+    shell_ok("PMI_RANK=1 ./a.out 0.05; sleep 0.1; PMI_RANK=0 ./a.out 0.05");
+    g_autoptr(Report) report = report_of("vmon.out.*");
+    g_assert_nonnull(report_find(report, "warnings", "kind", "mixed-runs"));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/ranks/open-mpi", test_open_mpi);
+    test_add("/ranks/mpich", test_mpich);
+    test_add("/ranks/slurm", test_slurm);
+    test_add("/ranks/two-runs", test_ranks_of_two_runs_are_not_mixed_silently);
+    return g_test_run();
+}

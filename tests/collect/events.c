@@ -1,0 +1,228 @@
+/* Samples on the kernel's events and on PAPI's, and at rates above the kernel's tick. */
+
+#include "support/compile.h"
+#include "support/json_report.h"
+#include "support/machine.h"
+
+#define BUILD_EVENTS "gcc -g -O2 -D_GNU_SOURCE " PROGRAMS "events.c -o events"
+#define WITH_PAPI " -Wl,--no-as-needed -lpapi -lsde"
+#define AUTOMATIC " " COLLECTOR_FOLDER "/vmonauto_gcc.o" LINK_COLLECTOR
+
+static double event_value(Report *report, guint index, const char *key)
+{
+    return row_number(report_row(report, "events", index), key);
+}
+
+static void check_faults(const char *event)
+{
+    if (!machine_can_sample(event))
+        return;
+
+    shell_ok(BUILD_EVENTS WITH_PAPI);
+    g_autofree char *counted =
+        shell_output("vmon -o run --event %s --threshold 50 ./events faults", event);
+    g_autoptr(Report) report = report_of("run");
+
+    g_assert_cmpuint(report_count(report, "events"), ==, 1);
+    g_assert_cmpstr(row_text(report_row(report, "events", 0), "unit"), ==, "events");
+    assert_near(event_value(report, 0, "total") / g_ascii_strtod(counted, NULL), 1, 0.05);
+    assert_near(report_self(report, "touch"), 60000, 600);
+    assert_near(report_total(report, "faults"), 30000, 600);
+    report_assert_no_warnings(report);
+}
+
+static void test_page_faults(void)
+{
+    check_faults("page-faults");
+}
+
+/* Two threads overflow here, where PAPI knows the processor. */
+static void test_page_faults_through_papi(void)
+{
+    check_faults("perf::PAGE-FAULTS");
+}
+
+static void test_hardware_counter(void)
+{
+    if (!machine_can_sample("PAPI_TOT_INS"))
+        return;
+
+    g_autoptr(Report) report =
+        report_of_recording("--event PAPI_TOT_INS --threshold 10000000 shares 1");
+    assert_near(report_self(report, "heavy") / event_value(report, 0, "total"), 0.75, 0.1);
+}
+
+static void assert_steps(const char *inputs)
+{
+    g_autoptr(Report) report = report_of(inputs);
+    g_assert_cmpstr(row_text(report_row(report, "events", 0), "name"), ==, "sde:::SOLVER::STEPS");
+    assert_near(report_total(report, "count_often"), 90000, 1500);
+    assert_near(report_total(report, "count_seldom"), 30000, 1500);
+}
+
+/* A counter of the program's own takes PAPI_overflow through its paces on any machine. */
+static void test_papi_overflow(void)
+{
+    shell_ok(BUILD_EVENTS WITH_PAPI
+             " && vmon -o run --event sde:::SOLVER::STEPS@100 ./events steps");
+    assert_steps("run");
+
+    shell_ok(BUILD_EVENTS AUTOMATIC WITH_PAPI);
+    shell_ok("VMON=sde:::SOLVER::STEPS VMON_FREQ=100 ./events steps");
+    assert_steps("vmon.out");
+}
+
+static void test_papi_in_a_static_program(void)
+{
+    if (!machine_can_sample("perf::PAGE-FAULTS"))
+        return;
+
+    shell_ok("gcc -g -O2 -static " PROGRAMS "growth.c" AUTOMATIC " -lpapi");
+    g_autoptr(Outcome) without = shell("VMON=perf::PAGE-FAULTS ./a.out");
+    assert_contains(without->errors, "-u PAPI_overflow");
+
+    shell_ok(BUILD_EVENTS " -static" AUTOMATIC " -u PAPI_overflow -lpapi -lpfm -lsde");
+    shell_ok("VMON=perf::PAGE-FAULTS VMON_FREQ=50 ./events faults");
+    g_autoptr(Report) report = report_of("vmon.out");
+    assert_near(report_self(report, "touch"), 60000, 600);
+}
+
+static void test_events_side_by_side(void)
+{
+    if (!machine_can_sample("page-faults"))
+        return;
+
+    shell_ok(BUILD_EVENTS WITH_PAPI " && vmon -o run --event 'prof, Page_Faults' ./events faults");
+    g_autoptr(Report) time = report_of("run");
+    g_autoptr(Report) faults = report_of("--event page-faults run");
+    assert_near(report_self(time, "compute"), 0.3, 0.05);
+    g_assert_cmpfloat(report_self(faults, "compute"), ==, 0);
+
+    g_autofree char *row = shell_output(
+        "cprof --format csv run | awk -F, 'NR == 1 {print $(NF - 1), $NF}"
+        " $1 == \"touch\" {printf \"%%.0f %%.2f\", $(NF - 1) / 10000, $NF * $2 / $(NF - 1)}'");
+    g_assert_cmpstr(row, ==, "page-faults page-faults/PROF\n6 1.00");
+}
+
+static void test_events_outlive_fork_and_closed_descriptors(void)
+{
+    if (!machine_can_sample("page-faults"))
+        return;
+
+    shell_ok(BUILD_EVENTS WITH_PAPI);
+    g_autoptr(Report) report = report_of_recording("--event page-faults ./events child");
+    assert_near(report_self(report, "touch"), 30000, 600);
+}
+
+static void test_exact_counts(void)
+{
+    if (!machine_can_sample("page-faults") || !machine_has_breakpoints())
+        return;
+
+    shell_ok(BUILD_EVENTS WITH_PAPI);
+    shell_ok("vmon -o run --trigger touch --count page-faults ./events faults");
+    shell_ok("vmon -o papi --trigger count_often --count sde:::SOLVER::STEPS ./events steps");
+
+    g_autofree char *faults =
+        shell_output("cprof --view regions --format csv run | tail -1 | cut -d, -f5");
+    assert_near(g_ascii_strtod(faults, NULL), 60000, 100);
+    g_autofree char *steps =
+        shell_output("cprof --view regions --format csv papi | tail -1 | cut -d, -f5");
+    g_assert_cmpstr(steps, ==, "90000\n");
+}
+
+static void test_threshold_advice(void)
+{
+    if (!machine_can_sample("page-faults"))
+        return;
+
+    shell_ok(BUILD_EVENTS WITH_PAPI);
+    g_autoptr(Outcome) few =
+        shell("vmon -o run --event page-faults --threshold 20000 ./events faults");
+    assert_contains(few->errors, "gave only 2 samples; try --threshold 10 ");
+    g_autoptr(Outcome) many = shell("vmon -o run --event page-faults --threshold 1 ./events child");
+    assert_contains(many->errors, "slows the program");
+}
+
+static void test_unavailable_event(void)
+{
+    g_autoptr(Outcome) refused = shell("vmon -o run --event PAPI_NO_SUCH touch started");
+    g_assert_cmpint(refused->status, ==, 1);
+    assert_contains(refused->errors, "PAPI_NO_SUCH cannot be sampled: ");
+    shell_ok("test ! -e started -a ! -e run");
+
+    g_autoptr(Outcome) denied = shell("VMON=page-faults deny_perf vmon -o run true");
+    assert_contains(denied->errors, "perf_event_paranoid");
+
+    shell_ok("gcc -g -O2 " PROGRAMS "shares.c" AUTOMATIC);
+    g_autoptr(Outcome) linked = shell("VMON=PAPI_NO_SUCH ./a.out 0.2");
+    assert_contains(linked->errors, "sampling CPU time instead");
+
+    g_autoptr(Report) report = report_of("vmon.out");
+    g_assert_cmpstr(row_text(report_row(report, "events", 0), "name"), ==, "PROF");
+    assert_near(report_sampled_seconds(report), 0.2, 0.05);
+    g_assert_nonnull(report_find(report, "warnings", "kind", "unavailable-event"));
+}
+
+static void test_listed_events_work(void)
+{
+    shell_ok("vmon --list-events > listed && grep -q '^  PROF ' listed");
+    shell_ok("grep -v 'count only' listed | awk '/^  [^ ]+  / {print $1}' | head -12 |"
+             " xargs -I EVENT vmon --no-names -o run --event EVENT true");
+
+    g_autofree char *denied = shell_output("deny_perf vmon --list-events");
+    g_assert_null(strstr(denied, "page-faults"));
+    assert_contains(denied, "the kernel denies it");
+}
+
+static void test_high_rates(void)
+{
+    if (!machine_can_sample("task-clock"))
+        return;
+
+    g_autoptr(Report) fast = report_of_recording("--rate 2000 shares 1");
+    assert_near(report_sampled_seconds(fast), 1, 0.05);
+    assert_near(event_value(fast, 0, "samples"), 2000, 100);
+    assert_near(report_self(fast, "heavy"), 0.75, 0.05);
+
+    g_autoptr(Report) writing =
+        report_of_recording("--rate 2000 dd if=/dev/zero of=/dev/null bs=64k count=200000");
+    assert_near(report_sampled_seconds(writing) / report_kernel_seconds(writing), 1, 0.15);
+}
+
+static void test_high_rate_without_perf_events(void)
+{
+    g_autoptr(Outcome) outcome = shell("deny_perf vmon -o run --rate 20000 shares 0.5");
+    assert_contains(outcome->errors, "needs perf events");
+    g_autoptr(Report) report = report_of("run");
+    assert_near(report_sampled_seconds(report), 0.5, 0.05);
+}
+
+static void test_thinning_keeps_the_weights_right(void)
+{
+    shell_ok("vmon -o whole shares 2 && VMON_THINNING=60 vmon -o run shares 2");
+    g_autoptr(Report) report = report_of("run");
+    assert_near(report_sampled_seconds(report), 2, 0.1);
+    assert_near(report_self(report, "heavy"), 1.5, 0.15);
+    shell_ok("test $(stat -c %%s run/vmon.out) -lt $(($(stat -c %%s whole/vmon.out) - 600))");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/events/page-faults", test_page_faults);
+    test_add("/events/page-faults-through-papi", test_page_faults_through_papi);
+    test_add("/events/hardware", test_hardware_counter);
+    test_add("/events/papi-overflow", test_papi_overflow);
+    test_add("/events/papi-static", test_papi_in_a_static_program);
+    test_add("/events/side-by-side", test_events_side_by_side);
+    test_add("/events/fork", test_events_outlive_fork_and_closed_descriptors);
+    test_add("/events/exact-counts", test_exact_counts);
+    test_add("/events/threshold-advice", test_threshold_advice);
+    test_add("/events/unavailable", test_unavailable_event);
+    test_add("/events/list", test_listed_events_work);
+    test_add("/events/high-rates", test_high_rates);
+    test_add("/events/high-rate-denied", test_high_rate_without_perf_events);
+    test_add("/events/thinning", test_thinning_keeps_the_weights_right);
+    return g_test_run();
+}
