@@ -90,10 +90,16 @@ double flow_call_seconds(const Flow *flow, FunctionId function)
     return flow_calls(flow, function) * SECONDS_PER_CALL;
 }
 
+/* gmon.out's times are sampled, so there a short one is merely unknown. */
+static gboolean lacks_time(const Flow *flow, FunctionId function)
+{
+    return flow->overhead.timed_calls == 0 && flow->flat->by_function[function].self.weight == 0;
+}
+
 double flow_inline_factor(const Flow *flow, FunctionId function)
 {
     double calls = flow_calls(flow, function);
-    if (calls == 0 || !flow->is_ever_called[function] || flow->costs->total.weight == 0)
+    if (calls == 0 || !flow->is_ever_called[function] || lacks_time(flow, function))
         return NAN;
 
     double own_seconds = fmax(flow_seconds(flow->flat->by_function[function].self),

@@ -1,16 +1,42 @@
 #include "analysis/openmp_names.h"
 
-#define GCC_MARK "._omp_fn."
+/* Where the compiler's own part of the name begins, or NULL. */
+static const char *find_mark(const Function *function)
+{
+    static const char *const marks[] = {"._omp_fn.", ".omp_outlined", ".omp_task_entry"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
+        const char *mark = strstr(function->name, marks[i]);
+        if (mark != NULL)
+            return mark;
+    }
+    return NULL;
+}
 
 static gboolean is_body(const Function *function)
 {
-    static const char *const marks[] = {GCC_MARK, ".omp_outlined", ".omp_task_entry"};
+    return find_mark(function) != NULL;
+}
 
-    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
-        if (strstr(function->name, marks[i]) != NULL)
-            return TRUE;
+/* With -g, clang moves a body into a second function, which begins just below the pragma. */
+static gboolean is_inner_body(const Function *function)
+{
+    return is_body(function) && strstr(find_mark(function), "_debug") != NULL;
+}
+
+static FunctionId find_outer_body(const Code *code, FunctionId inner_id)
+{
+    const Function *inner = code_function(code, inner_id);
+    FunctionId best = NO_ID;
+
+    for (FunctionId id = 0; id < code->functions->len; id++) {
+        const Function *outer = code_function(code, id);
+        if (outer->file == inner->file && outer->line <= inner->line && is_body(outer) &&
+            !is_inner_body(outer) &&
+            (best == NO_ID || outer->line > code_function(code, best)->line))
+            best = id;
     }
-    return FALSE;
+    return best != NO_ID ? best : inner_id;
 }
 
 static gboolean may_own(const Code *code, FunctionId id, const Function *body)
@@ -59,7 +85,7 @@ static gboolean is_fortran(const char *file)
 /* A function that only forks, by a tail call, is in no stack and so not known yet. */
 static FunctionId find_owner(Code *code, const Function *body)
 {
-    g_autofree char *stem = g_strndup(body->name, strcspn(body->name, "."));
+    g_autofree char *stem = g_strndup(body->name, find_mark(body) - body->name);
     FunctionId owner = *stem != '\0' ? find_by_name(code, body, stem) : NO_ID;
     if (owner == NO_ID && (*stem == '\0' || strcmp(stem, "MAIN__") == 0))
         owner = find_by_place(code, body);
@@ -73,7 +99,8 @@ static FunctionId find_owner(Code *code, const Function *body)
 
 static FunctionId rename_body(Code *code, FunctionId id)
 {
-    Function body = *code_function(code, id);
+    gboolean is_inner = is_inner_body(code_function(code, id));
+    Function body = *code_function(code, is_inner ? find_outer_body(code, id) : id);
     FunctionId owner = find_owner(code, &body);
     if (owner == NO_ID && body.file == NULL)
         return id;
@@ -90,7 +117,7 @@ static FunctionId rename_body(Code *code, FunctionId id)
     return code_add_function(code, &body);
 }
 
-/* clang wraps each body in a second function, which then has the same name. */
+/* An inner body and its outer one now have the same name. */
 static void rename_sites(Code *code, Location *location, const FunctionId *renamed)
 {
     Site *sites = &g_array_index(code->sites, Site, location->first_site);

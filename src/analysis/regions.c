@@ -86,6 +86,22 @@ static double imbalance_of(const Part *part)
     return longest - sum / part->members->len;
 }
 
+/* After a tail call, the runtime sees a region forked from where its function was called. The
+ * folded stacks have that function back, in a frame that is made up. */
+static IdMap *find_true_places(const Code *code)
+{
+    IdMap *places = id_map_new();
+
+    for (StackId id = code->folded_stacks->len; id < code->stacks->len; id++) {
+        const Stack *stack = code_stack(code, id);
+        const Location *location = code_location(code, stack->location);
+        if (stack->parent != NO_ID && code_module(code, location->module)->kind == MODULE_MARKERS &&
+            location->address >= MARKER_COUNT)
+            id_map_set(places, code_stack(code, stack->parent)->location, stack->location);
+    }
+    return places;
+}
+
 static Region make_region(const Code *code, LocationId place)
 {
     /* A body's place is its first instruction, and a fork's is the call. */
@@ -173,6 +189,7 @@ GArray *regions_sum(const Analysis *analysis)
 {
     GArray *regions = g_array_new(FALSE, FALSE, sizeof(Region));
     g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(IdMap) true_places = find_true_places(analysis->code);
     g_array_set_clear_func(regions, clear_region);
 
     for (guint i = 0; i < analysis->processes->len; i++) {
@@ -183,7 +200,10 @@ GArray *regions_sum(const Analysis *analysis)
         g_autoptr(GArray) parts = sum_process(analysis->filter, process);
         for (guint j = 0; j < parts->len; j++) {
             const Part *part = &g_array_index(parts, Part, j);
-            add_part(region_at(regions, positions, analysis->code, part->sum.place), part,
+            LocationId place = id_map_get(true_places, part->sum.place);
+            if (place == NO_ID)
+                place = part->sum.place;
+            add_part(region_at(regions, positions, analysis->code, place), part,
                      analysis_process_index(analysis, i));
         }
     }

@@ -79,6 +79,12 @@ void counters_stop(Counters *counters)
     errno = saved_errno;
 }
 
+/* PAPI reads a library's own counter as -1 until the library has made it. */
+static uint64_t count_of(long long value)
+{
+    return value > 0 ? (uint64_t)value : 0;
+}
+
 void counters_read(Counters *counters, const EventList *events, const uint64_t *before,
                    uint64_t *values)
 {
@@ -96,7 +102,7 @@ void counters_read(Counters *counters, const EventList *events, const uint64_t *
         else if (event_is_time(event))
             value = kernel_clock_ns(clock_of_thread(counters->tid));
         else if (event->source == EVENT_OF_PAPI && has_papi)
-            value = (uint64_t)*next_from_papi++;
+            value = count_of(*next_from_papi++);
         else if (!kept_event_read(&counters->kernel_events[i], &value))
             notices_add(CAPTURE_NOTICE_NO_COUNT, event->name,
                         "the program has closed its descriptor, so its counts are too low");

@@ -59,8 +59,10 @@ static GArray *list_facts(const Analysis *analysis, Medium medium)
 
     if (medium != MEDIUM_WINDOW) {
         facts_add(facts, _("Executable"), g_strdup(process->executable));
-        facts_add(facts, _("Host"), g_strdup(process->key.host));
-        facts_add(facts, _("Started"), facts_format_date(process->start_unix));
+        if (process->only_file == NULL) {
+            facts_add(facts, _("Host"), g_strdup(process->key.host));
+            facts_add(facts, _("Started"), facts_format_date(process->start_unix));
+        }
     }
     facts_add(facts, _("Traced"), describe_traced(flow));
     facts_add(facts, _("Deepest stack"), unit_format(UNIT_COUNT, flow->deepest_stack));
