@@ -1,5 +1,6 @@
 #include "collect/sample/sources.h"
 
+#include "collect/runtime/arch.h"
 #include "collect/runtime/notices.h"
 #include "collect/runtime/shared_signal.h"
 
@@ -125,6 +126,10 @@ Overflows sources_take(Sources *sources, const siginfo_t *info, const ucontext_t
         if (event != NULL && event->is_fault)
             overflows.modes[i] = CAPTURE_MODE_PAGE_FAULT;
     }
+
+    /* An interrupt that a system call has held up comes just after it. The timer counts those. */
+    if (plan()->cpu_time >= 0 && arch_returns_from_system_call(context))
+        overflows.weights[plan()->cpu_time] = 0;
 
     uint32_t periods = cpu_timer_weight(info);
     if (periods > 0 && plan()->cpu_time >= 0)
