@@ -15,7 +15,7 @@ typedef struct {
     StackId *next_sibling;
 } Walk;
 
-static void add(Walk *walk, guint32 site_index, FunctionId callee, Cost cost)
+static void add(Walk *walk, guint32 site_index, FunctionId callee, Cost cost, guint64 hits)
 {
     guint32 index = id_map_get(walk->indexes, id_pair(callee, site_index));
     if (index == NO_ID) {
@@ -27,7 +27,7 @@ static void add(Walk *walk, guint32 site_index, FunctionId callee, Cost cost)
     }
 
     CallSite *call = &g_array_index(walk->result, CallSite, index);
-    call->hits += cost.hits;
+    call->hits += hits;
     if (callee == NO_ID || walk->open_calls[callee] == 0)
         cost_add(&call->cost, cost);
 }
@@ -36,6 +36,7 @@ static void enter(Walk *walk, StackId id)
 {
     const Code *code = walk->code;
     const Stack *stack = code_stack(code, id);
+    guint64 hits = (walk->costs->is_traced ? walk->costs->by_stack : walk->totals)[id].hits;
     guint32 caller =
         stack->parent != NO_ID
             ? code_location(code, code_stack(code, stack->parent)->location)->first_site
@@ -45,12 +46,12 @@ static void enter(Walk *walk, StackId id)
         guint32 site = code_location(code, stack->location)->first_site + depth;
         FunctionId function = g_array_index(code->sites, Site, site).function;
         if (caller != NO_ID)
-            add(walk, caller, function, walk->totals[id]);
+            add(walk, caller, function, walk->totals[id], hits);
         walk->open_calls[function]++;
         caller = site;
     }
-    if (walk->costs->by_stack[id].hits > 0)
-        add(walk, caller, NO_ID, walk->costs->by_stack[id]);
+    if (!cost_is_nothing(walk->costs->by_stack[id]))
+        add(walk, caller, NO_ID, walk->costs->by_stack[id], 0);
 }
 
 static void leave(Walk *walk, StackId id)
@@ -71,7 +72,7 @@ static StackId link_stacks(Walk *walk)
         StackId parent = code_stack(walk->code, id)->parent;
         StackId *first = parent != NO_ID ? &walk->first_child[parent] : &first_outermost;
         cost_add(&walk->totals[id], walk->costs->by_stack[id]);
-        if (walk->totals[id].hits == 0)
+        if (cost_is_nothing(walk->totals[id]))
             continue;
 
         walk->next_sibling[id] = *first;

@@ -10,7 +10,7 @@ typedef struct {
     /* With all that the callee calls. A call of a function that is already running has none, so
      * that a function's calls add up to its total. */
     Cost cost;
-    guint64 hits; /* Whether it was running or not. */
+    guint64 hits; /* Samples below it or, if traced, calls; whether it was running or not. */
 } CallSite;
 
 /* Sorted by function, file, line and callee. */

@@ -8,7 +8,7 @@ typedef struct {
     Columns *columns;
     const guint32 *line_of_location;
     EventId event;
-    const Costs *kept; /* Tells which stacks the filter keeps. */
+    const Costs *kept; /* Tells where the filter puts each stack. */
 
     /* By line. */
     Cost *own;
@@ -68,37 +68,23 @@ static gboolean describe_process(const Process *process, EventId event, CostColu
     return has_event;
 }
 
-static void add_to_own(Tally *tally, StackId stack, Cost cost)
+static void add_to_own(StackId recorded, Cost cost, gpointer data)
 {
-    guint32 line = tally->line_of_location[code_stack(tally->analysis->code, stack)->location];
-    if (tally->kept->by_stack[stack].hits == 0 || cost.hits == 0)
+    Tally *tally = data;
+    StackId stack = tally->kept->shown_stacks[recorded];
+    if (stack == NO_ID)
         return;
 
-    if (tally->own[line].hits == 0)
+    guint32 line = tally->line_of_location[code_stack(tally->analysis->code, stack)->location];
+    if (cost_is_nothing(tally->own[line]))
         g_array_append_val(tally->own_lines, line);
     cost_add(&tally->own[line], cost);
 }
 
-static void add_thread(Tally *tally, const Process *process, const Thread *thread)
-{
-    const Filter *filter = tally->analysis->filter;
-
-    for (guint i = 0; filter_keeps_thread(filter, thread) && i < thread->series->len; i++) {
-        const SampleSeries *series = g_ptr_array_index(thread->series, i);
-        for (guint j = 0; series->event == tally->event && j < series->samples->len; j++) {
-            const Sample *sample = &g_array_index(series->samples, Sample, j);
-            if (sample->time >= filter->from - process->start &&
-                sample->time < filter->to - process->start)
-                add_to_own(tally, sample->stack,
-                           (Cost){sample->hits * series->period, sample->hits});
-        }
-    }
-}
-
 static void tally_process(Tally *tally, CostColumn *column, gboolean is_shown, gboolean is_peer)
 {
-    for (guint i = 0; i < column->process->threads->len; i++)
-        add_thread(tally, column->process, column->process->threads->pdata[i]);
+    const Analysis *analysis = tally->analysis;
+    costs_visit(analysis->profile, column->process, analysis->filter, tally->event, add_to_own, tally);
     if (is_shown)
         column->by_line = g_memdup2(tally->own, (tally->columns->lines->len + 1) * sizeof(Cost));
 
@@ -204,7 +190,8 @@ Columns *columns_new(const Analysis *analysis, guint aggregate_from)
 
     g_autofree guint32 *line_of_location = number_lines(analysis->code, columns->lines);
     for (EventId event = 0; event < analysis->profile->events->len; event++) {
-        if (analysis->filter->event == NULL || event == analysis->event)
+        gboolean is_wanted = analysis->filter->event == NULL || event == analysis->event;
+        if (is_wanted && !profile_event(analysis->profile, event)->is_traced)
             add_event(columns, analysis, line_of_location, event, aggregate_from);
     }
 

@@ -128,7 +128,7 @@ static void add_to_pace(Pace *pace, const Process *process, EventId event)
             const SampleSeries *series = g_ptr_array_index(thread->series, j);
             if (series->event == event) {
                 pace->shortest_period = MIN(pace->shortest_period, series->period);
-                pace->interruptions += series->samples->len;
+                pace->interruptions += series->samples->len + series->summed_away;
             }
         }
     }
@@ -142,8 +142,9 @@ static char *describe_rate(const Analysis *analysis)
     Pace pace = {.shortest_period = G_MAXUINT64};
 
     for (guint i = 0; i < analysis->processes->len; i++) {
-        if (analysis_process(analysis, i)->has_capture)
-            add_to_pace(&pace, analysis_process(analysis, i), analysis->event);
+        const Process *process = analysis_process(analysis, i);
+        if (process->has_capture && !process->is_partly_measured)
+            add_to_pace(&pace, process, analysis->event);
     }
     if (event->unit != UNIT_SECONDS || pace.interruptions == 0 || pace.cpu_seconds <= 0)
         return NULL;
@@ -219,9 +220,11 @@ GArray *facts_of_run(const Analysis *analysis)
     if (counted_cpu_seconds(analysis) > 0)
         facts_add(facts, _("CPU time"), describe_cpu_time(analysis));
     if (analysis->event != NO_ID) {
-        facts_add(facts, _("Samples"), describe_samples(analysis));
+        facts_add(facts, analysis_is_traced(analysis) ? _("Calls") : _("Samples"), describe_samples(analysis));
         add_if_known(facts, _("Rate"), describe_rate(analysis));
     }
+    if (first_process(analysis)->has_estimated_stacks)
+        facts_add(facts, _("Stacks"), g_strdup(_("estimated from the numbers of calls, as by gprof")));
     add_if_known(facts, _("Peak memory"), describe_peak(analysis));
     if (analysis->processes->len > 1 && analysis_has_readings(analysis))
         facts_add(facts, _("All together"), facts_describe_job_peak(analysis));

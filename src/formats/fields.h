@@ -14,8 +14,28 @@ static inline gboolean fields_remain(const Fields *fields)
     return !fields->failed && fields->next < fields->end;
 }
 
-guint64 fields_number(Fields *fields);
-guint32 fields_number32(Fields *fields);
+/* Sets `failed`, and returns 0. */
+guint64 fields_fail(Fields *fields);
+
+/* These two are inlined, since a large run has hundreds of millions of numbers. */
+static inline guint64 fields_number(Fields *fields)
+{
+    guint64 value = 0;
+
+    for (guint shift = 0; shift < 64 && fields_remain(fields); shift += 7) {
+        guint8 byte = *fields->next++;
+        value |= (guint64)(byte & 0x7f) << shift;
+        if (byte < 0x80)
+            return value;
+    }
+    return fields_fail(fields);
+}
+
+static inline guint32 fields_number32(Fields *fields)
+{
+    guint64 value = fields_number(fields);
+    return value <= G_MAXUINT32 ? value : fields_fail(fields);
+}
 
 /* A number that is stored plus one, so that it can be -1. */
 int fields_optional(Fields *fields);

@@ -1,17 +1,9 @@
 #include "formats/fields_writer.h"
 
-#include "capture/buffer.h"
-
-enum {
-    LONGEST_NUMBER = 10,
-};
-
 void fields_put_number(GByteArray *bytes, guint64 number)
 {
-    char storage[LONGEST_NUMBER];
-    Buffer buffer = BUFFER_OVER(storage);
-    buffer_add_varint(&buffer, number);
-    g_byte_array_append(bytes, (const guint8 *)buffer.bytes, buffer.length);
+    guint8 storage[FIELDS_LONGEST_NUMBER];
+    g_byte_array_append(bytes, storage, fields_encode_number(storage, number) - storage);
 }
 
 void fields_put_block(GByteArray *bytes, const void *data, gsize size)

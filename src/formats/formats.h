@@ -17,6 +17,7 @@ typedef struct {
     gsize size;
     Names *stored_names;       /* Takes the names that were stored with a run. */
     GCancellable *cancellable; /* May be NULL. */
+    const GArray *shared_stacks; /* Of the bundle that it is in, or NULL. */
 } Input;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "model/error.h"
 
+#include <float.h>
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -125,6 +126,15 @@ static gboolean may_group_thousands(const char *text)
     return mark != NULL && strlen(mark + 1) == 3 && strspn(mark + 1, "0123456789") == 3;
 }
 
+static void store(ProcmonColumn column, double value, Reading *reading)
+{
+    if (column == PROCMON_TIME)
+        reading->time = value;
+    else
+        reading->values[metric_of_column[column]] =
+            procmon_columns[column].unit == PROCMON_UNIT_KIB ? value * 1024 : value;
+}
+
 static gboolean read_field(ProcmonColumn column, const char *text, Reading *reading, GError **error)
 {
     const ProcmonColumnInfo *info = &procmon_columns[column];
@@ -140,26 +150,61 @@ static gboolean read_field(ProcmonColumn column, const char *text, Reading *read
                           _("%s is '%.40s', not a whole number without separators"), info->name,
                           text);
 
-    if (column == PROCMON_TIME)
-        reading->time = value;
-    else
-        reading->values[metric_of_column[column]] =
-            info->unit == PROCMON_UNIT_KIB ? value * 1024 : value;
+    store(column, value, reading);
+    return TRUE;
+}
+
+/* Digits, and for seconds a point. Up to 15 of them are exact, and so is then the quotient. */
+static gboolean take_plain_number(const char **text, gboolean may_have_point, double *value)
+{
+    const char *start = *text;
+    const char *next = start;
+    double digits = 0;
+    double scale = 1;
+
+    for (; g_ascii_isdigit(*next); next++)
+        digits = 10 * digits + (*next - '0');
+    if (*next == '.' && may_have_point && next > start) {
+        for (next++; g_ascii_isdigit(*next); next++) {
+            digits = 10 * digits + (*next - '0');
+            scale *= 10;
+        }
+    }
+
+    *text = next;
+    *value = digits / scale;
+    return next > start && next - start <= DBL_DIG;
+}
+
+/* A row as the monitor writes it takes no allocation; a large run has millions. */
+static gboolean read_plain_row(const ProcmonTable *table, const char *line, Reading *reading)
+{
+    for (guint i = 0; i < table->columns->len; i++) {
+        int column = g_array_index(table->columns, int, i);
+        double value = 0;
+        if (column == UNKNOWN_COLUMN ||
+            !take_plain_number(&line, procmon_columns[column].unit == PROCMON_UNIT_SECONDS, &value) ||
+            *line++ != (i + 1 < table->columns->len ? table->separator : '\0'))
+            return FALSE;
+        store(column, value, reading);
+    }
     return TRUE;
 }
 
 gboolean procmon_table_read_row(const ProcmonTable *table, const char *line, Reading *reading,
                                 GError **error)
 {
+    for (int metric = 0; metric < METRIC_COUNT; metric++)
+        reading->values[metric] = NAN;
+    if (read_plain_row(table, line, reading))
+        return TRUE;
+
     g_autoptr(GPtrArray) fields = split(line, table->separator);
     if (fields->len != table->columns->len)
         return vprof_fail(error, VPROF_ERROR_INPUT,
                           ngettext("there is %u value for %u columns",
                                    "there are %u values for %u columns", fields->len),
                           fields->len, table->columns->len);
-
-    for (int metric = 0; metric < METRIC_COUNT; metric++)
-        reading->values[metric] = NAN;
 
     for (guint i = 0; i < fields->len; i++) {
         int column = g_array_index(table->columns, int, i);

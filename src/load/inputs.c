@@ -3,22 +3,22 @@
 #include "capture/run_layout.h"
 #include "formats/capture_reader.h"
 #include "formats/names_file.h"
+#include "load/probe.h"
 
-#include <elf.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <stdint.h>
 
 typedef enum {
     NAMED_BY_USER,
     FOUND_IN_FOLDER,
 } Origin;
 
-static void clear_data_file(gpointer file)
+static void clear_data_file(gpointer data)
 {
-    g_free(((DataFile *)file)->path);
+    DataFile *file = data;
+    g_free(file->path);
+    g_free(file->identity);
 }
 
 Inputs *inputs_new(Profile *profile)
@@ -47,64 +47,57 @@ static void reject(Inputs *inputs, const char *path, Origin origin, const char *
         profile_warn(inputs->profile, "unusable-input", "%s: %s", path, cause);
 }
 
-static char *identity_of(const struct stat *status)
+static char *identity_of(const Probe *probe)
 {
-    return g_strdup_printf("%ju:%ju", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
+    return g_strdup_printf("%ju:%ju", (uintmax_t)probe->device, (uintmax_t)probe->inode);
 }
 
-static gboolean is_first_sight(Inputs *inputs, const struct stat *status)
+static gboolean is_first_sight(Inputs *inputs, const Probe *probe)
 {
-    return g_hash_table_add(inputs->seen, identity_of(status));
+    return g_hash_table_add(inputs->seen, identity_of(probe));
 }
 
-static void forget_sight(Inputs *inputs, const char *path)
+static const char *explain_uselessness(const Probe *probe)
 {
-    struct stat status = {0};
-    stat(path, &status);
-    g_autofree char *identity = identity_of(&status);
-    g_hash_table_remove(inputs->seen, identity);
-}
-
-static gssize read_head(const char *path, char head[FORMAT_HEAD_SIZE])
-{
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return -1;
-
-    gssize size = read(descriptor, head, FORMAT_HEAD_SIZE);
-    int saved_errno = errno;
-    close(descriptor);
-    errno = saved_errno;
-    return size;
-}
-
-static void add_file(Inputs *inputs, const char *path, const struct stat *status, Origin origin)
-{
-    char head[FORMAT_HEAD_SIZE];
-    gssize size = read_head(path, head);
-    if (size <= 0) {
-        reject(inputs, path, origin, size < 0 ? g_strerror(errno) : _("the file is empty"));
-        return;
+    switch (probe->kind) {
+    case PROBE_SPECIAL:
+        return _("it is neither a file nor a folder");
+    case PROBE_EMPTY:
+        return _("the file is empty");
+    case PROBE_UNKNOWN:
+        return _("it is neither a program nor a kind of file that VProf reads");
+    default:
+        return g_strerror(probe->cause);
     }
+}
 
-    if (size >= SELFMAG && memcmp(head, ELFMAG, SELFMAG) == 0) {
+static void add_file(Inputs *inputs, const Probe *probe, Origin origin)
+{
+    if (probe->kind == PROBE_DATA) {
+        if (is_first_sight(inputs, probe))
+            g_array_append_vals(
+                inputs->data_files,
+                &(DataFile){g_strdup(probe->path), probe->format, probe->size, identity_of(probe)}, 1);
+    } else if (probe->kind == PROBE_PROGRAM) {
         if (origin == NAMED_BY_USER)
-            g_ptr_array_add(inputs->programs, g_strdup(path));
-        return;
+            g_ptr_array_add(inputs->programs, g_strdup(probe->path));
+    } else {
+        reject(inputs, probe->path, origin, explain_uselessness(probe));
     }
-
-    const Format *format = format_recognise(&(Input){path, head, size});
-    inputs->recognised_count += format != NULL;
-    if (format == NULL)
-        reject(inputs, path, origin,
-               _("it is neither a program nor a kind of file that VProf reads"));
-    else if (is_first_sight(inputs, status))
-        g_array_append_vals(inputs->data_files, &(DataFile){g_strdup(path), format}, 1);
 }
 
-static int compare_paths(gconstpointer first, gconstpointer second)
+guint inputs_add_if_present(Inputs *inputs, const char *const *paths, guint count)
 {
-    return strverscmp(*(char *const *)first, *(char *const *)second);
+    g_autoptr(GArray) probes = probe_paths(paths, count);
+    guint data_count = 0;
+
+    for (guint i = 0; i < count; i++) {
+        const Probe *probe = &g_array_index(probes, Probe, i);
+        if (probe->kind != PROBE_ABSENT && probe->kind != PROBE_FOLDER && probe->kind != PROBE_SPECIAL)
+            add_file(inputs, probe, FOUND_IN_FOLDER);
+        data_count += probe->kind == PROBE_DATA;
+    }
+    return data_count;
 }
 
 /* A working folder may hold one run in several forms, or the runs of several profilers. Our own
@@ -129,52 +122,42 @@ static void keep_one_recording(Inputs *inputs, guint first)
                          _("%s: left out, because the folder holds another kind of profile too; "
                            "open it by itself"),
                          file->path);
-        forget_sight(inputs, file->path);
+        g_hash_table_remove(inputs->seen, file->identity);
         g_array_remove_index(files, i);
     }
 }
 
 static void add_folder(Inputs *inputs, const char *path)
 {
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    if (folder == NULL) {
-        reject(inputs, path, NAMED_BY_USER, g_strerror(errno));
-        return;
-    }
-
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name = NULL; (name = g_dir_read_name(folder)) != NULL;)
-        g_ptr_array_add(paths, g_build_filename(path, name, NULL));
-    g_ptr_array_sort(paths, compare_paths);
-
-    guint recognised_before = inputs->recognised_count;
+    g_autoptr(GPtrArray) paths = probe_list_folder(path);
     guint first_new = inputs->data_files->len;
-    for (guint i = 0; i < paths->len; i++)
-        inputs_add_if_present(inputs, g_ptr_array_index(paths, i));
-    keep_one_recording(inputs, first_new);
-    if (inputs->recognised_count == recognised_before)
-        reject(inputs, path, NAMED_BY_USER, _("the folder holds no recorded files"));
-}
 
-void inputs_add_if_present(Inputs *inputs, const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-        add_file(inputs, path, &status, FOUND_IN_FOLDER);
-}
-
-void inputs_add(Inputs *inputs, const char *path)
-{
-    struct stat status;
-
-    if (stat(path, &status) != 0)
+    if (paths == NULL)
         reject(inputs, path, NAMED_BY_USER, g_strerror(errno));
-    else if (S_ISREG(status.st_mode))
-        add_file(inputs, path, &status, NAMED_BY_USER);
-    else if (!S_ISDIR(status.st_mode))
-        reject(inputs, path, NAMED_BY_USER, _("it is neither a file nor a folder"));
-    else if (is_first_sight(inputs, &status))
-        add_folder(inputs, path);
+    else if (inputs_add_if_present(inputs, (const char *const *)paths->pdata, paths->len) == 0)
+        reject(inputs, path, NAMED_BY_USER, _("the folder holds no recorded files"));
+    keep_one_recording(inputs, first_new);
+}
+
+void inputs_add(Inputs *inputs, const char *const *paths, guint count)
+{
+    g_autoptr(GArray) probes = probe_paths(paths, count);
+    g_autoptr(GPtrArray) companions = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint i = 0; i < count; i++) {
+        const Probe *probe = &g_array_index(probes, Probe, i);
+        if (probe->kind != PROBE_FOLDER)
+            add_file(inputs, probe, NAMED_BY_USER);
+        else if (is_first_sight(inputs, probe))
+            add_folder(inputs, probe->path);
+
+        /* So that "vprof run/vmon.out*" shows memory too. */
+        if (probe->procmon_name != NULL) {
+            g_autofree char *folder = g_path_get_dirname(probe->path);
+            g_ptr_array_add(companions, g_build_filename(folder, probe->procmon_name, NULL));
+        }
+    }
+    inputs_add_if_present(inputs, (const char *const *)companions->pdata, companions->len);
 }
 
 GPtrArray *inputs_folders_of_captures(const Inputs *inputs)
@@ -191,4 +174,31 @@ GPtrArray *inputs_folders_of_captures(const Inputs *inputs)
         }
     }
     return folders;
+}
+
+void inputs_add_stored_names(Inputs *inputs)
+{
+    g_autoptr(GPtrArray) folders = inputs_folders_of_captures(inputs);
+
+    for (guint i = 0; i < folders->len; i++) {
+        g_autofree char *path = g_build_filename(folders->pdata[i], RUN_NAMES_FILE, NULL);
+        inputs_add_if_present(inputs, (const char *[]){path}, 1);
+    }
+}
+
+static int compare_formats(gconstpointer first, gconstpointer second)
+{
+    return (((const DataFile *)second)->format == &capture_format) -
+           (((const DataFile *)first)->format == &capture_format);
+}
+
+guint inputs_sort(Inputs *inputs)
+{
+    GArray *files = inputs->data_files;
+    guint count = 0;
+
+    g_array_sort(files, compare_formats);
+    while (count < files->len && g_array_index(files, DataFile, count).format == &capture_format)
+        count++;
+    return count;
 }

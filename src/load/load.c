@@ -1,5 +1,6 @@
 #include "load/load.h"
 
+#include "analysis/stack_estimate.h"
 #include "capture/run_layout.h"
 #include "formats/names_file.h"
 #include "load/interpret.h"
@@ -19,15 +20,12 @@
 static Inputs *find_inputs(Profile *profile, const char *const *paths)
 {
     Inputs *inputs = inputs_new(profile);
-    for (; *paths != NULL; paths++)
-        inputs_add(inputs, *paths);
+    inputs_add(inputs, paths, g_strv_length((GStrv)paths));
 
     /* A program alone stands for the file that it has left in the working folder. */
-    if (inputs->data_files->len == 0 && profile->warnings->len == 0) {
-        inputs_add_if_present(inputs, RUN_SAMPLES_FILE);
-        if (inputs->data_files->len == 0)
-            inputs_add_if_present(inputs, GPROF_FILE);
-    }
+    if (inputs->data_files->len == 0 && profile->warnings->len == 0 &&
+        inputs_add_if_present(inputs, (const char *[]){RUN_SAMPLES_FILE}, 1) == 0)
+        inputs_add_if_present(inputs, (const char *[]){GPROF_FILE}, 1);
     return inputs;
 }
 
@@ -61,7 +59,10 @@ static gboolean read_and_name(Inputs *inputs, const Progress *progress, GError *
 
     g_autofree const char **given_paths = programs_match(profile, inputs->programs);
     profile_finish(profile);
-    return naming_run(profile, given_paths, stored, progress, READING_SHARE, error);
+    if (!naming_run(profile, given_paths, stored, progress, READING_SHARE, error))
+        return FALSE;
+    stack_estimate_run(profile);
+    return TRUE;
 }
 
 Profile *load_profile(const char *const *paths, const Progress *progress, GError **error)
@@ -75,6 +76,17 @@ Profile *load_profile(const char *const *paths, const Progress *progress, GError
     return g_steal_pointer(&profile);
 }
 
+/* The names are stored as they are before they are interpreted, which each loading does again. */
+static GByteArray *interpret_and_make_names_file(Profile *profile, const SourceSearch *search)
+{
+    GByteArray *file = names_file_begin(profile->code);
+    interpret_profile(profile);
+    sources_set_search(profile->sources, search);
+    storing_add_hot_sources(file, profile);
+    names_file_end(file);
+    return file;
+}
+
 Profile *load_and_store_names(const char *const *paths, const SourceSearch *search,
                               const Progress *progress, GError **error)
 {
@@ -83,8 +95,7 @@ Profile *load_and_store_names(const char *const *paths, const SourceSearch *sear
     g_autoptr(GPtrArray) folders = inputs_folders_of_captures(inputs);
 
     /* One file serves the whole folder, so it must not be replaced by one that serves a part. */
-    for (guint i = 0; i < folders->len; i++)
-        inputs_add(inputs, folders->pdata[i]);
+    inputs_add(inputs, (const char *const *)folders->pdata, folders->len);
     if (!read_and_name(inputs, progress, error))
         return NULL;
     if (folders->len == 0) {
@@ -93,9 +104,14 @@ Profile *load_and_store_names(const char *const *paths, const SourceSearch *sear
         return NULL;
     }
 
-    /* As they are before they are interpreted, since that is done again at each loading. */
-    g_autoptr(GByteArray) file = names_file_begin(profile->code);
-    interpret_profile(profile);
-    sources_set_search(profile->sources, search);
-    return storing_finish(file, profile, folders, error) ? g_steal_pointer(&profile) : NULL;
+    g_autoptr(GByteArray) file = interpret_and_make_names_file(profile, search);
+    return storing_write(file, folders, error) ? g_steal_pointer(&profile) : NULL;
+}
+
+GByteArray *load_names_file(const char *path, GError **error)
+{
+    g_autoptr(Profile) profile = profile_new();
+    g_autoptr(Inputs) inputs = find_inputs(profile, (const char *[]){path, NULL});
+    g_autoptr(SourceSearch) nowhere = source_search_new();
+    return read_and_name(inputs, NULL, error) ? interpret_and_make_names_file(profile, nowhere) : NULL;
 }

@@ -11,3 +11,6 @@ Profile *load_profile(const char *const *paths, const Progress *progress, GError
 /* Loads all that is in the folders of `paths`, and stores the names and hot sources there. */
 Profile *load_and_store_names(const char *const *paths, const SourceSearch *search,
                               const Progress *progress, GError **error);
+
+/* What that would store, for one input. */
+GByteArray *load_names_file(const char *path, GError **error);

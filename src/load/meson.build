@@ -1,9 +1,11 @@
 load_sources = files(
+  'bundling.c',
   'inputs.c',
   'interpret.c',
   'load.c',
   'naming.c',
   'pipeline.c',
+  'probe.c',
   'programs.c',
   'progress.c',
   'reading.c',

@@ -70,6 +70,12 @@ static gpointer take_result(Run *run, guint index)
     return result;
 }
 
+static void discard(const Pipeline *pipeline, gpointer result)
+{
+    if (pipeline->free_result != NULL)
+        pipeline->free_result(result);
+}
+
 static void stop(Run *run, const pthread_t *threads, guint count)
 {
     g_mutex_lock(&run->mutex);
@@ -80,7 +86,7 @@ static void stop(Run *run, const pthread_t *threads, guint count)
     for (guint i = 0; i < count; i++)
         pthread_join(threads[i], NULL);
     for (guint index = run->collected; index < run->started; index++)
-        run->pipeline->free_result(run->results[index]);
+        discard(run->pipeline, run->results[index]);
 }
 
 gboolean pipeline_run(const Pipeline *pipeline)
@@ -98,8 +104,8 @@ gboolean pipeline_run(const Pipeline *pipeline)
     for (guint index = 0; goes_on && index < pipeline->count; index++) {
         gpointer result =
             thread_count > 0 ? take_result(&run, index) : pipeline->work(index, pipeline->data);
-        goes_on = pipeline->collect(index, result, pipeline->data);
-        pipeline->free_result(result);
+        goes_on = pipeline->collect == NULL || pipeline->collect(index, result, pipeline->data);
+        discard(pipeline, result);
     }
 
     stop(&run, threads, thread_count);

@@ -10,10 +10,10 @@ typedef struct {
     /* On any thread. The result must not be NULL. */
     gpointer (*work)(guint index, gpointer data);
 
-    /* On the caller's thread, by rising index. FALSE stops the pipeline. */
+    /* On the caller's thread, by rising index. FALSE stops the pipeline. May be NULL. */
     gboolean (*collect)(guint index, gpointer result, gpointer data);
 
-    GDestroyNotify free_result; /* For every result, collected or not. */
+    GDestroyNotify free_result; /* For every result, collected or not. May be NULL. */
     gpointer data;
     gsize stack_size; /* What `work` needs; 0 for no more than usual. */
 } Pipeline;

@@ -1,68 +1,117 @@
 #include "load/reading.h"
 
-#include "capture/run_layout.h"
-#include "formats/capture_reader.h"
 #include "formats/importer.h"
+#include "load/bundling.h"
+#include "model/error.h"
 
 #include <glib/gi18n.h>
 
-/* So that "vprof run/vmon.out*" shows memory too. */
-static void add_procmon_file(Inputs *inputs, const char *capture_path, const Process *process)
+enum {
+    /* Fewer files are read at once anyway, and have little to share. */
+    FEWEST_FILES_TO_BUNDLE = 64,
+};
+
+typedef struct {
+    Profile *profile;
+    const GArray *files;
+    guint next;   /* The first file that is not read yet. */
+    guint offset; /* Of the files that are being bundled. */
+    Input input;  /* What all files' inputs share. */
+    const Progress *progress;
+    double progress_end;
+    GError **error;
+} Reader;
+
+static const DataFile *file_at(const Reader *reader, guint index)
 {
-    g_autofree char *name = g_strdup_printf(RUN_PROCMON_PREFIX "%s_%u" RUN_PROCMON_SUFFIX,
-                                            process->key.host, process->key.pid);
-    g_autofree char *folder = g_path_get_dirname(capture_path);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    if (strchr(name, '/') == NULL)
-        inputs_add_if_present(inputs, path);
+    return &g_array_index(reader->files, DataFile, index);
 }
 
-static void read_file(Inputs *inputs, DataFile file, Input input)
+static gboolean report_progress(const Reader *reader)
 {
-    Profile *profile = inputs->profile;
-    guint known_processes = profile->processes->len;
+    guint index = MIN(reader->next, reader->files->len - 1);
+    g_autofree char *name = text_make_printable(text_base_name(file_at(reader, index)->path));
+    g_autofree char *activity = g_strdup_printf(_("Reading %s"), name);
+    return progress_update(reader->progress, reader->progress_end * reader->next / reader->files->len,
+                           activity, reader->error);
+}
+
+static gboolean read_one_file(Reader *reader)
+{
+    const DataFile *file = file_at(reader, reader->next++);
     g_autoptr(GError) error = NULL;
     g_autofree char *bytes = NULL;
+    Input input = reader->input;
 
     /* Not mapped: a file that shrank meanwhile would then crash us. */
-    if (!file.format->opens_file_itself)
-        g_file_get_contents(file.path, &bytes, &input.size, &error);
-    input.path = file.path;
+    if (!file->format->opens_file_itself)
+        g_file_get_contents(file->path, &bytes, &input.size, &error);
+    input.path = file->path;
     input.bytes = bytes;
 
-    if (error != NULL || !file.format->read(&input, profile, &error))
-        profile_warn(profile, "unusable-input", "%s", error->message);
-    else if (file.format == &capture_format && profile->processes->len > known_processes)
-        add_procmon_file(inputs, file.path, profile_process(profile, known_processes));
+    /* It may have been replaced since its head was read. */
+    Input head = {file->path, bytes, MIN(input.size, FORMAT_HEAD_SIZE)};
+    if (bytes != NULL && !file->format->recognises(&head))
+        vprof_fail(&error, VPROF_ERROR_INPUT, _("%s: the file changed while it was read"), file->path);
+
+    if (error != NULL || !file->format->read(&input, reader->profile, &error))
+        profile_warn(reader->profile, "unusable-input", "%s", error->message);
+    return report_progress(reader);
 }
 
-/* Captures go first, because what they say of a process outranks an editable text file. */
-static int compare_formats(gconstpointer first, gconstpointer second)
+static gboolean read_batch(const Batch *batch, gpointer data)
 {
-    return (((const DataFile *)second)->format == &capture_format) -
-           (((const DataFile *)first)->format == &capture_format);
+    Reader *reader = data;
+    Input input = reader->input;
+    input.path = file_at(reader, reader->next)->path;
+    input.bytes = (const char *)batch->records->data;
+    input.size = batch->records->len;
+
+    for (guint i = 0; i < batch->failures->len; i++)
+        profile_warn(reader->profile, "unusable-input", "%s", (char *)batch->failures->pdata[i]);
+    bundle_read(&input, reader->profile);
+    reader->next = reader->offset + batch->end;
+    return report_progress(reader);
+}
+
+static gboolean read_files(Reader *reader)
+{
+    Detail detail = bundling_detail(bundling_measure(reader->files));
+    gboolean is_large =
+        reader->files->len >= FEWEST_FILES_TO_BUNDLE || detail.samples < 1 || detail.readings < 1;
+    gboolean goes_on = reader->files->len == 0 || report_progress(reader);
+
+    while (goes_on && reader->next < reader->files->len) {
+        guint end = reader->next;
+        while (is_large && end < reader->files->len && bundling_takes(file_at(reader, end)))
+            end++;
+
+        reader->offset = reader->next;
+        goes_on = end > reader->next ? bundling_run(file_at(reader, reader->next), end - reader->next,
+                                                    detail, read_batch, reader)
+                                     : read_one_file(reader);
+    }
+    return goes_on;
 }
 
 gboolean reading_run(Inputs *inputs, Names *stored_names, const Progress *progress, double end,
                      GError **error)
 {
-    g_autoptr(GPtrArray) folders = inputs_folders_of_captures(inputs);
-    for (guint i = 0; i < folders->len; i++) {
-        g_autofree char *path = g_build_filename(folders->pdata[i], RUN_NAMES_FILE, NULL);
-        inputs_add_if_present(inputs, path);
-    }
-    g_array_sort(inputs->data_files, compare_formats);
+    inputs_add_stored_names(inputs);
+    inputs_sort(inputs);
 
-    Input shared = {.stored_names = stored_names,
-                    .cancellable = progress != NULL ? progress->cancellable : NULL};
-    for (guint i = 0; i < inputs->data_files->len; i++) {
-        DataFile file = g_array_index(inputs->data_files, DataFile, i);
-        g_autofree char *name = text_make_printable(text_base_name(file.path));
-        g_autofree char *activity = g_strdup_printf(_("Reading %s"), name);
-        if (!progress_update(progress, end * i / inputs->data_files->len, activity, error))
-            return FALSE;
-        read_file(inputs, file, shared);
-    }
+    Reader reader = {
+        .profile = inputs->profile,
+        .files = inputs->data_files,
+        .input = {.stored_names = stored_names,
+                  .cancellable = progress != NULL ? progress->cancellable : NULL},
+        .progress = progress,
+        .progress_end = end,
+        .error = error,
+    };
+    if (!read_files(&reader))
+        return FALSE;
+
     importer_number_ranks(inputs->profile);
     return TRUE;
 }

@@ -76,7 +76,7 @@ static GArray *list_hot_files(const Profile *profile)
     return files;
 }
 
-static void add_hot_sources(GByteArray *file, const Profile *profile)
+void storing_add_hot_sources(GByteArray *file, const Profile *profile)
 {
     g_autoptr(GArray) hot = list_hot_files(profile);
     gsize room = MOST_SOURCE_BYTES;
@@ -91,12 +91,8 @@ static void add_hot_sources(GByteArray *file, const Profile *profile)
     }
 }
 
-gboolean storing_finish(GByteArray *file, const Profile *profile, const GPtrArray *folders,
-                        GError **error)
+gboolean storing_write(const GByteArray *file, const GPtrArray *folders, GError **error)
 {
-    add_hot_sources(file, profile);
-    names_file_end(file);
-
     /* Renamed into place, so a planted link is replaced and not followed. */
     for (guint i = 0; i < folders->len; i++) {
         g_autofree char *path = g_build_filename(folders->pdata[i], RUN_NAMES_FILE, NULL);

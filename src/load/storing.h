@@ -3,6 +3,8 @@
 
 #include "model/profile.h"
 
-/* Completes `file`, from names_file_begin(), and writes it into each of `folders`. */
-gboolean storing_finish(GByteArray *file, const Profile *profile, const GPtrArray *folders,
-                        GError **error);
+/* `file` is from names_file_begin(). */
+void storing_add_hot_sources(GByteArray *file, const Profile *profile);
+
+/* Into each of `folders`. */
+gboolean storing_write(const GByteArray *file, const GPtrArray *folders, GError **error);

@@ -52,7 +52,7 @@ static void push_children(GArray *pending, CallTree *tree, NodeId parent, gsize 
 void folded_render(const Analysis *analysis, GString *output)
 {
     CallTree *tree = analysis->top_down;
-    gboolean counts_hits = hits_weigh_alike(tree);
+    gboolean counts_hits = !analysis_is_traced(analysis) && hits_weigh_alike(tree);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Visit));
     g_autoptr(GString) stack = g_string_new(NULL);
 

@@ -39,7 +39,7 @@ static char *name_without_symbol(const Module *module, guint64 address)
 {
     switch (module->kind) {
     case MODULE_MARKERS:
-        return g_strdup(_("[truncated]"));
+        return g_strdup(marker_name(address));
     case MODULE_ANONYMOUS:
         return g_strdup(_("[generated code]"));
     default:

@@ -27,10 +27,17 @@ static void test_stored_names_version_1(void)
     g_assert_null(strstr(text, "warning"));
 }
 
+static void test_merged_version_1(void)
+{
+    g_autofree char *text = shell_output("cprof -n -r \"$VPROF_SOURCE\"/tests/data/merged-1/job.vmon");
+    assert_contains(text, " 293 300 301 heavy\n 107 100  99 light\n");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/released/version-1", test_version_1);
     test_add("/released/stored-names-1", test_stored_names_version_1);
+    test_add("/released/merged-1", test_merged_version_1);
     return g_test_run();
 }

@@ -1,0 +1,83 @@
+#include "formats/capture_shared.h"
+
+#include "capture/format.h"
+
+GArray *capture_read_shared_stacks(Profile *profile, Fields *records)
+{
+    g_autoptr(CaptureState) state = capture_state_new(profile, NULL);
+
+    while (fields_remain(records)) {
+        guint64 type = fields_number(records);
+        Fields fields = fields_block(records);
+        if ((type != CAPTURE_RECORD_MODULE && type != CAPTURE_RECORD_FRAMES) ||
+            !capture_state_apply(state, type, &fields))
+            records->failed = TRUE;
+    }
+    return g_array_ref(state->stack_ids);
+}
+
+static StackId shared_stack(const CaptureState *state, guint64 frame)
+{
+    const GArray *stacks = state->shared_stacks;
+    if (stacks == NULL || frame < CAPTURE_FIRST_FRAME || frame > stacks->len)
+        return NO_ID;
+    return g_array_index(stacks, StackId, frame - CAPTURE_FIRST_FRAME);
+}
+
+gboolean capture_read_shared_frames(CaptureState *state, Fields *fields)
+{
+    guint64 first = fields_number(fields);
+    if (first == CAPTURE_FIRST_FRAME)
+        g_array_set_size(state->stack_ids, 0);
+    if (first != state->stack_ids->len + CAPTURE_FIRST_FRAME)
+        return FALSE;
+
+    while (fields_remain(fields)) {
+        StackId stack = shared_stack(state, fields_number(fields));
+        if (stack == NO_ID)
+            return FALSE;
+        g_array_append_val(state->stack_ids, stack);
+    }
+    return TRUE;
+}
+
+/* The sums are spread evenly over their stretch. They are in the order of their stacks, so each
+ * thread begins at another; else all ranks together would seem to go through phases. */
+gboolean capture_read_sums(CaptureState *state, Fields *fields)
+{
+    SampleSeries *series = capture_state_take_series(state, fields);
+    double from = fields_seconds(fields);
+    double length = fields_seconds(fields);
+    guint64 sample_count = fields_number(fields);
+    guint64 turn = fields_number(fields);
+    guint64 count = fields_number(fields);
+    if (series == NULL || count == 0 || count > sample_count ||
+        count > (guint64)(fields->end - fields->next))
+        return FALSE;
+
+    guint first = series->samples->len;
+    guint64 position = turn % count;
+    guint64 frame = 0;
+    g_array_set_size(series->samples, first + count);
+
+    for (guint64 i = 0; i < count; i++) {
+        frame += fields_number(fields);
+        guint32 weight_and_mode = fields_number32(fields);
+        Sample sample = {
+            .time = from + length * ((double)position + 0.5) / (double)count,
+            .stack = shared_stack(state, frame),
+            .hits = weight_and_mode >> CAPTURE_MODE_BITS,
+            .mode = weight_and_mode % (1 << CAPTURE_MODE_BITS),
+        };
+        if (fields->failed || sample.stack == NO_ID) {
+            g_array_set_size(series->samples, first);
+            return FALSE;
+        }
+        g_array_index(series->samples, Sample, first + position) = sample;
+        position = position + 1 < count ? position + 1 : 0;
+    }
+
+    series->summed_away += sample_count - count;
+    process_note_time(state->process, from + length);
+    return TRUE;
+}

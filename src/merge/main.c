@@ -1,0 +1,119 @@
+/* cprof-merge: reduces a run's folder to one file, by itself or on the ranks of mpirun. */
+
+#include "command/startup.h"
+#include "command/terminal_progress.h"
+#include "config.h"
+#include "merge/merged_output.h"
+#include "merge/share.h"
+#include "model/error.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    char *output;
+    GStrv folders;
+    gboolean shows_version;
+} Options;
+
+static void options_clear(Options *options)
+{
+    g_free(options->output);
+    g_strfreev(options->folders);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static gboolean parse(char **arguments, Options *options, GError **error)
+{
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_("Write this file"), N_("FILE")},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &options->shows_version, N_("Print the version")},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->folders},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(_("-o FILE DIR..."));
+    g_option_context_set_summary(
+        context, _("Reduces a run's folder to one small file, which cprof and vprof open anywhere.\n\n"
+                   "  cprof-merge -o job.vmon run\n"
+                   "  mpirun -np 64 cprof-merge -o job.vmon run"));
+    g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+
+    g_auto(GStrv) copy = g_strdupv(arguments);
+    if (!g_option_context_parse_strv(context, &copy, error))
+        return FALSE;
+    return options->shows_version || (options->output != NULL && options->folders != NULL) ||
+           vprof_fail(error, VPROF_ERROR_USAGE, _("name the file to write with -o, and a run's folder"));
+}
+
+static void write_bundle(GBytes *bundle, gpointer output)
+{
+    merged_output_add(output, bundle);
+}
+
+static Detail agree_on_detail(Team team, const Share *share)
+{
+    RunSize size = bundling_measure(share->inputs->data_files);
+    size.samples = team_sum(team, size.samples);
+    size.readings = team_sum(team, size.readings);
+    return bundling_detail(size);
+}
+
+/* Every member's captures go before anyone's other files, as when the folder itself is opened. */
+static void merge_files(Team team, Share *share, MergedOutput *output)
+{
+    g_autoptr(TerminalProgress) terminal = terminal_progress_new();
+    const Progress *progress = terminal_progress_get(terminal);
+    Detail detail = agree_on_detail(team, share);
+
+    g_autoptr(GPtrArray) captures = share_bundle(share, 0, share->capture_count, detail, progress);
+    g_autoptr(GPtrArray) others =
+        share_bundle(share, share->capture_count, share->inputs->data_files->len, detail, progress);
+    team_collect(team, captures, write_bundle, output);
+    team_collect(team, others, write_bundle, output);
+}
+
+/* A member that fails must not leave the others waiting. Only it has an error to tell. */
+static gboolean merge(Team team, const Options *options, GError **error)
+{
+    g_autoptr(Share) share = share_new(team, options->folders, error);
+    g_autoptr(MergedOutput) output =
+        share != NULL && team.rank == 0 ? merged_output_new(options->output, error) : NULL;
+    gboolean has_failed = share == NULL || (team.rank == 0 && output == NULL);
+    if (team_sum(team, has_failed) > 0 || has_failed)
+        return FALSE;
+
+    guint64 names_count = team_sum(team, share->names_count);
+    guint64 file_count = team_sum(team, share->inputs->data_files->len) - names_count;
+    merge_files(team, share, output);
+    for (guint i = 0; i < share->profile->warnings->len; i++)
+        startup_say(_("warning: %s"), profile_warning(share->profile, i)->text);
+
+    if (team.rank > 0)
+        return TRUE;
+    if (file_count == 0)
+        return vprof_fail(error, VPROF_ERROR_INPUT, _("%s: the folder holds no recorded files"),
+                          options->folders[0]);
+    return (names_count >= g_strv_length(options->folders) || merged_output_add_names(output, error)) &&
+           merged_output_finish(output, error);
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(Options) options = {0};
+    startup_init("cprof-merge");
+
+    if (!parse(argv, &options, &error))
+        return (int)startup_fail(error);
+    if (options.shows_version) {
+        startup_print_version();
+        return EXIT_DONE;
+    }
+
+    Team team = team_join();
+    ExitStatus status = EXIT_DONE;
+    if (team.size > 0 && !merge(team, &options, &error))
+        status = error != NULL ? startup_fail(error) : EXIT_UNUSABLE_INPUT;
+    team_leave(team);
+    return (int)status;
+}

@@ -1,0 +1,24 @@
+/* One member's share of a run's files, and the bundles that it makes of them. */
+#pragma once
+
+#include "load/bundling.h"
+#include "load/progress.h"
+#include "merge/team.h"
+
+typedef struct {
+    Profile *profile; /* For its warnings alone. */
+    Inputs *inputs;
+    guint capture_count; /* Those come first. */
+    guint names_count;
+} Share;
+
+/* Every member lists the folders, and looks only at its own part of the list. */
+Share *share_new(Team team, char **folders, GError **error);
+void share_free(Share *share);
+
+/* The files from `first` to before `end`, as an array of GBytes. One that cannot be read is a
+ * warning. */
+GPtrArray *share_bundle(Share *share, guint first, guint end, Detail detail,
+                        const Progress *progress);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Share, share_free)
