@@ -220,11 +220,13 @@ GArray *facts_of_run(const Analysis *analysis)
     if (counted_cpu_seconds(analysis) > 0)
         facts_add(facts, _("CPU time"), describe_cpu_time(analysis));
     if (analysis->event != NO_ID) {
-        facts_add(facts, analysis_is_traced(analysis) ? _("Calls") : _("Samples"), describe_samples(analysis));
+        facts_add(facts, analysis_is_traced(analysis) ? _("Calls") : _("Samples"),
+                  describe_samples(analysis));
         add_if_known(facts, _("Rate"), describe_rate(analysis));
     }
     if (first_process(analysis)->has_estimated_stacks)
-        facts_add(facts, _("Stacks"), g_strdup(_("estimated from the numbers of calls, as by gprof")));
+        facts_add(facts, _("Stacks"),
+                  g_strdup(_("estimated from the numbers of calls, as by gprof")));
     add_if_known(facts, _("Peak memory"), describe_peak(analysis));
     if (analysis->processes->len > 1 && analysis_has_readings(analysis))
         facts_add(facts, _("All together"), facts_describe_job_peak(analysis));

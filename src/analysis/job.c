@@ -6,6 +6,8 @@
 
 enum {
     MOST_SLICES = 1000,
+    FEWEST_SLICES = 50,
+    MOST_SLICES_OF_ALL_PROCESSES = 1000000,
     MOST_CPUS = 1000000,
 };
 
@@ -148,7 +150,9 @@ static double sum_at_highest_reading(const Analysis *analysis)
 static void account_over_time(Job *job, const Analysis *analysis)
 {
     double span = analysis->to - analysis->from;
-    guint count = (guint)CLAMP(span / SHORTEST_SLICE, 1, MOST_SLICES);
+    guint most =
+        CLAMP(MOST_SLICES_OF_ALL_PROCESSES / analysis->processes->len, FEWEST_SLICES, MOST_SLICES);
+    guint count = (guint)CLAMP(span / SHORTEST_SLICE, 1, most);
     g_autofree Slice *items = g_new0(Slice, count);
     Slices slices = {analysis->from, span / count, count, items};
     if (span <= 0)

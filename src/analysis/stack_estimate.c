@@ -25,7 +25,7 @@ typedef enum {
 } SearchState;
 
 struct Routine {
-    LocationId entry; /* Stands for the routine as a whole. */
+    LocationId entry;   /* Stands for the routine as a whole. */
     GPtrArray *callers; /* Arcs. */
     GPtrArray *callees;
     SearchState state;
@@ -77,7 +77,7 @@ static Routine *routine_at(Graph *graph, LocationId location)
     return routine;
 }
 
-static void add_arc(Graph *graph, const CallTally *tally)
+static void add_arc(Graph *graph, const FlowTally *tally)
 {
     Stack stack = *code_stack(graph->code, tally->stack);
     Routine *caller = routine_at(graph, code_stack(graph->code, stack.parent)->location);
@@ -116,7 +116,8 @@ static void mark_cycles_below(Routine *start)
     }
 }
 
-/* Time is not passed back around a cycle, so that all of it reaches the routines that nobody calls. */
+/* Time is not passed back around a cycle, so that all of it reaches the routines that nobody calls.
+ */
 static void drop_cycles(const Graph *graph)
 {
     for (int only_uncalled = TRUE; only_uncalled >= FALSE; only_uncalled--) {
@@ -162,8 +163,8 @@ static void add_calls(Graph *graph, const Arc *arc, GArray *tallies)
     for (const Arc *above = arc; above != NULL && path->len < DEEPEST_STACK;
          above = likeliest_caller(above->caller))
         g_array_append_val(path, above->caller->entry);
-    g_array_append_vals(tallies, &(CallTally){.stack = stack_of(graph, path, 0), .calls = arc->calls},
-                        1);
+    g_array_append_vals(tallies,
+                        &(FlowTally){.stack = stack_of(graph, path, 0), .calls = arc->calls}, 1);
 }
 
 /* Hands the hits to the callers in proportion, over all climbs if not in each. */
@@ -218,7 +219,7 @@ static void spread(Graph *graph, const Sample *sample, SampleSeries *series, GAr
 
         StackId callers = stack_of(graph, path, 1);
         Sample part = {.stack = code_add_stack(graph->code, callers, location), .hits = climb.hits};
-        CallTally tally = {
+        FlowTally tally = {
             .stack = code_add_stack(graph->code, callers, g_array_index(path, LocationId, 0)),
             .flags = CALLS_ARE_ESTIMATED,
             .self_nanoseconds = (gint64)(climb.hits * series->period),
@@ -237,7 +238,7 @@ static void estimate_thread(Code *code, Thread *thread)
     Graph graph = {code, routines, arcs, routine_indexes, arc_indexes};
 
     for (guint i = 0; i < thread->calls->len; i++)
-        add_arc(&graph, &g_array_index(thread->calls, CallTally, i));
+        add_arc(&graph, &g_array_index(thread->calls, FlowTally, i));
     drop_cycles(&graph);
 
     g_array_set_size(thread->calls, 0);

@@ -1,5 +1,6 @@
 /* Gives stacks to samples that have none, from the numbers of calls between routines. As in gprof,
- * each call of a routine is taken to cost the same, so its callers share its time by their calls. */
+ * each call of a routine is taken to cost the same, so its callers share its time by their calls.
+ */
 #pragma once
 
 #include "model/profile.h"

@@ -83,7 +83,8 @@ static gboolean print(Options *options, Printer printer, const Request *request,
             : !printer(request, analysis, output, error))
         return FALSE;
 
-    return (fwrite(output->str, 1, output->len, stdout) == output->len && fflush(stdout) == 0 && !ferror(stdout)) ||
+    return (fwrite(output->str, 1, output->len, stdout) == output->len && fflush(stdout) == 0 &&
+            !ferror(stdout)) ||
            vprof_fail(error, VPROF_ERROR_OUTPUT, _("cannot write the output: %s"),
                       g_strerror(errno));
 }
@@ -111,7 +112,7 @@ static gboolean run(char **arguments, GError **error)
     g_autoptr(Analysis) analysis = analyse(profile, request, error);
     return analysis != NULL && (!exports || request_export(request, analysis, error)) &&
            (!prints || print(&options, printer, request, analysis, error)) &&
- baseline_check(&request->baseline, analysis, error);
+           baseline_check(&request->baseline, analysis, error);
 }
 
 int main(int argc, char **argv)

@@ -25,10 +25,11 @@ static void warn_once(Profile *profile, const char *kind, const char *text)
 static void read_condensed(Reader *reader, Fields *fields)
 {
     if (fields_number(fields) != 0)
-        warn_once(reader->profile, SUMMED_KIND,
-                  _("the run is large, so each thread's samples were summed over stretches of time. "
-                    "Totals are exact, but the timeline and --time are blurred; open fewer of the "
-                    "ranks' files to see those sharply"));
+        warn_once(
+            reader->profile, SUMMED_KIND,
+            _("the run is large, so each thread's samples were summed over stretches of time. "
+              "Totals are exact, but the timeline and --time are blurred; open fewer of the "
+              "ranks' files to see those sharply"));
     if (fields_number(fields) != 0)
         warn_once(reader->profile, THINNED_KIND,
                   _("the run is large, so of each stretch of memory readings only the highest was "

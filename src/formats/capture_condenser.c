@@ -9,7 +9,7 @@ typedef struct {
     GByteArray *output;
     SampleSums *sums;      /* NULL if every sample is kept. */
     gboolean keeps_frames; /* Some record that stays refers to the file's own frame ids. */
-    gsize sample_bytes; /* With those of the frames. */
+    gsize sample_bytes;    /* With those of the frames. */
     guint64 wanted_from;   /* Earlier samples are from before vmon_begin(). */
 
     /* From the file's ids to the shared ones. */
@@ -73,8 +73,9 @@ static gboolean share_frame(Condenser *condenser, Fields *fields)
     guint64 distance = fields_number(fields);
     guint32 module = id_map_get(condenser->modules, fields_number(fields));
     guint64 address = fields_number(fields);
-    gboolean is_unknown_marker = module == CAPTURE_MODULE_MARKER &&
-                                 (address < CAPTURE_MARKER_TRUNCATED || address > CAPTURE_LAST_MARKER);
+    gboolean is_unknown_marker =
+        module == CAPTURE_MODULE_MARKER &&
+        (address < CAPTURE_MARKER_TRUNCATED || address > CAPTURE_LAST_MARKER);
     if (fields->failed || distance == 0 || distance > condenser->frames->len || module == NO_ID ||
         is_unknown_marker)
         return FALSE;
@@ -100,7 +101,8 @@ static gboolean share_frames(Condenser *condenser, Fields *fields)
     if (!condenser->keeps_frames)
         return TRUE;
 
-    g_autofree guint8 *record = g_malloc_n(condenser->frames->len - first + 1, FIELDS_LONGEST_NUMBER);
+    g_autofree guint8 *record =
+        g_malloc_n(condenser->frames->len - first + 1, FIELDS_LONGEST_NUMBER);
     guint8 *next = fields_encode_number(record, first);
     for (guint id = first; id < condenser->frames->len; id++)
         next = fields_encode_number(next, g_array_index(condenser->frames, guint32, id));
@@ -177,7 +179,8 @@ static gboolean condense_records(Condenser *condenser, Fields records)
     return is_sound;
 }
 
-GByteArray *capture_condense(const Input *input, SharedStacks *stacks, double detail, gboolean *has_summed)
+GByteArray *capture_condense(const Input *input, SharedStacks *stacks, double detail,
+                             gboolean *has_summed)
 {
     const guint8 *bytes = (const guint8 *)input->bytes;
     CaptureHeader header;
@@ -194,7 +197,8 @@ GByteArray *capture_condense(const Input *input, SharedStacks *stacks, double de
     if (!look_ahead(&condenser, records))
         return NULL;
 
-    /* Where messages or calls are what makes a file large, summing its samples would gain nothing. */
+    /* Where messages or calls are what makes a file large, summing its samples would gain nothing.
+     */
     double own_detail = detail * (double)input->size / (double)MAX(condenser.sample_bytes, 1);
     g_autoptr(SampleSums) sums = own_detail < 1 ? sample_sums_new(output, own_detail) : NULL;
     condenser.sums = sums;

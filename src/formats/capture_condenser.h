@@ -5,5 +5,7 @@
 #include "formats/formats.h"
 #include "formats/shared_stacks.h"
 
-/* With a `detail` of 1 every sample is kept; sets `*has_summed` if not. NULL if the file is damaged or cut off. */
-GByteArray *capture_condense(const Input *input, SharedStacks *stacks, double detail, gboolean *has_summed);
+/* With a `detail` of 1 every sample is kept; sets `*has_summed` if not. NULL if the file is damaged
+ * or cut off. */
+GByteArray *capture_condense(const Input *input, SharedStacks *stacks, double detail,
+                             gboolean *has_summed);

@@ -102,6 +102,7 @@ static gboolean read_capture(const Input *input, Profile *profile, GError **erro
     *is_read = TRUE;
 
     g_autoptr(CaptureState) state = capture_state_new(profile, process);
+    state->shared_stacks = input->shared_stacks;
     gboolean is_whole = read_records(input, header.size, state);
 
     /* The program that follows an exec need not have traced calls. */

@@ -5,6 +5,7 @@
 #include "formats/capture_calls.h"
 #include "formats/capture_notices.h"
 #include "formats/capture_regions.h"
+#include "formats/capture_shared.h"
 #include "formats/trace/capture_calls.h"
 
 #include <math.h>
@@ -236,15 +237,22 @@ static gboolean read_frames(CaptureState *state, Fields *fields)
     return TRUE;
 }
 
-static gboolean read_samples(CaptureState *state, Fields *fields)
+SampleSeries *capture_state_take_series(CaptureState *state, Fields *fields)
 {
     const FileEvent *event = take_event(state, fields);
     guint32 tid = fields_number32(fields);
     if (event == NULL || fields->failed)
+        return NULL;
+    return thread_series(process_thread(state->process, tid), event->id, event->period);
+}
+
+static gboolean read_samples(CaptureState *state, Fields *fields)
+{
+    const SampleSeries *series = capture_state_take_series(state, fields);
+    if (series == NULL)
         return FALSE;
 
-    Thread *thread = process_thread(state->process, tid);
-    GArray *samples = thread_series(thread, event->id, event->period)->samples;
+    GArray *samples = series->samples;
     guint64 microseconds = 0;
 
     while (fields_remain(fields)) {
@@ -376,6 +384,8 @@ gboolean capture_state_apply(CaptureState *state, guint64 type, Fields *fields)
         [CAPTURE_RECORD_RANK] = capture_calls_read_rank,
         [CAPTURE_RECORD_CALL_SITE] = capture_calls_read_site,
         [CAPTURE_RECORD_CALLS] = capture_calls_read_notes,
+        [CAPTURE_RECORD_SHARED_FRAMES] = capture_read_shared_frames,
+        [CAPTURE_RECORD_SUMS] = capture_read_sums,
     };
 
     /* A crash of the file system leaves zeros, so no record has that type. */

@@ -21,7 +21,8 @@ typedef struct {
     GArray *events;
     IdMap *module_ids;
     GArray *stack_ids;
-    struct CaptureCalls *calls; /* NULL until messages are traced. */
+    struct CaptureCalls *calls;  /* NULL until messages are traced. */
+    const GArray *shared_stacks; /* Of the bundle that the file is in, or NULL. */
 } CaptureState;
 
 CaptureState *capture_state_new(Profile *profile, Process *process);
@@ -29,6 +30,9 @@ void capture_state_free(CaptureState *state);
 
 /* NO_ID if the file has not defined that frame. */
 StackId capture_state_stack(const CaptureState *state, guint64 frame);
+
+/* Takes an event and a thread. NULL if the file has not defined that event. */
+SampleSeries *capture_state_take_series(CaptureState *state, Fields *fields);
 
 static inline double capture_take_nanoseconds(Fields *fields)
 {

@@ -15,8 +15,8 @@ typedef struct {
     const char *path; /* For messages. */
     const char *bytes;
     gsize size;
-    Names *stored_names;       /* Takes the names that were stored with a run. */
-    GCancellable *cancellable; /* May be NULL. */
+    Names *stored_names;         /* Takes the names that were stored with a run. */
+    GCancellable *cancellable;   /* May be NULL. */
     const GArray *shared_stacks; /* Of the bundle that it is in, or NULL. */
 } Input;
 

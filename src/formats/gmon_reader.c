@@ -50,15 +50,16 @@ static gboolean read_histogram(Reader *reader)
         return FALSE;
 
     Profile *profile = reader->thread != NULL ? reader->importer->profile : NULL;
-    EventId event = profile != NULL ? profile_add_event(profile, CAPTURE_EVENT_CPU_TIME, UNIT_SECONDS,
-                                                        NANOSECONDS_PER_SECOND)
+    EventId event = profile != NULL ? profile_add_event(profile, CAPTURE_EVENT_CPU_TIME,
+                                                        UNIT_SECONDS, NANOSECONDS_PER_SECOND)
                                     : NO_ID;
 
     for (guint32 bin = 0; bin < bin_count && !file->failed; bin++) {
         guint hits = packed_number(file, sizeof(guint16));
         guint64 address = low + (guint64)((unsigned __int128)(high - low) * bin / bin_count);
         if (hits > 0 && profile != NULL)
-            importer_add_sample(reader->importer, reader->thread, event, NANOSECONDS_PER_SECOND / rate,
+            importer_add_sample(reader->importer, reader->thread, event,
+                                NANOSECONDS_PER_SECOND / rate,
                                 (Sample){.stack = add_frame(reader, NO_ID, address), .hits = hits});
     }
     return !file->failed;
@@ -72,7 +73,7 @@ static gboolean read_arc(Reader *reader)
 
     if (!reader->file.failed && reader->thread != NULL && calls > 0) {
         StackId stack = add_frame(reader, add_frame(reader, NO_ID, caller), callee);
-        g_array_append_vals(reader->thread->calls, &(CallTally){.stack = stack, .calls = calls}, 1);
+        g_array_append_vals(reader->thread->calls, &(FlowTally){.stack = stack, .calls = calls}, 1);
     }
     return !reader->file.failed;
 }
@@ -116,14 +117,16 @@ static gsize find_address_size(Packed records)
 static gboolean read_gmon(const Input *input, Profile *profile, GError **error)
 {
     const guint8 *bytes = (const guint8 *)input->bytes;
-    Packed file = {bytes + MAGIC_SIZE, bytes + input->size, .is_big_endian = bytes[MAGIC_SIZE] == 0};
+    Packed file = {bytes + MAGIC_SIZE, bytes + input->size,
+                   .is_big_endian = bytes[MAGIC_SIZE] == 0};
     guint32 version = packed_number(&file, sizeof(guint32));
 
     packed_skip(&file, HEADER_SIZE - MAGIC_SIZE - sizeof(guint32));
     if (version != GMON_VERSION)
-        return vprof_fail(error, VPROF_ERROR_INPUT,
-                          _("%s: this is version %u of gprof's format, and only version %u can be read"),
-                          input->path, version, GMON_VERSION);
+        return vprof_fail(
+            error, VPROF_ERROR_INPUT,
+            _("%s: this is version %u of gprof's format, and only version %u can be read"),
+            input->path, version, GMON_VERSION);
     if (packed_size_left(&file) == 0)
         return vprof_fail(error, VPROF_ERROR_INPUT, _("%s: the file is cut off inside its header"),
                           input->path);

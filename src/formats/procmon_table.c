@@ -183,7 +183,8 @@ static gboolean read_plain_row(const ProcmonTable *table, const char *line, Read
         int column = g_array_index(table->columns, int, i);
         double value = 0;
         if (column == UNKNOWN_COLUMN ||
-            !take_plain_number(&line, procmon_columns[column].unit == PROCMON_UNIT_SECONDS, &value) ||
+            !take_plain_number(&line, procmon_columns[column].unit == PROCMON_UNIT_SECONDS,
+                               &value) ||
             *line++ != (i + 1 < table->columns->len ? table->separator : '\0'))
             return FALSE;
         store(column, value, reading);

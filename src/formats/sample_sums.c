@@ -117,7 +117,8 @@ static Stretch *stretch_of(SampleSums *sums, const CaptureSample *sample)
 {
     guint64 key = id_pair(sample->event, sample->tid);
     if (id_map_get(sums->stretch_indexes, key) == NO_ID) {
-        Stretch stretch = {sample->event, sample->tid, .sums = g_array_new(FALSE, FALSE, sizeof(Sum))};
+        Stretch stretch = {sample->event, sample->tid,
+                           .sums = g_array_new(FALSE, FALSE, sizeof(Sum))};
         id_map_set(sums->stretch_indexes, key, sums->stretches->len);
         g_array_append_val(sums->stretches, stretch);
     }

@@ -77,7 +77,8 @@ static void add_file(Inputs *inputs, const Probe *probe, Origin origin)
         if (is_first_sight(inputs, probe))
             g_array_append_vals(
                 inputs->data_files,
-                &(DataFile){g_strdup(probe->path), probe->format, probe->size, identity_of(probe)}, 1);
+                &(DataFile){g_strdup(probe->path), probe->format, probe->size, identity_of(probe)},
+                1);
     } else if (probe->kind == PROBE_PROGRAM) {
         if (origin == NAMED_BY_USER)
             g_ptr_array_add(inputs->programs, g_strdup(probe->path));
@@ -93,7 +94,8 @@ guint inputs_add_if_present(Inputs *inputs, const char *const *paths, guint coun
 
     for (guint i = 0; i < count; i++) {
         const Probe *probe = &g_array_index(probes, Probe, i);
-        if (probe->kind != PROBE_ABSENT && probe->kind != PROBE_FOLDER && probe->kind != PROBE_SPECIAL)
+        if (probe->kind != PROBE_ABSENT && probe->kind != PROBE_FOLDER &&
+            probe->kind != PROBE_SPECIAL)
             add_file(inputs, probe, FOUND_IN_FOLDER);
         data_count += probe->kind == PROBE_DATA;
     }

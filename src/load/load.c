@@ -113,5 +113,6 @@ GByteArray *load_names_file(const char *path, GError **error)
     g_autoptr(Profile) profile = profile_new();
     g_autoptr(Inputs) inputs = find_inputs(profile, (const char *[]){path, NULL});
     g_autoptr(SourceSearch) nowhere = source_search_new();
-    return read_and_name(inputs, NULL, error) ? interpret_and_make_names_file(profile, nowhere) : NULL;
+    return read_and_name(inputs, NULL, error) ? interpret_and_make_names_file(profile, nowhere)
+                                              : NULL;
 }

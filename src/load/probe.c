@@ -33,7 +33,8 @@ static char *name_procmon_file(const Input *head)
     Buffer name = BUFFER_OVER(storage);
     CaptureHeader header;
 
-    if (!capture_header_decode(head->bytes, head->size, &header) || strchr(header.host, '/') != NULL)
+    if (!capture_header_decode(head->bytes, head->size, &header) ||
+        strchr(header.host, '/') != NULL)
         return NULL;
     procmon_add_file_name(&name, &header);
     return g_strdup(buffer_as_text(&name));

@@ -32,8 +32,9 @@ static gboolean report_progress(const Reader *reader)
     guint index = MIN(reader->next, reader->files->len - 1);
     g_autofree char *name = text_make_printable(text_base_name(file_at(reader, index)->path));
     g_autofree char *activity = g_strdup_printf(_("Reading %s"), name);
-    return progress_update(reader->progress, reader->progress_end * reader->next / reader->files->len,
-                           activity, reader->error);
+    return progress_update(reader->progress,
+                           reader->progress_end * reader->next / reader->files->len, activity,
+                           reader->error);
 }
 
 static gboolean read_one_file(Reader *reader)
@@ -52,7 +53,8 @@ static gboolean read_one_file(Reader *reader)
     /* It may have been replaced since its head was read. */
     Input head = {file->path, bytes, MIN(input.size, FORMAT_HEAD_SIZE)};
     if (bytes != NULL && !file->format->recognises(&head))
-        vprof_fail(&error, VPROF_ERROR_INPUT, _("%s: the file changed while it was read"), file->path);
+        vprof_fail(&error, VPROF_ERROR_INPUT, _("%s: the file changed while it was read"),
+                   file->path);
 
     if (error != NULL || !file->format->read(&input, reader->profile, &error))
         profile_warn(reader->profile, "unusable-input", "%s", error->message);
@@ -87,8 +89,8 @@ static gboolean read_files(Reader *reader)
             end++;
 
         reader->offset = reader->next;
-        goes_on = end > reader->next ? bundling_run(file_at(reader, reader->next), end - reader->next,
-                                                    detail, read_batch, reader)
+        goes_on = end > reader->next ? bundling_run(file_at(reader, reader->next),
+                                                    end - reader->next, detail, read_batch, reader)
                                      : read_one_file(reader);
     }
     return goes_on;

@@ -26,23 +26,26 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 static gboolean parse(char **arguments, Options *options, GError **error)
 {
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_("Write this file"), N_("FILE")},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, N_("Write this file"),
+         N_("FILE")},
         {"version", 0, 0, G_OPTION_ARG_NONE, &options->shows_version, N_("Print the version")},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->folders},
         {0},
     };
     g_autoptr(GOptionContext) context = g_option_context_new(_("-o FILE DIR..."));
     g_option_context_set_summary(
-        context, _("Reduces a run's folder to one small file, which cprof and vprof open anywhere.\n\n"
-                   "  cprof-merge -o job.vmon run\n"
-                   "  mpirun -np 64 cprof-merge -o job.vmon run"));
+        context,
+        _("Reduces a run's folder to one small file, which cprof and vprof open anywhere.\n\n"
+          "  cprof-merge -o job.vmon run\n"
+          "  mpirun -np 64 cprof-merge -o job.vmon run"));
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
 
     g_auto(GStrv) copy = g_strdupv(arguments);
     if (!g_option_context_parse_strv(context, &copy, error))
         return FALSE;
     return options->shows_version || (options->output != NULL && options->folders != NULL) ||
-           vprof_fail(error, VPROF_ERROR_USAGE, _("name the file to write with -o, and a run's folder"));
+           vprof_fail(error, VPROF_ERROR_USAGE,
+                      _("name the file to write with -o, and a run's folder"));
 }
 
 static void write_bundle(GBytes *bundle, gpointer output)
@@ -93,7 +96,8 @@ static gboolean merge(Team team, const Options *options, GError **error)
     if (file_count == 0)
         return vprof_fail(error, VPROF_ERROR_INPUT, _("%s: the folder holds no recorded files"),
                           options->folders[0]);
-    return (names_count >= g_strv_length(options->folders) || merged_output_add_names(output, error)) &&
+    return (names_count >= g_strv_length(options->folders) ||
+            merged_output_add_names(output, error)) &&
            merged_output_finish(output, error);
 }
 

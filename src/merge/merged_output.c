@@ -82,7 +82,8 @@ gboolean merged_output_add_names(MergedOutput *output, GError **error)
         return FALSE;
 
     Bundle *bundle = bundle_new((Detail){1, 1});
-    bundle_add(bundle, &names_format, &(Input){RUN_NAMES_FILE, (const char *)names->data, names->len});
+    bundle_add(bundle, &names_format,
+               &(Input){RUN_NAMES_FILE, (const char *)names->data, names->len});
     g_autoptr(GByteArray) records = bundle_finish(bundle);
     write_bytes(output, records->data, records->len);
     return TRUE;

@@ -92,10 +92,10 @@ static gboolean keep_batch(const Batch *batch, gpointer data)
 GPtrArray *share_bundle(Share *share, guint first, guint end, Detail detail,
                         const Progress *progress)
 {
-    Collector collector = {share, first, g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
-                           progress};
+    Collector collector = {share, first,
+                           g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref), progress};
     if (first < end)
-        bundling_run(&g_array_index(share->inputs->data_files, DataFile, first), end - first, detail,
-                     keep_batch, &collector);
+        bundling_run(&g_array_index(share->inputs->data_files, DataFile, first), end - first,
+                     detail, keep_batch, &collector);
     return collector.bundles;
 }

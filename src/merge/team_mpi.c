@@ -11,7 +11,8 @@ enum {
     TAG_NO_MORE,
 };
 
-/* Without a launcher MPI is left alone: it would start daemons, and a login node may forbid that. */
+/* Without a launcher MPI is left alone: it would start daemons, and a login node may forbid that.
+ */
 Team team_join(void)
 {
     int rank = 0;

@@ -37,6 +37,8 @@ typedef struct {
     /* Hits that a histogram has counted, and could not place. */
     guint64 out_of_range;
     guint64 overflows;
+
+    guint64 summed_away; /* How many more samples there were before equal ones were added up. */
 } SampleSeries;
 
 typedef struct {
@@ -81,7 +83,8 @@ typedef struct {
 
     gboolean has_capture;
     gboolean has_flow_file;
-    gboolean is_partly_measured; /* It has paused, or had a trigger. */
+    gboolean is_partly_measured;   /* It has paused, or had a trigger. */
+    gboolean has_estimated_stacks; /* From numbers of calls. */
     GPtrArray *threads;
     IdMap *thread_ids;
     GArray *readings;  /* In time order. */

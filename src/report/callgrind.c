@@ -59,7 +59,8 @@ static void add_cost(Writer *writer, const CallSite *call)
         /* callgrind_annotate shows a call only at a line that has a cost of its own. */
         g_string_append_printf(writer->output, "%u 0\n", call->site.line);
         add_function(writer, call->callee, (const char *[]){"cob", "cfi", "cfn"});
-        g_string_append_printf(writer->output, "calls=%" G_GUINT64_FORMAT " %u\n", MAX(call->hits, 1),
+        g_string_append_printf(writer->output, "calls=%" G_GUINT64_FORMAT " %u\n",
+                               MAX(call->hits, 1),
                                code_function(writer->analysis->code, call->callee)->line);
     } else {
         writer->total += amount;

@@ -18,6 +18,7 @@ typedef struct {
     guint32 scope;
     guint32 qualifier;
     guint nesting;
+    const char *function; /* The name of the one that a local type is in, or NULL. */
 } Surroundings;
 
 /* Offsets repeat between a file and its supplementary file; the mapped bytes do not. */
@@ -117,12 +118,16 @@ static char *name_scope(Dwarf_Die *die)
                                             : g_strdup("{unnamed type}");
 }
 
-static guint32 enter_named_scope(Walker *walker, Dwarf_Die *die, guint32 outer)
+static guint32 enter_named_scope(Walker *walker, Dwarf_Die *die, const Surroundings *around)
 {
     GPtrArray *qualifiers = walker->result->qualifiers;
     g_autofree char *name = name_scope(die);
-    g_ptr_array_add(qualifiers,
-                    g_strconcat(qualifier_text(walker->result, outer), name, "::", NULL));
+    GString *qualifier = g_string_new(qualifier_text(walker->result, around->qualifier));
+
+    if (around->function != NULL)
+        g_string_append_printf(qualifier, "%s::", around->function);
+    g_string_append_printf(qualifier, "%s::", name);
+    g_ptr_array_add(qualifiers, g_string_free(qualifier, FALSE));
     return qualifiers->len - 1;
 }
 
@@ -135,7 +140,10 @@ static gboolean enter(Walker *walker, Dwarf_Die *die, Surroundings *around)
     case DW_TAG_subprogram:
         /* Even with no address of its own, it may hold a lambda or an OpenMP body that has. */
         around->scope = enter_function(walker, die, around->qualifier);
-        return !dwarf_hasattr(die, DW_AT_declaration);
+        if (dwarf_hasattr(die, DW_AT_declaration))
+            return FALSE;
+        around->function = dwarf_diename(die);
+        return TRUE;
     case DW_TAG_inlined_subroutine:
         if (around->scope != NO_ID)
             around->scope = claim_addresses(walker, die, around->scope, &entry);
@@ -145,7 +153,8 @@ static gboolean enter(Walker *walker, Dwarf_Die *die, Surroundings *around)
     case DW_TAG_class_type:
     case DW_TAG_structure_type:
     case DW_TAG_union_type:
-        around->qualifier = enter_named_scope(walker, die, around->qualifier);
+        around->qualifier = enter_named_scope(walker, die, around);
+        around->function = NULL;
         return TRUE;
     case DW_TAG_lexical_block:
         return TRUE;

@@ -81,8 +81,8 @@ static guint32 frame_of(Rank *rank, StackId id)
     if (rank->frames[id] == CAPTURE_NO_FRAME) {
         const Stack *stack = code_stack(rank->job->code, id);
         const Location *location = code_location(rank->job->code, stack->location);
-        CaptureFrame frame = {frame_of(rank, stack->parent), CAPTURE_FIRST_MODULE + location->module,
-                              location->address};
+        CaptureFrame frame = {frame_of(rank, stack->parent),
+                              CAPTURE_FIRST_MODULE + location->module, location->address};
         rank->frames[id] = capture_write_frame(&rank->writer, &frame);
     }
     return rank->frames[id];
@@ -98,7 +98,8 @@ static guint64 write_samples(Rank *rank)
     for (guint i = 1; i <= job->sample_count; i++) {
         guint drawn = g_rand_int_range(job->random, 0, (gint32)job->pool->len);
         sample.frame = frame_of(rank, g_array_index(job->pool, StackId, drawn));
-        sample.time += PERIOD_MICROSECONDS + g_rand_int_range(job->random, 0, PERIOD_MICROSECONDS / 20);
+        sample.time +=
+            PERIOD_MICROSECONDS + g_rand_int_range(job->random, 0, PERIOD_MICROSECONDS / 20);
         capture_write_sample(&rank->writer, &sample);
 
         if (sample.time >= next_flush || i == job->sample_count) {
@@ -152,7 +153,8 @@ static void write_procmon(const Rank *rank, guint64 duration)
     guint64 count = 0;
     for (guint64 time = 0; time < duration; time += pacing_reading_pause(time), count++) {
         ProcmonRow row = {{[PROCMON_TIME] = time, [PROCMON_THREADS] = 1}};
-        row.values[PROCMON_USER_TIME] = time * rank->job->sample_count * PERIOD_MICROSECONDS / duration;
+        row.values[PROCMON_USER_TIME] =
+            time * rank->job->sample_count * PERIOD_MICROSECONDS / duration;
         row.values[PROCMON_MINOR_FAULTS] = time / PERIOD_MICROSECONDS;
         for (ProcmonColumn column = PROCMON_VIRTUAL; column <= PROCMON_ANONYMOUS; column++)
             row.values[column] = RESIDENT_KIB + g_rand_int_range(rank->job->random, 0, 1000);
@@ -176,7 +178,8 @@ static void write_rank(const Job *job, int number)
     rank->job = job;
     rank->frames = frames;
     rank->image = (CaptureImage){0, number, "/bin/solver", "solver", sizeof "solver"};
-    rank->header = (CaptureHeader){.run_id = 1, .pid = FIRST_PID + number % RANKS_PER_HOST,
+    rank->header = (CaptureHeader){.run_id = 1,
+                                   .pid = FIRST_PID + number % RANKS_PER_HOST,
                                    .start_unix_ns = g_rand_int_range(job->random, 1000, 100000000)};
     g_snprintf(rank->header.host, sizeof rank->header.host, "node%d", number / RANKS_PER_HOST);
     write_procmon(rank, write_capture(rank));
@@ -197,17 +200,25 @@ static GArray *pool_of(const Profile *profile)
 
 int main(int argc, char **argv)
 {
-    enum { RECORDING = 1, FOLDER, RANKS, SAMPLES, ARGUMENT_COUNT };
+    enum {
+        RECORDING = 1,
+        FOLDER,
+        RANKS,
+        SAMPLES,
+        ARGUMENT_COUNT
+    };
     g_assert_cmpint(argc, ==, ARGUMENT_COUNT);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(Profile) profile = load_profile((const char *[]){argv[RECORDING], NULL}, NULL, &error);
+    g_autoptr(Profile) profile =
+        load_profile((const char *[]){argv[RECORDING], NULL}, NULL, &error);
     g_assert_no_error(error);
     g_assert_no_errno(g_mkdir_with_parents(argv[FOLDER], 0777));
 
     g_autoptr(GArray) pool = pool_of(profile);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    Job job = {profile->code, pool, argv[FOLDER], g_ascii_strtoull(argv[SAMPLES], NULL, 10), random};
+    Job job = {profile->code, pool, argv[FOLDER], g_ascii_strtoull(argv[SAMPLES], NULL, 10),
+               random};
     for (int rank = 0; rank < g_ascii_strtoll(argv[RANKS], NULL, 10); rank++)
         write_rank(&job, rank);
     return EXIT_SUCCESS;

@@ -17,7 +17,10 @@ static double by_gprof(const char *function, int column)
 
 static void check_program(const char *flags)
 {
-    enum { SELF_SECONDS = 3, CALLS = 4 };
+    enum {
+        SELF_SECONDS = 3,
+        CALLS = 4
+    };
     shell_ok("gcc -pg %s -o program \"$VPROF_SOURCE\"/tests/programs/gprof.c && ./program", flags);
     g_autoptr(Report) report = report_of("program");
 
@@ -38,7 +41,8 @@ static void check_program(const char *flags)
 static void test_position_independent(void)
 {
     check_program("-O0 -g -pie");
-    g_autofree char *text = shell_output("cprof program gmon.out 2>&1 && cprof --view flow program");
+    g_autofree char *text =
+        shell_output("cprof program gmon.out 2>&1 && cprof --view flow program");
     g_assert_null(strstr(text, "warning"));
     assert_contains(text, "estimated from the numbers of calls");
     assert_contains(text, "gprof.c:7");
@@ -57,7 +61,8 @@ static void test_big_endian_with_narrow_addresses(void)
         {"damaged", 0, "damaged at byte 70"},
         {"newer", 1, "version 2"},
     };
-    shell_ok("printf 'gmon\\0\\0\\0\\1%%12s\\0\\0\\0\\20\\0\\0\\0\\20\\10\\0\\0\\0\\2\\0\\0\\0\\144%%-15ss"
+    shell_ok("printf "
+             "'gmon\\0\\0\\0\\1%%12s\\0\\0\\0\\20\\0\\0\\0\\20\\10\\0\\0\\0\\2\\0\\0\\0\\144%%-15ss"
              "\\0\\0\\0\\7\\1\\0\\0\\20\\0\\0\\0\\20\\4\\0\\0\\0\\11' '' seconds > gmon.out &&"
              " head -c -1 gmon.out > cut && (cat gmon.out; echo more) > damaged &&"
              " printf 'gmon\\2\\0\\0\\0%%20s' '' > newer");

@@ -29,7 +29,8 @@ static void test_stored_names_version_1(void)
 
 static void test_merged_version_1(void)
 {
-    g_autofree char *text = shell_output("cprof -n -r \"$VPROF_SOURCE\"/tests/data/merged-1/job.vmon");
+    g_autofree char *text =
+        shell_output("cprof -n -r \"$VPROF_SOURCE\"/tests/data/merged-1/job.vmon");
     assert_contains(text, " 293 300 301 heavy\n 107 100  99 light\n");
 }
 

@@ -10,8 +10,9 @@
 
 static void record_four_ranks(void)
 {
-    shell_ok("gcc -O2 -g -finstrument-functions -o program \"$VPROF_SOURCE\"/tests/programs/shares.c"
-             " && " MPIRUN " vmon --io -o run sh -c 'exec ./program 0.$((OMPI_COMM_WORLD_RANK + 1))'");
+    shell_ok(
+        "gcc -O2 -g -finstrument-functions -o program \"$VPROF_SOURCE\"/tests/programs/shares.c"
+        " && " MPIRUN " vmon --io -o run sh -c 'exec ./program 0.$((OMPI_COMM_WORLD_RANK + 1))'");
 }
 
 static void assert_same_reports(const char *input, const char *other)
@@ -69,7 +70,7 @@ static void test_condensed_run_has_exact_totals(void)
     shell_ok("for rank in 0-63 7; do diff <(" SUMS ") <(" CONDENSED SUMS ") || exit; done",
              "--rank $rank run", "--rank $rank run");
     shell_ok("VPROF_DETAIL_MIB=0.1 cprof-merge -o job.vmon run && test $(stat -c %%s job.vmon) -lt"
-                       " $(($(cat run/* | wc -c) / 4))");
+             " $(($(cat run/* | wc -c) / 4))");
 
     g_autoptr(Report) whole = report_of("run");
     g_autoptr(Report) merged = report_of("job.vmon");
@@ -96,8 +97,9 @@ static void test_condensed_calls_and_exec(void)
 static void test_damaged_file_costs_only_itself(void)
 {
     write_many_ranks();
-    shell_ok("truncate -s -2 run/vmon.out.3 && echo junk > run/vmon.out.5 &&"
-             " head -c 50 /dev/zero | dd of=run/vmon.out.9 bs=1 seek=3000 conv=notrunc 2> /dev/null");
+    shell_ok(
+        "truncate -s -2 run/vmon.out.3 && echo junk > run/vmon.out.5 &&"
+        " head -c 50 /dev/zero | dd of=run/vmon.out.9 bs=1 seek=3000 conv=notrunc 2> /dev/null");
     g_autoptr(Outcome) direct = shell(CONDENSED "cprof --format folded run");
     g_autoptr(Outcome) merged =
         shell(CONDENSED "cprof-merge -o job.vmon run && cprof --format folded job.vmon");
@@ -127,7 +129,8 @@ static void test_wrong_calls(void)
 static void test_progress_only_on_a_terminal(void)
 {
     write_file("perf.data", "PERFILE2");
-    write_file("perf", "#!/bin/sh\n[ $1 = script ] || exit\nsleep 1.4\necho 'a 1 1.0: cycles: 1 f (/a)'\n");
+    write_file("perf",
+               "#!/bin/sh\n[ $1 = script ] || exit\nsleep 1.4\necho 'a 1 1.0: cycles: 1 f (/a)'\n");
     g_autofree char *seen = shell_output("chmod +x perf && export PATH=$PWD:$PATH TERM=xterm;"
                                          " cprof perf.data 2> errors > /dev/null &"
                                          " script -qec 'cprof perf.data' /dev/null < /dev/null &&"

@@ -126,6 +126,16 @@ static void test_lost_dwo_file_leaves_lines(void)
     assert_contains(text, " solver::Grid::step(int) const names.cpp:11\n");
 }
 
+static void test_lambda_goes_by_its_function(void)
+{
+    write_file("a.cpp",
+               "volatile int v;\nstatic void solve() { auto f = [] { v = v + 1; }; f(); }\n"
+               "int main() { solve(); }\n");
+    shell_ok("g++ -O2 -g -o program a.cpp");
+    g_autofree char *text = describe("program");
+    assert_contains(text, " solve::{type at line 2}::operator() a.cpp:2 < solve a.cpp:2 < main");
+}
+
 static void test_assembly_has_lines(void)
 {
     write_file("loop.s", ".globl main\n.type main, @function\nmain:\n nop\n ret\n"
@@ -233,6 +243,7 @@ int main(int argc, char **argv)
     test_add("/packaging/compiler-options", test_compiler_options);
     test_add("/packaging/link-time-optimisation", test_link_time_optimisation);
     test_add("/packaging/lost-dwo-file", test_lost_dwo_file_leaves_lines);
+    test_add("/packaging/lambda", test_lambda_goes_by_its_function);
     test_add("/packaging/assembly", test_assembly_has_lines);
     test_add("/packaging/mini-debug-info", test_mini_debug_info);
     test_add("/packaging/another-build", test_debug_file_of_another_build_is_not_used);

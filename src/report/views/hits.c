@@ -47,7 +47,8 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
 /* Folded stacks have names alone. */
 static gboolean has_addresses(const Analysis *analysis)
 {
-    for (LocationId id = 0; analysis_has_addresses(analysis) && id < analysis->code->locations->len; id++) {
+    for (LocationId id = 0; analysis_has_addresses(analysis) && id < analysis->code->locations->len;
+         id++) {
         if (analysis->costs->by_location[id].hits > 0 &&
             code_location(analysis->code, id)->address != 0)
             return TRUE;
