@@ -1,8 +1,10 @@
 #include "formats/formats.h"
 
+#include "formats/bundle.h"
 #include "formats/capture_reader.h"
 #include "formats/classic_reader.h"
 #include "formats/folded_reader.h"
+#include "formats/gmon_reader.h"
 #include "formats/names_file.h"
 #include "formats/perf_data_reader.h"
 #include "formats/perf_script_reader.h"
@@ -14,8 +16,9 @@
 
 /* The looser a format is, the later it comes. */
 static const Format *const formats[] = {
-    &capture_format, &names_format, &classic_format, &perf_data_format,   &otf2_format,
-    &procmon_format, &sddf_format,  &picl_format,    &perf_script_format, &folded_format,
+    &capture_format, &names_format,     &merged_format,      &classic_format,
+    &gmon_format,    &perf_data_format, &otf2_format,        &procmon_format,
+    &sddf_format,    &picl_format,      &perf_script_format, &folded_format,
 };
 
 const Format *format_in_row(guint row)
