@@ -16,6 +16,7 @@ enum {
     SIDE = 360,
     STEPS = 120,
     SWEEPS_PER_STEP = 30,
+    BANDS = 2,
     PROCESSES = 4,
     THREADS = 2,
     LEAKING_PROCESS = 2,
@@ -47,7 +48,9 @@ ROUTINE void radiate(Plate *plate, int row)
 {
     for (int i = 0; i < row; i++) {
         double heat = plate->cells[row][i];
-        plate->cells[row][i] -= 1e-9 * pow(heat + 1, 3.7) * exp(-heat / 500);
+        for (int band = 1; band <= BANDS; band++)
+            heat -= 1e-9 * pow(heat + 1, 3.7) * exp(-heat / (500 * band));
+        plate->cells[row][i] = heat;
     }
 }
 

@@ -15,18 +15,29 @@ enum {
 #define SMALLEST_IMBALANCE_OF_RUN 0.02
 #define SMALLEST_IMBALANCE_SECONDS 0.02
 
+#define SMALLEST_CHANGING_IMBALANCE 0.2
+#define SHORTEST_JUDGED_ENTRY_SECONDS 100e-6
+
+#define LARGE_WAITING_SHARE 0.4
+#define SMALLEST_WAITING_SECONDS 0.2
+
 #define LARGE_SERIAL_SHARE 0.5
 #define SMALLEST_SERIAL_SECONDS 0.5
 
 /* By CPU time, as the imbalance is. */
-static char *describe_extremes(const Region *region)
+static double *sum_work(const Region *region)
 {
-    g_autofree double *work = g_new0(double, region->threads->len);
+    double *work = g_new0(double, region->threads->len + 1);
     for (guint i = 0; i < region->members->len; i++) {
         const RegionMember *member = &g_array_index(region->members, RegionMember, i);
         work[member->number] += member->work_cpu_seconds / region->process_count;
     }
+    return work;
+}
 
+static char *describe_extremes(const Region *region)
+{
+    g_autofree double *work = sum_work(region);
     guint busiest = 0;
     guint idlest = 0;
     for (guint number = 1; number < region->threads->len; number++) {
@@ -42,12 +53,48 @@ static char *describe_extremes(const Region *region)
                            least);
 }
 
-static void add_imbalance(const Analysis *analysis, const Region *region, GArray *findings)
+/* As it would be with a core for each thread, so that a crowded machine hides nothing. */
+static double uncrowded_seconds(const Region *region)
+{
+    double work = 0;
+    for (guint i = 0; i < region->members->len; i++)
+        work += g_array_index(region->members, RegionMember, i).work_cpu_seconds;
+    return work / MAX(region->members->len, 1) + region->imbalance_seconds;
+}
+
+static double uncrowded_run_seconds(const Analysis *analysis)
+{
+    double seconds = analysis->to - analysis->from;
+    for (guint i = 0; i < analysis->regions->len; i++) {
+        const Region *region = analysis_region(analysis, i);
+        seconds -= fmax(region->outermost_seconds - uncrowded_seconds(region), 0);
+    }
+    return seconds;
+}
+
+/* Equal threads differ a little at every barrier, by interrupts and by their caches. Unless one of
+ * them is always behind, only a larger difference can be the program's. */
+static gboolean is_jitter(const Region *region)
+{
+    g_autofree double *work = sum_work(region);
+    double most = 0;
+    double mean = 0;
+    for (guint number = 0; number < region->threads->len; number++) {
+        most = fmax(most, work[number]);
+        mean += work[number] / region->threads->len;
+    }
+
+    double seconds = uncrowded_seconds(region);
+    return most - mean < SMALLEST_IMBALANCE_OF_REGION * seconds &&
+           (region->imbalance_seconds < SMALLEST_CHANGING_IMBALANCE * seconds ||
+            seconds < SHORTEST_JUDGED_ENTRY_SECONDS * region->entries);
+}
+
+static void add_imbalance(const Region *region, double run_seconds, GArray *findings)
 {
     double gain = region->imbalance_seconds;
-    if (region->threads->len < 2 || gain < SMALLEST_IMBALANCE_SECONDS ||
-        gain < SMALLEST_IMBALANCE_OF_REGION * region->seconds ||
-        gain < SMALLEST_IMBALANCE_OF_RUN * (analysis->to - analysis->from))
+    if (region->threads->len < 2 || is_jitter(region) || gain < SMALLEST_IMBALANCE_SECONDS ||
+        gain < SMALLEST_IMBALANCE_OF_RUN * run_seconds)
         return;
 
     g_autofree char *name = text_shorten(region->name, LONGEST_NAME);
@@ -100,9 +147,44 @@ static void add_serial_share(const Analysis *analysis, GArray *findings)
     g_array_append_val(findings, finding);
 }
 
+/* What the imbalances leave unexplained. */
+static void add_waiting(const Analysis *analysis, GArray *findings)
+{
+    Cost waiting = {0};
+    for (StackId id = 0; id < analysis->code->stacks->len; id++) {
+        Marker marker = code_marker_at(analysis->code, code_stack(analysis->code, id)->location);
+        if (marker == MARKER_BARRIER || marker == MARKER_LOCK)
+            cost_add(&waiting, analysis->costs->by_stack[id]);
+    }
+
+    double seconds = analysis_amount(analysis, waiting);
+    for (guint i = 0; i < analysis->regions->len; i++) {
+        const Region *region = analysis_region(analysis, i);
+        seconds -= region->imbalance_seconds * region->members->len;
+    }
+    if (analysis_unit(analysis) != UNIT_SECONDS || seconds < SMALLEST_WAITING_SECONDS ||
+        seconds < LARGE_WAITING_SHARE * analysis_amount(analysis, analysis->costs->total))
+        return;
+
+    g_autofree char *cost = analysis_describe_cost(analysis, waiting);
+    char *text =
+        g_strdup_printf(_("Threads spend %s waiting at barriers and locks, more than uneven work "
+                          "explains. Look for "
+                          "a contended lock, very short regions, or more threads than free cores."),
+                        cost);
+    double gain = seconds / MAX(analysis_region(analysis, 0)->members->len, 1);
+    Finding finding = {"waiting", _("Waiting"), "regions", text, NO_ID, NO_ID, gain};
+    g_array_append_val(findings, finding);
+}
+
 void regions_add_findings(const Analysis *analysis, GArray *findings)
 {
+    if (analysis->regions->len == 0)
+        return;
+
+    double run_seconds = uncrowded_run_seconds(analysis);
     for (guint i = 0; i < analysis->regions->len; i++)
-        add_imbalance(analysis, analysis_region(analysis, i), findings);
+        add_imbalance(analysis_region(analysis, i), run_seconds, findings);
+    add_waiting(analysis, findings);
     add_serial_share(analysis, findings);
 }

@@ -1,9 +1,12 @@
-/* A fixed amount of work of one kind, to be timed with and without the collector. */
+/* A fixed amount of work of one kind, to be timed with and without the collector. It
+ * prints the microseconds that it took. */
 
 #include "programs/work.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,14 +46,72 @@ static void starts_processes(void)
     }
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static NOINLINE void descend(int depth, double seconds)
+{
+    if (depth > 0)
+        descend(depth - 1, seconds);
+    else
+        WORK_FOR(seconds);
+    KEEP_FRAME();
+}
+
+static void works_deep(void)
+{
+    descend(24, 8);
+}
+
+static void works_a_thousandth_of_a_day(void)
+{
+    descend(24, 86.4);
+}
+
+static void *work_in_thread(void *barrier)
+{
+    descend(24, 0.1);
+    pthread_barrier_wait(barrier);
+    return NULL;
+}
+
+/* Prints its peak in KiB instead. */
+static void has_many_threads(void)
+{
+    enum {
+        THREADS = 64
+    };
+    pthread_t threads[THREADS];
+    pthread_barrier_t barrier;
+    struct rusage usage;
+
+    pthread_barrier_init(&barrier, NULL, THREADS);
+    for (int i = 0; i < THREADS; i++)
+        REQUIRE(pthread_create(&threads[i], NULL, work_in_thread, &barrier) == 0);
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+
+    getrusage(RUSAGE_SELF, &usage);
+    printf("%ld\n", usage.ru_maxrss);
+    exit(EXIT_SUCCESS);
+}
+
+static double microseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
 int main(int argc, char **argv)
 {
     static const Scenario scenarios[] = {
-        {"compute", computes},
-        {"malloc", allocates},
-        {"syscall", calls_the_system},
-        {"children", starts_processes},
-        {0},
+        {"compute", computes},         {"malloc", allocates},
+        {"syscall", calls_the_system}, {"children", starts_processes},
+        {"deep", works_deep},          {"day", works_a_thousandth_of_a_day},
+        {"threads", has_many_threads}, {0},
     };
-    return run_scenario(scenarios, argc, argv);
+
+    double start = microseconds();
+    int status = run_scenario(scenarios, argc, argv);
+    printf("%.0f\n", microseconds() - start);
+    return status;
 }
