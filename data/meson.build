@@ -7,9 +7,27 @@ if has_gui
     install: true,
     install_dir: get_option('datadir') / 'applications',
   )
+  i18n.merge_file(
+    input: application_id + '.metainfo.xml.in',
+    output: application_id + '.metainfo.xml',
+    po_dir: '../po',
+    install: true,
+    install_dir: get_option('datadir') / 'metainfo',
+  )
+  install_data(
+    application_id + '.mime.xml',
+    rename: application_id + '.xml',
+    install_dir: get_option('datadir') / 'mime/packages',
+  )
   install_data(
     application_id + '.svg',
     install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps',
+  )
+
+  # Packagers install into DESTDIR, where meson leaves these caches alone.
+  import('gnome').post_install(
+    update_desktop_database: find_program('update-desktop-database', required: false).found(),
+    update_mime_database: find_program('update-mime-database', required: false).found(),
   )
 endif
 

@@ -140,17 +140,22 @@ static void follow(VprofWindow *self, RunInputs *inputs, const Run *run)
     self->follower = follower_new(inputs, run, &client, self);
 }
 
+void vprof_window_show_run(VprofWindow *self, const RunInputs *inputs, Run *run)
+{
+    follow(self, run_inputs_copy(inputs), run);
+    stop_loading(self);
+    show_new_run(self, run);
+}
+
 static void on_loaded(Run *run, const GError *error, gpointer data)
 {
     VprofWindow *self = data;
-    if (run != NULL)
-        follow(self, g_steal_pointer(&self->next_inputs), run);
+    if (run != NULL) {
+        vprof_window_show_run(self, self->next_inputs, run);
+        return;
+    }
     stop_loading(self);
-
-    if (run != NULL)
-        show_new_run(self, run);
-    else
-        show_failure(error, self);
+    show_failure(error, self);
 }
 
 static gboolean show_progress(gpointer data)

@@ -21,6 +21,9 @@ void vprof_window_compare_with(VprofWindow *self, const char *const *baseline_pa
 
 void vprof_window_cancel_loading(VprofWindow *self);
 
+/* Takes over a run that has been loaded from these inputs. */
+void vprof_window_show_run(VprofWindow *self, const RunInputs *inputs, Run *run);
+
 /* Starts the program, and follows its run as it is written. */
 gboolean vprof_window_record(VprofWindow *self, const RecordPlan *plan, GError **error);
 

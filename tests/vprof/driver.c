@@ -5,17 +5,16 @@
 #include "vprof/sidebar.h"
 
 #include <gdk/x11/gdkx.h>
+#include <math.h>
 
 #define PATIENCE_MICROSECONDS (G_GINT64_CONSTANT(60) * G_USEC_PER_SEC)
 
 static GtkApplication *application;
 static char *demo;
+static Blockage longest_blockage;
 
-int driver_run_tests(void)
+void driver_start(void)
 {
-    demo = g_dir_make_tmp("vprof-demo-XXXXXX", NULL);
-    shell_ok("OMP_WAIT_POLICY=passive vmon -o '%s' heat", demo);
-
     application = application_new();
     g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
 
@@ -23,22 +22,60 @@ int driver_run_tests(void)
      */
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE,
                  "gtk-double-click-time", 0, NULL);
+}
+
+int driver_run_tests(void)
+{
+    driver_start();
     int status = g_test_run();
 
-    shell_ok("rm -r '%s'", demo);
+    WAIT_UNTIL(background_is_idle());
+    if (demo != NULL)
+        shell_ok("rm -r '%s'", demo);
     return status;
 }
 
 const char *driver_demo(void)
 {
+    if (demo == NULL) {
+        demo = g_dir_make_tmp("vprof-demo-XXXXXX", NULL);
+        shell_ok("OMP_WAIT_POLICY=passive vmon -o '%s' heat", demo);
+    }
     return demo;
+}
+
+static double cpu_seconds(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/* FALSE if there was nothing to do. */
+static gboolean iterate(void)
+{
+    double cpu_before = cpu_seconds();
+    gint64 before = g_get_monotonic_time();
+    gboolean has_worked = g_main_context_iteration(NULL, FALSE);
+    double elapsed = (double)(g_get_monotonic_time() - before) / G_USEC_PER_SEC;
+
+    longest_blockage.cpu_seconds = fmax(longest_blockage.cpu_seconds, cpu_seconds() - cpu_before);
+    longest_blockage.elapsed_seconds = fmax(longest_blockage.elapsed_seconds, elapsed);
+    return has_worked;
+}
+
+Blockage driver_take_longest_blockage(void)
+{
+    Blockage blockage = longest_blockage;
+    longest_blockage = (Blockage){0};
+    return blockage;
 }
 
 void driver_turn_once(gint64 since, const char *awaited)
 {
     if (g_get_monotonic_time() - since > PATIENCE_MICROSECONDS)
         g_error("waited in vain for %s", awaited);
-    if (!g_main_context_iteration(NULL, FALSE))
+    if (!iterate())
         g_usleep(2000);
 }
 
@@ -59,7 +96,7 @@ static void await_frames(void)
 void driver_settle(void)
 {
     gdk_display_sync(gdk_display_get_default());
-    while (g_main_context_iteration(NULL, FALSE))
+    while (iterate())
         continue;
 
     do {
@@ -107,6 +144,18 @@ VprofWindow *driver_open_window(const char *path)
     return window;
 }
 
+VprofWindow *driver_show_profile(Profile *profile)
+{
+    VprofWindow *window = driver_open_window(NULL);
+    g_autoptr(RunInputs) inputs = run_inputs_new((const char *[]){"made-up", NULL}, NULL, NULL);
+    g_autoptr(Filter) everything = filter_new();
+
+    profile_finish(profile);
+    vprof_window_show_run(window, inputs, run_new(profile, everything, NULL));
+    driver_settle();
+    return window;
+}
+
 void driver_point_at(gpointer widget, Point point)
 {
     GtkNative *native = gtk_widget_get_native(widget);
@@ -124,6 +173,15 @@ void driver_click(gpointer widget)
     driver_point_at(
         widget, (Point){gtk_widget_get_width(widget) / 2.0, gtk_widget_get_height(widget) / 2.0});
     driver_xdotool("click 1");
+}
+
+void driver_drag(gpointer widget, Point from, Point to)
+{
+    driver_point_at(widget, from);
+    driver_xdotool("mousedown 1");
+    driver_point_at(widget, (Point){(from.x + to.x) / 2, (from.y + to.y) / 2});
+    driver_point_at(widget, to);
+    driver_xdotool("mouseup 1");
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
@@ -176,6 +234,28 @@ GtkWindow *driver_await_dialog(gpointer parent)
     WAIT_UNTIL(find_dialog(parent) != NULL);
     driver_focus(find_dialog(parent));
     return find_dialog(parent);
+}
+
+void driver_answer_chooser(gpointer parent, const char *typed)
+{
+    GtkWindow *chooser = driver_await_dialog(parent);
+    driver_xdotool("key ctrl+l ctrl+a");
+    driver_xdotool("type '%s'", typed);
+
+    /* The chooser takes its time to accept a name that has been typed. */
+    while (gtk_widget_get_mapped(GTK_WIDGET(chooser)))
+        driver_xdotool("sleep 0.3 key Return sleep 0.3");
+    driver_focus(parent);
+}
+
+const Analysis *driver_analysis(VprofWindow *window)
+{
+    return vprof_run_view_get_run(vprof_window_get_run_view(window))->analysis;
+}
+
+const char *driver_view_name(VprofWindow *window)
+{
+    return vprof_run_view_get_view(vprof_window_get_run_view(window))->name;
 }
 
 void driver_click_view(VprofWindow *window, const char *name)

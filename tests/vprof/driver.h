@@ -5,14 +5,19 @@
 #include "vprof/page.h"
 #include "vprof/window.h"
 
-/* Starts GTK, and records the demo once for all tests. Returns main's status. */
+void driver_start(void);
+
+/* Starts GTK too. Returns main's status. */
 int driver_run_tests(void);
 
-/* The folder of that recording. */
+/* The folder of the demo, which is recorded once for all tests. */
 const char *driver_demo(void);
 
 /* A window with the keyboard's focus. With a path, it returns when loading has ended. */
 VprofWindow *driver_open_window(const char *path);
+
+/* Finishes and takes over the profile. */
+VprofWindow *driver_show_profile(Profile *profile);
 
 /* Lets the window work until the condition holds, and fails if it never does. */
 #define WAIT_UNTIL(condition)                                                                      \
@@ -25,6 +30,7 @@ void driver_settle(void);
 void driver_xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void driver_point_at(gpointer widget, Point point);
 void driver_click(gpointer widget);
+void driver_drag(gpointer widget, Point from, Point to);
 
 /* A label on screen that contains the text, or NULL. */
 GtkWidget *driver_find_text(gpointer root, const char *text);
@@ -37,6 +43,11 @@ void driver_click_text(gpointer root, const char *text);
 GtkWindow *driver_await_dialog(gpointer parent);
 void driver_focus(gpointer window);
 
+void driver_answer_chooser(gpointer parent, const char *typed);
+
+const Analysis *driver_analysis(VprofWindow *window);
+const char *driver_view_name(VprofWindow *window);
+
 /* In the sidebar. */
 void driver_click_view(VprofWindow *window, const char *name);
 
@@ -46,3 +57,12 @@ Table *driver_table(VprofWindow *window);
 
 /* The first cell of the selected row; "" if there is none. */
 const char *driver_selected_name(VprofWindow *window);
+
+/* The longest single turn of the main loop, during which the window could not answer. */
+typedef struct {
+    double cpu_seconds;
+    double elapsed_seconds;
+} Blockage;
+
+/* Since the last call. */
+Blockage driver_take_longest_blockage(void);

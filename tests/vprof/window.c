@@ -8,30 +8,18 @@ static guint process_count(VprofWindow *window)
     return run_view != NULL ? vprof_run_view_get_run(run_view)->profile->processes->len : 0;
 }
 
-static void answer_chooser(VprofWindow *window, const char *typed)
-{
-    GtkWindow *chooser = driver_await_dialog(window);
-    driver_xdotool("key ctrl+l ctrl+a");
-    driver_xdotool("type '%s'", typed);
-
-    /* The chooser takes its time to accept a name that has been typed. */
-    while (gtk_widget_get_mapped(GTK_WIDGET(chooser)))
-        driver_xdotool("sleep 0.3 key Return sleep 0.3");
-    driver_focus(window);
-}
-
 static void test_open_by_dialog(void)
 {
     VprofWindow *window = driver_open_window(NULL);
     g_assert_nonnull(driver_find_text(window, "vmon -o run"));
 
     driver_xdotool("key ctrl+o");
-    answer_chooser(window, driver_demo());
+    driver_answer_chooser(window, driver_demo());
     WAIT_UNTIL(process_count(window) == 4);
 
     g_autofree char *file = g_build_filename(driver_demo(), "vmon.out", NULL);
     driver_xdotool("key ctrl+shift+o");
-    answer_chooser(window, file);
+    driver_answer_chooser(window, file);
     WAIT_UNTIL(process_count(window) == 1);
     gtk_window_destroy(GTK_WINDOW(window));
 }
@@ -122,12 +110,12 @@ static void test_export_from_the_menu(void)
 
     driver_click_text(window, "Export");
     driver_click_text(window, "This View");
-    answer_chooser(window, view_path);
+    driver_answer_chooser(window, view_path);
     WAIT_UNTIL(driver_find_text(window, "Exported view.pdf") != NULL);
     shell_ok("pdftotext view.pdf text && grep Routines text && ! grep -w main text");
 
     driver_xdotool("key ctrl+shift+e");
-    answer_chooser(window, report_path);
+    driver_answer_chooser(window, report_path);
     WAIT_UNTIL(g_file_test(report_path, G_FILE_TEST_EXISTS));
     shell_ok("pdftotext report.pdf text && grep 'Call tree' text && grep -w main text");
     gtk_window_destroy(GTK_WINDOW(window));

@@ -1,0 +1,203 @@
+/* How long the window is ever blocked, with 200,000 routines and 10 million samples open.
+ * It is worked by a real pointer and keyboard; run it through tests/vprof/headless. */
+
+#include "support/made_up.h"
+#include "vprof/driver.h"
+#include "vprof/timeline_view.h"
+
+#include <math.h>
+
+enum {
+    ROUTINES = 200000,
+    SAMPLES = 10000000,
+    STACKS = 1000000,
+    PROCESSES = 256,
+    ROUTINES_IN_A_FILE = 200,
+    LINES_IN_A_ROUTINE = 40,
+    LOCATIONS_IN_A_ROUTINE = 3,
+    PERIOD_NANOSECONDS = 4000000,
+};
+
+#define LIMIT_SECONDS 0.1
+
+static Blockage worst;
+
+static void write_source(const char *path)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int line = 0; line < ROUTINES_IN_A_FILE * LINES_IN_A_ROUTINE; line++)
+        g_string_append_printf(text, "    sum += weights[%d] * values[i]; /* A term. */\n", line);
+    write_file(path, text->str);
+}
+
+/* Only the file of the hottest routines exists. */
+static void add_routines(Code *code, const char *folder)
+{
+    for (guint i = 0; i < ROUTINES; i++) {
+        g_autofree char *name = g_strdup_printf(
+            "solver::Kernel<%u, double>::apply(Grid const&, int)", i * 7919 % ROUTINES);
+        g_autofree char *file = g_strdup_printf("%s/part%u.cpp", folder, i / ROUTINES_IN_A_FILE);
+        guint line = 1 + i % ROUTINES_IN_A_FILE * LINES_IN_A_ROUTINE;
+        guint64 start = 0x1000 + 0x100 * (guint64)i;
+        FunctionId function = code_add_function(code, &(Function){name, 0, file, line});
+        if (i == 0)
+            write_source(file);
+
+        for (guint j = 0; j < LOCATIONS_IN_A_ROUTINE; j++) {
+            LocationId location = code_add_location(code, 0, start + 0x10 * (guint64)j);
+            code_add_site(code, location, &(Site){function, file, line + j});
+            code_location(code, location)->routine = (AddressRange){start, start + 0x100};
+        }
+    }
+}
+
+/* Low numbers are much more likely, as hot code is. */
+static guint pick(GRand *random, guint count)
+{
+    return (guint)(pow(g_rand_double(random), 4) * count);
+}
+
+static Profile *make_profile(const char *folder, guint32 seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    Profile *profile = made_up_profile();
+    Code *code = profile->code;
+    add_routines(code, folder);
+
+    code_add_stack(code, NO_ID, 0);
+    for (guint i = 1; code->stacks->len < STACKS; i++)
+        code_add_stack(code, g_rand_int_range(random, 0, (gint32)code->stacks->len),
+                       i % code->locations->len);
+
+    for (guint pid = 1; pid <= PROCESSES; pid++) {
+        Process *process = made_up_process(profile, pid);
+        GArray *samples = thread_series(process_thread(process, pid), 0, PERIOD_NANOSECONDS)->samples;
+        process->rank = (int)pid - 1;
+        while (samples->len < SAMPLES / PROCESSES + 1) {
+            Sample sample = {samples->len * (PERIOD_NANOSECONDS / 1e9), pick(random, STACKS), 1};
+            g_array_append_val(samples, sample);
+            process_note_time(process, sample.time);
+        }
+    }
+    return profile;
+}
+
+static void report(const char *interaction)
+{
+    driver_settle();
+    Blockage blockage = driver_take_longest_blockage();
+    g_print("%-44s %6.0f %10.0f\n", interaction, 1e3 * blockage.cpu_seconds,
+            1e3 * blockage.elapsed_seconds);
+    worst.cpu_seconds = fmax(worst.cpu_seconds, blockage.cpu_seconds);
+    worst.elapsed_seconds = fmax(worst.elapsed_seconds, blockage.elapsed_seconds);
+}
+
+static void press(const char *interaction, const char *keys)
+{
+    driver_xdotool("key %s", keys);
+    report(interaction);
+}
+
+static void search(VprofWindow *window, const char *interaction)
+{
+    driver_xdotool("key ctrl+f");
+    driver_xdotool("type 123");
+    WAIT_UNTIL(g_strcmp0(driver_table(window)->search, "123") == 0);
+    driver_xdotool("key Return");
+    driver_xdotool("key ctrl+f");
+    press(interaction, "Escape");
+}
+
+static void visit_views(VprofWindow *window)
+{
+    for (const View *const *view = views + 1; *view != NULL; view++) {
+        g_autofree char *interaction = g_strdup_printf("open the view %s", (*view)->name);
+        if ((*view)->has_data(driver_analysis(window))) {
+            driver_click_view(window, (*view)->name);
+            report(interaction);
+        }
+    }
+}
+
+static void work_the_table(VprofWindow *window)
+{
+    driver_click_view(window, "routines");
+    driver_click_text(driver_page(window), "Total %");
+    report("sort by a number");
+    driver_click_text(vprof_page_get_table_view(driver_page(window)), "Routine");
+    report("sort by name");
+    search(window, "search the routines");
+    press("page down", "Next");
+    press("jump to the last row", "End");
+    press("show that routine's source", "ctrl+u");
+    driver_click_text(driver_page(window), "Routine");
+    press("group the source view", "Down Down Return");
+}
+
+static void work_the_chart(VprofWindow *window, const char *view)
+{
+    g_autofree char *interaction = g_strdup_printf("point, pick, zoom and pan in %s", view);
+    driver_click_view(window, view);
+    VprofChartView *chart_view = vprof_page_get_chart_view(driver_page(window));
+    Box plot = driver_chart(window)->plot;
+    Point point = {plot.x + plot.width / 5, box_bottom(plot) - 3};
+
+    driver_point_at(chart_view, point);
+    driver_xdotool("click 1");
+    driver_xdotool("click --repeat 4 4");
+    driver_drag(chart_view, point, (Point){plot.x + 10, point.y});
+    press(interaction, "0");
+}
+
+static void work_the_trees(VprofWindow *window)
+{
+    driver_click_view(window, "flame");
+    search(window, "search the flame graph");
+    driver_click_text(window, "Inverted");
+    report("invert the flame graph");
+    driver_click_view(window, "tree");
+    report("follow the selection into the tree");
+    driver_click_text(window, "Bottom Up");
+    report("turn the tree over");
+}
+
+static void work_the_filters(VprofWindow *window)
+{
+    GtkWidget *timeline = driver_find_type(window, VPROF_TYPE_TIMELINE_VIEW);
+    driver_click_view(window, "routines");
+    driver_drag(timeline, (Point){400, 30}, (Point){800, 30});
+    report("drag a range in the timeline");
+    driver_drag(timeline, (Point){40, 30}, (Point){40, 60});
+    report("pick rows in the timeline");
+    press("only within a routine", "ctrl+i");
+    press("go back", "alt+Left");
+    press("lift the filters", "ctrl+l");
+    press("return to the overview", "alt+1");
+}
+
+int main(int argc, char **argv)
+{
+    g_autofree char *folder = g_dir_make_tmp("vprof-bench-XXXXXX", NULL);
+    Profile *profile = make_profile(folder, 1);
+    profile->baseline = make_profile(folder, 2);
+    profile_finish(profile->baseline);
+
+    driver_start();
+    VprofWindow *window = driver_show_profile(profile);
+    g_print("%u routines with samples, %" G_GUINT64_FORMAT " samples, and a baseline as large\n",
+            driver_analysis(window)->flat->functions->len, driver_analysis(window)->costs->total.hits);
+    g_print("%-44s %6s %10s\n", "Longest blockage, in ms", "CPU", "Elapsed");
+    driver_take_longest_blockage();
+
+    visit_views(window);
+    work_the_table(window);
+    work_the_chart(window, "hits");
+    work_the_chart(window, "flame");
+    work_the_trees(window);
+    work_the_filters(window);
+
+    g_print("%-44s %6.0f %10.0f\n", "The longest of all", 1e3 * worst.cpu_seconds,
+            1e3 * worst.elapsed_seconds);
+    shell_ok("rm -r '%s'", folder);
+    return worst.cpu_seconds <= LIMIT_SECONDS ? EXIT_SUCCESS : EXIT_FAILURE;
+}
