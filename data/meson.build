@@ -45,3 +45,5 @@ if openmp.found()
     install_dir: get_option('libexecdir') / 'vprof',
   )
 endif
+
+install_data('examples/cg.c', 'examples/md.c', install_dir: get_option('datadir') / 'vprof/examples')

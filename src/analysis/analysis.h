@@ -26,18 +26,35 @@ typedef struct {
     Costs *costs;
     CallTree *top_down;
     Flat *flat;
+    struct Flow *flow; /* NULL without traced calls. */
+    GArray *blocks;
+    GArray *regions;
+    struct Span *span;   /* NULL without a trigger or counts. */
+    struct Ranks *ranks; /* NULL with fewer than two. */
     struct Files *files;
     struct Job *job;
+    struct Tally *tally;  /* Of the message trace. */
     double *growth_rates; /* By process index: bytes a second, or 0 if it does not leak. */
     ColourIndex *process_colours;
     GArray *findings;
+    struct Comparison *comparison; /* NULL unless the profile has a baseline. */
 } Analysis;
 
 /* Borrows the profile. Fails if the filter asks for something that the run does not have. */
 Analysis *analysis_new(const Profile *profile, const Filter *filter, GError **error);
 void analysis_free(Analysis *analysis);
 
+/* Samples or traced calls, of the chosen event. */
 gboolean analysis_has_samples(const Analysis *analysis);
+
+/* Traced calls say nothing of lines or instructions. */
+gboolean analysis_has_addresses(const Analysis *analysis);
+
+static inline gboolean analysis_is_traced(const Analysis *analysis)
+{
+    return analysis->costs->is_traced;
+}
+
 gboolean analysis_has_readings(const Analysis *analysis);
 
 /* Of any one process. */

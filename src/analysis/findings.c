@@ -1,8 +1,14 @@
 #include "analysis/findings.h"
 
 #include "analysis/first_touch.h"
+#include "analysis/flow.h"
 #include "analysis/own_code.h"
+#include "analysis/ranks.h"
+#include "analysis/regions.h"
+#include "analysis/span.h"
+#include "analysis/trace/findings.h"
 #include "analysis/verdict.h"
+#include "model/order.h"
 
 #include <glib/gi18n.h>
 
@@ -22,14 +28,14 @@ static void clear_finding(gpointer finding)
     g_free(((Finding *)finding)->text);
 }
 
-static char *short_name(const Analysis *analysis, FunctionId function)
+char *finding_short_name(const Analysis *analysis, FunctionId function)
 {
     return text_shorten(code_function(analysis->code, function)->name, LONGEST_NAME);
 }
 
 static char *describe_site(const Analysis *analysis, const Site *site)
 {
-    g_autofree char *name = short_name(analysis, site->function);
+    g_autofree char *name = finding_short_name(analysis, site->function);
     if (site->file == NULL)
         return g_steal_pointer(&name);
     return g_strdup_printf(_("%s, at %s:%u"), name, text_base_name(site->file), site->line);
@@ -48,7 +54,7 @@ static char *describe_hot_spot(const Analysis *analysis, FunctionId function)
     Cost cost = analysis->flat->by_function[function].self;
     const LineCost *line = flat_hottest_line(analysis->flat, function);
     const char *event = event_title(profile_event(analysis->profile, analysis->event));
-    g_autofree char *name = short_name(analysis, function);
+    g_autofree char *name = finding_short_name(analysis, function);
     g_autofree char *share = unit_format(UNIT_SHARE, analysis_share(analysis, cost));
     g_autofree char *amount = unit_format(analysis_unit(analysis), analysis_amount(analysis, cost));
 
@@ -77,18 +83,23 @@ static char *describe_hot_spot(const Analysis *analysis, FunctionId function)
 static void add_hot_spots(const Analysis *analysis, GArray *findings)
 {
     const GArray *functions = analysis->flat->functions;
+    guint named = 0;
 
-    for (guint i = 0; i < MIN(functions->len, MOST_HOT_SPOTS); i++) {
+    for (guint i = 0; i < functions->len && named < MOST_HOT_SPOTS; i++) {
         FunctionId function = g_array_index(functions, FunctionId, i);
         Cost cost = analysis->flat->by_function[function].self;
-        if (cost.hits < FEWEST_HITS_FOR_A_HOT_SPOT ||
-            (i > 0 && analysis_share(analysis, cost) < FURTHER_HOT_SPOT_SHARE))
+        if ((cost.hits < FEWEST_HITS_FOR_A_HOT_SPOT && !analysis_is_traced(analysis)) ||
+            cost.weight == 0 ||
+            (named > 0 && analysis_share(analysis, cost) < FURTHER_HOT_SPOT_SHARE))
             return;
+        if (activity_is_wait(analysis->code, function))
+            continue;
 
         Finding finding = {"hotspot",  _("Hot spot"),
                            "routines", describe_hot_spot(analysis, function),
                            function,   NO_ID};
         g_array_append_val(findings, finding);
+        named++;
     }
 }
 
@@ -149,13 +160,41 @@ static void add_verdict(const Analysis *analysis, GArray *findings)
     g_array_append_val(findings, finding);
 }
 
+/* What was measured and the hottest routine frame all the rest. A leak's cost is no time, but it
+ * can end the job. */
+static int precedence_of(const Finding *finding)
+{
+    static const char *const first_kinds[] = {"counts", "hotspot", "leak"};
+
+    for (int i = 0; i < (int)G_N_ELEMENTS(first_kinds); i++) {
+        if (strcmp(finding->kind, first_kinds[i]) == 0)
+            return i;
+    }
+    return G_N_ELEMENTS(first_kinds);
+}
+
+static int compare_findings(gconstpointer first, gconstpointer second)
+{
+    const Finding *a = first;
+    const Finding *b = second;
+    return precedence_of(a) != precedence_of(b)
+               ? ORDER_ASCENDING(precedence_of(a), precedence_of(b))
+               : ORDER_DESCENDING(a->seconds, b->seconds);
+}
+
 GArray *findings_collect(Analysis *analysis)
 {
     GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
     g_array_set_clear_func(findings, clear_finding);
 
+    span_add_finding(analysis, findings);
     add_hot_spots(analysis, findings);
+    trace_findings_add(analysis, findings);
     add_leaks(analysis, findings);
     add_verdict(analysis, findings);
+    regions_add_findings(analysis, findings);
+    ranks_add_finding(analysis, findings);
+    flow_add_findings(analysis, findings);
+    g_array_sort(findings, compare_findings);
     return findings;
 }

@@ -1,23 +1,37 @@
-/* libvmon.so: the sampler and the monitor. With WITH_FILE_IO it is libvmon-io.so, a library of its
- * own so that only those who ask pay for wrapping read and write. */
+/* libvmon.so: the collectors that every run has. With WITH_FILE_IO it is libvmon-io.so, a library
+ * of its own so that only those who ask pay for wrapping read and write. */
 
 #include "capture/run_layout.h"
+#include "collect/blocks/blocks.h"
+#include "collect/flow/flow.h"
 #include "collect/io/file_io.h"
+#include "collect/mpi/collector.h"
+#include "collect/openmp/openmp.h"
 #include "collect/procmon/monitor.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
 #include "collect/sample/sampler.h"
+#include "collect/trigger/counts.h"
+#include "collect/trigger/trigger.h"
 
 EXPORTED const char vmon_is_loaded = 1;
 
+/* clang-format off */
 static const Collector *const collectors[] = {
+    &trigger_collector,
     &sampler_collector,
+    &flow_collector,
+    &openmp_collector,
+    &counts_collector,
+    &blocks_collector,
 #ifdef WITH_FILE_IO
     &file_io_collector,
 #endif
+    &message_collector,
     &monitor_collector,
     NULL,
 };
+/* clang-format on */
 
 const Library library = {
     .name = "vmon",

@@ -13,13 +13,16 @@ collector_runtime = static_library(
   capture_sources,
   'runtime/capture_file.c',
   'runtime/capture_naming.c',
+  'runtime/earlier_run.c',
+  'runtime/elf_file.c',
   'runtime/frame_table.c',
   'runtime/identity.c',
   'runtime/kernel.c',
   'runtime/loaded_object.c',
+  'runtime/measuring.c',
   'runtime/module_file.c',
   'runtime/modules.c',
-  'runtime/next_functions.c',
+  'runtime/notices.c',
   'runtime/output_file.c',
   'runtime/runtime.c',
   'runtime/scribe.c',
@@ -27,34 +30,101 @@ collector_runtime = static_library(
   'runtime/shared_signal.c',
   'runtime/signal_stack.c',
   'runtime/slot_pool.c',
+  'runtime/stack_link.c',
   'runtime/unprofiled.c',
   'runtime/unwind/cfi.c',
   'runtime/unwind/cursor.c',
   'runtime/unwind/eh_frame.c',
   'runtime/unwind/expression.c',
   'runtime/unwind/frame_state.c',
+  'runtime/unwind/static_index.c',
   'runtime/unwind/unwinder.c',
   'runtime/warning.c',
   kwargs: in_process,
 )
 
-process_wrappers = static_library(
-  'process-wrappers',
-  'wrappers/exec.c',
-  'wrappers/process.c',
+# Those that a static link can have too.
+basic_wrappers = static_library(
+  'basic-wrappers',
+  'wrappers/exit.c',
   'wrappers/threads.c',
   kwargs: in_process,
 )
 
+process_wrappers = static_library(
+  'process-wrappers',
+  'runtime/next_functions.c',
+  'wrappers/c11_threads.c',
+  'wrappers/exec.c',
+  'wrappers/process.c',
+  kwargs: in_process,
+)
+
 signal_wrappers = static_library('signal-wrappers', 'wrappers/signals.c', kwargs: in_process)
+needing_loader = static_library(
+  'needing-loader',
+  'flow/jumps.c',
+  papi_in_shared_code,
+  dependencies: papi_header,
+  kwargs: in_process,
+)
+
+flow_collector = static_library(
+  'flow-collector',
+  'flow/books.c',
+  'flow/caller.c',
+  'flow/detours.c',
+  'flow/flow.c',
+  'flow/hook_costs.c',
+  'flow/hooks.c',
+  'flow/scopes.c',
+  'flow/tracer.c',
+  kwargs: in_process,
+)
+
+trigger_collector = static_library(
+  'trigger-collector',
+  'trigger/counters.c',
+  'trigger/counts.c',
+  'trigger/find_function.c',
+  'trigger/kept_event.c',
+  'trigger/span.c',
+  'trigger/trigger.c',
+  kwargs: in_process,
+)
+
+openmp_collector = static_library(
+  'openmp-collector',
+  'openmp/gomp.c',
+  'openmp/gomp_library.c',
+  'openmp/ompt.c',
+  'openmp/openmp.c',
+  'openmp/regions.c',
+  'openmp/seat.c',
+  'openmp/task_thunks.c',
+  'openmp/team.c',
+  kwargs: in_process,
+)
+
+program_interface = static_library(
+  'program-interface',
+  'api/control.c',
+  'blocks/blocks.c',
+  kwargs: in_process,
+)
 
 sample_collector = static_library(
   'sample-collector',
   'sample/channel.c',
   'sample/cpu_timer.c',
   'sample/mode_probe.c',
+  'sample/perf_source.c',
+  'sample/plan.c',
   'sample/ring.c',
   'sample/sampler.c',
+  'sample/sources.c',
+  events_sources,
+  dependencies: papi_header,
   kwargs: in_process,
 )
 
@@ -76,26 +146,119 @@ io_collector = static_library(
   kwargs: in_process,
 )
 
+subdir('mpi')
+
 preloadable = in_process + {
   'link_with': [sample_collector, procmon_collector, collector_runtime],
   'dependencies': [dependency('dl'), dependency('threads')],
   # Lazy binding would run the loader inside the signal handler.
-  'link_args': ['-Wl,-z,now', '-Wl,-z,nodelete'],
+  'link_args': ['-Wl,-z,now', '-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
   'install': true,
 }
 
+in_every_libvmon = [
+  basic_wrappers,
+  signal_wrappers,
+  flow_collector,
+  trigger_collector,
+  program_interface,
+]
+in_shared_libvmon = in_every_libvmon + [
+  process_wrappers,
+  needing_loader,
+  openmp_collector,
+  message_collector,
+]
+
+libvmon = shared_library('vmon', 'libvmon.c', link_whole: in_shared_libvmon, kwargs: preloadable)
+
 collector_libraries = [
-  shared_library('procmon', 'libprocmon.c', link_whole: process_wrappers, kwargs: preloadable),
+  libvmon,
   shared_library(
-    'vmon',
-    'libvmon.c',
-    link_whole: [process_wrappers, signal_wrappers],
+    'procmon',
+    'libprocmon.c',
+    link_whole: [basic_wrappers, process_wrappers],
     kwargs: preloadable,
   ),
+  # By its inner name it also serves a program that is linked with libvmon.so.
   shared_library(
     'vmon-io',
     'libvmon.c',
-    link_whole: [process_wrappers, signal_wrappers, io_collector],
-    kwargs: preloadable + {'c_args': in_process['c_args'] + ['-DWITH_FILE_IO']},
+    link_whole: in_shared_libvmon + [io_collector],
+    kwargs: preloadable + {
+      'c_args': in_process['c_args'] + ['-DWITH_FILE_IO'],
+      'link_args': preloadable['link_args'] + ['-Wl,-soname,libvmon.so'],
+    },
   ),
 ]
+
+static_start = static_library(
+  'static-start',
+  'libvmon_static.c',
+  'runtime/next_functions_static.c',
+  papi_in_static_code,
+  dependencies: papi_header,
+  kwargs: in_process,
+)
+
+collector_libraries += custom_target(
+  input: [static_start, in_every_libvmon, preloadable['link_with']],
+  output: 'libvmon.a',
+  command: [
+    find_program('prelink'),
+    '@OUTPUT@',
+    find_program('objcopy'),
+    find_program('ar'),
+    '@INPUT@',
+    '--',
+    cc.cmd_array(),
+  ],
+  install: true,
+  install_dir: get_option('libdir'),
+)
+
+starters = {
+  'vmonauto.o': 'api/vmonauto.c',
+  'vmonauto_gcc.o': 'api/vmonauto.c',
+  'vmonauto_pmpi.o': 'api/vmonauto_pmpi.c',
+}
+foreach name, source : starters
+  starter = static_library(
+    name.underscorify(),
+    source,
+    kwargs: in_process + {'gnu_symbol_visibility': 'default'},
+  )
+  collector_libraries += custom_target(
+    input: starter,
+    output: name,
+    command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive', '@INPUT@'],
+    install: true,
+    install_dir: get_option('libdir'),
+  )
+endforeach
+
+install_headers('api/vmon.h', 'api/vmon.f90')
+
+import('pkgconfig').generate(
+  name: 'vmon',
+  description: 'The collector of the VProf profiler',
+  libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-lvmon'],
+  variables: {
+    'auto_object': '${libdir}/vmonauto_gcc.o',
+    'mpi_object': '${libdir}/vmonauto_pmpi.o',
+    'fortran_module': '${includedir}/vmon.f90',
+  },
+)
+
+if mpis.keys().length() > 0
+  mpi_library = preloadable + {'link_with': []}
+  collector_libraries += shared_library('vmon-mpi', mpi_entry_sources, kwargs: mpi_library)
+endif
+foreach family, mpi : mpis
+  headers = mpi.partial_dependency(compile_args: true, includes: true).as_system()
+  collector_libraries += shared_module(
+    'vmon-' + family,
+    mpi_tracer_sources,
+    kwargs: mpi_library + {'dependencies': [headers, dependency('threads')]},
+  )
+endforeach

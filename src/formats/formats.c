@@ -7,14 +7,15 @@
 #include "formats/perf_data_reader.h"
 #include "formats/perf_script_reader.h"
 #include "formats/procmon_reader.h"
+#include "formats/trace/readers.h"
 #include "model/error.h"
 
 #include <glib/gi18n.h>
 
 /* The looser a format is, the later it comes. */
 static const Format *const formats[] = {
-    &capture_format, &names_format,       &classic_format, &perf_data_format,
-    &procmon_format, &perf_script_format, &folded_format,
+    &capture_format, &names_format, &classic_format, &perf_data_format,   &otf2_format,
+    &procmon_format, &sddf_format,  &picl_format,    &perf_script_format, &folded_format,
 };
 
 const Format *format_in_row(guint row)

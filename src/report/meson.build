@@ -1,4 +1,5 @@
 report_sources = files(
+  'assurance.c',
   'callgrind.c',
   'classic/classic.c',
   'classic/html.c',
@@ -8,21 +9,27 @@ report_sources = files(
   'export.c',
   'folded.c',
   'json.c',
+  'sheet.c',
   'significance.c',
   'table_drawing.c',
   'text.c',
   'typesetter.c',
   'views.c',
+  'views/blocks.c',
+  'views/compare.c',
   'views/files.c',
   'views/flame.c',
+  'views/flow.c',
   'views/hits.c',
   'views/job.c',
   'views/memory.c',
   'views/overview.c',
   'views/routines.c',
+  'views/source.c',
   'views/tree.c',
   'warnings.c',
 )
+subdir('trace')
 
 report_dependencies = [charts, tables, dependency('json-glib-1.0')]
 

@@ -6,16 +6,33 @@
 extern const View overview_view;
 extern const View routines_view;
 extern const View hits_view;
+extern const View source_view;
 extern const View tree_view;
 extern const View flame_view;
+extern const View flow_view;
+extern const View blocks_view;
+extern const View compare_view;
 extern const View memory_view;
 extern const View job_view;
 extern const View files_view;
 
+/* clang-format off */
 const View *const views[] = {
-    &overview_view, &routines_view, &hits_view,  &tree_view, &flame_view,
-    &memory_view,   &job_view,      &files_view, NULL,
+    &overview_view,
+    &routines_view,
+    &hits_view,
+    &source_view,
+    &tree_view,
+    &flame_view,
+    &flow_view,
+    &blocks_view,
+    &compare_view,
+    &memory_view,
+    &job_view,
+    &files_view,
+    NULL,
 };
+/* clang-format on */
 
 const View *view_named(const char *name)
 {
@@ -47,6 +64,7 @@ static void add_view(Document *document, const View *view, const Analysis *analy
 Document *view_make_document(const View *view, const Analysis *analysis, const ViewOptions *options)
 {
     Document *document = document_new(analysis);
+    document->paper = options->paper;
 
     for (const View *const *next = views; *next != NULL; next++) {
         if (view != NULL ? *next == view : (*next)->has_data(analysis))

@@ -4,14 +4,16 @@
 #include "command/startup.h"
 #include "vmon/attach.h"
 #include "vmon/child.h"
+#include "vmon/events.h"
 #include "vmon/job.h"
 #include "vmon/options.h"
 #include "vmon/preload.h"
 #include "vmon/run_folder.h"
+#include "vmon/settings.h"
 #include "vmon/storing.h"
+#include "vmon/triggers.h"
 
 #include <glib/gi18n.h>
-#include <time.h>
 
 static char *quote_if_needed(const char *path)
 {
@@ -25,28 +27,9 @@ static void warn_of_limits(const Options *options)
     if (obstacle != NULL)
         startup_say("%s", obstacle);
 
-    struct timespec tick = {0};
-    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
-    int highest_rate = (int)(1e9 / (double)MAX(tick.tv_nsec, 1) + 0.5);
-    if (options->rate > highest_rate)
-        startup_say(_("this kernel's CPU timers go up to %d Hz; sampling at that rate"),
-                    highest_rate);
-}
-
-static GStrv add_settings(GStrv environment, const Options *options, const Job *job,
-                          const char *folder)
-{
-    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-    g_autofree char *real = realpath(folder, NULL);
-    g_autofree char *id = g_strdup_printf("%" G_GINT64_MODIFIER "x", job->run_id);
-    g_autofree char *rate = g_strdup_printf("%d", options->rate);
-
-    environment =
-        g_environ_setenv(environment, RUN_VARIABLE_FOLDER, real != NULL ? real : absolute, TRUE);
-    environment = g_environ_setenv(environment, RUN_VARIABLE_ID, id, TRUE);
-    if (options->rate > 0)
-        environment = g_environ_setenv(environment, RUN_VARIABLE_RATE, rate, TRUE);
-    return environment;
+    g_autofree char *lower_rate = events_explain_rate(options->rate);
+    if (lower_rate != NULL)
+        startup_say("%s", lower_rate);
 }
 
 static char *choose_folder(const Options *options, const Job *job, const char *program)
@@ -86,7 +69,7 @@ static int record(const Options *options, GStrv *environment)
     g_autoptr(GError) folder_error = NULL;
     gboolean is_recording = prepare_folder(&job, folder, &folder_error);
     if (is_recording) {
-        *environment = add_settings(*environment, options, &job, folder);
+        *environment = settings_add(*environment, options, &job, folder);
     } else {
         /* A job may have waited a day for its nodes, so it runs even if it cannot be recorded. */
         if (job_speaks(&job))
@@ -143,6 +126,10 @@ int main(int argc, char **argv)
         return EXIT_DONE;
     }
 
+    if (options->lists_events) {
+        events_list();
+        return EXIT_DONE;
+    }
     if (options->attach_pid != 0)
         return attach(options, &error) ? EXIT_DONE : (int)startup_fail(error);
 
@@ -153,9 +140,14 @@ int main(int argc, char **argv)
         return refusal;
     }
 
+    if (!events_check(options, &error) || !triggers_check(options, &error))
+        return (int)startup_fail(error);
+
     g_auto(GStrv) environment = preload_add_collector(
         g_get_environ(), options->watches_files ? RUN_IO_COLLECTOR_LIBRARY : RUN_COLLECTOR_LIBRARY,
         &error);
+    if (environment != NULL && options->traces_messages)
+        environment = preload_add_tracer(environment, &error);
     if (environment == NULL)
         return (int)startup_fail(error);
     return child_imitate_end(record(options, &environment));
