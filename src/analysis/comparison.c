@@ -42,6 +42,9 @@ typedef struct {
  * to a sample for each thread, since a timer that counts CPU time misses none. */
 static double variance_of(const Analysis *analysis, Cost cost, guint thread_count)
 {
+    if (analysis_is_traced(analysis))
+        return 0;
+
     Cost whole = analysis->costs->total;
     double period = analysis_amount(analysis, whole) / (double)whole.hits;
     double share = analysis->filter->within == NULL ? analysis_share(analysis, cost) : 0;

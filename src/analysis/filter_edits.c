@@ -14,7 +14,7 @@ static gboolean ranges_equal(const GArray *first, const GArray *second)
 gboolean filter_equals(const Filter *first, const Filter *second)
 {
     return g_strcmp0(first->event, second->event) == 0 &&
-           g_strcmp0(first->within, second->within) == 0 && first->from == second->from &&
+           g_strcmp0(first->within, second->within) == 0 && g_strcmp0(first->included, second->included) == 0 && g_strcmp0(first->excluded, second->excluded) == 0 && first->shows_runtime == second->shows_runtime && first->from == second->from &&
            first->to == second->to && ranges_equal(first->ranks, second->ranks) &&
            ranges_equal(first->pids, second->pids) && ranges_equal(first->threads, second->threads);
 }
@@ -37,6 +37,10 @@ void filter_clear(Filter *filter, FilterParts parts)
     }
     if (parts & FILTER_PART_ROUTINE)
         g_clear_pointer(&filter->within, g_free);
+    if (parts & FILTER_PART_PATTERNS) {
+        g_clear_pointer(&filter->included, g_free);
+        g_clear_pointer(&filter->excluded, g_free);
+    }
 }
 
 static void add_number(GArray *ranges, guint32 number)

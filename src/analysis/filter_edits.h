@@ -7,7 +7,8 @@ typedef enum {
     FILTER_PART_TIME = 1 << 0,
     FILTER_PART_PROCESSES = 1 << 1, /* Ranks, pids and threads. */
     FILTER_PART_ROUTINE = 1 << 2,
-    FILTER_ALL_PARTS = FILTER_PART_TIME | FILTER_PART_PROCESSES | FILTER_PART_ROUTINE,
+    FILTER_PART_PATTERNS = 1 << 3,
+    FILTER_ALL_PARTS = (1 << 4) - 1,
 } FilterParts;
 
 /* A thread, or with `thread` NULL a whole process. */

@@ -79,3 +79,14 @@ FunctionId groups_find_routine(const Analysis *analysis, const char *name)
     }
     return NO_ID;
 }
+
+FunctionId groups_hottest_routine(const Analysis *analysis)
+{
+    const GArray *functions = analysis->flat->functions;
+
+    for (guint i = 0; i < functions->len; i++) {
+        if (!code_is_marker(analysis->code, g_array_index(functions, FunctionId, i)))
+            return g_array_index(functions, FunctionId, i);
+    }
+    return functions->len > 0 ? g_array_index(functions, FunctionId, 0) : NO_ID;
+}

@@ -27,3 +27,6 @@ GArray *groups_new(const Analysis *analysis, GroupKind grouping);
 
 /* The costliest routine of that name, which may leave out the parameters; or NO_ID. */
 FunctionId groups_find_routine(const Analysis *analysis, const char *name);
+
+/* The hottest that is code, and not a stand-in for waiting. NO_ID without samples. */
+FunctionId groups_hottest_routine(const Analysis *analysis);

@@ -195,6 +195,17 @@ Site line_profile_hottest(const Analysis *analysis, FunctionId function)
     return hottest.site;
 }
 
+const char *line_profile_caveat(const Analysis *analysis, const Site *site)
+{
+    if (code_is_marker(analysis->code, site->function))
+        return _("This is not a routine, and has no source. Its callers have.");
+    if (site->file == NULL)
+        return _("This routine has no line numbers: compile it with -g, or install its debug package.");
+    if (analysis_is_traced(analysis))
+        return _("Traced calls say nothing of lines, so a routine's whole cost is on its first.");
+    return NULL;
+}
+
 char *line_profile_describe_callees(const Analysis *analysis, const ProfiledLine *line)
 {
     if (line->callee == NO_ID)

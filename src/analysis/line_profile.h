@@ -26,6 +26,9 @@ const ProfiledLine *line_profile_find(const GArray *lines, guint line);
  * call. Without lines, where it is defined; `file` is NULL if that is unknown too. */
 Site line_profile_hottest(const Analysis *analysis, FunctionId function);
 
+/* Why the site has no line, or why its costs are not by line; or NULL. */
+const char *line_profile_caveat(const Analysis *analysis, const Site *site);
+
 /* As "dot (inlined) 34.0%, and 2 more". NULL if it calls nothing. */
 char *line_profile_describe_callees(const Analysis *analysis, const ProfiledLine *line);
 

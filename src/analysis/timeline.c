@@ -42,16 +42,49 @@ static void list_rows(Timeline *timeline)
     }
 }
 
+static EventId choose_event(const Analysis *analysis)
+{
+    if (!analysis_is_traced(analysis))
+        return analysis->event;
+
+    for (EventId id = 0; id < analysis->profile->events->len; id++) {
+        if (!profile_event(analysis->profile, id)->is_traced)
+            return id;
+    }
+    return NO_ID;
+}
+
+static double period_of(const Timeline *timeline, const SampleSeries *series)
+{
+    return (double)series->period / profile_event(timeline->analysis->profile, series->event)->steps_per_unit;
+}
+
+/* The longest, or 0 if it has no samples of the event. */
+static double period_in(const Timeline *timeline, const Process *process)
+{
+    double period = 0;
+
+    for (guint i = 0; i < process->threads->len; i++) {
+        const GPtrArray *all_series = ((const Thread *)process->threads->pdata[i])->series;
+        for (guint j = 0; j < all_series->len; j++) {
+            const SampleSeries *series = g_ptr_array_index(all_series, j);
+            if (series->event == timeline->event && series->samples->len > 0)
+                period = fmax(period, period_of(timeline, series));
+        }
+    }
+    return period;
+}
+
 static guint choose_span_count(const Timeline *timeline)
 {
-    const Analysis *analysis = timeline->analysis;
+    const Profile *profile = timeline->analysis->profile;
     double count = fmin(MOST_SPANS, (double)MOST_SPANS_IN_ALL_ROWS / timeline->rows->len);
+    double period = 0;
 
-    if (analysis_has_samples(analysis) && analysis_unit(analysis) == UNIT_SECONDS) {
-        Cost total = analysis->costs->total;
-        double period = analysis_amount(analysis, total) / (double)total.hits;
+    for (guint i = 0; timeline->unit == UNIT_SECONDS && i < profile->processes->len; i++)
+        period = fmax(period, period_in(timeline, profile_process(profile, i)));
+    if (period > 0)
         count = fmin(count, (timeline->to - timeline->from) / (FEWEST_PERIODS_IN_A_SPAN * period));
-    }
     return (guint)fmax(count, FEWEST_SPANS);
 }
 
@@ -82,23 +115,40 @@ static void spread(const Timeline *timeline, TimelineSpan *spans, guint layer, d
     }
 }
 
+static guint layer_of(const Analysis *analysis, StackId stack)
+{
+    return analysis->costs->shown_stacks[stack] != NO_ID ? analysis->activities[stack] : TIMELINE_ELSEWHERE;
+}
+
 /* A sample of time stands for the time before it. */
 static void add_samples(const Timeline *timeline, const TimelineRow *row, const Thread *thread)
 {
-    const Analysis *analysis = timeline->analysis;
-    gboolean is_time = analysis_unit(analysis) == UNIT_SECONDS;
-
     for (guint i = 0; i < thread->series->len; i++) {
         const SampleSeries *series = g_ptr_array_index(thread->series, i);
-        double period = analysis_amount(analysis, (Cost){.weight = series->period});
+        double period = period_of(timeline, series);
 
-        for (guint j = 0; series->event == analysis->event && j < series->samples->len; j++) {
+        for (guint j = 0; series->event == timeline->event && j < series->samples->len; j++) {
             const Sample *sample = &g_array_index(series->samples, Sample, j);
             double amount = sample->hits * period;
             double end = row->process->start + sample->time;
-            guint layer = analysis->activities[sample->stack];
-            spread(timeline, row->spans, layer, amount, is_time ? end - amount : end, end);
+            spread(timeline, row->spans, layer_of(timeline->analysis, sample->stack), amount,
+                   timeline->unit == UNIT_SECONDS ? end - amount : end, end);
         }
+    }
+}
+
+static void add_lane(const Timeline *timeline, const TimelineRow *row, const Lane *lane)
+{
+    static const Activity activities[STATE_COUNT] = {[STATE_BUSY] = ACTIVITY_WORKING,
+                                                     [STATE_OVERHEAD] = ACTIVITY_IN_MPI,
+                                                     [STATE_IDLE] = ACTIVITY_WAITING};
+    double width = timeline_span_seconds(timeline);
+
+    for (guint i = 0; i < timeline->span_count; i++) {
+        double from = timeline->from + i * width;
+        StateSeconds seconds = lane_seconds_between(lane, from, from + width);
+        for (State state = 0; state < STATE_COUNT; state++)
+            row->spans[i].rates[activities[state]] += (float)(seconds.of[state] / width);
     }
 }
 
@@ -116,18 +166,44 @@ static void add_readings(const Timeline *timeline, const TimelineRow *row)
     }
 }
 
-static void fill_row(const Timeline *timeline, const TimelineRow *row)
+/* The rows of the processes that have no samples, by process. */
+static void add_stand_ins(const Timeline *timeline, GHashTable *unsampled)
 {
-    if (row->kind == TIMELINE_ROW_ALL)
-        return;
+    const Trace *trace = timeline->analysis->profile->trace;
+    g_autoptr(GHashTable) traced = g_hash_table_new(NULL, NULL);
 
-    const GPtrArray *threads = row->process->threads;
-    if (row->thread != NULL)
-        add_samples(timeline, row, row->thread);
-    else if (threads->len == 1)
-        add_samples(timeline, row, threads->pdata[0]);
-    else if (threads->len == 0 && analysis_unit(timeline->analysis) == UNIT_SECONDS)
-        add_readings(timeline, row);
+    for (LaneId id = 0; id < trace->lanes->len; id++) {
+        const TimelineRow *row = g_hash_table_lookup(unsampled, trace_lane(trace, id)->process);
+        if (row != NULL) {
+            add_lane(timeline, row, trace_lane(trace, id));
+            g_hash_table_add(traced, (gpointer)row);
+        }
+    }
+
+    g_autoptr(GList) rows = g_hash_table_get_values(unsampled);
+    for (const GList *row = rows; row != NULL; row = row->next) {
+        if (!g_hash_table_contains(traced, row->data))
+            add_readings(timeline, row->data);
+    }
+}
+
+static void fill_rows(const Timeline *timeline)
+{
+    g_autoptr(GHashTable) unsampled = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < timeline->rows->len; i++) {
+        TimelineRow *row = &g_array_index(timeline->rows, TimelineRow, i);
+        row->spans = g_new0(TimelineSpan, timeline->span_count);
+
+        if (row->kind == TIMELINE_ROW_THREAD)
+            add_samples(timeline, row, row->thread);
+        else if (row->kind == TIMELINE_ROW_PROCESS && period_in(timeline, row->process) == 0)
+            g_hash_table_insert(unsampled, (gpointer)row->process, row);
+        else if (row->kind == TIMELINE_ROW_PROCESS && row->process->threads->len == 1)
+            add_samples(timeline, row, row->process->threads->pdata[0]);
+    }
+    if (timeline->unit == UNIT_SECONDS)
+        add_stand_ins(timeline, unsampled);
 }
 
 /* Threads into their process, and processes into the row of all. */
@@ -165,6 +241,8 @@ Timeline *timeline_new(const Analysis *analysis)
 {
     Timeline *timeline = g_new0(Timeline, 1);
     timeline->analysis = analysis;
+    timeline->event = choose_event(analysis);
+    timeline->unit = timeline->event != NO_ID ? profile_event(analysis->profile, timeline->event)->unit : UNIT_SECONDS;
     timeline->from = analysis->profile->watched_from;
     timeline->to = fmax(analysis->profile->duration, timeline->from + SHORTEST_RUN_SECONDS);
     timeline->rows = g_array_new(FALSE, FALSE, sizeof(TimelineRow));
@@ -172,12 +250,7 @@ Timeline *timeline_new(const Analysis *analysis)
     list_rows(timeline);
     timeline->span_count = choose_span_count(timeline);
 
-    for (guint i = 0; i < timeline->rows->len; i++) {
-        TimelineRow *row = &g_array_index(timeline->rows, TimelineRow, i);
-        row->spans = g_new0(TimelineSpan, timeline->span_count);
-        fill_row(timeline, row);
-    }
-
+    fill_rows(timeline);
     sum_rows(timeline, TIMELINE_ROW_THREAD);
     sum_rows(timeline, TIMELINE_ROW_PROCESS);
     for (guint i = 0; i < timeline->rows->len; i++)

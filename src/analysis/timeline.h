@@ -30,6 +30,8 @@ typedef struct {
 
 typedef struct {
     const Analysis *analysis;
+    EventId event; /* The chosen one if that is sampled, or else the first that is; or NO_ID. */
+    Unit unit;
     double from;
     double to;
     guint span_count;
@@ -39,7 +41,8 @@ typedef struct {
 } Timeline;
 
 /* Of the analysis's filter only the event and the routine count, since the timeline is where the
- * rest is chosen. A process without samples is drawn from its readings of CPU time. */
+ * rest is chosen. A process without samples is drawn from its message trace, or else from its
+ * readings of CPU time. */
 Timeline *timeline_new(const Analysis *analysis);
 void timeline_free(Timeline *timeline);
 

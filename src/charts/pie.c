@@ -57,7 +57,7 @@ static void cut_slices(Pie *pie)
         if (colour != COLOUR_OTHER) {
             char *name = g_strdup(code_function(analysis->code, function)->name);
             add_slice(pie, function, cost, (LegendEntry){.colour = colour, .label = name});
-        } else if (cost.hits > 0) {
+        } else if (!cost_is_nothing(cost)) {
             cost_add(&rest, cost);
             rest_count++;
         }

@@ -205,12 +205,12 @@ static guint32 item_at(Chart *chart, Point point)
     return timeline_chart_row_at((TimelineChart *)chart, point.y);
 }
 
-static char *describe_rate(const Analysis *analysis, double rate)
+static char *describe_rate(Unit unit, double rate)
 {
-    if (analysis_unit(analysis) == UNIT_SECONDS)
+    if (unit == UNIT_SECONDS)
         return g_strdup_printf(_("%.2f CPUs"), rate);
 
-    g_autofree char *amount = unit_format(analysis_unit(analysis), rate);
+    g_autofree char *amount = unit_format(unit, rate);
     return g_strdup_printf(_("%s a second"), amount);
 }
 
@@ -234,7 +234,7 @@ static Readout *read_out(Chart *chart, Point point)
     for (guint layer = 0; layer < TIMELINE_LAYER_COUNT; layer++) {
         if (self->timeline->has_layer[layer])
             readout_add_coloured(readout, layers[layer].colour, _(layers[layer].title),
-                                 describe_rate(chart->analysis, mean.rates[layer]));
+                                 describe_rate(self->timeline->unit, mean.rates[layer]));
     }
     return readout;
 }

@@ -14,12 +14,13 @@ typedef enum {
     TOPIC_PRECISION,
     TOPIC_STACKS,
     TOPIC_SYMBOLS,
+    TOPIC_MESSAGES,
     TOPIC_RECORDS, /* Takes every other kind of warning. */
     TOPIC_COUNT,
 } Topic;
 
 static const char *const titles[TOPIC_COUNT] = {N_("Coverage"), N_("Precision"), N_("Stacks"),
-                                                N_("Symbols"), N_("Records")};
+                                                N_("Symbols"), N_("Messages"), N_("Records")};
 
 static Topic topic_of(const char *kind)
 {
@@ -30,7 +31,8 @@ static Topic topic_of(const char *kind)
         {"unsampled-time", TOPIC_COVERAGE}, {"missing-children", TOPIC_COVERAGE},
         {"unprofiled", TOPIC_COVERAGE},     {"truncated-stacks", TOPIC_STACKS},
         {"wrong-program", TOPIC_SYMBOLS},   {"missing-module", TOPIC_SYMBOLS},
-        {"changed-module", TOPIC_SYMBOLS},  {"no-debug-information", TOPIC_SYMBOLS},
+        {"changed-module", TOPIC_SYMBOLS},  {"no-debug-information", TOPIC_SYMBOLS}, {"trigger", TOPIC_COVERAGE}, {"threshold", TOPIC_PRECISION}, {"flow-disagrees", TOPIC_PRECISION},
+ {"clock-drift", TOPIC_MESSAGES}, {"clock-shift", TOPIC_MESSAGES}, {"totals-only", TOPIC_MESSAGES}, {"unmatched-receives", TOPIC_MESSAGES}, {"unmatched-sends", TOPIC_MESSAGES},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(topics); i++) {
@@ -66,13 +68,15 @@ static gboolean add_warnings(GArray *assurances, const Profile *profile, Topic t
 static double counted_seconds(const Analysis *analysis)
 {
     const Filter *filter = analysis->filter;
-    if (strcmp(profile_event(analysis->profile, analysis->event)->name, "PROF") != 0 ||
+    if (strcmp(profile_event(analysis->profile, analysis->event)->name, CPU_TIME_EVENT_NAME) != 0 ||
         filter_limits_time(filter) || filter->threads->len > 0 || filter->within != NULL)
         return 0;
 
     double seconds = 0;
     for (guint i = 0; i < analysis->processes->len; i++) {
         const Process *process = analysis_process(analysis, i);
+        if (process->is_partly_measured)
+            return 0;
         if (process->has_capture)
             seconds += process_cpu_seconds(process) - process->collector_seconds;
     }
@@ -117,7 +121,7 @@ static gboolean was_recorded_by_vmon(const Analysis *analysis)
 /* Says nothing of what was not checked. */
 static void add_findings_of_checks(GArray *assurances, const Analysis *analysis, Topic topic)
 {
-    gboolean has_samples = analysis_has_samples(analysis);
+    gboolean has_samples = analysis_has_samples(analysis) && !analysis_is_traced(analysis);
 
     if (topic == TOPIC_RECORDS)
         add(assurances, topic, TRUE, _("every file was read to its end, and none reports a loss"));

@@ -84,6 +84,8 @@ LocationId disassembly_find_location(const Analysis *analysis, const Site *site)
 {
     const Cost *costs = analysis->costs->by_location;
     LocationId best = NO_ID;
+    if (!analysis_has_addresses(analysis) || code_is_marker(analysis->code, site->function))
+        return NO_ID;
 
     for (LocationId id = 0; id < analysis->code->locations->len; id++) {
         if ((best == NO_ID || costs[id].weight > costs[best].weight) &&

@@ -40,6 +40,7 @@ void chips_show(GtkBox *box, const Filter *filter)
     add_chip(box, filter, FILTER_PART_TIME);
     add_chip(box, filter, FILTER_PART_PROCESSES);
     add_chip(box, filter, FILTER_PART_ROUTINE);
+    add_chip(box, filter, FILTER_PART_PATTERNS);
     if (gtk_widget_get_first_child(GTK_WIDGET(box)) != NULL)
         return;
 

@@ -19,6 +19,7 @@ struct _VprofHeader {
     AdwButtonContent *warnings_content;
 
     GPtrArray *event_names; /* In the order of the choices. */
+    GSimpleAction *runtime_action;
     gboolean is_updating;
 };
 
@@ -30,6 +31,11 @@ static void on_event_chosen(VprofHeader *self)
     if (!self->is_updating && chosen < self->event_names->len)
         gtk_widget_activate_action(GTK_WIDGET(self), "win.event", "^ay",
                                    g_ptr_array_index(self->event_names, chosen));
+}
+
+static void on_runtime_toggled(GtkWidget *self, GVariant *shows)
+{
+    gtk_widget_activate_action_variant(self, "win.show-runtime", shows);
 }
 
 static gboolean lists_events_of(VprofHeader *self, const Profile *profile)
@@ -80,6 +86,7 @@ static void show_warnings(VprofHeader *self, guint count)
 static void finalize(GObject *object)
 {
     g_ptr_array_unref(VPROF_HEADER(object)->event_names);
+    g_object_unref(VPROF_HEADER(object)->runtime_action);
     G_OBJECT_CLASS(vprof_header_parent_class)->finalize(object);
 }
 
@@ -102,6 +109,12 @@ static void vprof_header_init(VprofHeader *self)
 {
     self->event_names = g_ptr_array_new_with_free_func(g_free);
     gtk_widget_init_template(GTK_WIDGET(self));
+
+    g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
+    self->runtime_action = g_simple_action_new_stateful("runtime", NULL, g_variant_new_boolean(FALSE));
+    g_signal_connect_swapped(self->runtime_action, "change-state", G_CALLBACK(on_runtime_toggled), self);
+    g_action_map_add_action(G_ACTION_MAP(group), G_ACTION(self->runtime_action));
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "header", G_ACTION_GROUP(group));
 }
 
 void vprof_header_show(VprofHeader *self, VprofRunView *run_view, const char *subtitle)
@@ -109,6 +122,7 @@ void vprof_header_show(VprofHeader *self, VprofRunView *run_view, const char *su
     GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self)));
     gtk_widget_set_visible(self->history_buttons, run_view != NULL);
     gtk_widget_set_visible(self->run_buttons, run_view != NULL);
+    g_simple_action_set_enabled(self->runtime_action, run_view != NULL);
     adw_window_title_set_subtitle(self->title, subtitle);
     if (run_view == NULL) {
         adw_window_title_set_title(self->title, "VProf");
@@ -117,10 +131,12 @@ void vprof_header_show(VprofHeader *self, VprofRunView *run_view, const char *su
     }
 
     const Run *run = vprof_run_view_get_run(run_view);
+    const Filter *filter = vprof_run_view_get_place(run_view)->filter;
     g_autofree char *program = text_shorten(facts_main_program(run->analysis), LONGEST_TITLE);
     g_autofree char *window_title = g_strdup_printf("%s – VProf", program);
     adw_window_title_set_title(self->title, program);
     gtk_window_set_title(window, window_title);
-    show_events(self, run->profile, vprof_run_view_get_place(run_view)->filter);
+    show_events(self, run->profile, filter);
+    g_simple_action_set_state(self->runtime_action, g_variant_new_boolean(filter->shows_runtime));
     show_warnings(self, run->profile->warnings->len);
 }

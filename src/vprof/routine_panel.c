@@ -1,5 +1,6 @@
 #include "vprof/routine_panel.h"
 
+#include "analysis/groups.h"
 #include "analysis/line_profile.h"
 #include "analysis/neighbours.h"
 #include "model/order.h"
@@ -266,10 +267,9 @@ static void vprof_routine_panel_init(VprofRoutinePanel *self)
 
 void vprof_routine_panel_show(VprofRoutinePanel *self, Run *run, FunctionId function)
 {
-    const GArray *functions = run->analysis->flat->functions;
     gboolean is_selected = function != NO_ID;
-    if (!is_selected && functions->len > 0)
-        function = g_array_index(functions, FunctionId, 0);
+    if (!is_selected)
+        function = groups_hottest_routine(run->analysis);
     if (run == self->subject.run && function == self->subject.function &&
         is_selected == self->subject.is_selected)
         return;

@@ -1,9 +1,6 @@
 #include "vprof/source_lookup.h"
 
-#include "report/views.h"
 #include "tables/disassembly_table.h"
-
-#include <glib/gi18n.h>
 
 static void add_problem(SourceAnswer *answer, const char *text)
 {
@@ -20,10 +17,11 @@ static void search_further(Sources *sources, const char *folder)
 static void find_source(const SourceQuestion *question, SourceAnswer *answer)
 {
     const Site *site = &answer->site;
-    if (site->file == NULL) {
-        add_problem(answer, _(VIEW_WITHOUT_LINES));
+    const char *caveat = line_profile_caveat(question->analysis, site);
+    if (caveat != NULL)
+        add_problem(answer, caveat);
+    if (site->file == NULL)
         return;
-    }
 
     const SourceFile *source = sources_read(question->analysis->profile->sources, site->file);
     answer->path = text_make_printable(source->path != NULL ? source->path : site->file);

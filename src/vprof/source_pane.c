@@ -116,7 +116,7 @@ static void ask(VprofSourcePane *self, Site site, const char *folder)
     if (excerpt != NULL && folder == NULL)
         question.shown = *excerpt;
     if (site.function == NO_ID)
-        question.site.function = g_array_index(question.analysis->flat->functions, FunctionId, 0);
+        question.site.function = groups_hottest_routine(question.analysis);
     background_start(&self->lookup, &kind, g_memdup2(&question, sizeof question), self);
 }
 
@@ -241,5 +241,5 @@ void source_pane_add_to(VprofPage *page, const ViewOptions *options)
     vprof_page_set_figure(page, GTK_WIDGET(self));
     g_signal_connect_object(page, "picked", G_CALLBACK(follow_selection), self, G_CONNECT_SWAPPED);
     vprof_page_select_site(
-        page, (Site){g_array_index(vprof_page_get_analysis(page)->flat->functions, FunctionId, 0)});
+        page, (Site){groups_hottest_routine(vprof_page_get_analysis(page))});
 }

@@ -89,6 +89,13 @@ static void on_event(GtkWidget *window, const char *action, GVariant *name)
     vprof_run_view_set_filter(run_view_of(window), filter);
 }
 
+static void on_show_runtime(GtkWidget *window, const char *action, GVariant *shows)
+{
+    g_autoptr(Filter) filter = filter_copy(vprof_run_view_get_place(run_view_of(window))->filter);
+    filter->shows_runtime = g_variant_get_boolean(shows);
+    vprof_run_view_set_filter(run_view_of(window), filter);
+}
+
 static void on_go(GtkWidget *window, const char *action, GVariant *unused)
 {
     vprof_run_view_go(run_view_of(window), strcmp(action, "win.back") == 0 ? -1 : 1);
@@ -133,6 +140,7 @@ static const struct {
     {"win.export-report", NULL, on_export_report, TRUE},
     {"win.view", "s", on_view, TRUE},
     {"win.event", "ay", on_event, TRUE},
+    {"win.show-runtime", "b", on_show_runtime, TRUE},
     {"win.back", NULL, on_go, TRUE},
     {"win.forward", NULL, on_go, TRUE},
     {"win.search", NULL, on_search, TRUE},

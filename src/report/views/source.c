@@ -29,10 +29,11 @@ static guint limit(const ViewOptions *options, guint usual)
 static void add_listing(Document *document, const Analysis *analysis, const Site *site,
                         const ViewOptions *options)
 {
-    if (site->file == NULL) {
-        document_add_text(document, BLOCK_NOTE, _(VIEW_WITHOUT_LINES));
+    const char *caveat = line_profile_caveat(analysis, site);
+    if (caveat != NULL)
+        document_add_text(document, BLOCK_NOTE, caveat);
+    if (site->file == NULL)
         return;
-    }
 
     const SourceFile *source = sources_read(analysis->profile->sources, site->file);
     document_add_text(document, BLOCK_NOTE, site->file);
@@ -108,15 +109,14 @@ static void add_hot_routines(Document *document, const Analysis *analysis,
                              const ViewOptions *options)
 {
     const Flat *flat = analysis->flat;
-    Site hottest =
-        add_routine(document, analysis, g_array_index(flat->functions, FunctionId, 0), options);
+    Site hottest = add_routine(document, analysis, groups_hottest_routine(analysis), options);
     add_disassembly(document, analysis, &hottest, options);
 
     for (guint i = 1, count = 1; i < flat->functions->len && count < MOST_ROUTINES; i++) {
         FunctionId function = g_array_index(flat->functions, FunctionId, i);
         if (analysis_share(analysis, flat->by_function[function].self) < SMALLEST_FURTHER_SHARE)
             return;
-        if (has_source(analysis, function)) {
+        if (function != hottest.function && has_source(analysis, function)) {
             add_routine(document, analysis, function, options);
             count++;
         }
