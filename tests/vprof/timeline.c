@@ -122,7 +122,7 @@ static void test_picked_rows_filter_every_view(void)
     driver_drag(timeline_of(window), at_name(window, 1), at_name(window, 3));
     assert_filter(window, "rank 1-3");
 
-    driver_click_text(window, "rank 1-3");
+    driver_click_text(gtk_widget_get_parent(timeline_of(window)), "rank 1-3");
     assert_filter(window, NULL);
     gtk_window_destroy(GTK_WINDOW(window));
 }
