@@ -11,6 +11,7 @@
 #define TALLEST_ROW 24.0
 #define LOWEST_NAMED_ROW 11.0
 #define NARROWEST_NAMED_BOX 44.0
+#define WIDEST_PLOT 4000.0
 #define FAINTEST_CHANGE 0.3
 #define UNMATCHED_FADING 0.75
 
@@ -303,6 +304,15 @@ static void flame_free(Chart *chart)
     g_free(flame);
 }
 
+/* That tree is made as it is asked for. Asking now spares the first drawing the work. */
+static void invert(Flame *flame)
+{
+    const Analysis *analysis = flame->chart.analysis;
+    flame->inverted_tree = call_tree_new_bottom_up(analysis->code, analysis->top_down);
+    g_array_unref(flame_spans_new(flame->inverted_tree, flame->weights.from, flame->weights.to,
+                                  viewport_span(&flame->weights) / WIDEST_PLOT));
+}
+
 Chart *flame_new(const Analysis *analysis, gboolean is_inverted)
 {
     static const ChartKind kind = {draw, item_at,           read_out,   step,
@@ -315,20 +325,9 @@ Chart *flame_new(const Analysis *analysis, gboolean is_inverted)
     flame->weights = viewport_over(0, (double)total.weight,
                                    fmax((double)total.weight / (double)MAX(total.hits, 1), 1));
     flame->spans = g_array_new(FALSE, FALSE, sizeof(FlameSpan));
-    flame_set_inverted(&flame->chart, is_inverted);
-    return &flame->chart;
-}
-
-void flame_set_inverted(Chart *chart, gboolean is_inverted)
-{
-    Flame *flame = (Flame *)chart;
-
-    g_array_set_size(flame->spans, 0);
-    g_clear_pointer(&flame->inverted_tree, call_tree_free);
     if (is_inverted)
-        flame->inverted_tree =
-            call_tree_new_bottom_up(chart->analysis->code, chart->analysis->top_down);
-    chart_reset_zoom(chart);
+        invert(flame);
+    return &flame->chart;
 }
 
 Chart *flame_new_differential(const Analysis *analysis)

@@ -6,7 +6,6 @@
 
 /* Inverted, the lowest row holds the routines that did the work, with their callers on top. */
 Chart *flame_new(const Analysis *analysis, gboolean is_inverted);
-void flame_set_inverted(Chart *chart, gboolean is_inverted);
 
 /* Coloured by how each call path has changed since the baseline. The analysis must have compared.
  */

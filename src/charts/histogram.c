@@ -14,8 +14,13 @@
 #define POINTER_REACH 6.0
 #define FEWEST_BYTES_IN_VIEW 32.0
 
+enum {
+    MOST_HITS_TO_SORT_ON_DEMAND = 50000,
+};
+
 typedef struct {
     Chart chart;
+    GHashTable *all_hits; /* By module, of those that have been asked for. */
     Hits *hits;
     Viewport addresses;
     guint64 chosen_size;
@@ -153,10 +158,16 @@ static void draw(Chart *chart, Canvas *canvas)
     routine_marks_draw_flags(canvas, strip, chart->plot, histogram->hits, &histogram->addresses);
 
     const Bucket *pointed_at = chart->has_pointer ? bucket_near(histogram, chart->pointer) : NULL;
+    Box last = {0};
     for (guint i = 0; i < histogram->buckets->len; i++) {
         const Bucket *bucket = bucket_at(histogram, i);
-        if (is_in_view(histogram, bucket))
+        Box bar = bar_of(histogram, bucket);
+        gboolean is_hidden = bar.x == last.x && bar.height <= last.height && bucket != pointed_at &&
+                             !holds_selection(histogram, bucket);
+        if (is_in_view(histogram, bucket) && !is_hidden) {
             draw_bar(histogram, canvas, bucket, bucket == pointed_at);
+            last = bar;
+        }
     }
 }
 
@@ -272,8 +283,26 @@ static void histogram_free(Chart *chart)
 {
     Histogram *histogram = (Histogram *)chart;
     g_clear_pointer(&histogram->buckets, g_array_unref);
-    hits_free(histogram->hits);
+    g_hash_table_unref(histogram->all_hits);
     g_free(histogram);
+}
+
+static Hits *hits_of(Histogram *histogram, ModuleId module)
+{
+    if (!g_hash_table_contains(histogram->all_hits, GUINT_TO_POINTER(module)))
+        g_hash_table_insert(histogram->all_hits, GUINT_TO_POINTER(module), hits_new(histogram->chart.analysis, module));
+    return g_hash_table_lookup(histogram->all_hits, GUINT_TO_POINTER(module));
+}
+
+/* So that changing to one of them is quick. */
+static void prepare_large_modules(Histogram *histogram)
+{
+    const GArray *modules = histogram->chart.analysis->flat->modules;
+
+    for (guint i = 0; i < modules->len; i++) {
+        if (g_array_index(modules, ModuleCost, i).self.hits > MOST_HITS_TO_SORT_ON_DEMAND)
+            hits_of(histogram, g_array_index(modules, ModuleCost, i).module);
+    }
 }
 
 Chart *histogram_new(const Analysis *analysis, ModuleId module)
@@ -285,6 +314,8 @@ Chart *histogram_new(const Analysis *analysis, ModuleId module)
     histogram->chart = chart_base(&kind, analysis);
     histogram->chart.viewport = &histogram->addresses;
     histogram->top = 1;
+    histogram->all_hits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)hits_free);
+    prepare_large_modules(histogram);
     histogram_set_module(&histogram->chart, module);
     return &histogram->chart;
 }
@@ -300,9 +331,8 @@ void histogram_set_module(Chart *chart, ModuleId module)
     if (histogram->hits != NULL && histogram->hits->module == module)
         return;
 
-    g_clear_pointer(&histogram->hits, hits_free);
     g_clear_pointer(&histogram->buckets, g_array_unref);
-    histogram->hits = hits_new(chart->analysis, module);
+    histogram->hits = hits_of(histogram, module);
 
     AddressRange range = histogram->hits->range;
     histogram->addresses =

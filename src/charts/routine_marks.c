@@ -1,7 +1,5 @@
 #include "charts/routine_marks.h"
 
-#include "model/order.h"
-
 #include <math.h>
 
 #define NARROWEST_NAMED_BLOCK 44.0
@@ -54,21 +52,41 @@ void routine_marks_draw_band(Canvas *canvas, Box band, const Hits *hits, const V
 
     /* The coloured ones go on top, where many routines share a pixel. */
     for (int pass = 0; pass < 2; pass++) {
+        double covered = band.x; /* Routines that add no whole pixel to this are left out. */
         for (guint i = 0; i < hits->routines->len; i++) {
             const HitRoutine *routine = &g_array_index(hits->routines, HitRoutine, i);
-            ColourIndex colour = analysis_function_colour(hits->analysis, routine->function);
             Box block = block_of(routine, band, viewport);
-            if (block.width > 0 && (colour != COLOUR_OTHER) == (pass == 1))
-                draw_block(canvas, block, name_of(hits, routine),
-                           theme_series(canvas->theme, colour));
+            if (box_right(block) < covered + 1)
+                continue;
+
+            ColourIndex colour = analysis_function_colour(hits->analysis, routine->function);
+            if ((colour != COLOUR_OTHER) == (pass == 1)) {
+                draw_block(canvas, block, name_of(hits, routine), theme_series(canvas->theme, colour));
+                covered = box_right(block);
+            }
         }
     }
 }
 
-static int compare_costs(gconstpointer first, gconstpointer second)
+/* At most MOST_FLAGS, costliest first. */
+static GPtrArray *costliest_in_view(const Hits *hits, const Viewport *viewport)
 {
-    return ORDER_DESCENDING(((const HitRoutine *)first)->cost.weight,
-                            ((const HitRoutine *)second)->cost.weight);
+    GPtrArray *best = g_ptr_array_new();
+
+    for (guint i = 0; i < hits->routines->len; i++) {
+        HitRoutine *routine = &g_array_index(hits->routines, HitRoutine, i);
+        if ((double)routine->range.end <= viewport->from || (double)routine->range.start >= viewport->to)
+            continue;
+
+        guint place = best->len;
+        while (place > 0 && ((HitRoutine *)best->pdata[place - 1])->cost.weight < routine->cost.weight)
+            place--;
+        if (place < MOST_FLAGS) {
+            g_ptr_array_insert(best, (int)place, routine);
+            g_ptr_array_set_size(best, (int)MIN(best->len, MOST_FLAGS));
+        }
+    }
+    return best;
 }
 
 typedef struct {
@@ -118,18 +136,12 @@ void routine_marks_draw_flags(Canvas *canvas, Box strip, Box plot, const Hits *h
     static const double dashes[] = {1, 3};
     static const TextStyle style = {.size = SMALL_TEXT_SIZE, .max_width = WIDEST_FLAG};
 
-    g_autoptr(GArray) routines = g_array_copy(hits->routines);
+    g_autoptr(GPtrArray) routines = costliest_in_view(hits, viewport);
     g_autoptr(GArray) flags = g_array_new(FALSE, FALSE, sizeof(Flag));
-    g_array_sort(routines, compare_costs);
 
-    guint tried = 0;
-    for (guint i = 0; i < routines->len && tried < MOST_FLAGS; i++) {
-        const HitRoutine *routine = &g_array_index(routines, HitRoutine, i);
+    for (guint i = 0; i < routines->len; i++) {
+        const HitRoutine *routine = g_ptr_array_index(routines, i);
         Box block = block_of(routine, strip, viewport);
-        if (block.width == 0)
-            continue;
-        tried++;
-
         double width = canvas_text_width(canvas, name_of(hits, routine), style);
         Flag flag = {{.width = width, .height = FLAG_ROW_HEIGHT}, block.x + block.width / 2};
         gboolean is_named_in_band = block.width >= fmax(width + 10, NARROWEST_NAMED_BLOCK + 1);

@@ -8,11 +8,13 @@
 
 typedef struct BackgroundJob BackgroundJob;
 
+typedef void (*BackgroundDone)(gpointer owner, gpointer result, const GError *error);
+
 typedef struct {
     gpointer (*work)(gpointer input, GError **error); /* On the worker. */
 
     /* The rest run on the window's thread. This one takes over the result. */
-    void (*done)(gpointer owner, gpointer result, const GError *error);
+    BackgroundDone done;
     GDestroyNotify free_result; /* For a job that was cancelled. */
     GDestroyNotify free_input;
 } BackgroundKind;

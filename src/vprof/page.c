@@ -1,5 +1,6 @@
 #include "vprof/page.h"
 
+#include "vprof/composing.h"
 #include "vprof/widgets.h"
 
 #include <glib/gi18n.h>
@@ -27,6 +28,8 @@ struct _VprofPage {
 
     const View *view;
     const Analysis *analysis;
+    ViewOptions options;
+    BackgroundJob *composing;
     Document *document; /* What the view composed; its chart and table now belong to the widgets. */
     VprofChartView *chart_view;
     VprofTableView *table_view;
@@ -130,6 +133,12 @@ static void on_zoom_action(GtkWidget *widget, const char *action, GVariant *unus
     gtk_widget_queue_draw(GTK_WIDGET(self->chart_view));
 }
 
+static void dispose(GObject *object)
+{
+    background_cancel(&VPROF_PAGE(object)->composing);
+    G_OBJECT_CLASS(vprof_page_parent_class)->dispose(object);
+}
+
 static void finalize(GObject *object)
 {
     document_free(VPROF_PAGE(object)->document);
@@ -139,6 +148,7 @@ static void finalize(GObject *object)
 static void vprof_page_class_init(VprofPageClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
 
     gtk_widget_class_set_template_from_resource(widget_class, "/org/vprof/VProf/page.ui");
@@ -204,12 +214,11 @@ static void add_note(VprofPage *self, GtkWidget *note)
     gtk_widget_set_visible(self->notes_scroller, TRUE);
 }
 
-VprofPage *vprof_page_new(const View *view, const Analysis *analysis, Document *document)
+static void show_document(VprofPage *self, Document *document)
 {
-    VprofPage *self = g_object_new(VPROF_TYPE_PAGE, NULL);
-    self->view = view;
-    self->analysis = analysis;
+    g_clear_pointer(&self->document, document_free);
     self->document = document;
+    widgets_empty_box(self->notes);
 
     guint bullet_count = 0;
     for (guint i = 0; i < self->document->blocks->len; i++) {
@@ -225,7 +234,34 @@ VprofPage *vprof_page_new(const View *view, const Analysis *analysis, Document *
         else if (block->kind == BLOCK_BULLET && ++bullet_count <= MOST_NOTES)
             add_note(self, widgets_paragraph_new(block->text));
     }
+}
+
+VprofPage *vprof_page_new(const View *view, const Analysis *analysis, const ViewOptions *options, Document *document)
+{
+    VprofPage *self = g_object_new(VPROF_TYPE_PAGE, NULL);
+    self->view = view;
+    self->analysis = analysis;
+    self->options = *options;
+    show_document(self, document);
     return self;
+}
+
+ViewOptions *vprof_page_get_options(VprofPage *self)
+{
+    return &self->options;
+}
+
+static void on_recomposed(gpointer owner, gpointer document, const GError *error)
+{
+    VprofPage *self = owner;
+    show_document(self, document);
+    on_search_changed(self);
+    vprof_page_select_site(self, self->site);
+}
+
+void vprof_page_recompose(VprofPage *self)
+{
+    composing_start(&self->composing, self->view, self->analysis, &self->options, on_recomposed, self);
 }
 
 const Analysis *vprof_page_get_analysis(VprofPage *self)

@@ -10,8 +10,12 @@
 G_DECLARE_FINAL_TYPE(VprofPage, vprof_page, VPROF, PAGE, GtkBox)
 
 /* Takes over what the view has composed for the window. Borrows the analysis. */
-VprofPage *vprof_page_new(const View *view, const Analysis *analysis, Document *document);
+VprofPage *vprof_page_new(const View *view, const Analysis *analysis, const ViewOptions *options, Document *document);
 const Analysis *vprof_page_get_analysis(VprofPage *self);
+
+/* After changing these, recompose: that makes the chart and the table anew, in the background. */
+ViewOptions *vprof_page_get_options(VprofPage *self);
+void vprof_page_recompose(VprofPage *self);
 
 /* NULL if the view has none. */
 VprofChartView *vprof_page_get_chart_view(VprofPage *self);

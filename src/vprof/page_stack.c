@@ -1,6 +1,6 @@
 #include "vprof/page_stack.h"
 
-#include "vprof/background.h"
+#include "vprof/composing.h"
 #include "vprof/controls.h"
 #include "vprof/overview.h"
 #include "vprof/page_state.h"
@@ -68,17 +68,11 @@ static void on_page_picked(VprofPageStack *self, GtkWidget *page)
         g_signal_emit(self, picked_signal, 0);
 }
 
-static gpointer compose(gpointer input, GError **error)
-{
-    const Order *order = input;
-    return view_make_document(order->view, order->run->analysis, &order->options);
-}
-
 static void on_composed(gpointer owner, gpointer document, const GError *error)
 {
     VprofPageStack *self = owner;
     const Order *wanted = &self->wanted;
-    VprofPage *page = vprof_page_new(wanted->view, wanted->run->analysis, document);
+    VprofPage *page = vprof_page_new(wanted->view, wanted->run->analysis, &wanted->options, document);
     const PageState *state = g_hash_table_lookup(self->states, wanted->view);
 
     controls_add(page, wanted->view, &wanted->options);
@@ -86,12 +80,6 @@ static void on_composed(gpointer owner, gpointer document, const GError *error)
         page_state_apply(state, page);
     g_signal_connect_object(page, "picked", G_CALLBACK(on_page_picked), self, G_CONNECT_SWAPPED);
     add_page(self, GTK_WIDGET(page));
-}
-
-static void free_order(gpointer order)
-{
-    run_unref(((Order *)order)->run);
-    g_free(order);
 }
 
 static GtkWidget *make_overview(VprofPageStack *self)
@@ -138,8 +126,6 @@ static void drop_pages(VprofPageStack *self)
 void vprof_page_stack_show(VprofPageStack *self, Run *run, const View *view,
                            const ViewOptions *options)
 {
-    static const BackgroundKind composing = {compose, on_composed, (GDestroyNotify)document_free,
-                                             free_order};
     background_cancel(&self->job);
     if (run != self->wanted.run)
         drop_pages(self);
@@ -155,8 +141,7 @@ void vprof_page_stack_show(VprofPageStack *self, Run *run, const View *view,
     } else if (!view->has_data(run->analysis)) {
         add_page(self, make_empty_page(view, run->analysis));
     } else {
-        run_ref(run);
-        background_start(&self->job, &composing, g_memdup2(&self->wanted, sizeof(Order)), self);
+        composing_start(&self->job, view, run->analysis, &self->wanted.options, on_composed, self);
     }
 }
 

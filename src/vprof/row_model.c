@@ -50,9 +50,8 @@ void vprof_row_model_splice(VprofRowModel *self, guint position, guint removed, 
         g_list_model_items_changed(G_LIST_MODEL(self), position, removed, added);
 }
 
-void vprof_row_model_reset(VprofRowModel *self, guint count)
+void vprof_row_model_resize(VprofRowModel *self, guint count)
 {
-    /* In one step, GTK would make an object for every row, to see which ones have moved. */
-    vprof_row_model_splice(self, 0, self->count, 0);
-    vprof_row_model_splice(self, 0, 0, count);
+    guint kept = MIN(count, self->count);
+    vprof_row_model_splice(self, kept, self->count - kept, count - kept);
 }

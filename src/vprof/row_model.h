@@ -10,5 +10,5 @@ VprofRowModel *vprof_row_model_new(void);
 
 void vprof_row_model_splice(VprofRowModel *self, guint position, guint removed, guint added);
 
-/* For when every row may be another. */
-void vprof_row_model_reset(VprofRowModel *self, guint count);
+/* Adds or removes rows at the end. */
+void vprof_row_model_resize(VprofRowModel *self, guint count);

@@ -1,7 +1,6 @@
 #include "vprof/source_pane.h"
 
 #include "tables/disassembly_table.h"
-#include "tables/groups_table.h"
 #include "vprof/background.h"
 #include "vprof/dialogs.h"
 #include "vprof/source_lookup.h"
@@ -27,7 +26,6 @@ struct _VprofSourcePane {
     Location disassembled; /* One in the routine of the disassembly. */
     gboolean is_picking; /* The selection comes from the pane itself, which must then keep still. */
     BackgroundJob *lookup;
-    BackgroundJob *regrouping;
 };
 
 G_DEFINE_FINAL_TYPE(VprofSourcePane, vprof_source_pane, GTK_TYPE_BOX)
@@ -154,36 +152,12 @@ static void on_find_clicked(VprofSourcePane *self)
                           on_folder_chosen);
 }
 
-typedef struct {
-    const Analysis *analysis;
-    GroupKind grouping;
-} Regrouping;
-
-static gpointer regroup(gpointer input, GError **error)
-{
-    const Regrouping *regrouping = input;
-    return groups_table_new(regrouping->analysis, regrouping->grouping);
-}
-
-static void on_regrouped(gpointer owner, gpointer table, const GError *error)
-{
-    VprofSourcePane *self = owner;
-    vprof_page_replace_table(self->page, table);
-
-    self->is_picking = TRUE;
-    vprof_page_select_site(self->page, vprof_page_get_site(self->page));
-    self->is_picking = FALSE;
-}
-
 static void on_grouping_chosen(VprofSourcePane *self)
 {
-    static const BackgroundKind kind = {regroup, on_regrouped, (GDestroyNotify)table_free, g_free};
     if (self->page == NULL)
         return;
-
-    Regrouping regrouping = {vprof_page_get_analysis(self->page),
-                             gtk_drop_down_get_selected(self->grouping)};
-    background_start(&self->regrouping, &kind, g_memdup2(&regrouping, sizeof regrouping), self);
+    vprof_page_get_options(self->page)->grouping = gtk_drop_down_get_selected(self->grouping);
+    vprof_page_recompose(self->page);
 }
 
 static gboolean grab_focus(GtkWidget *widget)
@@ -196,7 +170,6 @@ static gboolean grab_focus(GtkWidget *widget)
 static void dispose(GObject *object)
 {
     background_cancel(&VPROF_SOURCE_PANE(object)->lookup);
-    background_cancel(&VPROF_SOURCE_PANE(object)->regrouping);
     G_OBJECT_CLASS(vprof_source_pane_parent_class)->dispose(object);
 }
 

@@ -97,16 +97,11 @@ static void on_margin_query(VprofSourceText *self, GObject *lines, guint row)
                                                markup, -1);
 }
 
-static GdkRGBA to_rgba(Colour colour, double alpha)
-{
-    return (GdkRGBA){(float)colour.red, (float)colour.green, (float)colour.blue, (float)alpha};
-}
-
 static void snapshot_heat(VprofSourceText *self, GtkSnapshot *snapshot, const ProfiledLine *line,
                           const graphene_rect_t *bounds)
 {
     double heat = (double)line->total.weight / (double)self->highest_total;
-    GdkRGBA colour = to_rgba(widgets_current_theme()->heat,
+    GdkRGBA colour = widgets_rgba(widgets_current_theme()->heat,
                              FAINTEST_HEAT + (STRONGEST_HEAT - FAINTEST_HEAT) * heat);
     gtk_snapshot_append_color(snapshot, &colour, bounds);
 }
@@ -125,7 +120,7 @@ static void snapshot_callees(VprofSourceText *self, GtkSnapshot *snapshot, const
 
     g_autofree char *markup = g_markup_printf_escaped("<i>→ %s</i>", callees);
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), NULL);
-    GdkRGBA colour = to_rgba(widgets_current_theme()->dim_text, 1);
+    GdkRGBA colour = widgets_rgba(widgets_current_theme()->dim_text, 1);
     pango_layout_set_markup(layout, markup, -1);
     gtk_snapshot_save(snapshot);
     gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(place.x + CALLEES_GAP, place.y));

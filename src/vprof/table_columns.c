@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #define COLUMN_KEY "vprof-column"
+#define HEIGHT_KEY "vprof-height"
 
 enum {
     NAME_WIDTH = 150,
@@ -20,16 +21,13 @@ enum {
 
 static void on_setup(GObject *factory, GtkListItem *item, const Table *table)
 {
-    gtk_list_item_set_child(item,
-                            vprof_cell_view_new(table, g_object_get_data(factory, COLUMN_KEY)));
+    int height = GPOINTER_TO_INT(g_object_get_data(factory, HEIGHT_KEY));
+    gtk_list_item_set_child(item, vprof_cell_view_new(table, g_object_get_data(factory, COLUMN_KEY), item, height));
 }
 
-static void on_bind(GObject *factory, GtkListItem *item, const Table *table)
+static void on_bind(GObject *factory, GtkListItem *item)
 {
-    guint row = gtk_list_item_get_position(item);
-    if (row < table->items->len)
-        vprof_cell_view_show(VPROF_CELL_VIEW(gtk_list_item_get_child(item)),
-                             table_item(table, row));
+    vprof_cell_view_refresh(VPROF_CELL_VIEW(gtk_list_item_get_child(item)));
 }
 
 /* The table sorts itself, much faster than GTK would. This only says which column was asked. */
@@ -40,13 +38,8 @@ static int answer_probe(gconstpointer first, gconstpointer second, gpointer colu
 }
 
 /* Fixed, so that columns keep still while the rows scroll. */
-static int width_of(GtkColumnView *view, const Column *column)
+static int width_of(const Column *column, int title_width)
 {
-    g_autoptr(PangoLayout) title =
-        gtk_widget_create_pango_layout(GTK_WIDGET(view), _(column->title));
-    int title_width = 0;
-    pango_layout_get_pixel_size(title, &title_width, NULL);
-
     int width = NUMBER_WIDTH;
     if (column->kind == CELL_CODE)
         width = CODE_WIDTH;
@@ -66,13 +59,19 @@ static int width_of(GtkColumnView *view, const Column *column)
 
 static void add_column(GtkColumnView *view, const Table *table, const Column *column)
 {
+    g_autoptr(PangoLayout) title = gtk_widget_create_pango_layout(GTK_WIDGET(view), _(column->title));
+    int title_width = 0;
+    int line_height = 0;
+    pango_layout_get_pixel_size(title, &title_width, &line_height);
+
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+    g_object_set_data(G_OBJECT(factory), HEIGHT_KEY, GINT_TO_POINTER(line_height));
     g_object_set_data(G_OBJECT(factory), COLUMN_KEY, (gpointer)column);
     g_signal_connect(factory, "setup", G_CALLBACK(on_setup), (gpointer)table);
-    g_signal_connect(factory, "bind", G_CALLBACK(on_bind), (gpointer)table);
+    g_signal_connect(factory, "bind", G_CALLBACK(on_bind), NULL);
 
     g_autoptr(GtkColumnViewColumn) shown = gtk_column_view_column_new(_(column->title), factory);
-    gtk_column_view_column_set_fixed_width(shown, width_of(view, column));
+    gtk_column_view_column_set_fixed_width(shown, width_of(column, title_width));
     gtk_column_view_column_set_expand(shown, (column->flags & COLUMN_NAMES_ROW) != 0);
     gtk_column_view_column_set_resizable(shown, TRUE);
 

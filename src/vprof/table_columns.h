@@ -18,7 +18,7 @@ void table_columns_sort(GtkColumnView *view, const Table *table, const Column *c
 /* Of all together. */
 int table_columns_width(GtkColumnView *view);
 
-/* Redraws the arrows of a tree. */
+/* For when the rows have changed in their places. */
 void table_columns_refresh(GtkColumnView *view);
 
 /* The list inside the view, which GTK 4.8 does not otherwise give out. */

@@ -64,12 +64,14 @@ static void mark_selected_row(VprofTableView *self)
     self->is_updating = FALSE;
 }
 
+/* The rows' widgets stay where they are, since making them anew is slow. */
 static void reload(VprofTableView *self)
 {
     self->is_updating = TRUE;
-    vprof_row_model_reset(self->rows, self->table->items->len);
+    vprof_row_model_resize(self->rows, self->table->items->len);
+    table_columns_refresh(self->columns);
     mark_selected_row(self);
-    gtk_widget_set_visible(self->nothing_found, self->table->items->len == 0);
+    gtk_widget_set_visible(self->nothing_found, self->table->items->len == 0 && self->table->search != NULL);
 }
 
 static void on_selection_changed(VprofTableView *self)
@@ -99,6 +101,7 @@ static void on_arranged(gpointer owner, gpointer items, const GError *error)
     VprofTableView *self = owner;
     table_set_rows(self->table, &self->order, items);
     reload(self);
+    gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->columns)), 0);
     if (self->picks_first)
         vprof_table_view_pick_first(self);
 }

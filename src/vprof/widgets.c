@@ -16,6 +16,11 @@ const Theme *widgets_current_theme(void)
     return adw_style_manager_get_dark(adw_style_manager_get_default()) ? &theme_dark : &theme_light;
 }
 
+GdkRGBA widgets_rgba(Colour colour, double alpha)
+{
+    return (GdkRGBA){(float)colour.red, (float)colour.green, (float)colour.blue, (float)alpha};
+}
+
 void widgets_init_canvas(gpointer widget, Canvas *canvas, cairo_t *cr)
 {
     g_autofree char *font = NULL;

@@ -8,6 +8,8 @@
 /* The charts' colours for the desktop's light or dark style. */
 const Theme *widgets_current_theme(void);
 
+GdkRGBA widgets_rgba(Colour colour, double alpha);
+
 /* With that theme, and the desktop's font. */
 void widgets_init_canvas(gpointer widget, Canvas *canvas, cairo_t *cr);
 void widgets_redraw_with_style(gpointer widget);

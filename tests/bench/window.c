@@ -138,6 +138,7 @@ static void work_the_chart(VprofWindow *window, const char *view)
 {
     g_autofree char *interaction = g_strdup_printf("point, pick, zoom and pan in %s", view);
     driver_click_view(window, view);
+    report("follow the selection into another view");
     VprofChartView *chart_view = vprof_page_get_chart_view(driver_page(window));
     Box plot = driver_chart(window)->plot;
     Point point = {plot.x + plot.width / 5, box_bottom(plot) - 3};

@@ -137,6 +137,8 @@ static void test_desktop_files_are_valid_and_know_a_run(void)
 
 int main(int argc, char **argv)
 {
+    /* Without it, widgets keep no accessible names. */
+    g_setenv("GTK_A11Y", "test", TRUE);
     g_test_init(&argc, &argv, NULL);
     test_add("/desktop/help", test_help_and_shortcuts_open);
     test_add("/desktop/clipboard", test_charts_and_rows_are_copied);

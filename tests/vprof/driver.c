@@ -2,6 +2,7 @@
 
 #include "vprof/application.h"
 #include "vprof/background.h"
+#include "vprof/cell_view.h"
 #include "vprof/sidebar.h"
 
 #include <gdk/x11/gdkx.h>
@@ -184,13 +185,19 @@ void driver_drag(gpointer widget, Point from, Point to)
     driver_xdotool("mouseup 1");
 }
 
+static gboolean has_text(GtkWidget *widget, const char *text)
+{
+    if (VPROF_IS_CELL_VIEW(widget))
+        return strstr(vprof_cell_view_get_text(VPROF_CELL_VIEW(widget)), text) != NULL;
+    return GTK_IS_LABEL(widget) && strstr(gtk_label_get_text(GTK_LABEL(widget)), text) != NULL;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static GtkWidget *find(GtkWidget *widget, GType type, const char *text)
 {
     if (!gtk_widget_get_mapped(widget))
         return NULL;
-    if (G_TYPE_CHECK_INSTANCE_TYPE(widget, type) &&
-        (text == NULL || strstr(gtk_label_get_text(GTK_LABEL(widget)), text) != NULL))
+    if (text != NULL ? has_text(widget, text) : G_TYPE_CHECK_INSTANCE_TYPE(widget, type))
         return widget;
 
     GtkWidget *found = NULL;
@@ -202,7 +209,7 @@ static GtkWidget *find(GtkWidget *widget, GType type, const char *text)
 
 GtkWidget *driver_find_text(gpointer root, const char *text)
 {
-    return find(root, GTK_TYPE_LABEL, text);
+    return find(root, G_TYPE_NONE, text);
 }
 
 GtkWidget *driver_find_type(gpointer root, GType type)

@@ -32,7 +32,7 @@ void driver_point_at(gpointer widget, Point point);
 void driver_click(gpointer widget);
 void driver_drag(gpointer widget, Point from, Point to);
 
-/* A label on screen that contains the text, or NULL. */
+/* A label or a cell on screen that contains the text, or NULL. */
 GtkWidget *driver_find_text(gpointer root, const char *text);
 GtkWidget *driver_find_type(gpointer root, GType type);
 

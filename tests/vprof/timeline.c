@@ -154,8 +154,8 @@ static void test_keyboard_reaches_the_last_of_many_rows(void)
 
     driver_xdotool("key Escape Right Right");
     driver_xdotool("key shift+Right shift+Right shift+Right");
-    assert_near(driver_analysis(window)->from, 0.2, 0.02);
-    assert_near(driver_analysis(window)->to, 0.8, 0.02);
+    assert_near(driver_analysis(window)->from, 0.4, 0.02);
+    assert_near(driver_analysis(window)->to, 1, 0.02);
     driver_xdotool("key ctrl+l");
     assert_filter(window, NULL);
     gtk_window_destroy(GTK_WINDOW(window));

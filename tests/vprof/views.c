@@ -155,8 +155,8 @@ static void test_tree_opens_and_closes(void)
     g_assert_cmpint(table_branch(table, table_item(table, 0)), ==, BRANCH_CLOSED);
     g_assert_cmpuint(table->items->len, <, open_rows);
 
-    driver_click(driver_find_type(driver_find_type(driver_page(window), GTK_TYPE_LIST_VIEW),
-                                  GTK_TYPE_IMAGE));
+    driver_point_at(driver_find_text(driver_page(window), name_in_row(window, 0)), (Point){8, 8});
+    driver_xdotool("click 1");
     g_assert_cmpint(table_branch(table, table_item(table, 0)), ==, BRANCH_OPEN);
 
     driver_click_text(window, "Bottom Up");
@@ -182,7 +182,13 @@ static void test_flame_graph_zooms_and_inverts(void)
     driver_xdotool("key Return");
     g_assert_true(viewport_is_zoomed(chart->viewport));
 
+    driver_xdotool("key ctrl+f");
+    driver_xdotool("type radia");
+    WAIT_UNTIL(driver_table(window)->items->len == 1);
+    driver_xdotool("key Escape");
+
     driver_click_text(window, "Inverted");
+    chart = driver_chart(window);
     g_assert_cmpuint(
         chart->kind->item_at(chart, (Point){chart->plot.x + 2, box_bottom(chart->plot) - 1}), ==,
         hottest);
