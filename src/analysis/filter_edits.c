@@ -14,7 +14,10 @@ static gboolean ranges_equal(const GArray *first, const GArray *second)
 gboolean filter_equals(const Filter *first, const Filter *second)
 {
     return g_strcmp0(first->event, second->event) == 0 &&
-           g_strcmp0(first->within, second->within) == 0 && g_strcmp0(first->included, second->included) == 0 && g_strcmp0(first->excluded, second->excluded) == 0 && first->shows_runtime == second->shows_runtime && first->from == second->from &&
+           g_strcmp0(first->within, second->within) == 0 &&
+           g_strcmp0(first->included, second->included) == 0 &&
+           g_strcmp0(first->excluded, second->excluded) == 0 &&
+           first->shows_runtime == second->shows_runtime && first->from == second->from &&
            first->to == second->to && ranges_equal(first->ranks, second->ranks) &&
            ranges_equal(first->pids, second->pids) && ranges_equal(first->threads, second->threads);
 }

@@ -200,7 +200,8 @@ const char *line_profile_caveat(const Analysis *analysis, const Site *site)
     if (code_is_marker(analysis->code, site->function))
         return _("This is not a routine, and has no source. Its callers have.");
     if (site->file == NULL)
-        return _("This routine has no line numbers: compile it with -g, or install its debug package.");
+        return _(
+            "This routine has no line numbers: compile it with -g, or install its debug package.");
     if (analysis_is_traced(analysis))
         return _("Traced calls say nothing of lines, so a routine's whole cost is on its first.");
     return NULL;

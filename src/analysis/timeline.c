@@ -56,7 +56,8 @@ static EventId choose_event(const Analysis *analysis)
 
 static double period_of(const Timeline *timeline, const SampleSeries *series)
 {
-    return (double)series->period / profile_event(timeline->analysis->profile, series->event)->steps_per_unit;
+    return (double)series->period /
+           profile_event(timeline->analysis->profile, series->event)->steps_per_unit;
 }
 
 /* The longest, or 0 if it has no samples of the event. */
@@ -117,7 +118,8 @@ static void spread(const Timeline *timeline, TimelineSpan *spans, guint layer, d
 
 static guint layer_of(const Analysis *analysis, StackId stack)
 {
-    return analysis->costs->shown_stacks[stack] != NO_ID ? analysis->activities[stack] : TIMELINE_ELSEWHERE;
+    return analysis->costs->shown_stacks[stack] != NO_ID ? analysis->activities[stack]
+                                                         : TIMELINE_ELSEWHERE;
 }
 
 /* A sample of time stands for the time before it. */
@@ -242,7 +244,9 @@ Timeline *timeline_new(const Analysis *analysis)
     Timeline *timeline = g_new0(Timeline, 1);
     timeline->analysis = analysis;
     timeline->event = choose_event(analysis);
-    timeline->unit = timeline->event != NO_ID ? profile_event(analysis->profile, timeline->event)->unit : UNIT_SECONDS;
+    timeline->unit = timeline->event != NO_ID
+                         ? profile_event(analysis->profile, timeline->event)->unit
+                         : UNIT_SECONDS;
     timeline->from = analysis->profile->watched_from;
     timeline->to = fmax(analysis->profile->duration, timeline->from + SHORTEST_RUN_SECONDS);
     timeline->rows = g_array_new(FALSE, FALSE, sizeof(TimelineRow));

@@ -7,6 +7,7 @@
 #define VALUE_TICK_SPACING 40.0
 #define TIME_TICK_SPACING 62.0
 #define TIME_TICK_WITH_UNIT_SPACING 76.0
+#define USUAL_TIME_LABEL_WIDTH 40.0
 #define ADDRESS_TICK_SPACING 110.0
 
 static const TextStyle tick_style = {.size = SMALL_TEXT_SIZE, .is_dim = TRUE};
@@ -115,6 +116,11 @@ static void draw_time_ticks(Canvas *canvas, Box plot, const Viewport *seconds, c
     UnitScale scale = scale_of_time(seconds);
     double span = viewport_span(seconds) / scale.size;
     double step = axis_round_step(span * spacing / plot.width);
+    g_autofree char *widest = format_tick(seconds->to / scale.size, step);
+
+    /* Deep in a zoom, the labels have many digits. */
+    spacing += fmax(canvas_text_width(canvas, widest, tick_style) - USUAL_TIME_LABEL_WIDTH, 0);
+    step = axis_round_step(span * spacing / plot.width);
     double first = ceil(seconds->from / scale.size / step);
 
     for (int i = 0; (first + i) * step * scale.size <= seconds->to; i++) {

@@ -290,7 +290,8 @@ static void histogram_free(Chart *chart)
 static Hits *hits_of(Histogram *histogram, ModuleId module)
 {
     if (!g_hash_table_contains(histogram->all_hits, GUINT_TO_POINTER(module)))
-        g_hash_table_insert(histogram->all_hits, GUINT_TO_POINTER(module), hits_new(histogram->chart.analysis, module));
+        g_hash_table_insert(histogram->all_hits, GUINT_TO_POINTER(module),
+                            hits_new(histogram->chart.analysis, module));
     return g_hash_table_lookup(histogram->all_hits, GUINT_TO_POINTER(module));
 }
 

@@ -61,7 +61,8 @@ void routine_marks_draw_band(Canvas *canvas, Box band, const Hits *hits, const V
 
             ColourIndex colour = analysis_function_colour(hits->analysis, routine->function);
             if ((colour != COLOUR_OTHER) == (pass == 1)) {
-                draw_block(canvas, block, name_of(hits, routine), theme_series(canvas->theme, colour));
+                draw_block(canvas, block, name_of(hits, routine),
+                           theme_series(canvas->theme, colour));
                 covered = box_right(block);
             }
         }
@@ -75,11 +76,13 @@ static GPtrArray *costliest_in_view(const Hits *hits, const Viewport *viewport)
 
     for (guint i = 0; i < hits->routines->len; i++) {
         HitRoutine *routine = &g_array_index(hits->routines, HitRoutine, i);
-        if ((double)routine->range.end <= viewport->from || (double)routine->range.start >= viewport->to)
+        if ((double)routine->range.end <= viewport->from ||
+            (double)routine->range.start >= viewport->to)
             continue;
 
         guint place = best->len;
-        while (place > 0 && ((HitRoutine *)best->pdata[place - 1])->cost.weight < routine->cost.weight)
+        while (place > 0 &&
+               ((HitRoutine *)best->pdata[place - 1])->cost.weight < routine->cost.weight)
             place--;
         if (place < MOST_FLAGS) {
             g_ptr_array_insert(best, (int)place, routine);

@@ -20,7 +20,7 @@ typedef enum {
 } Topic;
 
 static const char *const titles[TOPIC_COUNT] = {N_("Coverage"), N_("Precision"), N_("Stacks"),
-                                                N_("Symbols"), N_("Messages"), N_("Records")};
+                                                N_("Symbols"),  N_("Messages"),  N_("Records")};
 
 static Topic topic_of(const char *kind)
 {
@@ -28,11 +28,22 @@ static Topic topic_of(const char *kind)
         const char *kind;
         Topic topic;
     } topics[] = {
-        {"unsampled-time", TOPIC_COVERAGE}, {"missing-children", TOPIC_COVERAGE},
-        {"unprofiled", TOPIC_COVERAGE},     {"truncated-stacks", TOPIC_STACKS},
-        {"wrong-program", TOPIC_SYMBOLS},   {"missing-module", TOPIC_SYMBOLS},
-        {"changed-module", TOPIC_SYMBOLS},  {"no-debug-information", TOPIC_SYMBOLS}, {"trigger", TOPIC_COVERAGE}, {"threshold", TOPIC_PRECISION}, {"flow-disagrees", TOPIC_PRECISION},
- {"clock-drift", TOPIC_MESSAGES}, {"clock-shift", TOPIC_MESSAGES}, {"totals-only", TOPIC_MESSAGES}, {"unmatched-receives", TOPIC_MESSAGES}, {"unmatched-sends", TOPIC_MESSAGES},
+        {"unsampled-time", TOPIC_COVERAGE},
+        {"missing-children", TOPIC_COVERAGE},
+        {"unprofiled", TOPIC_COVERAGE},
+        {"truncated-stacks", TOPIC_STACKS},
+        {"wrong-program", TOPIC_SYMBOLS},
+        {"missing-module", TOPIC_SYMBOLS},
+        {"changed-module", TOPIC_SYMBOLS},
+        {"no-debug-information", TOPIC_SYMBOLS},
+        {"trigger", TOPIC_COVERAGE},
+        {"threshold", TOPIC_PRECISION},
+        {"flow-disagrees", TOPIC_PRECISION},
+        {"clock-drift", TOPIC_MESSAGES},
+        {"clock-shift", TOPIC_MESSAGES},
+        {"totals-only", TOPIC_MESSAGES},
+        {"unmatched-receives", TOPIC_MESSAGES},
+        {"unmatched-sends", TOPIC_MESSAGES},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(topics); i++) {

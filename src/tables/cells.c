@@ -43,6 +43,8 @@ static char *format_whole(const Table *table, CellKind kind, Cell cell)
         return unit_format(analysis_unit(table->analysis), cell.number);
     case CELL_SECONDS:
         return unit_format(UNIT_SECONDS, cell.number);
+    case CELL_MOMENT:
+        return g_strdup_printf("%.6f s", cell.number);
     case CELL_BYTES:
         return unit_format(UNIT_BYTES, cell.number);
     case CELL_BYTES_PER_SECOND:

@@ -18,6 +18,7 @@ typedef enum {
     CELL_COUNT,
     CELL_AMOUNT, /* In the unit of the chosen event. */
     CELL_SECONDS,
+    CELL_MOMENT, /* Seconds since the run started, to the microsecond. */
     CELL_BYTES,
     CELL_BYTES_PER_SECOND,
     CELL_SHARE,

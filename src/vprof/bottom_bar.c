@@ -9,6 +9,7 @@
 enum {
     NARROWEST_WITH_PANEL = 1040,
     LONGEST_NAME = 400,
+    UNREMARKED_WAIT_MILLISECONDS = 200,
 };
 
 struct _VprofBottomBar {
@@ -16,6 +17,7 @@ struct _VprofBottomBar {
     GtkToggleButton *timeline_switch;
     GtkCheckButton *threads_switch;
     GtkBox *chips;
+    GtkWidget *busy_label;
     GtkWidget *selection;
     GtkLabel *routine;
     GtkToggleButton *panel_switch;
@@ -23,6 +25,7 @@ struct _VprofBottomBar {
 
     Run *run;
     Filter *filter_of_chips;
+    guint busy_timer;
 };
 
 G_DEFINE_FINAL_TYPE(VprofBottomBar, vprof_bottom_bar, GTK_TYPE_BOX)
@@ -61,6 +64,12 @@ static void on_panel_clicked(VprofBottomBar *self)
     g_signal_emit(self, toggled_signal, 0);
 }
 
+static void dispose(GObject *object)
+{
+    g_clear_handle_id(&VPROF_BOTTOM_BAR(object)->busy_timer, g_source_remove);
+    G_OBJECT_CLASS(vprof_bottom_bar_parent_class)->dispose(object);
+}
+
 static void finalize(GObject *object)
 {
     VprofBottomBar *self = VPROF_BOTTOM_BAR(object);
@@ -72,6 +81,7 @@ static void finalize(GObject *object)
 static void vprof_bottom_bar_class_init(VprofBottomBarClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
     edited_signal = widgets_plain_signal_new("edited", VPROF_TYPE_BOTTOM_BAR);
     toggled_signal = widgets_plain_signal_new("toggled", VPROF_TYPE_BOTTOM_BAR);
@@ -81,6 +91,7 @@ static void vprof_bottom_bar_class_init(VprofBottomBarClass *class)
     gtk_widget_class_bind_template_child(widget_class, VprofBottomBar, timeline_switch);
     gtk_widget_class_bind_template_child(widget_class, VprofBottomBar, threads_switch);
     gtk_widget_class_bind_template_child(widget_class, VprofBottomBar, chips);
+    gtk_widget_class_bind_template_child(widget_class, VprofBottomBar, busy_label);
     gtk_widget_class_bind_template_child(widget_class, VprofBottomBar, selection);
     gtk_widget_class_bind_template_child(widget_class, VprofBottomBar, routine);
     gtk_widget_class_bind_template_child(widget_class, VprofBottomBar, panel_switch);
@@ -131,6 +142,23 @@ void vprof_bottom_bar_show_place(VprofBottomBar *self, const Place *place)
         gtk_label_set_text(self->routine, name);
         gtk_widget_set_tooltip_text(GTK_WIDGET(self->routine), name);
     }
+}
+
+static gboolean admit_wait(gpointer data)
+{
+    VprofBottomBar *self = data;
+    gtk_widget_set_visible(self->busy_label, TRUE);
+    self->busy_timer = 0;
+    return G_SOURCE_REMOVE;
+}
+
+void vprof_bottom_bar_show_busy(VprofBottomBar *self, gboolean is_busy)
+{
+    g_clear_handle_id(&self->busy_timer, g_source_remove);
+    if (is_busy)
+        self->busy_timer = g_timeout_add(UNREMARKED_WAIT_MILLISECONDS, admit_wait, self);
+    else
+        gtk_widget_set_visible(self->busy_label, FALSE);
 }
 
 const Filter *vprof_bottom_bar_get_filter(VprofBottomBar *self)

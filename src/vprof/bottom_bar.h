@@ -14,6 +14,9 @@ G_DECLARE_FINAL_TYPE(VprofBottomBar, vprof_bottom_bar, VPROF, BOTTOM_BAR, GtkBox
 void vprof_bottom_bar_show_run(VprofBottomBar *self, Run *run);
 void vprof_bottom_bar_show_place(VprofBottomBar *self, const Place *place);
 
+/* While the page on screen is not yet that of the place. A short wait does not show. */
+void vprof_bottom_bar_show_busy(VprofBottomBar *self, gboolean is_busy);
+
 /* As edited. */
 const Filter *vprof_bottom_bar_get_filter(VprofBottomBar *self);
 

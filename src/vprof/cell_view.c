@@ -71,7 +71,8 @@ static Box snapshot_marks(VprofCellView *self, GtkSnapshot *snapshot, Box room)
 {
     const Table *table = self->table;
     Canvas canvas = {.theme = widgets_current_theme()};
-    canvas.cr = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, room.width, room.height));
+    canvas.cr =
+        gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, room.width, room.height));
     double left = indent_of(self);
 
     if (has_arrow(self)) {
@@ -105,7 +106,8 @@ static void snapshot_text(VprofCellView *self, GtkSnapshot *snapshot, Box room)
     pango_layout_set_width(layout, (int)(MAX(room.width, 1) * PANGO_SCALE));
     pango_layout_set_ellipsize(layout, self->column->kind == CELL_CODE ? PANGO_ELLIPSIZE_END
                                                                        : PANGO_ELLIPSIZE_MIDDLE);
-    pango_layout_set_alignment(layout, column_is_text(self->column) ? PANGO_ALIGN_LEFT : PANGO_ALIGN_RIGHT);
+    pango_layout_set_alignment(layout,
+                               column_is_text(self->column) ? PANGO_ALIGN_LEFT : PANGO_ALIGN_RIGHT);
     pango_layout_get_pixel_size(layout, NULL, &height);
     self->is_shortened = pango_layout_is_ellipsized(layout);
 
@@ -183,7 +185,8 @@ static void vprof_cell_view_init(VprofCellView *self)
 GtkWidget *vprof_cell_view_new(const Table *table, const Column *column, GtkListItem *list_item,
                                int height)
 {
-    VprofCellView *self = g_object_new(VPROF_TYPE_CELL_VIEW, "has-tooltip", column_is_text(column), NULL);
+    VprofCellView *self =
+        g_object_new(VPROF_TYPE_CELL_VIEW, "has-tooltip", column_is_text(column), NULL);
     self->table = table;
     self->column = column;
     self->list_item = list_item;
@@ -205,8 +208,9 @@ void vprof_cell_view_refresh(VprofCellView *self)
     self->item = row < self->table->items->len ? table_item(self->table, row) : NO_ID;
 
     g_free(self->text);
-    self->text = self->item != NO_ID ? cell_format(self->table, self->column, self->item, LONGEST_TEXT)
-                                     : g_strdup("");
+    self->text = self->item != NO_ID
+                     ? cell_format(self->table, self->column, self->item, LONGEST_TEXT)
+                     : g_strdup("");
     widgets_set_accessible_name(self, self->text);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }

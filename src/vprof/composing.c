@@ -18,6 +18,7 @@ void composing_start(BackgroundJob **slot, const View *view, const Analysis *ana
                      const ViewOptions *options, BackgroundDone done, gpointer owner)
 {
     Order *order = g_new(Order, 1);
-    *order = (Order){{compose, done, (GDestroyNotify)document_free, g_free}, view, analysis, *options};
+    *order =
+        (Order){{compose, done, (GDestroyNotify)document_free, g_free}, view, analysis, *options};
     background_start(slot, &order->kind, order, owner);
 }

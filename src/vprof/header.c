@@ -111,8 +111,10 @@ static void vprof_header_init(VprofHeader *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 
     g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
-    self->runtime_action = g_simple_action_new_stateful("runtime", NULL, g_variant_new_boolean(FALSE));
-    g_signal_connect_swapped(self->runtime_action, "change-state", G_CALLBACK(on_runtime_toggled), self);
+    self->runtime_action =
+        g_simple_action_new_stateful("runtime", NULL, g_variant_new_boolean(FALSE));
+    g_signal_connect_swapped(self->runtime_action, "change-state", G_CALLBACK(on_runtime_toggled),
+                             self);
     g_action_map_add_action(G_ACTION_MAP(group), G_ACTION(self->runtime_action));
     gtk_widget_insert_action_group(GTK_WIDGET(self), "header", G_ACTION_GROUP(group));
 }

@@ -236,7 +236,8 @@ static void show_document(VprofPage *self, Document *document)
     }
 }
 
-VprofPage *vprof_page_new(const View *view, const Analysis *analysis, const ViewOptions *options, Document *document)
+VprofPage *vprof_page_new(const View *view, const Analysis *analysis, const ViewOptions *options,
+                          Document *document)
 {
     VprofPage *self = g_object_new(VPROF_TYPE_PAGE, NULL);
     self->view = view;
@@ -261,7 +262,8 @@ static void on_recomposed(gpointer owner, gpointer document, const GError *error
 
 void vprof_page_recompose(VprofPage *self)
 {
-    composing_start(&self->composing, self->view, self->analysis, &self->options, on_recomposed, self);
+    composing_start(&self->composing, self->view, self->analysis, &self->options, on_recomposed,
+                    self);
 }
 
 const Analysis *vprof_page_get_analysis(VprofPage *self)

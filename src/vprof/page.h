@@ -10,7 +10,8 @@
 G_DECLARE_FINAL_TYPE(VprofPage, vprof_page, VPROF, PAGE, GtkBox)
 
 /* Takes over what the view has composed for the window. Borrows the analysis. */
-VprofPage *vprof_page_new(const View *view, const Analysis *analysis, const ViewOptions *options, Document *document);
+VprofPage *vprof_page_new(const View *view, const Analysis *analysis, const ViewOptions *options,
+                          Document *document);
 const Analysis *vprof_page_get_analysis(VprofPage *self);
 
 /* After changing these, recompose: that makes the chart and the table anew, in the background. */

@@ -72,7 +72,8 @@ static void on_composed(gpointer owner, gpointer document, const GError *error)
 {
     VprofPageStack *self = owner;
     const Order *wanted = &self->wanted;
-    VprofPage *page = vprof_page_new(wanted->view, wanted->run->analysis, &wanted->options, document);
+    VprofPage *page =
+        vprof_page_new(wanted->view, wanted->run->analysis, &wanted->options, document);
     const PageState *state = g_hash_table_lookup(self->states, wanted->view);
 
     controls_add(page, wanted->view, &wanted->options);

@@ -121,8 +121,7 @@ static void on_page_shown(VprofRunView *self)
     }
 
     self->process = NO_ID;
-    widgets_set_class(self->pages, "outdated", FALSE);
-    gtk_widget_set_cursor(GTK_WIDGET(self), NULL);
+    vprof_bottom_bar_show_busy(self->bottom_bar, FALSE);
     fit(self);
     move_focus(self);
 }
@@ -181,14 +180,13 @@ static void show_place(VprofRunView *self)
     const Place *place = place_of(self);
 
     background_cancel(&self->filtering);
-    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "progress");
+    vprof_bottom_bar_show_busy(self->bottom_bar, TRUE);
     vprof_sidebar_set_view(self->sidebar, place->view);
     if (filter_equals(place->filter, self->run->analysis->filter)) {
         vprof_page_stack_show(self->pages, self->run, place->view, &self->options);
     } else {
         Filtering filtering = {run_ref(self->run), filter_copy(place->filter)};
         vprof_page_stack_cancel(self->pages);
-        widgets_set_class(self->pages, "outdated", TRUE);
         background_start(&self->filtering, &kind, g_memdup2(&filtering, sizeof filtering), self);
     }
     show_selection(self);

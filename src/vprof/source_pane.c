@@ -213,6 +213,5 @@ void source_pane_add_to(VprofPage *page, const ViewOptions *options)
     vprof_page_add_control(page, NULL, self->controls);
     vprof_page_set_figure(page, GTK_WIDGET(self));
     g_signal_connect_object(page, "picked", G_CALLBACK(follow_selection), self, G_CONNECT_SWAPPED);
-    vprof_page_select_site(
-        page, (Site){groups_hottest_routine(vprof_page_get_analysis(page))});
+    vprof_page_select_site(page, (Site){groups_hottest_routine(vprof_page_get_analysis(page))});
 }

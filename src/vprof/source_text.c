@@ -102,7 +102,7 @@ static void snapshot_heat(VprofSourceText *self, GtkSnapshot *snapshot, const Pr
 {
     double heat = (double)line->total.weight / (double)self->highest_total;
     GdkRGBA colour = widgets_rgba(widgets_current_theme()->heat,
-                             FAINTEST_HEAT + (STRONGEST_HEAT - FAINTEST_HEAT) * heat);
+                                  FAINTEST_HEAT + (STRONGEST_HEAT - FAINTEST_HEAT) * heat);
     gtk_snapshot_append_color(snapshot, &colour, bounds);
 }
 

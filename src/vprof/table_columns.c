@@ -22,7 +22,8 @@ enum {
 static void on_setup(GObject *factory, GtkListItem *item, const Table *table)
 {
     int height = GPOINTER_TO_INT(g_object_get_data(factory, HEIGHT_KEY));
-    gtk_list_item_set_child(item, vprof_cell_view_new(table, g_object_get_data(factory, COLUMN_KEY), item, height));
+    gtk_list_item_set_child(
+        item, vprof_cell_view_new(table, g_object_get_data(factory, COLUMN_KEY), item, height));
 }
 
 static void on_bind(GObject *factory, GtkListItem *item)
@@ -49,8 +50,8 @@ static int width_of(const Column *column, int title_width)
         width = TEXT_WIDTH;
     else if (column->kind == CELL_SOURCE)
         width = SOURCE_WIDTH;
-    else if (column->kind == CELL_ADDRESS || column->kind == CELL_BYTES ||
-             column->kind == CELL_BYTES_PER_SECOND)
+    else if (column->kind == CELL_ADDRESS || column->kind == CELL_MOMENT ||
+             column->kind == CELL_BYTES || column->kind == CELL_BYTES_PER_SECOND)
         width = ADDRESS_WIDTH;
     else if (column->flags & COLUMN_HAS_BAR)
         width += BAR_WIDTH;
@@ -59,7 +60,8 @@ static int width_of(const Column *column, int title_width)
 
 static void add_column(GtkColumnView *view, const Table *table, const Column *column)
 {
-    g_autoptr(PangoLayout) title = gtk_widget_create_pango_layout(GTK_WIDGET(view), _(column->title));
+    g_autoptr(PangoLayout) title =
+        gtk_widget_create_pango_layout(GTK_WIDGET(view), _(column->title));
     int title_width = 0;
     int line_height = 0;
     pango_layout_get_pixel_size(title, &title_width, &line_height);

@@ -71,7 +71,8 @@ static void reload(VprofTableView *self)
     vprof_row_model_resize(self->rows, self->table->items->len);
     table_columns_refresh(self->columns);
     mark_selected_row(self);
-    gtk_widget_set_visible(self->nothing_found, self->table->items->len == 0 && self->table->search != NULL);
+    gtk_widget_set_visible(self->nothing_found,
+                           self->table->items->len == 0 && self->table->search != NULL);
 }
 
 static void on_selection_changed(VprofTableView *self)

@@ -71,7 +71,8 @@ static Profile *make_profile(const char *folder, guint32 seed)
 
     for (guint pid = 1; pid <= PROCESSES; pid++) {
         Process *process = made_up_process(profile, pid);
-        GArray *samples = thread_series(process_thread(process, pid), 0, PERIOD_NANOSECONDS)->samples;
+        GArray *samples =
+            thread_series(process_thread(process, pid), 0, PERIOD_NANOSECONDS)->samples;
         process->rank = (int)pid - 1;
         while (samples->len < SAMPLES / PROCESSES + 1) {
             Sample sample = {samples->len * (PERIOD_NANOSECONDS / 1e9), pick(random, STACKS), 1};
@@ -186,7 +187,8 @@ int main(int argc, char **argv)
     driver_start();
     VprofWindow *window = driver_show_profile(profile);
     g_print("%u routines with samples, %" G_GUINT64_FORMAT " samples, and a baseline as large\n",
-            driver_analysis(window)->flat->functions->len, driver_analysis(window)->costs->total.hits);
+            driver_analysis(window)->flat->functions->len,
+            driver_analysis(window)->costs->total.hits);
     g_print("%-44s %6s %10s\n", "Longest blockage, in ms", "CPU", "Elapsed");
     driver_take_longest_blockage();
 

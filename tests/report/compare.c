@@ -10,7 +10,8 @@ enum {
     DRAWN_PAIRS = 100,
 };
 
-static Profile *make_profile(guint32 first_pid, guint relax_hits, guint copy_hits, const char *third)
+static Profile *make_profile(guint32 first_pid, guint relax_hits, guint copy_hits,
+                             const char *third)
 {
     Profile *profile = made_up_profile();
     Process *process = made_up_process(profile, first_pid);
@@ -96,7 +97,8 @@ static void test_chance_is_seldom_called_a_change(void)
         g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
 
         for (guint j = 0; j < analysis->comparison->routines->len; j++)
-            false_alarms += change_is_real(&comparison_routine(analysis->comparison, j)->self) ? 1 : 0;
+            false_alarms +=
+                change_is_real(&comparison_routine(analysis->comparison, j)->self) ? 1 : 0;
         g_assert_false(comparison_exceeds(analysis->comparison, 0));
     }
     g_assert_cmpuint(false_alarms, <=, DRAWN_PAIRS * DRAWN_ROUTINES * 3 / 1000);
@@ -108,13 +110,15 @@ static void test_a_regression_fails_the_job(void)
     shell_ok("cprof --baseline old --fail-above 20 same | grep 'No routine has changed'");
     shell_ok("cprof --baseline new --fail-above 0 old | grep -E 'heavy .* faster'");
     shell_ok("cprof --baseline old --fail-above 150%% new | grep -E 'heavy .* slower'");
-    shell_ok("cprof --baseline old --export report.pdf new && pdftotext report.pdf - | grep -c 'red is slower'");
+    shell_ok("cprof --baseline old --export report.pdf new && pdftotext report.pdf - | grep -c "
+             "'red is slower'");
     shell_ok("cprof --baseline old --format json new | grep '\"verdict\" : \"slower\"'");
     shell_ok("mkdir bare && cp old/procmon_* bare");
 
     static const WrongCall calls[] = {
         {"--baseline old --fail-above 20 new", 3, "The largest real change is in heavy"},
-        {"--baseline old --fail-above 20,5 --within light --format json new", 3, "larger than 20.5%"},
+        {"--baseline old --fail-above 20,5 --within light --format json new", 3,
+         "larger than 20.5%"},
         {"--baseline bare --fail-above 20 new", 1, "cannot be compared"},
         {"--baseline nowhere new", 1, "the baseline: nowhere"},
         {"--baseline old --fail-above much new", 2, "takes a percentage"},

@@ -94,7 +94,8 @@ static void test_disassembly_agrees_with_objdump(void)
     for (guint row = 0; row < table->items->len; row++) {
         Cell cell = table_column(table, 1)->cell(table, row);
         share += cell_is_empty(table_column(table, 1), cell) ? 0 : cell.number;
-        g_string_append_printf(addresses, "%x:\n", (guint)table_column(table, 2)->cell(table, row).number);
+        g_string_append_printf(addresses, "%x:\n",
+                               (guint)table_column(table, 2)->cell(table, row).number);
     }
 
     g_autofree char *expected = shell_output(

@@ -21,7 +21,8 @@ static void test_state_is_remembered(void)
     gtk_window_close(GTK_WINDOW(window));
 
     /* Another process knows it too. */
-    shell_ok("timeout 60 vprof & id=$(timeout 60 xdotool search --sync --onlyvisible --pid $(sleep 1; pgrep -P $!) --all --name VProf);"
+    shell_ok("timeout 60 vprof & id=$(timeout 60 xdotool search --sync --onlyvisible --pid $(sleep "
+             "1; pgrep -P $!) --all --name VProf);"
              " xdotool getwindowgeometry $id > size; kill $!; grep 1100x700 size");
     shell_ok("grep -x style=dark ~/.local/state/vprof/state.ini");
 
@@ -36,12 +37,15 @@ static void test_state_is_remembered(void)
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static void assert_buttons_have_names(GtkWidget *widget)
 {
-    if (!gtk_widget_get_mapped(widget) || GTK_IS_WINDOW_CONTROLS(widget) || ADW_IS_SPLIT_BUTTON(widget))
+    if (!gtk_widget_get_mapped(widget) || GTK_IS_WINDOW_CONTROLS(widget) ||
+        ADW_IS_SPLIT_BUTTON(widget))
         return;
     if (GTK_IS_BUTTON(widget) || GTK_IS_MENU_BUTTON(widget) || VPROF_IS_CHART_VIEW(widget)) {
         if (driver_find_text(widget, "") == NULL &&
-            !gtk_test_accessible_has_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL))
-            g_error("a %s has no name: %s", G_OBJECT_TYPE_NAME(widget), gtk_widget_get_tooltip_text(widget));
+            !gtk_test_accessible_has_property(GTK_ACCESSIBLE(widget),
+                                              GTK_ACCESSIBLE_PROPERTY_LABEL))
+            g_error("a %s has no name: %s", G_OBJECT_TYPE_NAME(widget),
+                    gtk_widget_get_tooltip_text(widget));
         return;
     }
 
@@ -69,7 +73,8 @@ static void test_every_view_fits_a_small_screen_and_has_names(void)
 
 static const GValue *clipboard_value(VprofWindow *window, GValue *value, GType type)
 {
-    GdkContentProvider *content = gdk_clipboard_get_content(gtk_widget_get_clipboard(GTK_WIDGET(window)));
+    GdkContentProvider *content =
+        gdk_clipboard_get_content(gtk_widget_get_clipboard(GTK_WIDGET(window)));
     g_assert_true(gdk_content_provider_get_value(content, g_value_init(value, type), NULL));
     return value;
 }
@@ -88,16 +93,19 @@ static void test_charts_and_rows_are_copied(void)
     driver_point_at(driver_find_text(driver_page(window), "relax"), (Point){5, 5});
     driver_xdotool("click 3");
     driver_click_text(window, "Copy the Row");
-    g_assert_true(g_str_has_prefix(g_value_get_string(clipboard_value(window, &text, G_TYPE_STRING)), "relax\t"));
+    g_assert_true(g_str_has_prefix(
+        g_value_get_string(clipboard_value(window, &text, G_TYPE_STRING)), "relax\t"));
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
 static void test_help_and_shortcuts_open(void)
 {
     shell_ok("mkdir -p ~/.local/share/applications ~/.config && cd ~ &&"
-             " printf '[Desktop Entry]\\nType=Application\\nName=Viewer\\nExec=cp %%%%f %%s\\n' \"$OLDPWD/seen\""
+             " printf '[Desktop Entry]\\nType=Application\\nName=Viewer\\nExec=cp %%%%f %%s\\n' "
+             "\"$OLDPWD/seen\""
              " > .local/share/applications/viewer.desktop &&"
-             " printf '[Default Applications]\\nx-scheme-handler/help=viewer.desktop\\n' > .config/mimeapps.list");
+             " printf '[Default Applications]\\nx-scheme-handler/help=viewer.desktop\\n' > "
+             ".config/mimeapps.list");
     VprofWindow *window = driver_open_window(NULL);
 
     driver_xdotool("key F1");
@@ -110,14 +118,18 @@ static void test_help_and_shortcuts_open(void)
 
 static void test_help_is_valid_and_names_real_controls(void)
 {
-    shell_ok("cd \"$VPROF_SOURCE/help/C\" && for page in *.page; do cmp $page \"$VPROF_BUILD/help/$page\" &&"
-             " xmllint --nonet --noout --relaxng /usr/share/xml/mallard/1.1/mallard-1.1.rng $page || exit; done &&"
+    shell_ok("cd \"$VPROF_SOURCE/help/C\" && for page in *.page; do cmp $page "
+             "\"$VPROF_BUILD/help/$page\" &&"
+             " xmllint --nonet --noout --relaxng /usr/share/xml/mallard/1.1/mallard-1.1.rng $page "
+             "|| exit; done &&"
              " yelp-check links . && yelp-check orphans .");
 
-    g_autofree char *unknown = shell_output(
-        "cd \"$VPROF_SOURCE\" && cat ui/*.ui $(find src -name '*.c') | tr -d _ > \"$OLDPWD/texts\" &&"
-        " cat help/C/*.page | tr -s ' \\n' ' ' | grep -oP '(?<=<gui>)[^<]*' |"
-        " while read -r label; do grep -qF -e \">$label<\" -e \"\\\"$label\\\"\" \"$OLDPWD/texts\" || echo \"$label\"; done");
+    g_autofree char *unknown =
+        shell_output("cd \"$VPROF_SOURCE\" && cat ui/*.ui $(find src -name '*.c') | tr -d _ > "
+                     "\"$OLDPWD/texts\" &&"
+                     " cat help/C/*.page | tr -s ' \\n' ' ' | grep -oP '(?<=<gui>)[^<]*' |"
+                     " while read -r label; do grep -qF -e \">$label<\" -e \"\\\"$label\\\"\" "
+                     "\"$OLDPWD/texts\" || echo \"$label\"; done");
     g_assert_cmpstr(unknown, ==, "");
 }
 
@@ -129,8 +141,9 @@ static void test_desktop_files_are_valid_and_know_a_run(void)
              " update-mime-database mime && cp '%s/vmon.out' renamed",
              driver_demo());
 
-    g_autofree char *types = shell_output(
-        "XDG_DATA_HOME=$PWD gio info -a standard::content-type renamed '%s'/procmon_* | grep content-type", driver_demo());
+    g_autofree char *types = shell_output("XDG_DATA_HOME=$PWD gio info -a standard::content-type "
+                                          "renamed '%s'/procmon_* | grep content-type",
+                                          driver_demo());
     assert_contains(types, "application/x-vmon-capture");
     assert_contains(types, "text/x-procmon");
 }

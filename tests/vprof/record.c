@@ -38,7 +38,8 @@ static void start(VprofWindow *window, RecordSettings settings)
 static void test_dialog_to_live_run_to_stop(void)
 {
     shell_ok("mkdir 'my work'");
-    write_file("my work/job", "#!/bin/sh\necho \"<$1> <$2> $GREETING $LAUNCHED in ${PWD##*/}\"\nshares 600\n");
+    write_file("my work/job",
+               "#!/bin/sh\necho \"<$1> <$2> $GREETING $LAUNCHED in ${PWD##*/}\"\nshares 600\n");
     shell_ok("chmod +x 'my work/job'");
     VprofWindow *window = driver_open_window(NULL);
     driver_click_text(window, "Record a Program");
@@ -67,15 +68,18 @@ static void test_dialog_to_live_run_to_stop(void)
 
     driver_xdotool("key ctrl+r");
     dialog = driver_await_dialog(window);
-    g_assert_cmpstr(gtk_editable_get_text(GTK_EDITABLE(driver_find_type(dialog, ADW_TYPE_ENTRY_ROW))), ==, "job");
+    g_assert_cmpstr(
+        gtk_editable_get_text(GTK_EDITABLE(driver_find_type(dialog, ADW_TYPE_ENTRY_ROW))), ==,
+        "job");
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
 static void test_a_folder_is_followed_and_the_selection_stays(void)
 {
     write_file("job", "shares 0.2; touch begun; until [ -e go ]; do sleep 0.2; done; shares 0.6");
-    g_autoptr(GSubprocess) job = g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL,
-                                                  "timeout", "120", "vmon", "-o", "run", "sh", "job", NULL);
+    g_autoptr(GSubprocess) job =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
+                         NULL, "timeout", "120", "vmon", "-o", "run", "sh", "job", NULL);
     WAIT_UNTIL(g_file_test("begun", G_FILE_TEST_EXISTS));
     VprofWindow *window = driver_open_window("run");
     driver_click_view(window, "flame");
@@ -89,7 +93,8 @@ static void test_a_folder_is_followed_and_the_selection_stays(void)
     g_assert_true(g_subprocess_wait_check(job, NULL, NULL));
     driver_settle();
     g_assert_cmpstr(driver_selected_name(window), ==, "light");
-    g_assert_true(gtk_check_button_get_active(GTK_CHECK_BUTTON(driver_find_type(driver_page(window), GTK_TYPE_CHECK_BUTTON))));
+    g_assert_true(gtk_check_button_get_active(
+        GTK_CHECK_BUTTON(driver_find_type(driver_page(window), GTK_TYPE_CHECK_BUTTON))));
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
@@ -107,7 +112,9 @@ static void test_a_failure_shows_its_output(void)
 static void test_a_stubborn_program_is_killed_and_closing_asks(void)
 {
     VprofWindow *window = driver_open_window(NULL);
-    start(window, (RecordSettings){.program = "sh", .arguments = "-c 'trap \"\" TERM; printf \"\\377%s\" ready; sleep 100'"});
+    start(window, (RecordSettings){.program = "sh",
+                                   .arguments =
+                                       "-c 'trap \"\" TERM; printf \"\\377%s\" ready; sleep 100'"});
     WAIT_UNTIL(output_has(window, "\uFFFDready"));
 
     driver_xdotool("key ctrl+w");

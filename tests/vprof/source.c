@@ -20,7 +20,8 @@ static GdkRectangle place_of_line(VprofWindow *window, int line)
 
     gtk_text_buffer_get_iter_at_line(gtk_text_view_get_buffer(view), &start, line - 1);
     gtk_text_view_get_iter_location(view, &start, &place);
-    gtk_text_view_buffer_to_window_coords(view, GTK_TEXT_WINDOW_WIDGET, place.x, place.y, &place.x, &place.y);
+    gtk_text_view_buffer_to_window_coords(view, GTK_TEXT_WINDOW_WIDGET, place.x, place.y, &place.x,
+                                          &place.y);
     return place;
 }
 
@@ -74,7 +75,8 @@ static void test_disassembly_and_groups(void)
         VprofTableView *view = VPROF_TABLE_VIEW(driver_find_type(pane, VPROF_TYPE_TABLE_VIEW));
         const Table *table = vprof_table_view_get_table(view);
         g_assert_nonnull(driver_find_text(pane, "nop"));
-        g_assert_cmpfloat(table_column(table, 0)->cell(table, vprof_table_view_get_selected(view)).number, >, 10);
+        g_assert_cmpfloat(
+            table_column(table, 0)->cell(table, vprof_table_view_get_selected(view)).number, >, 10);
     }
 
     driver_click(driver_find_type(driver_page(window), GTK_TYPE_DROP_DOWN));

@@ -20,7 +20,8 @@ static Profile *make_job(guint rank_count)
         const char *then = rank == 0 ? "main;solve;late" : "main;MPI_Barrier";
         process->rank = (int)rank;
         for (int i = 1; i <= SECONDS * SAMPLES_A_SECOND; i++)
-            made_up_samples(profile, process, i <= SECONDS * SAMPLES_A_SECOND / 2 ? "main;early" : then,
+            made_up_samples(profile, process,
+                            i <= SECONDS * SAMPLES_A_SECOND / 2 ? "main;early" : then,
                             HITS_A_SAMPLE, (double)i / SAMPLES_A_SECOND);
     }
     return profile;
@@ -134,9 +135,10 @@ static void test_a_thread_is_the_same_filter_as_on_the_command_line(void)
     click_name(window, 2, NULL);
 
     const TimelineRow *row = g_ptr_array_index(chart_of(window)->rows, 2);
-    g_autofree char *printed =
-        shell_output("cprof --thread %u --format json '%s' | grep -m1 samples", row->thread->tid, driver_demo());
-    g_autofree char *shown = g_strdup_printf(": %" G_GUINT64_FORMAT ",", driver_analysis(window)->costs->total.hits);
+    g_autofree char *printed = shell_output(
+        "cprof --thread %u --format json '%s' | grep -m1 samples", row->thread->tid, driver_demo());
+    g_autofree char *shown =
+        g_strdup_printf(": %" G_GUINT64_FORMAT ",", driver_analysis(window)->costs->total.hits);
     assert_contains(printed, shown);
     g_assert_cmpuint(driver_analysis(window)->filter->pids->len, ==, 0);
     gtk_window_destroy(GTK_WINDOW(window));
@@ -190,7 +192,8 @@ static void test_event_is_chosen_in_the_header(void)
     Profile *profile = make_job(1);
     EventId misses = profile_add_event(profile, "PAPI_L2_DCM", UNIT_COUNT, 1);
     Thread *thread = process_thread(profile_process(profile, 0), 100);
-    g_array_append_vals(thread_series(thread, misses, 1000)->samples, &(Sample){.time = 1, .hits = 7}, 1);
+    g_array_append_vals(thread_series(thread, misses, 1000)->samples,
+                        &(Sample){.time = 1, .hits = 7}, 1);
     VprofWindow *window = driver_show_profile(profile);
 
     driver_click(driver_find_type(window, GTK_TYPE_DROP_DOWN));
@@ -199,7 +202,9 @@ static void test_event_is_chosen_in_the_header(void)
     g_assert_nonnull(driver_find_text(window, "main takes 100.0% of the PAPI_L2_DCM"));
 
     driver_xdotool("key alt+Left");
-    g_assert_cmpuint(gtk_drop_down_get_selected(GTK_DROP_DOWN(driver_find_type(window, GTK_TYPE_DROP_DOWN))), ==, 0);
+    g_assert_cmpuint(
+        gtk_drop_down_get_selected(GTK_DROP_DOWN(driver_find_type(window, GTK_TYPE_DROP_DOWN))), ==,
+        0);
     assert_near(seconds_kept(window), SECONDS, 1e-9);
     gtk_window_destroy(GTK_WINDOW(window));
 }
