@@ -10,12 +10,4 @@
     <glob pattern="vmon.out" weight="60"/>
     <glob pattern="vmon.out.*" weight="60"/>
   </mime-type>
-  <mime-type type="text/x-procmon">
-    <comment>Readings of a process’s memory and CPU use</comment>
-    <sub-class-of type="text/plain"/>
-    <magic priority="60">
-      <match type="string" offset="0" value="# procmon version:"/>
-    </magic>
-    <glob pattern="procmon_*.txt" weight="60"/>
-  </mime-type>
 </mime-info>

@@ -141,11 +141,7 @@ static void test_desktop_files_are_valid_and_know_a_run(void)
              " update-mime-database mime && cp '%s/vmon.out' renamed",
              driver_demo());
 
-    g_autofree char *types = shell_output("XDG_DATA_HOME=$PWD gio info -a standard::content-type "
-                                          "renamed '%s'/procmon_* | grep content-type",
-                                          driver_demo());
-    assert_contains(types, "application/x-vmon-capture");
-    assert_contains(types, "text/x-procmon");
+    shell_ok("XDG_DATA_HOME=$PWD gio info renamed | grep 'content-type: application/x-vmon-capture'");
 }
 
 int main(int argc, char **argv)
