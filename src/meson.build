@@ -53,6 +53,7 @@ subdir('report')
 subdir('command')
 subdir('vmon')
 subdir('cprof')
+subdir('merge')
 if has_gui
   subdir('vprof')
 endif

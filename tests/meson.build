@@ -13,7 +13,7 @@ test_environment = environment({
   'VPROF_PREFIX': get_option('prefix'),
   'VPROF_SOURCE': meson.project_source_root(),
 })
-foreach folder : ['src/vmon', 'src/cprof', 'src/vprof', 'tests/programs', 'tests/programs/mpi', 'data']
+foreach folder : ['src/vmon', 'src/cprof', 'src/merge', 'tests', 'src/vprof', 'tests/programs', 'tests/programs/mpi', 'data']
   test_environment.prepend('PATH', meson.project_build_root() / folder)
 endforeach
 
@@ -30,8 +30,10 @@ support = declare_dependency(
   include_directories: include_directories('.'),
 )
 
+large_run = executable('large-run', 'bench/large_run.c', dependencies: load)
+
 every_test = {
-  'depends': [vmon, cprof, demo] + collector_libraries + programs + (has_gui ? [vprof] : []),
+  'depends': [vmon, cprof, cprof_merge, large_run, demo] + collector_libraries + programs + (has_gui ? [vprof] : []),
   'env': test_environment,
   'protocol': 'tap',
   'timeout': 300,
@@ -49,9 +51,11 @@ names = [
   'cprof/exports',
   'formats/capture',
   'formats/folded',
+  'formats/gmon',
   'formats/perf',
   'formats/procmon',
   'formats/released',
+  'load/large',
   'model/sources',
   'report/export',
   'symbols/hazards',
