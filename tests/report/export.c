@@ -107,9 +107,9 @@ static void test_names_stay_text_in_csv_and_json(void)
     g_autoptr(GString) json = g_string_new(NULL);
 
     csv_render(table, csv);
-    assert_contains(csv->str, "routine,self,self_share,running_share,total,total_share,module\n"
-                              "relax,0.75,0.75,0.75,0.75,0.75,up\n"
-                              "\"'=a<b>&\"\"c\"\",\\d\",0.2,");
+    assert_contains(csv->str, "routine,self,self_share,running_share,total,total_share,module,");
+    assert_contains(csv->str, "\nrelax,0.75,0.75,0.75,0.75,0.75,up,");
+    assert_contains(csv->str, "\n\"'=a<b>&\"\"c\"\",\\d\",0.2,");
 
     json_render(analysis, json);
     g_autoptr(JsonNode) root = json_from_string(json->str, NULL);
