@@ -68,13 +68,13 @@ static Cell total_change(const Table *table, ItemId item)
 
 static const Column columns[] = {
     {"routine", N_("Routine"), CELL_TEXT, COLUMN_NAMES_ROW, name},
-    {"self_before", N_("Before"), CELL_AMOUNT, 0, before},
-    {"self_after", N_("After"), CELL_AMOUNT, 0, after},
+    {"self_before", N_("Self before"), CELL_AMOUNT, 0, before},
+    {"self_after", N_("Self after"), CELL_AMOUNT, 0, after},
     {"self_change", N_("Change"), CELL_AMOUNT, COLUMN_IS_SIGNED, change},
     {"self_change_share", N_("Change %"), CELL_SHARE, COLUMN_IS_SIGNED, change_share},
     {"noise", N_("Noise"), CELL_AMOUNT, 0, noise},
     {"verdict", N_("Verdict"), CELL_WORD, 0, verdict},
-    {"total_change", N_("With callees"), CELL_AMOUNT, COLUMN_IS_SIGNED, total_change},
+    {"total_change", N_("Total change"), CELL_AMOUNT, COLUMN_IS_SIGNED, total_change},
     {0},
 };
 

@@ -117,7 +117,7 @@ static void test_a_regression_fails_the_job(void)
 
     static const WrongCall calls[] = {
         {"--baseline old --fail-above 20 new", 3, "The largest real change is in heavy"},
-        {"--baseline old --fail-above 20,5 --within light --format json new", 3,
+        {"--baseline old --fail-above 20,5 --within heavy --format json new", 3,
          "larger than 20.5%"},
         {"--baseline bare --fail-above 20 new", 1, "cannot be compared"},
         {"--baseline nowhere new", 1, "the baseline: nowhere"},
