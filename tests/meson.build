@@ -57,7 +57,9 @@ names = [
   'formats/released',
   'load/large',
   'model/sources',
+  'report/compare',
   'report/export',
+  'report/source',
   'symbols/hazards',
   'symbols/names',
   'symbols/packaging',
@@ -99,7 +101,7 @@ test('formats/properties', properties, kwargs: every_test)
 
 if has_gui
   driver = static_library('test-driver', 'vprof/driver.c', dependencies: [gui, support])
-  foreach name : ['vprof/views', 'vprof/window']
+  foreach name : ['vprof/desktop', 'vprof/record', 'vprof/source', 'vprof/timeline', 'vprof/views', 'vprof/window']
     program = executable(
       name.replace('/', '-'),
       name + '.c',
@@ -107,9 +109,10 @@ if has_gui
       dependencies: [gui, support],
     )
     # GTK's own file chooser leaks.
-    settings = name == 'vprof/window' ? ['ASAN_OPTIONS=detect_leaks=0'] : []
+    settings = name in ['vprof/source', 'vprof/window'] ? ['ASAN_OPTIONS=detect_leaks=0'] : []
     test(name, find_program('vprof/headless'), args: ['env', settings, program], kwargs: every_test)
   endforeach
+  executable('bench-window', 'bench/window.c', link_with: driver, dependencies: [gui, support])
 endif
 
 executable(
