@@ -75,9 +75,11 @@ if not is_sanitized
     'collect/flow',
     'collect/harmless',
     'collect/linking',
+    'collect/lives',
     'collect/openmp',
     'collect/procmon',
     'collect/sampling',
+    'collect/transparency',
     'project/rules',
   ]
 

@@ -34,6 +34,7 @@
 
 enum {
     RUN_DEFAULT_RATE = 250,
+    RUN_HIGHEST_RATE = 10000, /* A thread would do little but be sampled at more. */
 };
 
 /* Whether a collector or vmon could have made a file of this name. */

@@ -75,6 +75,8 @@ char *events_explain_rate(int rate)
 
     const char *failure =
         try_kernel_event(kernel_event_named("task-clock"), (uint64_t)(1e9 / rate));
+    if (failure == NULL && rate > RUN_HIGHEST_RATE)
+        return g_strdup_printf(_("sampling at %d Hz, the highest rate"), RUN_HIGHEST_RATE);
     if (failure == NULL)
         return NULL;
     return g_strdup_printf(_("sampling at %d Hz, since a higher rate needs perf events (%s)"),

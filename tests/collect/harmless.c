@@ -1,17 +1,24 @@
 /* The collector neither changes a program's behaviour nor loses its data. */
 
 #include "support/json_report.h"
+#include "support/machine.h"
 
 #define WORK_SECONDS 0.4
 #define SLACK 0.06
 
-static void assert_unharmed_and_sampled(const char *scenario)
+static void check_recording(const char *options, const char *program, const char *scenario)
 {
-    g_autofree char *command = g_strdup_printf("awkward %s", scenario);
+    g_autofree char *command = g_strjoin(" ", options, program, scenario, NULL);
     g_autoptr(Report) report = report_of_recording(command);
 
     assert_near(report_total(report, "work"), WORK_SECONDS, SLACK);
     g_assert_true(json_object_get_boolean_member(report_row(report, "processes", 0), "complete"));
+}
+
+static void assert_unharmed_and_sampled(const char *scenario)
+{
+    check_recording("", "awkward", scenario);
+    check_recording(machine_all_collectors(), "awkward-traced", scenario);
 }
 
 static void test_sleeps_are_not_interrupted(void)
@@ -113,17 +120,6 @@ static void test_planted_link_is_not_followed(void)
     g_assert_cmpstr(victim, ==, "intact");
 }
 
-static void test_shell_script_behaves_the_same(void)
-{
-    write_file("script.sh", "seq 20000 | sort -r | head -3; (exit 4); echo $?\n"
-                            "for i in 1 2 3; do echo $(echo $i | tr 123 abc); done; exit 7\n");
-    g_autoptr(Outcome) without = shell("bash script.sh");
-    g_autoptr(Outcome) with = shell("vmon -o run bash script.sh");
-
-    g_assert_cmpstr(with->output, ==, without->output);
-    g_assert_cmpint(with->status, ==, 7);
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -140,6 +136,5 @@ int main(int argc, char **argv)
     test_add("/harmless/killed", test_kill_loses_at_most_a_second);
     test_add("/harmless/full-disk", test_full_disk_gets_one_warning);
     test_add("/harmless/planted-link", test_planted_link_is_not_followed);
-    test_add("/harmless/shell-script", test_shell_script_behaves_the_same);
     return g_test_run();
 }

@@ -7,8 +7,17 @@ as_users_do = {
 }
 
 programs = []
-foreach name : ['awkward', 'deny_perf', 'growth', 'shapes', 'shares', 'traffic']
+foreach name : ['awkward', 'deny_perf', 'growth', 'lives', 'shapes', 'shares', 'traffic']
   programs += executable(name, name + '.c', build_rpath: '$ORIGIN', kwargs: as_users_do)
+endforeach
+
+foreach name : ['awkward', 'lives']
+  programs += executable(
+    name + '-traced',
+    name + '.c',
+    build_rpath: '$ORIGIN',
+    kwargs: as_users_do + {'c_args': ['-finstrument-functions']},
+  )
 endforeach
 
 foreach name : ['one', 'two']

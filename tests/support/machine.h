@@ -5,3 +5,6 @@
 
 gboolean machine_can_sample(const char *event);
 gboolean machine_has_breakpoints(void);
+
+/* vmon's options that turn on every collector that can work here. It skips nothing. */
+const char *machine_all_collectors(void);

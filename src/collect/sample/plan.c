@@ -25,6 +25,12 @@ static const char *try_kernel_event(const KernelEvent *event, uint64_t period)
     return descriptor < 0 ? kernel_event_explain(-descriptor) : NULL;
 }
 
+static uint64_t at_least_shortest_period(uint64_t period_ns)
+{
+    uint64_t shortest_ns = NANOSECONDS_PER_SECOND / RUN_HIGHEST_RATE;
+    return period_ns > shortest_ns ? period_ns : shortest_ns;
+}
+
 static bool works(const NamedEvent *event)
 {
     const char *failure = NULL;
@@ -55,6 +61,8 @@ static void read_events(void)
     uint64_t threshold = settings_read_number(RUN_VARIABLE_THRESHOLD, 1, 0);
     for (NamedEvent *event = wanted.events; event < wanted.events + wanted.count; event++) {
         event->threshold = event_threshold(event, threshold);
+        if (event_is_time(event))
+            event->threshold = at_least_shortest_period(event->threshold);
         if (works(event))
             current.list.events[current.list.count++] = *event;
     }
@@ -78,7 +86,8 @@ static void drop_papi_events(void)
 static void choose_rate(void)
 {
     uint32_t rate = settings_read_number(RUN_VARIABLE_RATE, 1, 0);
-    uint64_t period_ns = NANOSECONDS_PER_SECOND / (rate != 0 ? rate : RUN_DEFAULT_RATE);
+    uint64_t period_ns =
+        at_least_shortest_period(NANOSECONDS_PER_SECOND / (rate != 0 ? rate : RUN_DEFAULT_RATE));
 
     current.timer_period_ns = cpu_timer_period_ns(period_ns);
     current.is_fast = rate != 0 && period_ns < current.timer_period_ns &&
