@@ -55,6 +55,7 @@ names = [
   'formats/perf',
   'formats/procmon',
   'formats/released',
+  'formats/released_collectors',
   'load/large',
   'model/sources',
   'report/compare',
