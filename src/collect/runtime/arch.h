@@ -3,6 +3,8 @@
 
 #if defined(__x86_64__)
 #include "collect/runtime/arch_x86_64.h"
+#elif defined(__aarch64__)
+#include "collect/runtime/arch_aarch64.h"
 #else
 #error "The collector has not been ported to this processor; see arch_x86_64.h for what it takes."
 #endif

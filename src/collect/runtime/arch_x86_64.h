@@ -11,6 +11,7 @@ enum {
     ARCH_STACK_POINTER = 7,
     ARCH_PROGRAM_COUNTER = 16,
     ARCH_CALLEE_SAVED_COUNT = 7, /* With the return address. */
+    ARCH_HAS_TRIGGERS = true,
 };
 
 /* Returns a negated error number on failure, and touches no thread-local storage. */
@@ -45,6 +46,12 @@ static inline void arch_read_registers(const ucontext_t *context,
 static inline bool arch_returns_from_system_call(const ucontext_t *context)
 {
     return context->uc_mcontext.gregs[REG_RCX] == context->uc_mcontext.gregs[REG_RIP];
+}
+
+/* Return addresses are not signed here. */
+static inline uintptr_t arch_plain_address(uintptr_t return_address)
+{
+    return return_address;
 }
 
 /* The cheapest clock. Its rate is steady, and has to be measured. */

@@ -1,8 +1,8 @@
 #include "collect/runtime/loaded_object.h"
 
 #include "collect/runtime/arch.h"
+#include "collect/runtime/object_lookup.h"
 
-#include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -66,17 +66,8 @@ static void extend_over(LoadedObject *object, const ElfW(Phdr) * segment)
 
 bool loaded_object_at(uintptr_t address, LoadedObject *object)
 {
-    struct dl_find_object found;
-    if (_dl_find_object((void *)address, &found) != 0 || found.dlfo_link_map == NULL)
+    if (!object_lookup(address, object))
         return false;
-
-    *object = (LoadedObject){
-        .start = (uintptr_t)found.dlfo_map_start,
-        .end = (uintptr_t)found.dlfo_map_end,
-        .bias = found.dlfo_link_map->l_addr,
-        .eh_frame_index = (uintptr_t)found.dlfo_eh_frame,
-        .name = found.dlfo_link_map->l_name,
-    };
 
     Segments segments = segments_of(object);
     for (size_t i = 0; i < segments.count; i++) {

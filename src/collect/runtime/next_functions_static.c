@@ -8,8 +8,14 @@
 extern __typeof__(sigaction) __sigaction;
 extern __typeof__(signal) ssignal;
 
+#if __GLIBC_PREREQ(2, 34)
+#define INNER_PTHREAD_CREATE __pthread_create
+#else
+#define INNER_PTHREAD_CREATE __pthread_create_2_1
+#endif
+
 /* A shared libc does not export it, but then the loader can find the real one. */
-extern __typeof__(pthread_create) __pthread_create __attribute__((weak));
+extern __typeof__(pthread_create) INNER_PTHREAD_CREATE __attribute__((weak));
 
 /* A weak reference takes nothing from an archive, but this function needs the one above. */
 __attribute__((used)) static __typeof__(timer_create) *const needs_threads = timer_create;
@@ -33,7 +39,7 @@ const NextFunctions *next_functions(void)
 {
     static NextFunctions functions = {
         ._exit = exit_at_once,
-        .pthread_create = __pthread_create,
+        .pthread_create = INNER_PTHREAD_CREATE,
         .pthread_sigmask = change_signal_mask,
         .sigaction = __sigaction,
         .signal = ssignal,

@@ -165,6 +165,7 @@ static bool run_instruction(CfiMachine *machine, Cursor *code)
 
     switch (opcode) {
     case DW_CFA_nop:
+    case DW_CFA_AARCH64_negate_ra_state: /* Signed or not, a return address is made plain. */
         return true;
     case DW_CFA_GNU_args_size:
         cursor_uleb(code);
@@ -195,8 +196,7 @@ static bool run_until(CfiMachine *machine, Cursor code, uintptr_t address)
     return !code.failed;
 }
 
-const RuleRow *cfi_row_at(CfiMachine *machine, const FrameDescription *description,
-                          uintptr_t address)
+RuleRow *cfi_row_at(CfiMachine *machine, const FrameDescription *description, uintptr_t address)
 {
     machine->description = description;
     machine->location = description->function_start;

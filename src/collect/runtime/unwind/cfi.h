@@ -46,5 +46,4 @@ typedef struct {
 } CfiMachine;
 
 /* The row lives in `machine` until the next call. NULL if the instructions make no sense. */
-const RuleRow *cfi_row_at(CfiMachine *machine, const FrameDescription *description,
-                          uintptr_t address);
+RuleRow *cfi_row_at(CfiMachine *machine, const FrameDescription *description, uintptr_t address);

@@ -77,6 +77,9 @@ static bool read_augmentation(const char *letters, Cursor data, FrameDescription
         case 'L':
             cursor_unsigned(&data, 1);
             break;
+        case 'B': /* On aarch64: which key signs return addresses, and that the stack is tagged. */
+        case 'G':
+            break;
         default:
             return false;
         }

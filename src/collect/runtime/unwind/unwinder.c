@@ -3,6 +3,7 @@
 #include "collect/runtime/hash.h"
 #include "collect/runtime/modules.h"
 #include "collect/runtime/unwind/expression.h"
+#include "collect/runtime/unwind/stubs.h"
 
 #include <string.h>
 
@@ -63,7 +64,7 @@ static Step step_by_row(const RuleRow *row, const FrameDescription *description,
         if (!found && i == description->return_register)
             return STEP_FAILED;
     }
-    caller[ARCH_PROGRAM_COUNTER] = caller[description->return_register];
+    caller[ARCH_PROGRAM_COUNTER] = arch_plain_address(caller[description->return_register]);
     memcpy(state->registers, caller, sizeof caller);
     return description->is_signal_frame ? STEP_TO_INTERRUPTED_CODE : STEP_TO_CALLER;
 }
@@ -81,7 +82,7 @@ static Step step_by_cached_row(const CachedRow *row, FrameState *state)
             return STEP_FAILED;
     }
     registers[ARCH_STACK_POINTER] = cfa;
-    registers[ARCH_PROGRAM_COUNTER] = registers[row->return_register];
+    registers[ARCH_PROGRAM_COUNTER] = arch_plain_address(registers[row->return_register]);
     return STEP_TO_CALLER;
 }
 
@@ -122,19 +123,24 @@ static Step step(Unwinder *unwinder, FrameState *state, uintptr_t address, CodeA
     }
 
     LoadedObject object;
-    if (!loaded_object_at(address, &object)) {
-        *code = code_address_make(CAPTURE_MODULE_NONE, address);
+    bool is_in_object = loaded_object_at(address, &object);
+    *code = is_in_object ? modules_locate(&object, address)
+                         : code_address_make(CAPTURE_MODULE_NONE, address);
+
+    if (stubs_leave_signal_trampoline(state))
+        return STEP_TO_INTERRUPTED_CODE;
+    if (!is_in_object)
         return STEP_FAILED;
-    }
-    *code = modules_locate(&object, address);
 
     FrameDescription description;
-    if (!eh_frame_find(&object, address, &description) ||
-        description.return_register >= ARCH_REGISTER_COUNT)
+    if (!eh_frame_find(&object, address, &description))
+        return stubs_leave_plt(state) ? STEP_TO_CALLER : STEP_FAILED;
+    if (description.return_register >= ARCH_REGISTER_COUNT)
         return STEP_FAILED;
-    const RuleRow *row = cfi_row_at(&unwinder->machine, &description, address);
+    RuleRow *row = cfi_row_at(&unwinder->machine, &description, address);
     if (row == NULL)
         return STEP_FAILED;
+    stubs_mend_row(row);
 
     CachedRow compact = {.address = address, .code = *code, .generation = generation};
     if (compact_row(row, &description, &compact))
@@ -145,6 +151,7 @@ static Step step(Unwinder *unwinder, FrameState *state, uintptr_t address, CodeA
 static size_t walk(Unwinder *unwinder, FrameState state, CodeAddress *frames, size_t capacity)
 {
     uintptr_t address = state.registers[ARCH_PROGRAM_COUNTER];
+    bool has_called = false;
     size_t count = 0;
     while (count < capacity - 1) {
         uintptr_t stack_before = state.registers[ARCH_STACK_POINTER];
@@ -156,14 +163,15 @@ static size_t walk(Unwinder *unwinder, FrameState state, CodeAddress *frames, si
         if (result == STEP_WAS_OUTERMOST || next == 0)
             return count;
 
-        /* A return address can be the first byte of another line or function: look inside the
-         * call. Interrupted code has made no call. */
-        address = result == STEP_TO_CALLER ? next - 1 : next;
-
-        /* Every frame that has made a call holds some stack. */
-        if (count > 1 && result == STEP_TO_CALLER &&
+        /* Every frame that has made a call holds some stack. Interrupted code may hold none. */
+        if (has_called && result == STEP_TO_CALLER &&
             state.registers[ARCH_STACK_POINTER] == stack_before)
             break;
+
+        /* A return address can be the first byte of another line or function: look inside the
+         * call. */
+        has_called = result == STEP_TO_CALLER;
+        address = has_called ? next - 1 : next;
     }
     frames[count++] = code_address_of_marker(CAPTURE_MARKER_TRUNCATED);
     return count;

@@ -1,0 +1,42 @@
+# These need only the collectors, so they are also built for other processors and older libcs.
+# Each finds objects as it must before glibc 2.35.
+without_glib = in_process + {'link_with': collector_runtime, 'dependencies': libc_parts}
+
+plugins = []
+foreach name : ['one', 'two']
+  plugins += shared_module(
+    'plugin-' + name,
+    '../programs/plugin.c',
+    c_args: '-DROUTINE=plugin_' + name,
+  )
+endforeach
+
+lookups = executable('lookups', 'lookups.c', object_lookup_by_list, kwargs: without_glib)
+test('port/lookups', lookups, args: plugins, protocol: 'tap', timeout: 300)
+
+walks = executable('walks', 'walks.c', object_lookup_by_list, kwargs: without_glib)
+test('port/walks', walks, protocol: 'tap', timeout: 300)
+
+if not get_option('programs')
+  subdir_done()
+endif
+
+collector_by_list = shared_library(
+  'vmon',
+  libvmon_source,
+  object_lookup_by_list,
+  link_whole: in_shared_libvmon,
+  kwargs: preloadable + {'install': false},
+)
+
+cases_with_stacks = {
+  'sampling': ['threads', 'fork', 'plugins', 'signal-handler', 'stripped-xz'],
+  'harmless': ['loader-stress', 'main-ends-first'],
+}
+foreach name, cases : cases_with_stacks
+  arguments = [collector_by_list, test_programs['collect/' + name]]
+  foreach case : cases
+    arguments += ['-p', '/' + name / case]
+  endforeach
+  test('port/' + name, find_program('with-collector'), args: arguments, kwargs: every_test)
+endforeach
