@@ -3,7 +3,7 @@ project(
   'c',
   version: '0.1.0',
   license: 'MIT',
-  meson_version: '>= 0.62',
+  meson_version: '>= 0.64',
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 
@@ -53,6 +53,7 @@ if has_gui
     include_directories: include_directories('ui'),
   )
   subdir('ui')
+  subdir('help')
 endif
 
 subdir('src')
