@@ -34,9 +34,12 @@ cases_with_stacks = {
   'harmless': ['loader-stress', 'main-ends-first'],
 }
 foreach name, cases : cases_with_stacks
-  arguments = [collector_by_list, test_programs['collect/' + name]]
   foreach case : cases
-    arguments += ['-p', '/' + name / case]
+    test(
+      'port/without-find-object/' + case,
+      find_program('with-collector'),
+      args: [collector_by_list, test_programs['collect/' + name], '-p', '/' + name / case],
+      kwargs: every_test,
+    )
   endforeach
-  test('port/' + name, find_program('with-collector'), args: arguments, kwargs: every_test)
 endforeach

@@ -6,7 +6,6 @@
 #include "collect/runtime/kernel.h"
 
 extern __typeof__(sigaction) __sigaction;
-extern __typeof__(signal) ssignal;
 
 #if __GLIBC_PREREQ(2, 34)
 #define INNER_PTHREAD_CREATE __pthread_create
@@ -29,7 +28,7 @@ static int change_signal_mask(int how, const sigset_t *set, sigset_t *old_set)
                              KERNEL_SIGNAL_SET_SIZE);
 }
 
-static _Noreturn void exit_at_once(int status)
+__attribute__((noreturn)) static void exit_at_once(int status)
 {
     for (;;)
         KERNEL_CALL(SYS_exit_group, status);
