@@ -18,7 +18,7 @@ static intptr_t find_frame_top(const Entry *entry)
     for (intptr_t slot = entry->stack; slot - entry->stack < LARGEST_FRAME; slot += sizeof word) {
         if (!frame_state_read(&reader, (uintptr_t)slot, &word))
             break;
-        if (word == entry->call_site)
+        if (arch_plain_address(word) == entry->call_site)
             return slot;
     }
     return entry->stack;
