@@ -11,9 +11,12 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#if __GLIBC_PREREQ(2, 32)
+#include <sys/single_threaded.h>
+#endif
 
 static NOINLINE void *work(void *unused)
 {
@@ -38,7 +41,9 @@ static void looks_around(void)
     errno = EDOM;
     work(NULL);
     REQUIRE(errno == EDOM);
+#if __GLIBC_PREREQ(2, 32)
     REQUIRE(__libc_single_threaded);
+#endif
     REQUIRE(dup(STDERR_FILENO) == STDERR_FILENO + 1);
 }
 
