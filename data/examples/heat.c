@@ -16,7 +16,7 @@ enum {
     SIDE = 360,
     STEPS = 120,
     SWEEPS_PER_STEP = 30,
-    BANDS = 2,
+    BANDS = 4,
     PROCESSES = 4,
     THREADS = 2,
     LEAKING_PROCESS = 2,
@@ -48,8 +48,9 @@ ROUTINE void radiate(Plate *plate, int row)
 {
     for (int i = 0; i < row; i++) {
         double heat = plate->cells[row][i];
+        double emitted = 1e-9 * pow(heat + 1, 3.7);
         for (int band = 1; band <= BANDS; band++)
-            heat -= 1e-9 * pow(heat + 1, 3.7) * exp(-heat / (500 * band));
+            heat -= emitted / (band + heat);
         plate->cells[row][i] = heat;
     }
 }

@@ -64,12 +64,11 @@ static double uncrowded_seconds(const Region *region)
 
 static double uncrowded_run_seconds(const Analysis *analysis)
 {
-    double seconds = analysis->to - analysis->from;
-    for (guint i = 0; i < analysis->regions->len; i++) {
-        const Region *region = analysis_region(analysis, i);
-        seconds -= fmax(region->outermost_seconds - uncrowded_seconds(region), 0);
-    }
-    return seconds;
+    double most_cpu_seconds = 0;
+    for (guint i = 0; i < analysis->processes->len; i++)
+        most_cpu_seconds =
+            fmax(most_cpu_seconds, process_cpu_seconds(analysis_process(analysis, i)));
+    return fmin(analysis->to - analysis->from, most_cpu_seconds);
 }
 
 /* Equal threads differ a little at every barrier, by interrupts and by their caches. Unless one of

@@ -10,7 +10,7 @@ typedef struct {
     const char *name;
     const char *description;
     uint32_t type;
-    uint64_t config;
+    uint32_t config;
     uint64_t usual_threshold;
     bool is_time;      /* It counts nanoseconds. */
     bool is_fault;     /* Each one is a first touch of a page. */

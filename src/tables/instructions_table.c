@@ -68,7 +68,8 @@ Table *instructions_table_new(const Analysis *analysis)
 
     GArray *items = g_array_new(FALSE, FALSE, sizeof(ItemId));
     for (LocationId id = 0; id < analysis->code->locations->len; id++) {
-        if (analysis->costs->by_location[id].hits > 0)
+        if (analysis->costs->by_location[id].hits > 0 &&
+            code_marker_at(analysis->code, id) == MARKER_COUNT)
             g_array_append_val(items, id);
     }
     g_array_sort_with_data(items, compare_costs, (gpointer)analysis);

@@ -26,7 +26,6 @@ typedef struct {
 
 typedef struct {
     _Atomic uintptr_t address;
-    _Atomic uint32_t generation;
     CodeAddress place;
     _Atomic(Member *) members; /* Set last. */
     _Atomic int64_t member_count;
@@ -36,6 +35,7 @@ typedef struct {
     _Atomic uint64_t outermost_ns;
     _Atomic uint64_t imbalance_ns;
     atomic_bool has_tasks;
+    _Atomic uint32_t generation; /* Of the modules, when `place` was last known to be right. */
 } Region;
 
 /* `address` lies in the region's body, or in the call that forks it. NULL if there is no room. */

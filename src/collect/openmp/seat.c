@@ -6,8 +6,11 @@
 
 enum {
     /* CPU time tells imbalance from a crowded machine, but costs a system call to read. */
-    STRETCH_WORTH_CPU_TIME_NS = 50000,
+    STRETCH_WORTH_CPU_TIME_NS = 200000,
     STRETCHES_TO_JUDGE = 16,
+
+    /* Among short stretches, a much longer one has most likely lost its core for a while. */
+    LONGEST_SHORT_STRETCH_NS = 2 * STRETCH_WORTH_CPU_TIME_NS,
 };
 
 static bool has_long_stretches(const Member *member)
@@ -30,7 +33,7 @@ static void end_work(Seat *seat)
 {
     uint64_t cpu_ns = seat->stretch_start_cpu_ns != 0
                           ? kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID) - seat->stretch_start_cpu_ns
-                          : UINT64_MAX;
+                          : LONGEST_SHORT_STRETCH_NS;
     uint64_t elapsed_ns = team_clock_ns() - seat->stretch_start_ns;
     if (cpu_ns > elapsed_ns)
         cpu_ns = elapsed_ns;

@@ -19,7 +19,8 @@ typedef struct {
     const struct Gomp *runtime;
 } Launch;
 
-/* It belongs to the thread that forks, which uses it again for its next region. */
+/* It belongs to the thread that forks, which uses it again for its next region.
+ * NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding keeps writers apart. */
 typedef struct {
     Launch launch;
     Region *region;

@@ -56,7 +56,7 @@ static void read_events(void)
 
     const char *fault = event_list_parse(&wanted, text);
     if (fault != NULL)
-        warning_print_parts((const char *[]){RUN_VARIABLE_EVENTS "=", text, ": ", fault, NULL});
+        warning_print_parts((const char *[]){RUN_VARIABLE_EVENTS, "=", text, ": ", fault, NULL});
 
     uint64_t threshold = settings_read_number(RUN_VARIABLE_THRESHOLD, 1, 0);
     for (NamedEvent *event = wanted.events; event < wanted.events + wanted.count; event++) {
