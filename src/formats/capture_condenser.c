@@ -67,8 +67,14 @@ static gboolean share_module(Condenser *condenser, Fields *fields)
     return TRUE;
 }
 
+/* A frame and a sample are each three numbers. The last may be cut short. */
+static guint most_entries_in(const Fields *fields)
+{
+    return (fields->end - fields->next) / 3 + 1;
+}
+
 /* One frame that the reader refuses would cost every file of the bundle its stacks. */
-static gboolean share_frame(Condenser *condenser, Fields *fields)
+static gboolean take_frame(const Condenser *condenser, Fields *fields, guint id)
 {
     guint64 distance = fields_number(fields);
     guint32 module = id_map_get(condenser->modules, fields_number(fields));
@@ -76,28 +82,27 @@ static gboolean share_frame(Condenser *condenser, Fields *fields)
     gboolean is_unknown_marker =
         module == CAPTURE_MODULE_MARKER &&
         (address < CAPTURE_MARKER_TRUNCATED || address > CAPTURE_LAST_MARKER);
-    if (fields->failed || distance == 0 || distance > condenser->frames->len || module == NO_ID ||
-        is_unknown_marker)
-        return FALSE;
 
-    guint32 parent = g_array_index(condenser->frames, guint32, condenser->frames->len - distance);
-    guint32 frame = shared_stacks_add_frame(condenser->stacks, parent, module, address);
-    g_array_append_val(condenser->frames, frame);
-    return TRUE;
+    g_array_index(condenser->frames, FileFrame, id) = (FileFrame){id - distance, module, address};
+    return !fields->failed && distance > 0 && distance <= id && module != NO_ID &&
+           !is_unknown_marker;
 }
 
 static gboolean share_frames(Condenser *condenser, Fields *fields)
 {
     guint64 first = fields_number(fields);
-    if (first == CAPTURE_FIRST_FRAME)
-        g_array_set_size(condenser->frames, CAPTURE_FIRST_FRAME);
-    if (first != condenser->frames->len)
+    if (first != CAPTURE_FIRST_FRAME && first != condenser->frames->len)
         return FALSE;
 
+    guint end = first;
+    g_array_set_size(condenser->frames, first + most_entries_in(fields));
     while (fields_remain(fields)) {
-        if (!share_frame(condenser, fields))
+        if (!take_frame(condenser, fields, end++))
             return FALSE;
     }
+    g_array_set_size(condenser->frames, end);
+
+    shared_stacks_add_frames(condenser->stacks, condenser->frames, first);
     if (!condenser->keeps_frames)
         return TRUE;
 
@@ -105,7 +110,8 @@ static gboolean share_frames(Condenser *condenser, Fields *fields)
         g_malloc_n(condenser->frames->len - first + 1, FIELDS_LONGEST_NUMBER);
     guint8 *next = fields_encode_number(record, first);
     for (guint id = first; id < condenser->frames->len; id++)
-        next = fields_encode_number(next, g_array_index(condenser->frames, guint32, id));
+        next =
+            fields_encode_number(next, g_array_index(condenser->frames, FileFrame, id).shared_id);
     fields_put_number(condenser->output, CAPTURE_RECORD_SHARED_FRAMES);
     fields_put_block(condenser->output, record, next - record);
     return TRUE;
@@ -116,8 +122,7 @@ static gboolean sum_samples(Condenser *condenser, Fields *fields)
     CaptureSample sample = {.event = fields_number32(fields)};
     sample.tid = fields_number32(fields);
 
-    /* A sample takes at least three bytes. */
-    g_array_set_size(condenser->batch, (fields->end - fields->next) / 3 + 1);
+    g_array_set_size(condenser->batch, most_entries_in(fields));
     CaptureSample *batch = &g_array_index(condenser->batch, CaptureSample, 0);
     guint count = 0;
 
@@ -128,7 +133,7 @@ static gboolean sum_samples(Condenser *condenser, Fields *fields)
         if (fields->failed || frame < CAPTURE_FIRST_FRAME || frame >= condenser->frames->len)
             return FALSE;
 
-        sample.frame = g_array_index(condenser->frames, guint32, frame);
+        sample.frame = g_array_index(condenser->frames, FileFrame, frame).shared_id;
         sample.weight = weight_and_mode >> CAPTURE_MODE_BITS;
         sample.mode = weight_and_mode % (1 << CAPTURE_MODE_BITS);
         if (sample.time >= condenser->wanted_from)
@@ -190,7 +195,7 @@ GByteArray *capture_condense(const Input *input, SharedStacks *stacks, double de
         return NULL;
 
     g_autoptr(GByteArray) output = g_byte_array_append(g_byte_array_new(), bytes, header.size);
-    g_autoptr(GArray) frames = g_array_new(FALSE, TRUE, sizeof(guint32));
+    g_autoptr(GArray) frames = g_array_new(FALSE, TRUE, sizeof(FileFrame));
     g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(CaptureSample));
     Condenser condenser = {stacks, output, .frames = frames, .batch = batch};
     Fields records = {bytes + header.size, bytes + input->size};

@@ -1,6 +1,10 @@
 #include "formats/fields.h"
 #include "formats/names_file.h"
 
+enum {
+    MOST_INLINED_CALLS = 1000, /* As many as are read from a program. */
+};
+
 /* The arrays lead from the file's numbers to the model's texts and ids. */
 typedef struct {
     Code *code;
@@ -77,7 +81,8 @@ static void read_location(Reader *reader, Fields *fields)
         site.line = fields_number32(fields);
         g_array_append_val(sites, site);
     }
-    fields->failed |= sites->len == 0 || address < routine.start || address >= routine.end;
+    fields->failed |= sites->len == 0 || sites->len > MOST_INLINED_CALLS ||
+                      address < routine.start || address >= routine.end;
     if (fields->failed || code_find_location(reader->code, module, address) != NO_ID)
         return;
 

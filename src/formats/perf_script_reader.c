@@ -169,8 +169,10 @@ static gboolean read_line_of_sample(PerfScript *script, char *line)
     guint number = 0;
     gboolean is_inlined = FALSE;
 
-    if (perf_parse_frame(line, &frame))
-        return perf_stacks_add_frame(script->stacks, &frame);
+    if (perf_parse_frame(line, &frame)) {
+        perf_stacks_add_frame(script->stacks, &frame);
+        return TRUE;
+    }
     if (!perf_parse_source(line, &file, &number, &is_inlined))
         return FALSE;
 

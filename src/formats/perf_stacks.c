@@ -62,16 +62,12 @@ void perf_stacks_add_mapping(PerfStacks *stacks, const PerfMapping *mapping)
     g_array_append_val(mappings, copy);
 }
 
-gboolean perf_stacks_add_frame(PerfStacks *stacks, const PerfFrame *printed)
+void perf_stacks_add_frame(PerfStacks *stacks, const PerfFrame *printed)
 {
-    if (stacks->frames->len == PERF_MAX_FRAMES)
-        return FALSE;
-
     Frame frame = {*printed};
     frame.printed.symbol = intern(stacks, printed->symbol);
     frame.printed.module = intern(stacks, printed->module);
     g_array_append_val(stacks->frames, frame);
-    return TRUE;
 }
 
 gboolean perf_stacks_set_source(PerfStacks *stacks, const char *file, guint line,

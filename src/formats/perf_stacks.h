@@ -4,10 +4,6 @@
 #include "formats/importer.h"
 #include "formats/perf_lines.h"
 
-enum {
-    PERF_MAX_FRAMES = 65536,
-};
-
 typedef struct PerfStacks PerfStacks;
 
 /* `build_ids` holds hexadecimal ids by path, and may be NULL. Both are borrowed. */
@@ -16,8 +12,8 @@ void perf_stacks_free(PerfStacks *stacks);
 
 void perf_stacks_add_mapping(PerfStacks *stacks, const PerfMapping *mapping);
 
-/* Innermost first. FALSE if the stack is too deep for it. */
-gboolean perf_stacks_add_frame(PerfStacks *stacks, const PerfFrame *frame);
+/* Innermost first. */
+void perf_stacks_add_frame(PerfStacks *stacks, const PerfFrame *frame);
 
 /* Of the frame before. FALSE if there is none. */
 gboolean perf_stacks_set_source(PerfStacks *stacks, const char *file, guint line,

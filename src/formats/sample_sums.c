@@ -5,9 +5,14 @@
 
 #define MOST_HITS ((1U << SAMPLE_HITS_BITS) - 1)
 
+enum {
+    DIGIT_BITS = 11,
+    DIGIT_VALUES = 1 << DIGIT_BITS,
+};
+
 typedef struct {
-    guint32 frame;
-    guint32 weight_and_mode;
+    guint32 frame_and_mode;
+    guint32 weight;
 } Sum;
 
 /* Of one thread and event. */
@@ -19,7 +24,7 @@ typedef struct {
     guint64 sample_count;
     guint64 hits;
     GArray *sums;
-    IdMap *indexes; /* By frame and mode; NULL between stretches. */
+    guint joined_count; /* The first so many are distinct and in order; the rest are samples. */
 } Stretch;
 
 struct SampleSums {
@@ -31,9 +36,7 @@ struct SampleSums {
 
 static void clear_stretch(gpointer data)
 {
-    Stretch *stretch = data;
-    g_array_unref(stretch->sums);
-    g_clear_pointer(&stretch->indexes, id_map_free);
+    g_array_unref(((Stretch *)data)->sums);
 }
 
 SampleSums *sample_sums_new(GByteArray *output, double detail)
@@ -51,27 +54,48 @@ void sample_sums_free(SampleSums *sums)
     g_free(sums);
 }
 
-/* By one byte of the frame after the other, since comparing took longer than the summing. */
+/* By one digit after the other, since comparing took longer than all the summing. */
 static void sort_by_frame(GArray *sums)
 {
     g_autofree Sum *spare = g_new(Sum, sums->len);
     Sum *from = &g_array_index(sums, Sum, 0);
     Sum *to = spare;
+    guint64 used_bits = 0;
 
-    /* After an even number of passes they are back in the array. */
-    for (guint shift = 0; shift < sizeof from->frame * CHAR_BIT; shift += CHAR_BIT) {
-        guint starts[G_MAXUINT8 + 2] = {0};
+    for (guint i = 0; i < sums->len; i++)
+        used_bits |= from[i].frame_and_mode;
+
+    for (guint shift = 0; used_bits >> shift != 0; shift += DIGIT_BITS) {
+        guint starts[DIGIT_VALUES + 1] = {0};
         for (guint i = 0; i < sums->len; i++)
-            starts[(guint8)(from[i].frame >> shift) + 1]++;
-        for (guint byte = 1; byte <= G_MAXUINT8; byte++)
-            starts[byte] += starts[byte - 1];
+            starts[(from[i].frame_and_mode >> shift) % DIGIT_VALUES + 1]++;
+        for (guint digit = 1; digit < DIGIT_VALUES; digit++)
+            starts[digit] += starts[digit - 1];
         for (guint i = 0; i < sums->len; i++)
-            to[starts[(guint8)(from[i].frame >> shift)]++] = from[i];
+            to[starts[(from[i].frame_and_mode >> shift) % DIGIT_VALUES]++] = from[i];
 
         Sum *sorted = to;
         to = from;
         from = sorted;
     }
+    if (from == spare)
+        memcpy(to, from, sums->len * sizeof(Sum));
+}
+
+static void join_equal(Stretch *stretch)
+{
+    Sum *sum = &g_array_index(stretch->sums, Sum, 0);
+    guint last = 0;
+
+    sort_by_frame(stretch->sums);
+    for (guint i = 1; i < stretch->sums->len; i++) {
+        if (sum[i].frame_and_mode == sum[last].frame_and_mode)
+            sum[last].weight += sum[i].weight;
+        else
+            sum[++last] = sum[i];
+    }
+    stretch->joined_count = last + 1;
+    g_array_set_size(stretch->sums, stretch->joined_count);
 }
 
 static void put_sums(GByteArray *record, GArray *sums)
@@ -81,12 +105,13 @@ static void put_sums(GByteArray *record, GArray *sums)
     guint8 *next = record->data + start;
     guint32 previous = 0;
 
-    sort_by_frame(sums);
     for (guint i = 0; i < sums->len; i++) {
         const Sum *sum = &g_array_index(sums, Sum, i);
-        next = fields_encode_number(next, sum->frame - previous);
-        next = fields_encode_number(next, sum->weight_and_mode);
-        previous = sum->frame;
+        guint32 frame = sum->frame_and_mode >> CAPTURE_MODE_BITS;
+        guint32 mode = sum->frame_and_mode % (1 << CAPTURE_MODE_BITS);
+        next = fields_encode_number(next, frame - previous);
+        next = fields_encode_number(next, sum->weight << CAPTURE_MODE_BITS | mode);
+        previous = frame;
     }
     g_byte_array_set_size(record, next - record->data);
 }
@@ -95,6 +120,8 @@ static void end_stretch(GByteArray *output, Stretch *stretch)
 {
     if (stretch->sample_count == 0)
         return;
+    if (stretch->joined_count < stretch->sums->len)
+        join_equal(stretch);
 
     g_autoptr(GByteArray) record = g_byte_array_new();
     fields_put_number(record, stretch->event);
@@ -107,7 +134,7 @@ static void end_stretch(GByteArray *output, Stretch *stretch)
     put_sums(record, stretch->sums);
     fields_put_record(output, CAPTURE_RECORD_SUMS, record);
 
-    g_clear_pointer(&stretch->indexes, id_map_free);
+    stretch->joined_count = 0;
     g_array_set_size(stretch->sums, 0);
     stretch->sample_count = 0;
     stretch->hits = 0;
@@ -125,25 +152,28 @@ static Stretch *stretch_of(SampleSums *sums, const CaptureSample *sample)
     return &g_array_index(sums->stretches, Stretch, id_map_get(sums->stretch_indexes, key));
 }
 
-static void add_sample(Stretch *stretch, const CaptureSample *sample)
+/* Takes samples while any sum of them is sure to fit a Sample. Returns how many. */
+static guint add_samples(Stretch *stretch, const CaptureSample *samples, guint count)
 {
-    if (stretch->sample_count++ == 0) {
-        stretch->indexes = id_map_new();
-        stretch->from = sample->time;
-        stretch->to = sample->time;
+    guint start = stretch->sums->len;
+    guint taken = 0;
+    g_array_set_size(stretch->sums, start + count);
+    if (stretch->sample_count == 0) {
+        stretch->from = samples[0].time;
+        stretch->to = samples[0].time;
     }
-    stretch->from = MIN(stretch->from, sample->time);
-    stretch->to = MAX(stretch->to, sample->time);
-    stretch->hits += sample->weight;
 
-    guint64 key = id_pair(sample->frame, sample->mode);
-    guint32 index = id_map_get(stretch->indexes, key);
-    if (index == NO_ID) {
-        index = stretch->sums->len;
-        id_map_set(stretch->indexes, key, index);
-        g_array_append_vals(stretch->sums, &(Sum){sample->frame, sample->mode}, 1);
+    for (; taken < count && stretch->hits + samples[taken].weight <= MOST_HITS; taken++) {
+        const CaptureSample *sample = &samples[taken];
+        stretch->from = MIN(stretch->from, sample->time);
+        stretch->to = MAX(stretch->to, sample->time);
+        stretch->hits += sample->weight;
+        g_array_index(stretch->sums, Sum, start + taken) =
+            (Sum){sample->frame << CAPTURE_MODE_BITS | sample->mode, sample->weight};
     }
-    g_array_index(stretch->sums, Sum, index).weight_and_mode += sample->weight << CAPTURE_MODE_BITS;
+    stretch->sample_count += taken;
+    g_array_set_size(stretch->sums, start + taken);
+    return taken;
 }
 
 void sample_sums_add(SampleSums *sums, const CaptureSample *samples, guint count)
@@ -152,12 +182,18 @@ void sample_sums_add(SampleSums *sums, const CaptureSample *samples, guint count
         return;
 
     Stretch *stretch = stretch_of(sums, samples);
-    for (guint i = 0; i < count; i++) {
-        if (stretch->hits + samples[i].weight > MOST_HITS)
-            end_stretch(sums->output, stretch);
-        add_sample(stretch, &samples[i]);
+    for (guint taken = add_samples(stretch, samples, count); taken < count;) {
+        end_stretch(sums->output, stretch);
+        taken += add_samples(stretch, samples + taken, count - taken);
     }
-    if (stretch->sums->len <= sums->detail * (double)stretch->sample_count)
+
+    /* Joining is worth it once it could end the stretch. Waiting for the sums to double also keeps
+     * the work in proportion to the samples. */
+    double room = sums->detail * (double)stretch->sample_count;
+    if (stretch->joined_count > room || stretch->sums->len < 2 * stretch->joined_count)
+        return;
+    join_equal(stretch);
+    if (stretch->joined_count <= room)
         end_stretch(sums->output, stretch);
 }
 

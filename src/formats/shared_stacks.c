@@ -2,35 +2,40 @@
 
 #include "capture/format.h"
 #include "formats/fields_writer.h"
-#include "model/id_map.h"
 
 enum {
     /* When and where a module was loaded, in which processes differ. */
     PLACEMENT_FIELDS = 4,
+
+    FIRST_SLOT_COUNT = 1024,
 };
+
+typedef struct {
+    guint64 address;
+    guint32 module;
+    guint32 parent;
+    guint32 id; /* CAPTURE_NO_FRAME in a free slot. */
+    guint32 hash;
+} Slot;
 
 struct SharedStacks {
     GByteArray *module_records;
+    GHashTable *module_ids; /* By the GBytes of a record without its id. */
     GByteArray *frames;
     guint32 frame_count;
-    guint32 location_count;
-    GHashTable *module_ids;  /* By the GBytes of a record without its id. */
-    GPtrArray *location_ids; /* An IdMap by address for each module id. */
-    IdMap *frame_ids;
+    Slot *slots;
+    gsize slot_count; /* A power of two, and at least twice the frames. */
 };
 
 SharedStacks *shared_stacks_new(void)
 {
     SharedStacks *stacks = g_new0(SharedStacks, 1);
     stacks->module_records = g_byte_array_new();
-    stacks->frames = g_byte_array_new();
     stacks->module_ids =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    stacks->location_ids = g_ptr_array_new_with_free_func((GDestroyNotify)id_map_free);
-    stacks->frame_ids = id_map_new();
-
-    while (stacks->location_ids->len < CAPTURE_FIRST_MODULE)
-        g_ptr_array_add(stacks->location_ids, id_map_new());
+    stacks->frames = g_byte_array_new();
+    stacks->slots = g_new0(Slot, FIRST_SLOT_COUNT);
+    stacks->slot_count = FIRST_SLOT_COUNT;
     fields_put_number(stacks->frames, CAPTURE_FIRST_FRAME);
     return stacks;
 }
@@ -64,36 +69,73 @@ guint32 shared_stacks_add_module(SharedStacks *stacks, Fields record)
     if (id != 0)
         return id;
 
-    id = stacks->location_ids->len;
+    id = CAPTURE_FIRST_MODULE + g_hash_table_size(stacks->module_ids);
     g_autoptr(GByteArray) fields = g_byte_array_new();
     fields_put_number(fields, id);
     g_byte_array_append(fields, g_bytes_get_data(key, NULL), g_bytes_get_size(key));
     fields_put_record(stacks->module_records, CAPTURE_RECORD_MODULE, fields);
 
-    g_ptr_array_add(stacks->location_ids, id_map_new());
     g_hash_table_insert(stacks->module_ids, g_steal_pointer(&key), GUINT_TO_POINTER(id));
     return id;
 }
 
-guint32 shared_stacks_add_frame(SharedStacks *stacks, guint32 parent, guint32 module,
-                                guint64 address)
+static Slot *find_slot(const SharedStacks *stacks, const Slot *wanted)
 {
-    IdMap *locations = g_ptr_array_index(stacks->location_ids, module);
-    guint32 location = id_map_get(locations, address);
-    if (location == NO_ID) {
-        location = stacks->location_count++;
-        id_map_set(locations, address, location);
+    for (gsize index = wanted->hash;; index++) {
+        Slot *slot = &stacks->slots[index & (stacks->slot_count - 1)];
+        if (slot->id == CAPTURE_NO_FRAME ||
+            (slot->address == wanted->address && slot->parent == wanted->parent &&
+             slot->module == wanted->module))
+            return slot;
     }
+}
 
-    guint32 id = id_map_get(stacks->frame_ids, id_pair(parent, location));
-    if (id == NO_ID) {
-        id = CAPTURE_FIRST_FRAME + stacks->frame_count++;
-        id_map_set(stacks->frame_ids, id_pair(parent, location), id);
-        fields_put_number(stacks->frames, id - parent);
-        fields_put_number(stacks->frames, module);
-        fields_put_number(stacks->frames, address);
+static void grow(SharedStacks *stacks)
+{
+    g_autofree Slot *old_slots = stacks->slots;
+    gsize old_count = stacks->slot_count;
+    stacks->slot_count *= 2;
+    stacks->slots = g_new0(Slot, stacks->slot_count);
+
+    for (gsize i = 0; i < old_count; i++) {
+        if (old_slots[i].id != CAPTURE_NO_FRAME)
+            *find_slot(stacks, &old_slots[i]) = old_slots[i];
     }
-    return id;
+}
+
+static guint32 intern(SharedStacks *stacks, Slot wanted)
+{
+    Slot *slot = find_slot(stacks, &wanted);
+    if (slot->id != CAPTURE_NO_FRAME)
+        return slot->id;
+
+    wanted.id = CAPTURE_FIRST_FRAME + stacks->frame_count++;
+    *slot = wanted;
+    fields_put_number(stacks->frames, wanted.id - wanted.parent);
+    fields_put_number(stacks->frames, wanted.module);
+    fields_put_number(stacks->frames, wanted.address);
+    if (stacks->frame_count > stacks->slot_count / 2)
+        grow(stacks);
+    return wanted.id;
+}
+
+/* The table is too large for the cache. So a frame's hash comes from its parent's hash and not its
+ * parent's id: then all are known before the first look-up, and their slots are fetched at once. */
+void shared_stacks_add_frames(SharedStacks *stacks, GArray *frames, guint first)
+{
+    static const guint64 scatter = G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    FileFrame *frame = &g_array_index(frames, FileFrame, 0);
+
+    for (guint i = first; i < frames->len; i++) {
+        guint64 above = (guint64)frame[frame[i].parent].hash << 32 | frame[i].module;
+        guint64 mixed = (frame[i].address * scatter ^ above) * scatter;
+        frame[i].hash = ((mixed ^ mixed >> 32) * scatter >> 32) + 1;
+        __builtin_prefetch(&stacks->slots[frame[i].hash & (stacks->slot_count - 1)]);
+    }
+    for (guint i = first; i < frames->len; i++)
+        frame[i].shared_id =
+            intern(stacks, (Slot){frame[i].address, frame[i].module,
+                                  frame[frame[i].parent].shared_id, .hash = frame[i].hash});
 }
 
 GByteArray *shared_stacks_finish(SharedStacks *stacks)
@@ -103,8 +145,7 @@ GByteArray *shared_stacks_finish(SharedStacks *stacks)
 
     g_byte_array_unref(stacks->frames);
     g_hash_table_unref(stacks->module_ids);
-    g_ptr_array_unref(stacks->location_ids);
-    id_map_free(stacks->frame_ids);
+    g_free(stacks->slots);
     g_free(stacks);
     return records;
 }

@@ -12,9 +12,19 @@ SharedStacks *shared_stacks_new(void);
 /* Takes a module record from its flags on. NO_SHARED_MODULE if it makes no sense. */
 guint32 shared_stacks_add_module(SharedStacks *stacks, Fields record);
 
-/* Modules and frames go by their shared ids, which count as those of a capture file do. */
-guint32 shared_stacks_add_frame(SharedStacks *stacks, guint32 parent, guint32 module,
-                                guint64 address);
+/* A frame of one file. */
+typedef struct {
+    guint32 parent; /* Its index among the file's frames. */
+    guint32 module; /* Its shared id. */
+    guint64 address;
+
+    /* Filled in by shared_stacks_add_frames(). */
+    guint32 shared_id; /* These count as those of a capture file do. */
+    guint32 hash;
+} FileFrame;
+
+/* Those from index `first` on. Index CAPTURE_NO_FRAME must be all zero. */
+void shared_stacks_add_frames(SharedStacks *stacks, GArray *frames, guint first);
 
 /* Frees the table, and returns it as capture records. */
 GByteArray *shared_stacks_finish(SharedStacks *stacks);

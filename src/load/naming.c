@@ -262,12 +262,32 @@ static GArray *make_tasks(const Code *code, const char *const *given_paths)
     return tasks;
 }
 
+/* A linked program that is rebuilt and run again leaves its files beside the earlier run's names.
+ */
+static gboolean is_from_an_earlier_build(const Names *stored, const Code *code)
+{
+    g_autoptr(GHashTable) unstored_paths = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (ModuleId id = 0; id < code->modules->len; id++) {
+        if (code_find_module(stored->code, code_module(code, id)) == NO_ID)
+            g_hash_table_add(unstored_paths, (gpointer)code_module(code, id)->path);
+    }
+    for (ModuleId id = 0; id < stored->code->modules->len; id++) {
+        const Module *module = code_module(stored->code, id);
+        if (programs_has_file(module) && g_hash_table_contains(unstored_paths, module->path))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean naming_run(Profile *profile, const char *const *given_paths, const Names *stored,
                     const Progress *progress, double start, GError **error)
 {
     g_autoptr(GArray) tasks = make_tasks(profile->code, given_paths);
     Naming naming = {profile, stored, tasks, progress, start, error};
 
+    if (is_from_an_earlier_build(stored, profile->code))
+        sources_forget_stored(profile->sources);
     return report_progress(&naming, 0) &&
            pipeline_run(&(Pipeline){tasks->len, do_task, collect, outcome_free, &naming,
                                     DEMANGLE_STACK_SIZE});

@@ -9,14 +9,18 @@
 enum {
     /* Fewer files are read at once anyway, and have little to share. */
     FEWEST_FILES_TO_BUNDLE = 64,
+
+    /* Eight times what the collector records. Some reports grow with the square of the depth. */
+    DEEPEST_STACK = 32768,
 };
 
 typedef struct {
     Profile *profile;
     const GArray *files;
-    guint next;   /* The first file that is not read yet. */
-    guint offset; /* Of the files that are being bundled. */
-    Input input;  /* What all files' inputs share. */
+    guint next;     /* The first file that is not read yet. */
+    guint offset;   /* Of the files that are being bundled. */
+    GArray *depths; /* By stack. */
+    Input input;    /* What all files' inputs share. */
     const Progress *progress;
     double progress_end;
     GError **error;
@@ -35,6 +39,21 @@ static gboolean report_progress(const Reader *reader)
     return progress_update(reader->progress,
                            reader->progress_end * reader->next / reader->files->len, activity,
                            reader->error);
+}
+
+static gboolean check_new_stacks(const Reader *reader, const char *path)
+{
+    const Code *code = reader->profile->code;
+
+    for (StackId id = reader->depths->len; id < code->stacks->len; id++) {
+        StackId parent = code_stack(code, id)->parent;
+        guint depth = parent != NO_ID ? g_array_index(reader->depths, guint, parent) + 1 : 1;
+        if (depth > DEEPEST_STACK)
+            return vprof_fail(reader->error, VPROF_ERROR_INPUT,
+                              _("%s: a call stack has more than %d frames"), path, DEEPEST_STACK);
+        g_array_append_val(reader->depths, depth);
+    }
+    return TRUE;
 }
 
 static gboolean read_one_file(Reader *reader)
@@ -58,7 +77,7 @@ static gboolean read_one_file(Reader *reader)
 
     if (error != NULL || !file->format->read(&input, reader->profile, &error))
         profile_warn(reader->profile, "unusable-input", "%s", error->message);
-    return report_progress(reader);
+    return check_new_stacks(reader, file->path) && report_progress(reader);
 }
 
 static gboolean read_batch(const Batch *batch, gpointer data)
@@ -73,7 +92,11 @@ static gboolean read_batch(const Batch *batch, gpointer data)
         profile_warn(reader->profile, "unusable-input", "%s", (char *)batch->failures->pdata[i]);
     bundle_read(&input, reader->profile);
     reader->next = reader->offset + batch->end;
-    return report_progress(reader);
+
+    /* Translators: files that were read together. */
+    g_autofree char *paths =
+        g_strdup_printf(_("%s to %s"), input.path, file_at(reader, reader->next - 1)->path);
+    return check_new_stacks(reader, paths) && report_progress(reader);
 }
 
 static gboolean read_files(Reader *reader)
@@ -102,7 +125,9 @@ gboolean reading_run(Inputs *inputs, Names *stored_names, const Progress *progre
     inputs_add_stored_names(inputs);
     inputs_sort(inputs);
 
+    g_autoptr(GArray) depths = g_array_new(FALSE, FALSE, sizeof(guint));
     Reader reader = {
+        .depths = depths,
         .profile = inputs->profile,
         .files = inputs->data_files,
         .input = {.stored_names = stored_names,

@@ -4,7 +4,7 @@
 #include "load/inputs.h"
 #include "load/progress.h"
 
-/* A file that cannot be used is a warning. Progress runs from 0 to `end`. Fails only when
- * cancelled. */
+/* A file that cannot be used is a warning. Progress runs from 0 to `end`. Fails when cancelled,
+ * or at a stack that is too deep. */
 gboolean reading_run(Inputs *inputs, Names *stored_names, const Progress *progress, double end,
                      GError **error);

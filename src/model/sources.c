@@ -82,6 +82,11 @@ void sources_add_stored(Sources *sources, const char *recorded, GBytes *bytes, g
                         g_memdup2(&copy, sizeof copy));
 }
 
+void sources_forget_stored(Sources *sources)
+{
+    g_hash_table_remove_all(sources->stored);
+}
+
 static void expect_site(GHashTable *expectations, const Code *code, const Site *site)
 {
     Expectation *expected = g_hash_table_lookup(expectations, site->file);

@@ -37,6 +37,8 @@ const SourceSearch *sources_search(const Sources *sources);
 void sources_add_stored(Sources *sources, const char *recorded, GBytes *bytes,
                         gboolean was_changed);
 
+void sources_forget_stored(Sources *sources);
+
 /* `recorded` is a Site's or a Function's file. The result is never NULL, and stays the sources'. */
 const SourceFile *sources_read(Sources *sources, const char *recorded);
 

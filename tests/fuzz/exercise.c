@@ -1,5 +1,6 @@
 #include "fuzz/exercise.h"
 
+#include "analysis/stack_estimate.h"
 #include "formats/importer.h"
 #include "load/interpret.h"
 #include "report/callgrind.h"
@@ -49,6 +50,7 @@ Profile *exercise_read(const Format *format, const guint8 *bytes, gsize size)
     importer_number_ranks(profile);
     profile_finish(profile);
     name_by_address(profile->code);
+    stack_estimate_run(profile);
     interpret_profile(profile);
     return g_steal_pointer(&profile);
 }

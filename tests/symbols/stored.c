@@ -92,6 +92,14 @@ static void test_earlier_run_keeps_its_names(void)
              " cprof run/earlier-1 | grep heavy");
 }
 
+static void test_names_of_an_earlier_build_lend_no_sources(void)
+{
+    build("");
+    shell_ok("vmon -o old ./program 0.1 && sed -i '1i /* A new line. */' shares.c &&"
+             " gcc -O2 -g -o program shares.c && vmon --no-names -o run ./program 0.1 &&"
+             " cp old/vmon.names run && cprof -e run | grep -E '^ +8 .*%%.*The hot line'");
+}
+
 static void test_damaged_names_fall_back_on_the_program(void)
 {
     build("");
@@ -119,6 +127,7 @@ int main(int argc, char **argv)
     test_add("/stored/edited-before", test_source_edited_before_the_run_stays_flagged);
     test_add("/stored/last-rank", test_last_rank_stores_for_all);
     test_add("/stored/earlier-run", test_earlier_run_keeps_its_names);
+    test_add("/stored/earlier-build", test_names_of_an_earlier_build_lend_no_sources);
     test_add("/stored/damaged", test_damaged_names_fall_back_on_the_program);
     test_add("/stored/planted-link", test_planted_link_is_not_followed);
     return g_test_run();
