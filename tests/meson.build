@@ -55,6 +55,7 @@ names = [
   'formats/perf',
   'formats/procmon',
   'formats/released',
+  'formats/released_collectors',
   'load/large',
   'model/sources',
   'report/compare',
@@ -75,9 +76,11 @@ if not is_sanitized
     'collect/flow',
     'collect/harmless',
     'collect/linking',
+    'collect/lives',
     'collect/openmp',
     'collect/procmon',
     'collect/sampling',
+    'collect/transparency',
     'project/rules',
   ]
 
@@ -91,9 +94,15 @@ if not is_sanitized
   test('collect/unwinder', unwinder_test, kwargs: every_test)
 endif
 
+test_programs = {}
 foreach name : names
-  test(name, executable(name.replace('/', '-'), name + '.c', dependencies: support), kwargs: every_test)
+  test_programs += {name: executable(name.replace('/', '-'), name + '.c', dependencies: support)}
+  test(name, test_programs[name], kwargs: every_test)
 endforeach
+
+if not is_sanitized
+  subdir('port')
+endif
 
 subdir('fuzz')
 properties = executable('formats-properties', 'formats/properties.c', dependencies: [fuzz_support, support])

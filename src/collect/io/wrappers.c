@@ -43,10 +43,15 @@ ssize_t __pread64_chk(int file, void *bytes, size_t size, off64_t at, size_t roo
     X(WRITING, writev2, (int file, const struct iovec *parts, int count, off_t at, int flags),     \
       (file, parts, count, at, flags))
 
+#if __GLIBC_PREREQ(2, 34)
+#define RANGE_CLOSERS(X) X(close_range) X(closefrom)
+#else
+#define RANGE_CLOSERS(X)
+#endif
+
 #define OTHERS(X)                                                                                  \
     X(close)                                                                                       \
-    X(close_range)                                                                                 \
-    X(closefrom)                                                                                   \
+    RANGE_CLOSERS(X)                                                                               \
     X(copy_file_range)                                                                             \
     X(dup2)                                                                                        \
     X(dup3)                                                                                        \
@@ -137,6 +142,7 @@ EXPORTED int close(int file)
     return NEXT(close)(file);
 }
 
+#if __GLIBC_PREREQ(2, 34)
 EXPORTED int close_range(unsigned first, unsigned last, int flags)
 {
     descriptors_forget(first, last);
@@ -148,6 +154,7 @@ EXPORTED void closefrom(int first)
     descriptors_forget(first, UINT32_MAX);
     NEXT(closefrom)(first);
 }
+#endif
 
 EXPORTED int dup2(int file, int replaced)
 {
