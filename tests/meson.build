@@ -57,6 +57,7 @@ names = [
   'formats/released',
   'formats/released_collectors',
   'load/large',
+  'load/limits',
   'model/sources',
   'report/compare',
   'report/export',
