@@ -271,6 +271,17 @@ double tally_share(const Tally *tally, LaneId lane, State state)
     return seconds > 0 ? tally->by_lane[lane].seconds.of[state] / seconds : 0;
 }
 
+StateSeconds tally_load(const Tally *tally, LaneId lane, double time, double length)
+{
+    double from = fmax(time - length / 2, tally->from);
+    double to = fmin(time + length / 2, tally->to);
+    StateSeconds shares = lane_seconds_between(trace_lane(tally->trace, lane), from, to);
+
+    for (State state = 0; state < STATE_COUNT; state++)
+        shares.of[state] = to > from ? fmin(shares.of[state] / (to - from), 1) : 0;
+    return shares;
+}
+
 guint32 tally_find_pair(const Tally *tally, Address from, Address to)
 {
     guint index = 0;

@@ -85,6 +85,9 @@ Efficiency tally_efficiency(const Tally *tally);
 /* The share of a lane's life, within the range, that it spent in the state. */
 double tally_share(const Tally *tally, LaneId lane, State state);
 
+/* The shares of the states in a stretch of this length around a moment, as far as the range goes. */
+StateSeconds tally_load(const Tally *tally, LaneId lane, double time, double length);
+
 /* NO_ID if there is none. */
 guint32 tally_find_pair(const Tally *tally, Address from, Address to);
 LaneId tally_find_lane(const Tally *tally, Address address);

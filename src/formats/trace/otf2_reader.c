@@ -31,4 +31,4 @@ static gboolean read_otf2(const Input *input, Profile *profile, GError **error)
 #endif
 }
 
-const Format otf2_format = {recognises, read_otf2};
+const Format otf2_format = {recognises, read_otf2, .is_foreign = TRUE, .opens_file_itself = TRUE};

@@ -122,4 +122,4 @@ static gboolean read_picl(const Input *input, Profile *profile, GError **error)
     return script_finish(script, error);
 }
 
-const Format picl_format = {recognises, read_picl};
+const Format picl_format = {recognises, read_picl, .is_foreign = TRUE};

@@ -99,4 +99,4 @@ static gboolean read_sddf(const Input *input, Profile *profile, GError **error)
     return script_finish(script, error);
 }
 
-const Format sddf_format = {recognises, read_sddf};
+const Format sddf_format = {recognises, read_sddf, .is_foreign = TRUE};

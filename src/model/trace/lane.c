@@ -203,9 +203,14 @@ static double mark_time(const Lane *lane, guint index)
     return lane_mark(lane, index)->time;
 }
 
+guint lane_marks_before(const Lane *lane, double time)
+{
+    return count_before(lane, lane->marks->len, mark_time, time);
+}
+
 TraceSiteId lane_region_at(const Lane *lane, double time)
 {
-    guint passed = count_before(lane, lane->marks->len, mark_time, time);
+    guint passed = lane_marks_before(lane, time);
     return passed > 0 ? lane_mark(lane, passed - 1)->innermost : NO_ID;
 }
 

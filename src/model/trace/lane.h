@@ -157,7 +157,8 @@ StateSeconds lane_seconds_between(const Lane *lane, double from, double to);
 /* The innermost, or NO_ID. */
 TraceSiteId lane_region_at(const Lane *lane, double time);
 
-/* How many had been sent, or received, strictly before then. */
+/* How many came strictly before then. */
+guint lane_marks_before(const Lane *lane, double time);
 guint lane_sends_before(const Lane *lane, double time);
 guint lane_receives_before(const Lane *lane, double time);
 

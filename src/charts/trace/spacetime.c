@@ -1,0 +1,197 @@
+#include "charts/trace/displays.h"
+
+#include "analysis/trace/critical_path.h"
+#include "charts/trace/arrows.h"
+#include "charts/trace/state_bars.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define THICKEST_BAR 11.0
+#define PATH_WIDTH 3.0
+
+enum {
+    MOST_PATH_SEGMENTS = 400,
+};
+
+typedef struct {
+    Stage stage;
+    Arrows *arrows;
+    GArray *critical_path; /* NULL while it is not shown. */
+} Spacetime;
+
+static const PathSegment *segment_at(const GArray *path, guint index)
+{
+    return &g_array_index(path, PathSegment, index);
+}
+
+static guint segments_ended_before(const GArray *path, double time)
+{
+    guint low = 0;
+    for (guint high = path->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (segment_at(path, middle)->to < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Of too many segments, each that is drawn stands in for those up to the next. */
+static void draw_critical_path(const Spacetime *self, Canvas *canvas)
+{
+    const Stage *stage = &self->stage;
+    const GArray *path = self->critical_path;
+    Box plot = stage->chart.plot;
+    guint first = segments_ended_before(path, stage->scene->time.from);
+    guint end = MIN(segments_ended_before(path, stage->scene->time.to) + 1, path->len);
+    guint stride = (end - MIN(first, end)) / MOST_PATH_SEGMENTS + 1;
+    double latest_y = NAN;
+
+    for (guint i = first; i < end; i += stride) {
+        const PathSegment *segment = segment_at(path, i);
+        if (!tally_keeps(stage->tally, segment->lane)) {
+            latest_y = NAN;
+            continue;
+        }
+        double y = round(stage_row_middle(stage, stage->tally->by_lane[segment->lane].row));
+        double left = fmax(stage_x(stage, segment->from), plot.x);
+        double right = fmin(stage_x(stage, segment_at(path, MIN(i + stride, end) - 1)->to), box_right(plot));
+        Colour colour = theme_series(canvas->theme, COLOUR_CRITICAL);
+
+        canvas_fill(canvas, (Box){left, y - PATH_WIDTH / 2, fmax(right - left, 0), PATH_WIDTH}, colour);
+        if (!isnan(latest_y))
+            canvas_fill(canvas, (Box){left - 1, fmin(y, latest_y), 2, fabs(y - latest_y)}, colour);
+        latest_y = y;
+    }
+}
+
+static char *describe_end(const Trace *trace, LaneId lane, Address address)
+{
+    if (lane != NO_ID)
+        return g_strdup(trace_lane(trace, lane)->label);
+    return address != NO_ADDRESS ? g_strdup_printf("%d", address) : g_strdup("?");
+}
+
+static char *describe_call(const Trace *trace, const Call *call)
+{
+    return call != NULL ? trace_site_describe(trace_site(trace, call->site))
+                        : g_strdup(_("not in the trace"));
+}
+
+static Readout *read_out_message(const Stage *stage, MessageId id)
+{
+    const Trace *trace = stage->tally->trace;
+    Message message = message_of(trace, id);
+    g_autofree char *from = describe_end(trace, message.sender, message.from);
+    g_autofree char *to = describe_end(trace, message.receiver, message.to);
+
+    Readout *readout = readout_new(g_strdup_printf(_("Message from %s to %s"), from, to));
+    if (!isnan(message.bytes))
+        readout_add(readout, _("Size"), unit_format(UNIT_BYTES, message.bytes));
+    readout_add(readout, _("Tag"), g_strdup_printf("%d", message.tag));
+    if (message.sender != NO_ID && message.receiver != NO_ID) {
+        readout_add(readout, _("Duration"), unit_format(UNIT_SECONDS, message.received - message.sent));
+        readout_add(readout, _("Receiver waited"), unit_format(UNIT_SECONDS, message.waited));
+    }
+    readout_add(readout, _("Sent by"), describe_call(trace, message.sending_call));
+    readout_add(readout, _("Received by"), describe_call(trace, message.receiving_call));
+    return readout;
+}
+
+static double draw_key(const Spacetime *self, Canvas *canvas)
+{
+    KeyEntry key[STATE_COUNT + 2];
+    guint count = stage_key_of_states(key);
+    if (self->critical_path != NULL)
+        key[count++] = (KeyEntry){COLOUR_CRITICAL, _("Critical path")};
+    if (self->arrows->unmatched->len > 0)
+        key[count++] = (KeyEntry){COLOUR_UNMATCHED, _("Unmatched message")};
+
+    g_autofree char *all = unit_format(UNIT_COUNT, (double)self->arrows->count);
+    g_autofree char *note =
+        self->arrows->messages->len < self->arrows->count
+            ? g_strdup_printf(_("A sample of the %s messages in view"), all)
+            : g_strdup_printf(ngettext("%s message sent in view", "%s messages sent in view",
+                                       (gulong)self->arrows->count),
+                              all);
+    return stage_draw_key(&self->stage, canvas, key, count, note);
+}
+
+static void draw(Chart *chart, Canvas *canvas)
+{
+    Spacetime *self = (Spacetime *)chart;
+    arrows_choose(self->arrows, &self->stage);
+    stage_lay_out_rows(&self->stage, canvas, draw_key(self, canvas));
+
+    state_bars_draw(&self->stage, canvas, THICKEST_BAR, NULL, NO_ID);
+    arrows_draw(self->arrows, &self->stage, canvas);
+    if (self->critical_path != NULL)
+        draw_critical_path(self, canvas);
+    stage_draw_time(&self->stage, canvas);
+
+    /* The details of a message that was clicked stay when the pointer leaves. */
+    const Arrow *picked = arrows_find(self->arrows, chart->selected);
+    if (picked != NULL && !chart->has_pointer) {
+        g_autoptr(Readout) details = read_out_message(&self->stage, picked->id);
+        readout_draw(details, canvas, (Point){picked->to.x, (picked->from.y + picked->to.y) / 2},
+                     chart->bounds);
+    }
+}
+
+static guint32 item_at(Chart *chart, Point point)
+{
+    const Arrow *arrow = arrows_near(((Spacetime *)chart)->arrows, point);
+    return arrow != NULL ? arrow->id : NO_ID;
+}
+
+static Readout *read_out(Chart *chart, Point point)
+{
+    const Stage *stage = (Stage *)chart;
+    if (item_at(chart, point) != NO_ID)
+        return read_out_message(stage, item_at(chart, point));
+    if (!box_holds(chart->plot, point))
+        return NULL;
+    return stage_read_out_lane(stage, stage_lane_at(stage, point), stage_time_at(stage, point.x));
+}
+
+static void reveal(Chart *chart)
+{
+    Message message = message_of(((Stage *)chart)->tally->trace, chart->selected);
+    viewport_bring_into_view(chart->viewport, message.sender != NO_ID ? message.sent : message.received);
+}
+
+/* With the wait before it, and as much again on either side. */
+static void zoom_to_selection(Chart *chart)
+{
+    Message message = message_of(((Stage *)chart)->tally->trace, chart->selected);
+    double from = fmin(message.sent, message.receiver != NO_ID ? message.receiving_call->enter : NAN);
+    double to = fmax(message.received, message.sender != NO_ID ? message.sending_call->leave : NAN);
+    viewport_show(chart->viewport, from - (to - from), to + (to - from));
+}
+
+static void spacetime_free(Chart *chart)
+{
+    spacetime_show_critical_path(chart, FALSE);
+    arrows_free(((Spacetime *)chart)->arrows);
+    g_free(chart);
+}
+
+Chart *spacetime_new(const Analysis *analysis, Scene *scene)
+{
+    static const ChartKind kind = {draw,   item_at,           read_out,      stage_step,
+                                   reveal, zoom_to_selection, spacetime_free};
+
+    Spacetime self = {stage_base(&kind, analysis, scene, PICKS_MESSAGE, TRUE),
+                      arrows_new(analysis->tally)};
+    return g_memdup2(&self, sizeof self);
+}
+
+void spacetime_show_critical_path(Chart *chart, gboolean shows)
+{
+    Spacetime *self = (Spacetime *)chart;
+    g_clear_pointer(&self->critical_path, g_array_unref);
+    if (shows)
+        self->critical_path = critical_path_find(self->stage.tally);
+}

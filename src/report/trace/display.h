@@ -1,0 +1,34 @@
+/* What the views of a message trace have in common. */
+#pragma once
+
+#include "charts/trace/displays.h"
+#include "report/views.h"
+#include "tables/trace/tables.h"
+
+#include <glib/gi18n.h>
+
+#define DISPLAY_GROUP N_("Messages")
+#define DISPLAY_WITHOUT_DATA                                                                       \
+    N_("There is no message trace here. Record an MPI program that is linked dynamically with: "   \
+       "mpirun vmon --messages PROGRAM. Or open a PVM, SDDF, PICL or OTF2 trace.")
+
+enum {
+    DISPLAY_CHART_HEIGHT = 280,
+    DISPLAY_ROWS_ON_PAPER = 24,
+};
+
+/* The findings that name this view as their evidence; in the window, only the first. */
+void display_add_findings(Document *document, const Analysis *analysis, const ViewOptions *options,
+                          const char *view);
+
+/* The range, and the numbers of calls and of messages, with those that are unmatched. */
+GArray *display_gather_facts(const Tally *tally);
+
+/* For a chart with a row for each lane. */
+double display_height_of_rows(const Tally *tally);
+
+/* Waiting time is not in flight, and so stands for messages here. */
+static inline Measure display_measure_of_flights(const ViewOptions *options)
+{
+    return options->scene.measure == MEASURE_BYTES ? MEASURE_BYTES : MEASURE_MESSAGES;
+}
