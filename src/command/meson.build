@@ -9,6 +9,7 @@ command_dependencies = [load, report, startup]
 command = declare_dependency(
   link_with: static_library(
     'command',
+    'baseline.c',
     'filter_options.c',
     'request.c',
     'source_options.c',

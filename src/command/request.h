@@ -1,15 +1,18 @@
 /* The command line that cprof and vprof share, and doing what it asks without a window. */
 #pragma once
 
+#include "command/baseline.h"
 #include "report/significance.h"
 #include "report/views.h"
 
 typedef struct {
     GStrv paths; /* Never NULL. */
+    Baseline baseline;
     Filter *filter;
     SourceSearch *source_search;
     const View *view; /* NULL if none was named. */
     ViewOptions view_options;
+    char *routine; /* The view options borrow it. */
     char *sort_key;
     char *export_path;
     Significance significance;

@@ -7,6 +7,7 @@ typedef enum {
     EXIT_DONE = 0,
     EXIT_UNUSABLE_INPUT = 1,
     EXIT_WRONG_CALL = 2,
+    EXIT_REGRESSION = 3,
 } ExitStatus;
 
 /* Sets the name, the locale and the translations. */

@@ -3,12 +3,17 @@
 
 #include "model/process.h"
 #include "model/sources.h"
+#include "model/trace/trace.h"
+
+#define CPU_TIME_EVENT_NAME "PROF"
 
 typedef struct {
     const char *name;
     Unit unit;
     double steps_per_unit; /* Weights are whole steps: 1e9 for nanoseconds. */
     guint64 lost;          /* Samples that the collector had to drop. */
+    guint64 threshold;     /* The steps between two samples, where a user can choose them; or 0. */
+    gboolean is_traced;    /* It is made of the threads' calls, and not of samples. */
 } Event;
 
 typedef struct {
@@ -16,7 +21,7 @@ typedef struct {
     const char *text;
 } Warning;
 
-typedef struct {
+typedef struct Profile {
     Strings *strings;
     Code *code;
     Sources *sources;
@@ -24,6 +29,13 @@ typedef struct {
     GPtrArray *processes;
     GHashTable *processes_by_key;
     GArray *warnings;
+    Trace *trace; /* It has no lanes unless messages were traced. */
+
+    /* The lists of patterns that calls were recorded with, or NULL. */
+    const char *included_routines;
+    const char *excluded_routines;
+
+    struct Profile *baseline; /* The run to compare with, which it owns; or NULL. */
 
     /* Set by profile_finish(). */
     gint64 start_unix;
@@ -38,6 +50,10 @@ void profile_free(Profile *profile);
 /* These make what is not there yet. */
 EventId profile_add_event(Profile *profile, const char *name, Unit unit, double steps_per_unit);
 Process *profile_add_process(Profile *profile, const ProcessKey *key);
+
+/* NO_ID if there is none. */
+EventId profile_find_event(const Profile *profile, const char *name);
+EventId profile_traced_event(const Profile *profile);
 
 void profile_warn(Profile *profile, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

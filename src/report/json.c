@@ -2,6 +2,10 @@
 
 #include "analysis/files.h"
 #include "analysis/findings.h"
+#include "analysis/flow.h"
+#include "analysis/regions.h"
+#include "analysis/span.h"
+#include "report/trace/json.h"
 
 #include <json-glib/json-glib.h>
 #include <math.h>
@@ -104,6 +108,48 @@ static void list_processes(JsonArray *rows, const Analysis *analysis)
     }
 }
 
+static void set_unless_nan(JsonObject *row, const char *key, double number)
+{
+    if (isnan(number))
+        json_object_set_null_member(row, key);
+    else
+        json_object_set_double_member(row, key, number);
+}
+
+static void list_flow(JsonArray *rows, const Analysis *analysis)
+{
+    const Flow *flow = analysis->flow;
+
+    for (guint i = 0; flow != NULL && i < flow->flat->functions->len; i++) {
+        FunctionId id = g_array_index(flow->flat->functions, FunctionId, i);
+        const FunctionCost *cost = &flow->flat->by_function[id];
+
+        JsonObject *row = add_row(rows);
+        set_text(row, "name", code_function(analysis->code, id)->name);
+        set_whole(row, "calls", flow_calls(flow, id));
+        json_object_set_double_member(row, "self", flow_seconds(cost->self));
+        json_object_set_double_member(row, "total", flow_seconds(cost->total));
+        json_object_set_boolean_member(row, "estimated", flow->is_estimated[id]);
+        set_unless_nan(row, "inline_factor", flow_inline_factor(flow, id));
+    }
+}
+
+static void list_blocks(JsonArray *rows, const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->blocks->len; i++) {
+        const BlockTally *block = &g_array_index(analysis->blocks, BlockTally, i);
+
+        JsonObject *row = add_row(rows);
+        set_text(row, "name", block->name);
+        set_whole(row, "count", block->count);
+        json_object_set_double_member(row, "seconds", block->seconds);
+        json_object_set_double_member(row, "longest_seconds", block->longest_seconds);
+        json_object_set_double_member(row, "cpu_seconds", block->cpu_seconds);
+        set_whole(row, "growth_bytes", block->growth_bytes);
+        set_whole(row, "largest_growth_bytes", block->largest_growth_bytes);
+    }
+}
+
 static void list_files(JsonArray *rows, const Analysis *analysis)
 {
     for (guint i = 0; i < analysis->files->uses->len; i++) {
@@ -121,6 +167,66 @@ static void list_files(JsonArray *rows, const Analysis *analysis)
     }
 }
 
+static JsonArray *add_region(JsonArray *rows, const char *name, const char *kind, double entries,
+                             double seconds)
+{
+    JsonObject *row = add_row(rows);
+    JsonArray *counts = json_array_new();
+    set_text(row, "name", name);
+    set_text(row, "kind", kind);
+    set_whole(row, "entries", entries);
+    json_object_set_double_member(row, "seconds", seconds);
+    json_object_set_array_member(row, "counts", counts);
+    return counts;
+}
+
+static void add_count(JsonArray *counts, const Process *process, const CountTally *count)
+{
+    JsonObject *row = add_row(counts);
+    json_object_set_int_member(row, "pid", process->key.pid);
+    json_object_set_int_member(row, "tid", count->tid);
+    set_text(row, "event", count->event);
+    if (count->is_time)
+        json_object_set_double_member(row, "value", count->value);
+    else
+        set_whole(row, "value", count->value);
+}
+
+static void list_span(JsonArray *rows, const Analysis *analysis)
+{
+    const Span *span = analysis->span;
+    JsonArray *counts =
+        span->trigger != NULL
+            ? add_region(rows, span_name(span), "trigger", span->entries, span->seconds)
+            : add_region(rows, span_name(span), "run", 1, analysis->to - analysis->from);
+
+    for (guint i = 0; i < span->counts->len; i++) {
+        const ThreadCount *count = &g_array_index(span->counts, ThreadCount, i);
+        add_count(counts, profile_process(analysis->profile, count->process), &count->sum);
+    }
+}
+
+static void list_regions(JsonArray *rows, const Analysis *analysis)
+{
+    if (analysis->span != NULL)
+        list_span(rows, analysis);
+
+    for (guint i = 0; i < analysis->regions->len; i++) {
+        const Region *region = analysis_region(analysis, i);
+        JsonArray *counts =
+            add_region(rows, region->name, "openmp", region->entries, region->seconds);
+
+        for (guint j = 0; j < region->members->len; j++) {
+            const RegionMember *member = &g_array_index(region->members, RegionMember, j);
+            const Process *process = profile_process(analysis->profile, member->process);
+            add_count(counts, process,
+                      &(CountTally){0, member->tid, "work", TRUE, member->work_seconds});
+            add_count(counts, process,
+                      &(CountTally){0, member->tid, "wait", TRUE, member->wait_seconds});
+        }
+    }
+}
+
 static void list_findings(JsonArray *rows, const Analysis *analysis)
 {
     for (guint i = 0; i < analysis->findings->len; i++) {
@@ -129,6 +235,8 @@ static void list_findings(JsonArray *rows, const Analysis *analysis)
         JsonObject *row = add_row(rows);
         set_text(row, "kind", finding->kind);
         set_text(row, "text", finding->text);
+        if (finding->seconds > 0)
+            json_object_set_double_member(row, "seconds", finding->seconds);
         if (finding->function != NO_ID)
             set_text(row, "function", code_function(analysis->code, finding->function)->name);
         if (finding->process == NO_ID)
@@ -163,10 +271,13 @@ void json_render(const Analysis *analysis, GString *output)
         {"functions", list_functions},
         {"lines", list_lines},
         {"processes", list_processes},
-        {"flow"},
+        {"flow", list_flow},
+        {"blocks", list_blocks},
         {"files", list_files},
-        {"messages"},
-        {"regions"},
+        {"messages", trace_json_list_messages},
+        {"lanes", trace_json_list_lanes},
+        {"trace", trace_json_list_totals},
+        {"regions", list_regions},
         {"findings", list_findings},
         {"warnings", list_warnings},
     };

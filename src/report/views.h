@@ -1,6 +1,7 @@
 /* The table of views. The command line, the report and the window's sidebar all follow it. */
 #pragma once
 
+#include "analysis/groups.h"
 #include "report/document.h"
 
 typedef enum {
@@ -14,11 +15,15 @@ typedef struct {
     Metric metric;
     gboolean is_bottom_up; /* Only that tree is wanted. */
     guint64 bucket_size;
+    const char *routine; /* The one to show the source of, or NULL for the hottest. */
+    GroupKind grouping;
+    Paper paper;
 } ViewOptions;
 
 typedef struct {
     const char *name;
     gboolean has_chart_beside_table; /* In the window; otherwise it is above. */
+    gboolean lists_processes;        /* Its items are process indexes. */
     const char *group;               /* The next three are untranslated. */
     const char *title;
     const char *without_data; /* What would collect some. */
@@ -37,6 +42,8 @@ Document *view_make_document(const View *view, const Analysis *analysis,
                              const ViewOptions *options);
 
 #define VIEW_WITHOUT_SAMPLES N_("There are no CPU samples here. Record some with: vmon PROGRAM")
+#define VIEW_WITHOUT_LINES                                                                         \
+    N_("This routine has no line numbers: compile it with -g, or install its debug package.")
 #define VIEW_WITHOUT_READINGS                                                                      \
     N_("There are no memory readings here. vmon PROGRAM writes them into files named "             \
        "procmon_*.txt; open the whole folder.")

@@ -8,6 +8,20 @@ typedef struct {
     int rate;     /* 0 for the default. */
     gboolean watches_files;
     gboolean stores_names;
+    gboolean times_every_call;
+    int threshold; /* 0 for each event's usual one. */
+
+    /* These are NULL if they were not given. */
+    char *events;
+    char *counted;
+    char *trigger;
+    char *start;
+    char *stop;
+    char *included;
+    char *excluded;
+
+    gboolean lists_events;
+    gboolean traces_messages;
     int attach_pid; /* 0 to run the command. */
     gboolean shows_version;
     GStrv command;

@@ -1,5 +1,6 @@
 #include "collect/runtime/modules.h"
 
+#include "capture/run_layout.h"
 #include "collect/runtime/hash.h"
 
 #include <stdatomic.h>
@@ -23,7 +24,7 @@ static atomic_uint used = CAPTURE_FIRST_MODULE;
 static char names[NAME_STORAGE_SIZE];
 static atomic_size_t names_used;
 
-static atomic_uint generation = 1;
+atomic_uint modules_current_generation = 1;
 
 /* Leaves the address out: a plugin that is loaded a million times is still one module. */
 static uint64_t fingerprint_of(const LoadedObject *object)
@@ -77,16 +78,31 @@ CodeAddress modules_locate(const LoadedObject *object, uintptr_t address)
     return code_address_make(id, id == CAPTURE_MODULE_NONE ? address : address - object->bias);
 }
 
+CodeAddress modules_locate_address(uintptr_t address)
+{
+    LoadedObject object;
+    return loaded_object_at(address, &object) ? modules_locate(&object, address)
+                                              : code_address_make(CAPTURE_MODULE_NONE, address);
+}
+
 static bool holds(const LoadedObject *object, uintptr_t address)
 {
     return address >= object->start && address < object->end;
+}
+
+/* The MPI tracer is in libraries of its own. */
+static bool is_named_as_ours(const LoadedObject *object)
+{
+    const char *slash = strrchr(object->name, '/');
+    return slash != NULL &&
+           strncmp(slash + 1, RUN_COLLECTOR_STEM "-", sizeof RUN_COLLECTOR_STEM) == 0;
 }
 
 static uint32_t flags_of(const LoadedObject *object)
 {
     if (object->name[0] == '\0')
         return CAPTURE_MODULE_IS_PROGRAM;
-    if (holds(object, (uintptr_t)modules))
+    if (holds(object, (uintptr_t)modules) || is_named_as_ours(object))
         return CAPTURE_MODULE_IS_COLLECTOR;
     if (strncmp(object->name, "linux-vdso", strlen("linux-vdso")) == 0)
         return CAPTURE_MODULE_IS_VDSO;
@@ -108,12 +124,7 @@ void modules_describe(uint32_t id, CaptureModule *module)
     };
 }
 
-uint32_t modules_generation(void)
-{
-    return atomic_load(&generation);
-}
-
 void modules_note_unload(void)
 {
-    atomic_fetch_add(&generation, 2);
+    atomic_fetch_add(&modules_current_generation, 2);
 }
