@@ -62,7 +62,7 @@ static void draw(Chart *chart, Canvas *canvas)
     const Concurrency *self = (Concurrency *)chart;
     const Stage *stage = &self->stage;
     guint now = concurrency_at(stage->tally, STATE_BUSY, stage->scene->cursor);
-    g_autofree char *moment = stage_format_time(stage, stage->scene->cursor);
+    g_autofree char *moment = scene_format_time(stage->scene, stage->scene->cursor);
     g_autofree char *note = g_strdup_printf(
         ngettext("Shaded: at %s, %u process is busy", "Shaded: at %s, %u processes are busy", now),
         moment, now);

@@ -162,7 +162,7 @@ static void lay_out(Kiviat *self, Canvas *canvas)
     double top = stage_draw_key(stage, canvas, key, G_N_ELEMENTS(key), _("Dashed: busy on average"));
 
     g_autofree char *length = unit_format(UNIT_SECONDS, scene_load_seconds(stage->scene));
-    g_autofree char *moment = stage_format_time(stage, stage->scene->cursor);
+    g_autofree char *moment = scene_format_time(stage->scene, stage->scene->cursor);
     g_autofree char *caption = g_strdup_printf(_("Load in the %s around %s"), length, moment);
     canvas_text(canvas, (Point){bounds.width / 2, bounds.height - LABEL_HEIGHT}, caption,
                 (TextStyle){.alignment = ALIGN_CENTRE, .is_dim = TRUE, .max_width = bounds.width});

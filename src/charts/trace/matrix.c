@@ -107,7 +107,7 @@ static double draw_scale(const Matrix *self, Canvas *canvas)
     if (!self->stage.scene->shows_cursor)
         return 2 * LABEL_HEIGHT;
 
-    g_autofree char *moment = stage_format_time(&self->stage, self->stage.scene->cursor);
+    g_autofree char *moment = scene_format_time(self->stage.scene, self->stage.scene->cursor);
     g_autofree char *note = g_strdup_printf(_("In flight at %s"), moment);
     at = (Point){LABEL_GAP + 3, 2 * LABEL_HEIGHT + 2};
     canvas_swatch(canvas, at, COLOUR_OVERHEAD);

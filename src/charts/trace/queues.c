@@ -65,7 +65,7 @@ static Readout *read_out(Chart *chart, Point point)
     if (row == NO_ID)
         return NULL;
 
-    g_autofree char *moment = stage_format_time(stage, stage_time_at(stage, point.x));
+    g_autofree char *moment = scene_format_time(stage->scene, stage_time_at(stage, point.x));
     Readout *readout =
         readout_new(g_strdup_printf(_("%s at %s"), tally_lane(stage->tally, row)->label, moment));
     stage_add_level(stage, readout, self->series->pdata[row], point.x, self->measure);

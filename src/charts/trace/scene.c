@@ -95,3 +95,14 @@ double scene_load_seconds(const Scene *scene)
 {
     return LOAD_SHARE_OF_VIEW * viewport_span(&scene->time);
 }
+
+char *scene_format_time(const Scene *scene, double time)
+{
+    static const double told_apart_in_view = 1000;
+    static const int nanosecond_decimals = 9;
+
+    UnitScale scale = unit_scale_for(UNIT_SECONDS, scene->time.to);
+    double step = viewport_span(&scene->time) / told_apart_in_view / scale.size;
+    int decimals = CLAMP((int)ceil(-log10(step)), 0, nanosecond_decimals);
+    return g_strdup_printf("%'.*f %s", decimals, time / scale.size, scale.symbol);
+}

@@ -29,6 +29,7 @@ typedef struct Scene {
     Viewport time;
     double cursor;
     gboolean shows_cursor;
+    gboolean is_playing;
     guint32 picked[PICKS_COUNT]; /* Each may be NO_ID. */
 } Scene;
 
@@ -46,3 +47,6 @@ void scene_step(Scene *scene, gboolean is_forwards);
 
 /* The time around the cursor over which a load is taken. */
 double scene_load_seconds(const Scene *scene);
+
+/* With as many digits as the zoom can tell apart. */
+char *scene_format_time(const Scene *scene, double time);

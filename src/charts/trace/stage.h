@@ -69,9 +69,6 @@ Readout *stage_read_out_sums(const Stage *stage, LaneId lane);
 /* The level at `x`, and that pixel's peak if it is higher. */
 void stage_add_level(const Stage *stage, Readout *readout, const Steps *steps, double x, Measure measure);
 
-/* With as many digits as the zoom can tell apart. */
-char *stage_format_time(const Stage *stage, double time);
-
 /* As "1.24 s (38.0%)". */
 char *stage_format_part(double seconds, double whole);
 

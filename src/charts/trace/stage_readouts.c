@@ -5,17 +5,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-char *stage_format_time(const Stage *stage, double time)
-{
-    static const double told_apart_in_view = 1000;
-    static const int nanosecond_decimals = 9;
-
-    UnitScale scale = unit_scale_for(UNIT_SECONDS, stage->scene->time.to);
-    double step = viewport_span(&stage->scene->time) / told_apart_in_view / scale.size;
-    int decimals = CLAMP((int)ceil(-log10(step)), 0, nanosecond_decimals);
-    return g_strdup_printf("%'.*f %s", decimals, time / scale.size, scale.symbol);
-}
-
 char *stage_format_part(double seconds, double whole)
 {
     g_autofree char *time = unit_format(UNIT_SECONDS, seconds);
@@ -47,7 +36,7 @@ Readout *stage_read_out_lane(const Stage *stage, LaneId id, double time)
     if (lane_state_at(lane, time) == STATE_COUNT)
         return NULL;
 
-    g_autofree char *moment = stage_format_time(stage, time);
+    g_autofree char *moment = scene_format_time(stage->scene, time);
     /* Translators: "rank 3 at 1.24 s". */
     Readout *readout = readout_new(g_strdup_printf(_("%s at %s"), lane->label, moment));
 

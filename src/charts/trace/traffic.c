@@ -57,7 +57,7 @@ static Readout *read_out(Chart *chart, Point point)
     if (!box_holds(chart->plot, point))
         return NULL;
 
-    Readout *readout = readout_new(stage_format_time(&self->stage, stage_time_at(&self->stage, point.x)));
+    Readout *readout = readout_new(scene_format_time(self->stage.scene, stage_time_at(&self->stage, point.x)));
     stage_add_level(&self->stage, readout, steps_of(self), point.x, self->measure);
     return readout;
 }

@@ -119,7 +119,7 @@ static Readout *read_out(Chart *chart, Point point)
         return NULL;
 
     double time = stage_time_at(stage, point.x);
-    Readout *readout = readout_new(stage_format_time(stage, time));
+    Readout *readout = readout_new(scene_format_time(stage->scene, time));
     for (State state = 0; state < STATE_COUNT; state++)
         readout_add_coloured(readout, state_colour(state), state_title(state),
                              unit_format(UNIT_COUNT, concurrency_at(tally, state, time)));

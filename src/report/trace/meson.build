@@ -3,6 +3,7 @@ report_sources += files(
   'chrome_events.c',
   'chrome_lanes.c',
   'chrome_samples.c',
+  'display.c',
   'json.c',
   'sddf.c',
   'sddf_records.c',

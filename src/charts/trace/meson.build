@@ -1,0 +1,17 @@
+charts_sources += files(
+  'area.c',
+  'arrows.c',
+  'bands.c',
+  'concurrency.c',
+  'gantt.c',
+  'kiviat.c',
+  'matrix.c',
+  'queues.c',
+  'scene.c',
+  'spacetime.c',
+  'stage.c',
+  'stage_readouts.c',
+  'state_bars.c',
+  'traffic.c',
+  'utilization.c',
+)
