@@ -72,7 +72,7 @@ static void add_time_controls(VprofPage *page, GtkWidget *playback)
     g_signal_connect_object(drag, "drag-end", G_CALLBACK(on_drag_end), playback, G_CONNECT_SWAPPED);
     gtk_widget_add_controller(GTK_WIDGET(vprof_page_get_chart_view(page)), GTK_EVENT_CONTROLLER(drag));
 
-    GtkWidget *button = gtk_button_new_with_mnemonic(_("Only T_his"));
+    GtkWidget *button = gtk_button_new_with_mnemonic(_("_Filter to View"));
     gtk_widget_set_tooltip_text(button, _("After zooming in, filter all views and tables to the time in view"));
     g_signal_connect_object(button, "clicked", G_CALLBACK(on_filter_clicked), page, G_CONNECT_SWAPPED);
     vprof_page_add_control(page, NULL, button);

@@ -4,9 +4,9 @@
 
 static int compare_sites(gconstpointer first, gconstpointer second, gpointer data)
 {
-    const CallTally *by_site = data;
-    const CallTally *a = &by_site[*(const TraceSiteId *)first];
-    const CallTally *b = &by_site[*(const TraceSiteId *)second];
+    const TraceSiteTally *by_site = data;
+    const TraceSiteTally *a = &by_site[*(const TraceSiteId *)first];
+    const TraceSiteTally *b = &by_site[*(const TraceSiteId *)second];
     return a->seconds != b->seconds ? ORDER_DESCENDING(a->seconds, b->seconds)
                                     : ORDER_DESCENDING(a->count, b->count);
 }
@@ -15,7 +15,7 @@ GArray *trace_sites_by_time(const Tally *tally, gboolean are_regions)
 {
     GArray *sites = g_array_new(FALSE, FALSE, sizeof(TraceSiteId));
     for (TraceSiteId id = 0; id < tally->trace->sites->len; id++) {
-        const CallTally *sums = &tally->by_site[id];
+        const TraceSiteTally *sums = &tally->by_site[id];
         if (trace_site(tally->trace, id)->is_region == are_regions &&
             (sums->count > 0 || sums->seconds > 0))
             g_array_append_val(sites, id);

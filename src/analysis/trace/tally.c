@@ -49,7 +49,7 @@ static void count_calls(Counter *counter, const Lane *lane, LaneTally *sums)
 
     for (guint i = first; i < end; i++) {
         const Call *call = lane_call(lane, i);
-        CallTally *site = &tally->by_site[call->site];
+        TraceSiteTally *site = &tally->by_site[call->site];
         double idle = tally_overlap(tally, call->enter, call->ready);
         site->count++;
         site->seconds += tally_overlap(tally, call->enter, call->leave);
@@ -198,7 +198,7 @@ Tally *tally_new(const Analysis *analysis)
     const Trace *trace = tally->trace = analysis->profile->trace;
     tally->lanes = g_array_new(FALSE, FALSE, sizeof(LaneId));
     tally->by_lane = g_new0(LaneTally, trace->lanes->len);
-    tally->by_site = g_new0(CallTally, trace->sites->len);
+    tally->by_site = g_new0(TraceSiteTally, trace->sites->len);
     tally->pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
     choose_lanes(tally, analysis->filter);
     choose_range(tally, analysis);

@@ -30,7 +30,7 @@ typedef struct {
     double waiting[WAIT_KIND_COUNT]; /* The part of the idle time whose cause is known. */
     double bytes;
     guint64 tiny_sends;
-} CallTally;
+} TraceSiteTally;
 
 typedef struct {
     Address from;
@@ -52,7 +52,7 @@ typedef struct Tally {
     double to;
     GArray *lanes; /* The LaneIds that are kept. */
     LaneTally *by_lane;
-    CallTally *by_site;
+    TraceSiteTally *by_site;
     GArray *pairs; /* By sender, and then by receiver. */
     SizeClass sizes[TALLY_SIZE_CLASSES];
 

@@ -134,11 +134,6 @@ static void draw_grid(const Kiviat *self, Canvas *canvas)
         cairo_set_source_rgba(canvas->cr, dim.red, dim.green, dim.blue, 0.3);
         cairo_arc(canvas->cr, self->centre.x, self->centre.y, radius, 0, 2 * G_PI);
         cairo_stroke(canvas->cr);
-
-        g_autofree char *label = g_strdup_printf(_("%d%%"), 100 * ring / RING_COUNT);
-        if (ring % 2 == 0)
-            canvas_text(canvas, (Point){self->centre.x + 4, self->centre.y - radius + LABEL_GAP}, label,
-                        (TextStyle){SMALL_TEXT_SIZE, .is_dim = TRUE});
     }
 
     LaneId picked = self->stage.scene->picked[PICKS_LANE];
@@ -159,7 +154,7 @@ static void lay_out(Kiviat *self, Canvas *canvas)
     const Stage *stage = &self->stage;
     Box bounds = stage->chart.bounds;
     KeyEntry key[] = {{COLOUR_BUSY, state_title(STATE_BUSY)}, {COLOUR_OVERHEAD, _("With overhead")}};
-    double top = stage_draw_key(stage, canvas, key, G_N_ELEMENTS(key), _("Dashed: busy on average"));
+    double top = stage_draw_key(stage, canvas, key, G_N_ELEMENTS(key), _("Rim: 100%. Dashed: busy on average"));
 
     g_autofree char *length = unit_format(UNIT_SECONDS, scene_load_seconds(stage->scene));
     g_autofree char *moment = scene_format_time(stage->scene, stage->scene->cursor);

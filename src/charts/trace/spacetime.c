@@ -74,10 +74,12 @@ static char *describe_end(const Trace *trace, LaneId lane, Address address)
     return address != NO_ADDRESS ? g_strdup_printf("%d", address) : g_strdup("?");
 }
 
-static char *describe_call(const Trace *trace, const Call *call)
+static void add_end(Readout *readout, const char *label, const Trace *trace, const Call *call)
 {
-    return call != NULL ? trace_site_describe(trace_site(trace, call->site))
-                        : g_strdup(_("not in the trace"));
+    if (call != NULL)
+        stage_add_site(readout, label, trace_site(trace, call->site));
+    else
+        readout_add(readout, label, g_strdup(_("not in the trace")));
 }
 
 static Readout *read_out_message(const Stage *stage, MessageId id)
@@ -95,8 +97,8 @@ static Readout *read_out_message(const Stage *stage, MessageId id)
         readout_add(readout, _("Duration"), unit_format(UNIT_SECONDS, message.received - message.sent));
         readout_add(readout, _("Receiver waited"), unit_format(UNIT_SECONDS, message.waited));
     }
-    readout_add(readout, _("Sent by"), describe_call(trace, message.sending_call));
-    readout_add(readout, _("Received by"), describe_call(trace, message.receiving_call));
+    add_end(readout, _("Sent by"), trace, message.sending_call);
+    add_end(readout, _("Received by"), trace, message.receiving_call);
     return readout;
 }
 

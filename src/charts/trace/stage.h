@@ -63,6 +63,9 @@ void stage_step(Chart *chart, ChartStep direction);
 /* What the lane is doing at that time. */
 Readout *stage_read_out_lane(const Stage *stage, LaneId lane, double time);
 
+/* Its name, its caller and its line, as far as they are known. */
+void stage_add_site(Readout *readout, const char *label, const TraceSite *site);
+
 /* How its time in the whole range divides. */
 Readout *stage_read_out_sums(const Stage *stage, LaneId lane);
 

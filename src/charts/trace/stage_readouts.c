@@ -12,13 +12,18 @@ char *stage_format_part(double seconds, double whole)
     return g_strdup_printf("%s (%s)", time, share);
 }
 
+void stage_add_site(Readout *readout, const char *label, const TraceSite *site)
+{
+    readout_add(readout, label, g_strdup(site->name));
+    if (site->caller != NULL)
+        readout_add(readout, _("   in"), g_strdup(site->caller));
+    if (site->file != NULL)
+        readout_add(readout, _("   at"), site_format(&(Site){NO_ID, site->file, site->line}));
+}
+
 static void add_call(Readout *readout, const Trace *trace, const Call *call)
 {
-    const TraceSite *site = trace_site(trace, call->site);
-    readout_add(readout, _("Call"), g_strdup(site->name));
-    if (site->caller != NULL)
-        readout_add(readout, _("Made in"), trace_site_describe_place(site));
-
+    stage_add_site(readout, _("Call"), trace_site(trace, call->site));
     readout_add_coloured(readout, COLOUR_WAITING, state_title(STATE_IDLE),
                          unit_format(UNIT_SECONDS, call_idle_seconds(call)));
     readout_add_coloured(readout, COLOUR_OVERHEAD, state_title(STATE_OVERHEAD),

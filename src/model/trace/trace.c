@@ -92,7 +92,7 @@ guint32 trace_add_context(Trace *trace, guint64 key)
     return id;
 }
 
-char *trace_site_describe_place(const TraceSite *site)
+static char *describe_place(const TraceSite *site)
 {
     if (site->caller == NULL)
         return NULL;
@@ -106,7 +106,7 @@ char *trace_site_describe_place(const TraceSite *site)
 char *trace_site_describe(const TraceSite *site)
 {
     g_autofree char *name = text_shorten(site->name, LONGEST_NAME);
-    g_autofree char *place = trace_site_describe_place(site);
+    g_autofree char *place = describe_place(site);
 
     /* Translators: "MPI_Recv in solve, at cg.c:42". */
     return place != NULL ? g_strdup_printf(_("%s in %s"), name, place) : g_steal_pointer(&name);

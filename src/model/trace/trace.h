@@ -66,9 +66,6 @@ TraceSiteId trace_add_region_name(Trace *trace, const char *name);
 /* `key` is the same in all processes that share a communicator. */
 guint32 trace_add_context(Trace *trace, guint64 key);
 
-/* As "solve, at cg.c:42", or NULL if nothing is known. */
-char *trace_site_describe_place(const TraceSite *site);
-
 /* As "MPI_Recv in solve, at cg.c:42". */
 char *trace_site_describe(const TraceSite *site);
 

@@ -111,7 +111,7 @@ static const Column lane_columns[] = {
     {"busy_share", N_("Busy %"), CELL_SHARE, COLUMN_HAS_BAR, busy},
     {"overhead_share", N_("Overhead %"), CELL_SHARE, 0, overhead},
     {"idle_share", N_("Idle %"), CELL_SHARE, 0, idle},
-    {"caused_waiting", N_("Waited for"), CELL_SECONDS, 0, caused_waiting},
+    {"caused_waiting", N_("Others waited"), CELL_SECONDS, 0, caused_waiting},
     {"calls", N_("Calls"), CELL_COUNT, 0, calls},
     {"bytes_sent", N_("Sent"), CELL_BYTES, 0, bytes_sent},
     {"bytes_received", N_("Received"), CELL_BYTES, 0, bytes_received},

@@ -40,7 +40,7 @@ static const Column columns[] = {
     {"to", N_("To"), CELL_IDENTIFIER, 0, receiver},
     {"count", N_("Messages"), CELL_COUNT, 0, count},
     {"bytes", N_("Data"), CELL_BYTES, 0, bytes},
-    {"waiting", N_("Waited"), CELL_SECONDS, 0, waiting},
+    {"waiting", N_("Waiting"), CELL_SECONDS, 0, waiting},
     {0},
 };
 

@@ -11,7 +11,7 @@ static const TraceSite *site_of(const Table *table, ItemId item)
     return trace_site(table_tally(table)->trace, item);
 }
 
-static const CallTally *sums_of(const Table *table, ItemId item)
+static const TraceSiteTally *sums_of(const Table *table, ItemId item)
 {
     return &table_tally(table)->by_site[item];
 }

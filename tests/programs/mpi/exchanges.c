@@ -256,7 +256,7 @@ static void receive_late(void)
 /* More than the tracer's buffer holds. */
 static void chatter(void)
 {
-    for (int i = 0; i < 100000; i++)
+    for (int i = 0; i < 200000; i++)
         swap(MPI_COMM_SELF, 0, 8);
 }
 
