@@ -38,6 +38,7 @@ analysis_sources = files(
   'regions.c',
   'routine_patterns.c',
   'span.c',
+  'stack_estimate.c',
   'threshold_check.c',
   'timeline.c',
   'trust.c',

@@ -51,6 +51,10 @@ typedef enum {
     CAPTURE_RECORD_REGION_THREAD = 22,
     CAPTURE_RECORD_SPAN = 23,
     CAPTURE_RECORD_SPAN_COUNT = 24,
+
+    /* Only in the files of a bundle. */
+    CAPTURE_RECORD_SHARED_FRAMES = 48,
+    CAPTURE_RECORD_SUMS = 49,
 } CaptureRecordType;
 
 /* Module ids that no module record defines. */

@@ -39,6 +39,7 @@ static void test_includes_point_up_the_layers(void)
         {"command", "model|analysis|load|report|command"},
         {"vmon", "capture|events|model|command|vmon"},
         {"cprof", "model|analysis|load|report|command|cprof"},
+        {"merge", "capture|model|formats|load|command|merge"},
         {"vprof", "model|analysis|load|tables|charts|report|command|vprof"},
     };
 
