@@ -14,8 +14,8 @@ static gboolean on_cursor(const char *option, const char *text, gpointer data, G
     options->has_cursor = TRUE;
 
     return (end != text && *end == '\0' && isfinite(options->cursor) && options->cursor >= 0) ||
-           vprof_fail(error, VPROF_ERROR_USAGE, _("%s takes seconds since the start, as 1.5, not '%s'"),
-                      option, text);
+           vprof_fail(error, VPROF_ERROR_USAGE,
+                      _("%s takes seconds since the start, as 1.5, not '%s'"), option, text);
 }
 
 static gboolean on_measure(const char *option, const char *text, gpointer data, GError **error)
@@ -32,7 +32,8 @@ static gboolean on_measure(const char *option, const char *text, gpointer data, 
 GOptionGroup *trace_options_new_group(SceneOptions *options)
 {
     const GOptionEntry entries[] = {
-        {"cursor", 0, 0, G_OPTION_ARG_CALLBACK, on_cursor, N_("Put the time cursor here"), N_("SECONDS")},
+        {"cursor", 0, 0, G_OPTION_ARG_CALLBACK, on_cursor, N_("Put the time cursor here"),
+         N_("SECONDS")},
         {"critical-path", 0, 0, G_OPTION_ARG_NONE, &options->shows_critical_path,
          N_("Show the critical path in spacetime")},
         {"user-regions", 0, 0, G_OPTION_ARG_NONE, &options->shows_regions,
@@ -42,8 +43,9 @@ GOptionGroup *trace_options_new_group(SceneOptions *options)
         {0},
     };
 
-    GOptionGroup *group = g_option_group_new("messages", N_("Message traces:"),
-                                             N_("Show the options for message traces"), options, NULL);
+    GOptionGroup *group =
+        g_option_group_new("messages", N_("Message traces:"),
+                           N_("Show the options for message traces"), options, NULL);
     g_option_group_add_entries(group, entries);
     g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
     return group;

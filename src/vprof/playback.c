@@ -29,7 +29,8 @@ static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer unused
     double passed = self->latest_tick != 0 ? (double)(now - self->latest_tick) / G_USEC_PER_SEC : 0;
     self->latest_tick = now;
 
-    scene_move_cursor(scene, scene->cursor + viewport_span(&scene->time) * passed / SECONDS_TO_CROSS_VIEW);
+    scene_move_cursor(scene,
+                      scene->cursor + viewport_span(&scene->time) * passed / SECONDS_TO_CROSS_VIEW);
     scene->is_playing = scene->cursor < scene->tally->to;
     vprof_playback_follow(self);
     return G_SOURCE_CONTINUE;
@@ -49,7 +50,8 @@ static void set_ticking(VprofPlayback *self, gboolean ticks)
 static void show_play_button(VprofPlayback *self)
 {
     gboolean is_playing = self->scene->is_playing;
-    const char *icon = is_playing ? "media-playback-pause-symbolic" : "media-playback-start-symbolic";
+    const char *icon =
+        is_playing ? "media-playback-pause-symbolic" : "media-playback-start-symbolic";
     const char *name = is_playing ? _("Pause") : _("Play");
 
     /* Setting an icon replaces the button's child, and with it a click that has begun. */
@@ -66,7 +68,8 @@ void vprof_playback_follow(VprofPlayback *self)
     double elapsed = tally_elapsed(scene->tally);
     g_autofree char *time = scene_format_time(scene, scene->cursor);
 
-    gtk_range_set_value(self->slider, elapsed > 0 ? (scene->cursor - scene->tally->from) / elapsed : 0);
+    gtk_range_set_value(self->slider,
+                        elapsed > 0 ? (scene->cursor - scene->tally->from) / elapsed : 0);
     gtk_label_set_text(self->time, time);
     show_play_button(self);
     set_ticking(self, scene->is_playing && gtk_widget_get_mapped(GTK_WIDGET(self)));
@@ -75,7 +78,8 @@ void vprof_playback_follow(VprofPlayback *self)
 
 static gboolean on_slid(VprofPlayback *self, GtkScrollType how, double part)
 {
-    scene_move_cursor(self->scene, self->scene->tally->from + part * tally_elapsed(self->scene->tally));
+    scene_move_cursor(self->scene,
+                      self->scene->tally->from + part * tally_elapsed(self->scene->tally));
     vprof_playback_follow(self);
     return GDK_EVENT_STOP;
 }

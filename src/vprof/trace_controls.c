@@ -70,11 +70,14 @@ static void add_time_controls(VprofPage *page, GtkWidget *playback)
 {
     GtkGesture *drag = gtk_gesture_drag_new();
     g_signal_connect_object(drag, "drag-end", G_CALLBACK(on_drag_end), playback, G_CONNECT_SWAPPED);
-    gtk_widget_add_controller(GTK_WIDGET(vprof_page_get_chart_view(page)), GTK_EVENT_CONTROLLER(drag));
+    gtk_widget_add_controller(GTK_WIDGET(vprof_page_get_chart_view(page)),
+                              GTK_EVENT_CONTROLLER(drag));
 
     GtkWidget *button = gtk_button_new_with_mnemonic(_("_Filter to View"));
-    gtk_widget_set_tooltip_text(button, _("After zooming in, filter all views and tables to the time in view"));
-    g_signal_connect_object(button, "clicked", G_CALLBACK(on_filter_clicked), page, G_CONNECT_SWAPPED);
+    gtk_widget_set_tooltip_text(
+        button, _("After zooming in, filter all views and tables to the time in view"));
+    g_signal_connect_object(button, "clicked", G_CALLBACK(on_filter_clicked), page,
+                            G_CONNECT_SWAPPED);
     vprof_page_add_control(page, NULL, button);
 }
 
@@ -98,8 +101,8 @@ static void on_path_toggled(VprofPage *page, GtkCheckButton *button)
 void trace_controls_add_spacetime(VprofPage *page, const ViewOptions *options)
 {
     trace_controls_add(page, options);
-    GtkWidget *path = controls_add_switch(page, _("_Critical Path"), options->scene.shows_critical_path,
-                                          on_path_toggled);
+    GtkWidget *path = controls_add_switch(page, _("_Critical Path"),
+                                          options->scene.shows_critical_path, on_path_toggled);
     gtk_widget_set_tooltip_text(path, _("The work that decided when the run ended"));
 }
 
@@ -110,15 +113,18 @@ static void on_regions_toggled(VprofPage *page, GtkCheckButton *button)
 
     chart->selected = NO_ID;
     gantt_show_regions(chart, shows);
-    vprof_page_replace_table(page, (shows ? trace_regions_table_new : calls_table_new)(chart->analysis));
+    vprof_page_replace_table(
+        page, (shows ? trace_regions_table_new : trace_calls_table_new)(chart->analysis));
     vprof_page_redraw(page);
 }
 
 void trace_controls_add_gantt(VprofPage *page, const ViewOptions *options)
 {
     trace_controls_add(page, options);
-    GtkWidget *regions = controls_add_switch(page, _("Re_gions"), options->scene.shows_regions, on_regions_toggled);
-    gtk_widget_set_tooltip_text(regions, _("Colour the busy time by the program's regions or routines"));
+    GtkWidget *regions =
+        controls_add_switch(page, _("Re_gions"), options->scene.shows_regions, on_regions_toggled);
+    gtk_widget_set_tooltip_text(regions,
+                                _("Colour the busy time by the program's regions or routines"));
 }
 
 static void add_measures(VprofPage *page, Measure last, Measure chosen,

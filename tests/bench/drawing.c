@@ -38,7 +38,8 @@ static double time_drawing(Chart *chart, Canvas *canvas)
 static double time_slowest_zoom(Chart *chart, Canvas *canvas)
 {
     double slowest = time_drawing(chart, canvas);
-    while (chart->viewport != NULL && viewport_span(chart->viewport) > 2 * chart->viewport->narrowest) {
+    while (chart->viewport != NULL &&
+           viewport_span(chart->viewport) > 2 * chart->viewport->narrowest) {
         chart_zoom(chart, ZOOM_STEP);
         slowest = fmax(slowest, time_drawing(chart, canvas));
     }
@@ -48,9 +49,9 @@ static double time_slowest_zoom(Chart *chart, Canvas *canvas)
 
 static void measure(const View *view, const Analysis *analysis, Canvas *canvas)
 {
-    ViewOptions options = {MEDIUM_WINDOW, .scene = {.has_cursor = TRUE,
-                                                    .cursor = analysis->to / 2,
-                                                    .shows_critical_path = TRUE}};
+    ViewOptions options = {
+        MEDIUM_WINDOW,
+        .scene = {.has_cursor = TRUE, .cursor = analysis->to / 2, .shows_critical_path = TRUE}};
     double start = cpu_milliseconds();
     g_autoptr(Document) document = view_make_document(view, analysis, &options);
     double making = cpu_milliseconds() - start;

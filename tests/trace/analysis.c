@@ -45,7 +45,8 @@ static void test_states_and_efficiency(void)
     /* Rank 2 waits longest, and for rank 1, which is only the messenger. */
     JsonObject *finding = report_finding(report, "late-sender");
     g_assert_cmpfloat(row_number(finding, "rank"), ==, 0);
-    assert_contains(row_text(finding, "text"), "11.5 s (38.3% of the time): they hold up rank 2 and 1 other");
+    assert_contains(row_text(finding, "text"),
+                    "11.5 s (38.3% of the time): they hold up rank 2 and 1 other");
 }
 
 static void test_filters(void)
@@ -100,7 +101,8 @@ static void test_unmatched_messages_are_counted_and_listed(void)
     assert_contains(report_warning(report, "unmatched-sends"), "2 messages");
     assert_contains(report_warning(report, "unmatched-receives"), "1 message");
 
-    g_autofree char *list = shell_output("cprof --view spacetime lossy.trf | grep -c '<unmatched>'");
+    g_autofree char *list =
+        shell_output("cprof --view spacetime lossy.trf | grep -c '<unmatched>'");
     g_assert_cmpstr(list, ==, "3\n");
 }
 
@@ -119,8 +121,12 @@ static void assert_causal(const Trace *trace)
         const Gathering *barrier = trace_gathering(trace, i);
         g_assert_cmpuint(barrier->member_count, ==, trace->lanes->len);
         for (guint a = 0; a < barrier->member_count * barrier->member_count; a++)
-            g_assert_cmpfloat(gathering_entry(trace, trace_member(trace, barrier, a / barrier->member_count))->enter, <=,
-                              gathering_exit(trace, trace_member(trace, barrier, a % barrier->member_count))->leave);
+            g_assert_cmpfloat(
+                gathering_entry(trace, trace_member(trace, barrier, a / barrier->member_count))
+                    ->enter,
+                <=,
+                gathering_exit(trace, trace_member(trace, barrier, a % barrier->member_count))
+                    ->leave);
     }
 }
 
@@ -143,7 +149,8 @@ static void test_a_clock_that_is_five_seconds_off_is_corrected(void)
             assert_near(trace_lane(run->trace, id)->clock_shift, id == wrong ? -error : 0, 2e-5);
         assert_near(run->tally->seconds.of[STATE_IDLE], right->tally->seconds.of[STATE_IDLE], 1e-3);
 
-        g_autofree char *said = g_strdup_printf("rank %u was 5.00 s %s", wrong, error > 0 ? "ahead" : "behind");
+        g_autofree char *said =
+            g_strdup_printf("rank %u was 5.00 s %s", wrong, error > 0 ? "ahead" : "behind");
         g_assert_cmpuint(run->profile->warnings->len, ==, 1);
         assert_contains(profile_warning(run->profile, 0)->text, said);
     }
@@ -184,7 +191,8 @@ static void test_clocks_that_drift_leave_no_message_early(void)
     assert_contains(report_warning(report, "clock-drift"), "different rates");
 }
 
-static void check_indexes_at(const Loaded *run, const Steps *traffic, const Flights *flights, double time)
+static void check_indexes_at(const Loaded *run, const Steps *traffic, const Flights *flights,
+                             double time)
 {
     guint in_flight = 0;
     guint peak_since = 0;
@@ -217,7 +225,8 @@ static void test_indexes_agree_with_plain_counting(void)
     Flights *flights = flights_new(run->tally);
 
     for (int i = 0; i < 200; i++)
-        check_indexes_at(run, traffic->pdata[0], flights, g_rand_double_range(random, 0, run->tally->to));
+        check_indexes_at(run, traffic->pdata[0], flights,
+                         g_rand_double_range(random, 0, run->tally->to));
     flights_free(flights);
 
     g_autoptr(GArray) seconds = concurrency_measure(run->tally);

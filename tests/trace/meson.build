@@ -3,7 +3,7 @@ trace_support = declare_dependency(
   dependencies: support,
 )
 
-foreach name : ['analysis', 'readers']
+foreach name : ['analysis', 'displays', 'readers']
   program = executable('trace-' + name, name + '.c', dependencies: trace_support)
   test('trace/' + name, program, kwargs: every_test)
 endforeach
@@ -24,6 +24,11 @@ if not is_sanitized
       kwargs: every_test,
     )
   endforeach
+endif
+
+if has_gui
+  program = executable('trace-window', 'window.c', link_with: driver, dependencies: [gui, support])
+  test('trace/window', find_program('../vprof/headless'), args: program, kwargs: every_test)
 endif
 
 executable('drawing', '../bench/drawing.c', dependencies: support)

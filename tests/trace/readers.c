@@ -10,11 +10,13 @@ static Report *report_of_outside(const char *path)
 
 static void assert_reads_back_the_same(const char *arguments)
 {
-    shell_ok("cprof --format sddf %s > once.sddf && cprof --format sddf once.sddf | cmp - once.sddf &&"
-             " for view in spacetime gantt utilization matrix traffic queues; do"
-             "   cmp <(cprof --format csv --view $view %s) <(cprof --format csv --view $view once.sddf) || exit;"
-             " done",
-             arguments, arguments);
+    shell_ok(
+        "cprof --format sddf %s > once.sddf && cprof --format sddf once.sddf | cmp - once.sddf &&"
+        " for view in spacetime gantt utilization matrix traffic queues; do"
+        "   cmp <(cprof --format csv --view $view %s) <(cprof --format csv --view $view once.sddf) "
+        "|| exit;"
+        " done",
+        arguments, arguments);
 }
 
 static void test_other_programs_files_give_their_known_values(void)
@@ -62,8 +64,8 @@ static void test_pvm_names_tasks_and_counts_calls(void)
     g_assert_nonnull(report_find(report, "processes", "command", "slave1"));
 
     g_autofree char *calls = shell_output("cprof --view gantt --format csv '%s'", totals);
-    assert_contains(calls, "pvm_recv,9,");
-    assert_contains(calls, "pvm_exit,4,");
+    assert_contains(calls, "pvm_recv,,,9,");
+    assert_contains(calls, "pvm_exit,,,4,");
 
     g_autofree char *quoted = g_shell_quote(full);
     assert_reads_back_the_same(quoted);
@@ -86,7 +88,8 @@ static void assert_states(Report *report, guint lane, double overhead, double id
     assert_near(row_number(report_row(report, "lanes", lane), "idle_seconds"), idle, 1e-9);
 }
 
-/* It has a broadcast, a multicast to the sender itself, a poll in vain and a receive of wildcards. */
+/* It has a broadcast, a multicast to the sender itself, a poll in vain and a receive of wildcards.
+ */
 static void test_xpvm(void)
 {
     g_autoptr(Report) report = report_of(SEEDS "xpvm.sddf");
@@ -107,7 +110,7 @@ static void test_paragraph_vocabulary(void)
 
     g_autofree char *regions =
         shell_output("cprof --view gantt --user-regions --format csv " SEEDS "paragraph.sddf");
-    assert_contains(regions, "task 7,1,0.5,");
+    assert_contains(regions, "task 7,,1,0.5,");
 }
 
 static void test_old_picl(void)
@@ -142,15 +145,22 @@ static void test_new_picl(void)
 static void test_files_as_people_save_them_read_the_same(void)
 {
     static const char *const changes[] = {
-        "sed 's/$/\\r/'", "tr '\\n' '\\r'", "sed G", "sed 's/ /\\t /g; s/\\t \\([a-z]\\)/ \\1/g'",
-        "sed '1s/^/\\xef\\xbb\\xbf/'", "sed '1i Run of Tuesday'", "head -c -1", "tr a-z A-Z",
+        "sed 's/$/\\r/'",
+        "tr '\\n' '\\r'",
+        "sed G",
+        "sed 's/ /\\t /g; s/\\t \\([a-z]\\)/ \\1/g'",
+        "sed '1s/^/\\xef\\xbb\\xbf/'",
+        "sed '1i Run of Tuesday'",
+        "head -c -1",
+        "tr a-z A-Z",
     };
     static const char *const names[] = {"picl-old.trf", "picl-new.trf", "paragraph.sddf"};
 
     for (gsize n = 0; n < G_N_ELEMENTS(names); n++) {
         shell_ok("cprof --view utilization --format csv " SEEDS "%s > clean", names[n]);
         for (gsize c = 0; c < G_N_ELEMENTS(changes); c++)
-            shell_ok("%s < " SEEDS "%s > saved && cprof --view utilization --format csv saved 2>&1 | cmp - clean",
+            shell_ok("%s < " SEEDS
+                     "%s > saved && cprof --view utilization --format csv saved 2>&1 | cmp - clean",
                      changes[c], names[n]);
     }
 }
@@ -167,15 +177,17 @@ static void test_damage_is_told_with_file_line_and_cause(void)
         {"picl-new.trf", "9s/0.100/1e15/", "bad:9: the record's time is out of range"},
         {"picl-new.trf", "9s/.*/4 0 100 0 1 5 64/", "bad:9: the old and the new format"},
         {"picl-old.trf", "7s/ 64//", "bad:7: the record has too few values"},
-        {"paragraph.sddf", "$s/1.0,/1.0/", "bad:72: expected ',', but found '1'"},
-        {"paragraph.sddf", "$s/, 1 / /", "bad:72: the record ends before its field \"node\""},
-        {"paragraph.sddf", "$s/, 1 /, 1, 2 /", "bad:72: the record has more values"},
-        {"paragraph.sddf", "$s/stop/halt/", "bad:72: no descriptor named \"monitor halt\""},
-        {"paragraph.sddf", "$s/stop\"/stop/", "bad:72: a text has no closing quote"},
-        {"paragraph.sddf", "s/dest node/target/", "bad:66: the descriptor \"nx send\" lacks the field"},
+        {"paragraph.sddf", "$s/1.0,/1.0/", "bad:73: expected ',', but found '1'"},
+        {"paragraph.sddf", "$s/, 1 / /", "bad:73: the record ends before its field \"node\""},
+        {"paragraph.sddf", "$s/, 1 /, 1, 2 /", "bad:73: the record has more values"},
+        {"paragraph.sddf", "$s/stop/halt/", "bad:73: no descriptor named \"monitor halt\""},
+        {"paragraph.sddf", "$s/stop\"/stop/", "bad:73: a text has no closing quote"},
+        {"paragraph.sddf", "s/dest node/target/",
+         "bad:67: the descriptor \"nx send\" lacks the field"},
         {"paragraph.sddf", "4s/;//", "bad:5: expected ';', but found 'int'"},
         {"paragraph.sddf", "1s/A/B/", "bad: this is binary SDDF"},
-        {"xpvm.sddf", "s/\\[2\\] { 262145/[9999999999] { 262145/", "is given as 9999999999, but is 2"},
+        {"xpvm.sddf", "s/\\[2\\] { 262145/[9999999999] { 262145/",
+         "is given as 9999999999, but is 2"},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -187,7 +199,8 @@ static void test_damage_is_told_with_file_line_and_cause(void)
 
 static void test_a_file_that_is_cut_off_loads_up_to_the_cut(void)
 {
-    shell_ok("head -c -250 " SEEDS "xpvm.sddf > cut.sddf; head -n 11 " SEEDS "picl-old.trf | head -c -5 > cut.trf");
+    shell_ok("head -c -250 " SEEDS "xpvm.sddf > cut.sddf; head -n 11 " SEEDS
+             "picl-old.trf | head -c -5 > cut.trf");
 
     g_autoptr(Report) sddf = report_of("cut.sddf");
     assert_pairs(sddf, "262145>262146 2 120");
@@ -224,7 +237,8 @@ static void test_a_time_range_is_written_with_whole_messages(void)
     write_random_trace("random.trf", 2, 3, (double[]){0, 0, 0}, (double[]){1, 1, 1});
     shell_ok("cprof --format sddf --time 0.05:0.1 random.trf > part.sddf &&"
              " list() { cprof --view spacetime --format csv $1 | cut -d, -f1-6 | sort; } &&"
-             " [[ $(list part.sddf | wc -l) -gt 50 && -z $(comm -23 <(list part.sddf) <(list random.trf)) ]]");
+             " [[ $(list part.sddf | wc -l) -gt 50 && -z $(comm -23 <(list part.sddf) <(list "
+             "random.trf)) ]]");
 
     g_autoptr(Report) report = report_of("part.sddf");
     report_assert_no_warnings(report);

@@ -35,10 +35,12 @@ static void test_the_ring_is_the_same_in_c_and_in_each_fortran_binding(void)
     assert_pairs(in_c, RING_PAIRS);
 
     for (gsize i = 0; i < G_N_ELEMENTS(bindings); i++) {
-        shell_ok("mpif90.%s -g -O1 -w -D%s \"$VPROF_SOURCE\"/tests/programs/mpi/ring.F90 -o ring", family, bindings[i]);
+        shell_ok("mpif90.%s -g -O1 -w -D%s \"$VPROF_SOURCE\"/tests/programs/mpi/ring.F90 -o ring",
+                 family, bindings[i]);
         g_autoptr(Report) report = trace_command("./ring");
         assert_pairs(report, RING_PAIRS);
-        g_assert_cmpfloat(report_trace_number(report, "calls"), ==, report_trace_number(in_c, "calls"));
+        g_assert_cmpfloat(report_trace_number(report, "calls"), ==,
+                          report_trace_number(in_c, "calls"));
 
         g_autofree char *calls = shell_output("cprof --view gantt --format csv run");
         assert_contains(calls, "ring.F90:35,20,");
@@ -51,9 +53,10 @@ static void test_every_kind_of_call(void)
     g_autoptr(Report) report = trace_scenario("every-call");
     assert_pairs(report, "0>1 56 672255, 1>2 56 672255, 2>3 56 672255, 3>0 56 672255");
     g_assert_cmpuint(report_count(report, "lanes"), ==, 4);
-    shell_ok("cprof --format sddf run > once.sddf && cprof --format sddf once.sddf | cmp - once.sddf &&"
-             " list() { cprof --view spacetime --format csv $1 | cut -d, -f2-5,8-; } &&"
-             " cmp <(list run) <(list once.sddf)");
+    shell_ok(
+        "cprof --format sddf run > once.sddf && cprof --format sddf once.sddf | cmp - once.sddf &&"
+        " list() { cprof --view spacetime --format csv $1 | cut -d, -f2-5,8-; } &&"
+        " cmp <(list run) <(list once.sddf)");
 }
 
 static void test_ranks_of_any_communicator_are_world_ranks(void)
@@ -63,7 +66,8 @@ static void test_ranks_of_any_communicator_are_world_ranks(void)
                          "2>0 1 1, 2>2 1 16, 2>3 1 2, 3>1 1 1, 3>2 1 2, 3>3 1 16");
 
     /* They were sent in the other order. */
-    g_autofree char *sizes = shell_output("cprof --view spacetime --format csv run | awk -F, '$2 == 0 && $3 == 3 {print $5}'");
+    g_autofree char *sizes = shell_output(
+        "cprof --view spacetime --format csv run | awk -F, '$2 == 0 && $3 == 3 {print $5}'");
     g_assert_cmpstr(sizes, ==, "4\n8\n");
 }
 
@@ -80,11 +84,13 @@ static void test_collectives(void)
     assert_pairs(report, "");
     assert_blamed(report, "collective-wait", 2, "in MPI_Wait in collectives, at exchanges.c:");
 
-    g_autofree char *bytes = shell_output(
-        "cprof --view gantt --format csv run | awk -F, 'NR > 1 && $NF {printf \"%%s=%%s\\n\", $1, $NF}' | sort | xargs");
-    g_assert_cmpstr(bytes, ==,
-                    "MPI_Allgather=32 MPI_Alltoall=192 MPI_Alltoallv=64 MPI_Bcast=160 MPI_Gather=12 "
-                    "MPI_Iallreduce=16 MPI_Scatterv=12\n");
+    g_autofree char *bytes =
+        shell_output("cprof --view gantt --format csv run | awk -F, 'NR > 1 && $NF {printf "
+                     "\"%%s=%%s\\n\", $1, $NF}' | sort | xargs");
+    g_assert_cmpstr(
+        bytes, ==,
+        "MPI_Allgather=32 MPI_Alltoall=192 MPI_Alltoallv=64 MPI_Bcast=160 MPI_Gather=12 "
+        "MPI_Iallreduce=16 MPI_Scatterv=12\n");
 }
 
 static void test_planted_lateness_is_found(void)
@@ -100,8 +106,10 @@ static void test_planted_lateness_is_found(void)
 static void test_many_calls_and_threads_lose_nothing(void)
 {
     g_autoptr(Report) chatter = trace_scenario("chatter");
-    assert_pairs(chatter, "0>0 200000 1600000, 1>1 200000 1600000, 2>2 200000 1600000, 3>3 200000 1600000");
-    assert_contains(row_text(report_finding(chatter, "tiny-messages"), "text"), "MPI_Sendrecv in swap");
+    assert_pairs(chatter,
+                 "0>0 200000 1600000, 1>1 200000 1600000, 2>2 200000 1600000, 3>3 200000 1600000");
+    assert_contains(row_text(report_finding(chatter, "tiny-messages"), "text"),
+                    "MPI_Sendrecv in swap");
 
     g_autoptr(Report) threads = trace_scenario("threads");
     assert_pairs(threads, "0>0 600 600, 1>1 600 600, 2>2 600 600, 3>3 600 600");
@@ -110,7 +118,8 @@ static void test_many_calls_and_threads_lose_nothing(void)
 
 static void test_vmon_around_the_launcher_and_two_jobs(void)
 {
-    shell_ok("vmon --messages -o run bash -c 'for job in 1 2; do %s -np 4 exchanges-%s ring; done'", launcher, family);
+    shell_ok("vmon --messages -o run bash -c 'for job in 1 2; do %s -np 4 exchanges-%s ring; done'",
+             launcher, family);
     g_autoptr(Report) report = report_of("run");
     assert_pairs(report, "0>1 20 8240, 1>2 20 8240, 2>3 20 8240, 3>0 20 8240");
     assert_all_matched(report);
@@ -119,7 +128,8 @@ static void test_vmon_around_the_launcher_and_two_jobs(void)
 
 static void test_some_ranks_may_run_untraced(void)
 {
-    shell_ok("%s -np 2 vmon --messages -o run exchanges-%s communicators : -np 2 exchanges-%s communicators",
+    shell_ok("%s -np 2 vmon --messages -o run exchanges-%s communicators : -np 2 exchanges-%s "
+             "communicators",
              launcher, family, family);
     g_autoptr(Report) report = report_of("run");
     assert_pairs(report, "0>0 1 16, 0>1 1 2, 1>0 1 2, 1>1 1 16, 2>0 1 1, 3>1 1 1");
@@ -128,7 +138,8 @@ static void test_some_ranks_may_run_untraced(void)
 
 static void test_a_deadlock_shows_where_each_rank_is(void)
 {
-    g_autoptr(Outcome) outcome = shell("%s -np 4 vmon --messages -o run exchanges-%s deadlock", launcher, family);
+    g_autoptr(Outcome) outcome =
+        shell("%s -np 4 vmon --messages -o run exchanges-%s deadlock", launcher, family);
     g_assert_cmpint(outcome->status, !=, 0);
 
     g_autoptr(Report) report = report_of("run");
@@ -178,7 +189,8 @@ static void test_the_examples_show_what_was_planted(void)
     g_autoptr(Report) cg = trace_command("cg-openmpi");
     assert_pairs(cg, "0>1 100 960000, 1>0 100 960000, 1>2 100 960000, 2>1 100 960000, "
                      "2>3 100 960000, 3>2 100 960000");
-    assert_contains(row_text(report_finding(cg, "collective-wait"), "text"), "MPI_Allreduce in dot");
+    assert_contains(row_text(report_finding(cg, "collective-wait"), "text"),
+                    "MPI_Allreduce in dot");
 }
 
 /* In a plugin, MPI is not among the libraries that the program starts with. */
@@ -188,7 +200,8 @@ static void test_mpi_that_comes_with_a_plugin(void)
                          "int main(int c, char **v) { void *p = dlopen(\"./plugin.so\", RTLD_NOW);"
                          " return ((int (*)(int, char **))dlsym(p, \"main\"))(c, v); }");
     shell_ok("cc host.c -o host -ldl && mpicc.%s -w -shared -fPIC -I\"$VPROF_SOURCE\"/tests"
-             " \"$VPROF_SOURCE\"/tests/programs/mpi/exchanges.c -o plugin.so", family);
+             " \"$VPROF_SOURCE\"/tests/programs/mpi/exchanges.c -o plugin.so",
+             family);
     g_autoptr(Report) report = trace_command("./host ring");
     assert_pairs(report, RING_PAIRS);
 }
@@ -197,7 +210,8 @@ static void test_another_mpi_gets_a_message_and_runs(void)
 {
     shell_ok("mkdir vmon collect && cp \"$VPROF_BUILD\"/src/vmon/vmon vmon &&"
              " cp \"$VPROF_BUILD\"/src/collect/libvmon{,-mpi}.so collect");
-    g_autoptr(Outcome) unbuilt = shell("%s -np 4 vmon/vmon --messages -o run exchanges-%s every-call", launcher, family);
+    g_autoptr(Outcome) unbuilt =
+        shell("%s -np 4 vmon/vmon --messages -o run exchanges-%s every-call", launcher, family);
     g_assert_cmpint(unbuilt->status, ==, 0);
     assert_contains(unbuilt->errors, "needs a VProf that was built against");
 
@@ -205,8 +219,9 @@ static void test_another_mpi_gets_a_message_and_runs(void)
                            "int MPI_Barrier(int comm) { return comm; }");
     write_file("user.c", "int MPI_Init(int *, char ***), MPI_Barrier(int);\n"
                          "int main(void) { return MPI_Init(0, 0) + MPI_Barrier(42); }");
-    g_autoptr(Outcome) unknown = shell("cc -shared -fPIC serial.c -o libserial.so && cc user.c ./libserial.so -o user &&"
-                                       " vmon --messages -o other ./user");
+    g_autoptr(Outcome) unknown =
+        shell("cc -shared -fPIC serial.c -o libserial.so && cc user.c ./libserial.so -o user &&"
+              " vmon --messages -o other ./user");
     g_assert_cmpint(unknown->status, ==, 42);
     assert_contains(unknown->errors, "libserial.so) is neither Open MPI nor of the MPICH family");
 

@@ -17,8 +17,9 @@ void assert_pairs(Report *report, const char *expected)
     g_autoptr(GString) pairs = g_string_new(NULL);
     for (guint i = 0; i < report_count(report, "messages"); i++) {
         JsonObject *row = report_row(report, "messages", i);
-        g_string_append_printf(pairs, "%s%.0f>%.0f %.0f %.0f", i > 0 ? ", " : "", row_number(row, "from"),
-                               row_number(row, "to"), row_number(row, "count"), row_number(row, "bytes"));
+        g_string_append_printf(pairs, "%s%.0f>%.0f %.0f %.0f", i > 0 ? ", " : "",
+                               row_number(row, "from"), row_number(row, "to"),
+                               row_number(row, "count"), row_number(row, "bytes"));
     }
     g_assert_cmpstr(pairs->str, ==, expected);
 }
@@ -85,12 +86,14 @@ void picl_receive(GString *text, int rank, double enter, double leave, int peer,
 
 void picl_barrier(GString *text, int rank, double enter, double leave)
 {
-    g_string_append_printf(text, "-3 -402 %.9f %d 0 0\n-4 -402 %.9f %d 0 0\n", enter, rank, leave, rank);
+    g_string_append_printf(text, "-3 -402 %.9f %d 0 0\n-4 -402 %.9f %d 0 0\n", enter, rank, leave,
+                           rank);
 }
 
 void picl_life(GString *text, int rank, double begin, double end)
 {
-    g_string_append_printf(text, "-3 -901 %.9f %d 0 0\n-4 -901 %.9f %d 0 0\n", begin, rank, end, rank);
+    g_string_append_printf(text, "-3 -901 %.9f %d 0 0\n-4 -901 %.9f %d 0 0\n", begin, rank, end,
+                           rank);
 }
 
 void write_random_trace(const char *path, guint32 seed, int rank_count, const double *offsets,

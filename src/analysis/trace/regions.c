@@ -24,7 +24,8 @@ GArray *trace_sites_by_time(const Tally *tally, gboolean are_regions)
     return sites;
 }
 
-/* A routine whose time is mostly its callees' has no colour elsewhere, and gets one that is free. */
+/* A routine whose time is mostly its callees' has no colour elsewhere, and gets one that is free.
+ */
 TraceRegions *trace_regions_new(const Analysis *analysis)
 {
     const Trace *trace = analysis->tally->trace;
@@ -38,7 +39,8 @@ TraceRegions *trace_regions_new(const Analysis *analysis)
     for (guint i = 0; i < coloured_count; i++) {
         TraceSiteId id = g_array_index(regions.sites, TraceSiteId, i);
         FunctionId function = trace_site(trace, id)->function;
-        ColourIndex colour = function != NO_ID ? analysis_function_colour(analysis, function) : COLOUR_OTHER;
+        ColourIndex colour =
+            function != NO_ID ? analysis_function_colour(analysis, function) : COLOUR_OTHER;
         if (colour >= 0) {
             regions.colours[id] = colour;
             is_taken[colour] = TRUE;

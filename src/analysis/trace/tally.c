@@ -268,7 +268,7 @@ double tally_share(const Tally *tally, LaneId lane, State state)
 {
     const Lane *life = trace_lane(tally->trace, lane);
     double seconds = tally_overlap(tally, life->begin, life->end);
-    return seconds > 0 ? tally->by_lane[lane].seconds.of[state] / seconds : 0;
+    return seconds > 0 ? fmin(tally->by_lane[lane].seconds.of[state] / seconds, 1) : 0;
 }
 
 StateSeconds tally_load(const Tally *tally, LaneId lane, double time, double length)

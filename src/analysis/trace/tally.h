@@ -85,7 +85,8 @@ Efficiency tally_efficiency(const Tally *tally);
 /* The share of a lane's life, within the range, that it spent in the state. */
 double tally_share(const Tally *tally, LaneId lane, State state);
 
-/* The shares of the states in a stretch of this length around a moment, as far as the range goes. */
+/* The shares of the states in a stretch of this length around a moment, as far as the range goes.
+ */
 StateSeconds tally_load(const Tally *tally, LaneId lane, double time, double length);
 
 /* NO_ID if there is none. */

@@ -2,8 +2,10 @@
 
 #include <math.h>
 
-/* As upright strips on whole pixels: cairo takes far longer over one outline with so many corners. */
-void area_fill(Canvas *canvas, Box plot, const double *values, guint count, double top, Colour colour)
+/* As upright strips on whole pixels: cairo takes far longer over one outline with so many corners.
+ */
+void area_fill(Canvas *canvas, Box plot, const double *values, guint count, double top,
+               Colour colour)
 {
     canvas_set_colour(canvas, colour);
 
@@ -15,7 +17,8 @@ void area_fill(Canvas *canvas, Box plot, const double *values, guint count, doub
         double left = round(plot.x + plot.width * first / count);
         double right = round(plot.x + plot.width * end / count);
         if (height > 0)
-            cairo_rectangle(canvas->cr, left, round(box_bottom(plot)) - height, right - left, height);
+            cairo_rectangle(canvas->cr, left, round(box_bottom(plot)) - height, right - left,
+                            height);
     }
     cairo_fill(canvas->cr);
 }

@@ -4,4 +4,5 @@
 #include "charts/canvas.h"
 
 /* `top` is the value at the top of the plot. */
-void area_fill(Canvas *canvas, Box plot, const double *values, guint count, double top, Colour colour);
+void area_fill(Canvas *canvas, Box plot, const double *values, guint count, double top,
+               Colour colour);

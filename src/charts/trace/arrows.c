@@ -24,7 +24,8 @@ static void list_unmatched(const Tally *tally, GArray *unmatched)
         }
         for (guint i = 0; i < lane->receives->len; i++) {
             if (lane_receive(lane, i)->partner == NO_ID)
-                g_array_append_vals(unmatched, &(MessageId){message_id_of_receive(tally->trace, lane, i)}, 1);
+                g_array_append_vals(unmatched,
+                                    &(MessageId){message_id_of_receive(tally->trace, lane, i)}, 1);
         }
     }
 }
@@ -54,7 +55,8 @@ void arrows_free(Arrows *arrows)
 static void sample_between(GArray *messages, MessageId first, MessageId end, guint64 stride)
 {
     for (guint64 group = first / stride; group * stride < end; group++) {
-        guint64 id = group * stride + (group * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 32) % stride;
+        guint64 id =
+            group * stride + (group * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 32) % stride;
         if (id >= first && id < end)
             g_array_append_vals(messages, &(MessageId){id}, 1);
     }
@@ -124,9 +126,11 @@ static gboolean place(const Stage *stage, MessageId id, Arrow *arrow)
     Point to = {0};
 
     if (has_start)
-        from = (Point){stage_x(stage, message.sent), stage_row_middle(stage, tally->by_lane[message.sender].row)};
+        from = (Point){stage_x(stage, message.sent),
+                       stage_row_middle(stage, tally->by_lane[message.sender].row)};
     if (has_end)
-        to = (Point){stage_x(stage, message.received), stage_row_middle(stage, tally->by_lane[message.receiver].row)};
+        to = (Point){stage_x(stage, message.received),
+                     stage_row_middle(stage, tally->by_lane[message.receiver].row)};
     if (!has_start)
         from = (Point){to.x - STUB_LENGTH / 2, to.y - STUB_LENGTH};
     if (!has_end)
@@ -168,7 +172,8 @@ static void draw_arrow(Canvas *canvas, const Arrow *arrow, gboolean is_picked, g
     if (arrow->is_unmatched || is_picked || arrow->is_of_picked_pair)
         colour = theme_series(theme, arrow->is_unmatched ? COLOUR_UNMATCHED : COLOUR_PICKED);
 
-    gboolean is_faint = is_crowded && !is_picked && !arrow->is_unmatched && !arrow->is_of_picked_pair;
+    gboolean is_faint =
+        is_crowded && !is_picked && !arrow->is_unmatched && !arrow->is_of_picked_pair;
     cairo_set_source_rgba(canvas->cr, colour.red, colour.green, colour.blue, is_faint ? 0.45 : 1);
     cairo_set_line_width(canvas->cr, is_picked ? 2.5 : 1);
     stroke(canvas->cr, arrow, !is_crowded || is_picked || arrow->is_unmatched);
@@ -199,7 +204,8 @@ static double distance_to(const Arrow *arrow, Point point)
     Point along = {arrow->to.x - arrow->from.x, arrow->to.y - arrow->from.y};
     Point offset = {point.x - arrow->from.x, point.y - arrow->from.y};
     double squared_length = along.x * along.x + along.y * along.y;
-    double part = squared_length > 0 ? (offset.x * along.x + offset.y * along.y) / squared_length : 0;
+    double part =
+        squared_length > 0 ? (offset.x * along.x + offset.y * along.y) / squared_length : 0;
 
     part = CLAMP(part, 0, 1);
     return hypot(offset.x - part * along.x, offset.y - part * along.y);

@@ -1,5 +1,5 @@
-/* Paints a band for each lane, a column of pixels at a time, so that the cost does not depend on the
- * number of events. Each column is a stack of shares, which blend where a band is too thin. */
+/* Paints a band for each lane, a column of pixels at a time, so that the cost does not depend on
+ * the number of events. Each column is a stack of shares, which blend where a band is too thin. */
 #pragma once
 
 #include "charts/trace/stage.h"

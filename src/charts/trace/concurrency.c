@@ -21,7 +21,8 @@ typedef struct {
 static double share_with(const Concurrency *self, guint count)
 {
     double elapsed = tally_elapsed(self->stage.tally);
-    return elapsed > 0 ? g_array_index(self->seconds, StateSeconds, count).of[STATE_BUSY] / elapsed : 0;
+    return elapsed > 0 ? g_array_index(self->seconds, StateSeconds, count).of[STATE_BUSY] / elapsed
+                       : 0;
 }
 
 static double slot_width(const Concurrency *self)
@@ -43,8 +44,9 @@ static void draw_bar(const Concurrency *self, Canvas *canvas, guint count, doubl
     if (height <= 0)
         return;
 
-    canvas_fill(canvas, bar,
-                theme_series(canvas->theme, count == chart->selected ? COLOUR_PICKED : COLOUR_BUSY));
+    canvas_fill(
+        canvas, bar,
+        theme_series(canvas->theme, count == chart->selected ? COLOUR_PICKED : COLOUR_BUSY));
     if (slot_width(self) < NARROWEST_LABELLED_SLOT)
         return;
 
@@ -52,7 +54,8 @@ static void draw_bar(const Concurrency *self, Canvas *canvas, guint count, doubl
     TextStyle style = {SMALL_TEXT_SIZE, ALIGN_CENTRE};
     double room = canvas_text_width(canvas, label, style) + LABEL_RISE;
     canvas_fill(canvas,
-                (Box){middle_of(self, count) - room / 2, bar.y - 2 * LABEL_RISE + 2, room, 2 * LABEL_RISE - 4},
+                (Box){middle_of(self, count) - room / 2, bar.y - 2 * LABEL_RISE + 2, room,
+                      2 * LABEL_RISE - 4},
                 canvas->theme->background);
     canvas_text(canvas, (Point){middle_of(self, count), bar.y - LABEL_RISE}, label, style);
 }
@@ -67,19 +70,22 @@ static void draw(Chart *chart, Canvas *canvas)
         ngettext("Shaded: at %s, %u process is busy", "Shaded: at %s, %u processes are busy", now),
         moment, now);
 
-    double top = stage_draw_key(stage, canvas, NULL, 0, stage->scene->shows_cursor ? note : NULL) + LABEL_RISE;
-    chart->plot = (Box){AXIS_LEFT_MARGIN, top, chart->bounds.width - AXIS_LEFT_MARGIN - STAGE_RIGHT_MARGIN,
-                        fmax(chart->bounds.height - top - AXIS_BOTTOM_MARGIN, 1)};
+    double top = stage_draw_key(stage, canvas, NULL, 0, stage->scene->shows_cursor ? note : NULL) +
+                 LABEL_RISE;
+    chart->plot =
+        (Box){AXIS_LEFT_MARGIN, top, chart->bounds.width - AXIS_LEFT_MARGIN - STAGE_RIGHT_MARGIN,
+              fmax(chart->bounds.height - top - AXIS_BOTTOM_MARGIN, 1)};
     if (stage->scene->shows_cursor)
         canvas_fill(canvas,
-                    (Box){middle_of(self, now) - slot_width(self) / 2, top, fmax(slot_width(self), 2),
-                          chart->plot.height},
+                    (Box){middle_of(self, now) - slot_width(self) / 2, top,
+                          fmax(slot_width(self), 2), chart->plot.height},
                     canvas->theme->grid);
 
     double largest = 0;
     for (guint count = 0; count < self->seconds->len; count++)
         largest = fmax(largest, share_with(self, count));
-    double highest = axis_draw_values(canvas, chart->plot, largest, UNIT_SHARE, _("Share of the time"));
+    double highest =
+        axis_draw_values(canvas, chart->plot, largest, UNIT_SHARE, _("Share of the time"));
 
     guint tick_step = (guint)axis_round_step(fmax(TICK_SPACING / slot_width(self), 1));
     for (guint count = 0; count < self->seconds->len; count++)
@@ -109,9 +115,10 @@ static Readout *read_out(Chart *chart, Point point)
     Readout *readout = readout_new(
         g_strdup_printf(ngettext("Exactly %u process", "Exactly %u processes", count), count));
     for (State state = 0; state < STATE_COUNT; state++)
-        readout_add_coloured(readout, state_colour(state), state_title(state),
-                             stage_format_part(g_array_index(self->seconds, StateSeconds, count).of[state],
-                                               tally_elapsed(self->stage.tally)));
+        readout_add_coloured(
+            readout, state_colour(state), state_title(state),
+            stage_format_part(g_array_index(self->seconds, StateSeconds, count).of[state],
+                              tally_elapsed(self->stage.tally)));
     return readout;
 }
 
@@ -135,6 +142,7 @@ Chart *concurrency_new(const Analysis *analysis, Scene *scene, GArray *seconds)
 {
     static const ChartKind kind = {draw, item_at, read_out, step, .free = concurrency_free};
 
-    Concurrency self = {stage_base(&kind, analysis, scene, PICKS_NOTHING, FALSE), g_array_ref(seconds)};
+    Concurrency self = {stage_base(&kind, analysis, scene, PICKS_NOTHING, FALSE),
+                        g_array_ref(seconds)};
     return g_memdup2(&self, sizeof self);
 }

@@ -16,8 +16,8 @@ typedef struct {
 static TraceSiteId picked_site(const Gantt *self)
 {
     TraceSiteId site = self->stage.chart.selected;
-    gboolean fits = site != NO_ID &&
-                    trace_site(self->stage.tally->trace, site)->is_region == (self->regions != NULL);
+    gboolean fits = site != NO_ID && trace_site(self->stage.tally->trace, site)->is_region ==
+                                         (self->regions != NULL);
     return fits ? site : NO_ID;
 }
 
@@ -26,8 +26,8 @@ static double draw_key_of_states(const Gantt *self, Canvas *canvas)
     KeyEntry key[STATE_COUNT + 1];
     guint count = stage_key_of_states(key);
     if (picked_site(self) != NO_ID)
-        key[count++] =
-            (KeyEntry){COLOUR_PICKED, trace_site(self->stage.tally->trace, picked_site(self))->name};
+        key[count++] = (KeyEntry){COLOUR_PICKED,
+                                  trace_site(self->stage.tally->trace, picked_site(self))->name};
     return stage_draw_key(&self->stage, canvas, key, count, NULL);
 }
 

@@ -66,7 +66,8 @@ static void measure(const Kiviat *self, double lengths[SHAPE_COUNT][MOST_SPOKES]
             LaneId lane = tally_lane_id(tally, row);
             StateSeconds load = tally_load(tally, lane, scene->cursor, scene_load_seconds(scene));
             lengths[SHAPE_BUSY][spoke] += scale * load.of[STATE_BUSY];
-            lengths[SHAPE_WITH_OVERHEAD][spoke] += scale * (load.of[STATE_BUSY] + load.of[STATE_OVERHEAD]);
+            lengths[SHAPE_WITH_OVERHEAD][spoke] +=
+                scale * (load.of[STATE_BUSY] + load.of[STATE_OVERHEAD]);
             lengths[SHAPE_MEAN][spoke] += scale * tally_share(tally, lane, STATE_BUSY);
         }
     }
@@ -81,8 +82,8 @@ static void outline(const Kiviat *self, cairo_t *cr, const double *lengths)
         if (spoke_count(self) >= FEWEST_FOR_A_POLYGON)
             cairo_line_to(cr, corner.x, corner.y);
         else
-            cairo_arc(cr, self->centre.x, self->centre.y, lengths[spoke], angle_of(self, spoke - 0.5),
-                      angle_of(self, spoke + 0.5));
+            cairo_arc(cr, self->centre.x, self->centre.y, lengths[spoke],
+                      angle_of(self, spoke - 0.5), angle_of(self, spoke + 0.5));
     }
     cairo_close_path(cr);
 }
@@ -105,7 +106,8 @@ static void draw_shape(const Kiviat *self, Canvas *canvas, const double *lengths
     }
 }
 
-static void draw_spoke(const Kiviat *self, Canvas *canvas, guint spoke, guint row, gboolean is_picked)
+static void draw_spoke(const Kiviat *self, Canvas *canvas, guint spoke, guint row,
+                       gboolean is_picked)
 {
     Colour picked = theme_series(canvas->theme, COLOUR_PICKED);
     Colour colour = is_picked ? picked : canvas->theme->dim_text;
@@ -118,7 +120,9 @@ static void draw_spoke(const Kiviat *self, Canvas *canvas, guint spoke, guint ro
     double sideways = cos(angle_of(self, spoke));
     Point at = point_on(self, spoke, self->radius + LABEL_GAP + (fabs(sideways) < 0.1 ? 3 : 0));
     TextStyle style = {SMALL_TEXT_SIZE,
-                       fabs(sideways) < 0.1 ? ALIGN_CENTRE : sideways > 0 ? ALIGN_LEFT : ALIGN_RIGHT,
+                       fabs(sideways) < 0.1 ? ALIGN_CENTRE
+                       : sideways > 0       ? ALIGN_LEFT
+                                            : ALIGN_RIGHT,
                        .colour = is_picked ? &picked : NULL, .max_width = WIDEST_LABEL};
     canvas_text(canvas, at, tally_lane(self->stage.tally, row)->label, style);
 }
@@ -138,7 +142,8 @@ static void draw_grid(const Kiviat *self, Canvas *canvas)
 
     LaneId picked = self->stage.scene->picked[PICKS_LANE];
     guint32 row = tally_keeps(tally, picked) ? tally->by_lane[picked].row : NO_ID;
-    guint picked_spoke = row != NO_ID ? (guint)((guint64)row * spoke_count(self) / tally->lanes->len) : NO_ID;
+    guint picked_spoke =
+        row != NO_ID ? (guint)((guint64)row * spoke_count(self) / tally->lanes->len) : NO_ID;
     guint stride = (spoke_count(self) + MOST_LABELS - 1) / MOST_LABELS;
 
     for (guint spoke = 0; spoke + stride <= spoke_count(self); spoke += stride) {
@@ -153,8 +158,10 @@ static void lay_out(Kiviat *self, Canvas *canvas)
 {
     const Stage *stage = &self->stage;
     Box bounds = stage->chart.bounds;
-    KeyEntry key[] = {{COLOUR_BUSY, state_title(STATE_BUSY)}, {COLOUR_OVERHEAD, _("With overhead")}};
-    double top = stage_draw_key(stage, canvas, key, G_N_ELEMENTS(key), _("Rim: 100%. Dashed: busy on average"));
+    KeyEntry key[] = {{COLOUR_BUSY, state_title(STATE_BUSY)},
+                      {COLOUR_OVERHEAD, _("With overhead")}};
+    double top = stage_draw_key(stage, canvas, key, G_N_ELEMENTS(key),
+                                _("Rim: 100%. Dashed: busy on average"));
 
     g_autofree char *length = unit_format(UNIT_SECONDS, scene_load_seconds(stage->scene));
     g_autofree char *moment = scene_format_time(stage->scene, stage->scene->cursor);
@@ -165,7 +172,8 @@ static void lay_out(Kiviat *self, Canvas *canvas)
     double height = bounds.height - top - 2 * LABEL_HEIGHT;
     double label_width = fmin(stage_label_width(stage, canvas, height), WIDEST_LABEL);
     self->centre = (Point){bounds.width / 2, top + height / 2};
-    self->radius = fmax(fmin(height / 2 - LABEL_HEIGHT, bounds.width / 2 - label_width - 2 * LABEL_GAP), 1);
+    self->radius =
+        fmax(fmin(height / 2 - LABEL_HEIGHT, bounds.width / 2 - label_width - 2 * LABEL_GAP), 1);
 }
 
 static void draw(Chart *chart, Canvas *canvas)
@@ -205,7 +213,8 @@ static Readout *read_out(Chart *chart, Point point)
     if (lane == NO_ID)
         return NULL;
 
-    StateSeconds load = tally_load(stage->tally, lane, stage->scene->cursor, scene_load_seconds(stage->scene));
+    StateSeconds load =
+        tally_load(stage->tally, lane, stage->scene->cursor, scene_load_seconds(stage->scene));
     Readout *readout = readout_new(g_strdup(trace_lane(stage->tally->trace, lane)->label));
     for (State state = 0; state < STATE_COUNT; state++)
         readout_add_coloured(readout, state_colour(state), state_title(state),

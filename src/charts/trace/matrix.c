@@ -49,7 +49,8 @@ static Box box_of_pair(const Matrix *self, Address from, Address to)
 
 static Colour tint(const Theme *theme, double share)
 {
-    return colour_blend(theme->panel, theme_series(theme, 0), FAINTEST_TINT + (1 - FAINTEST_TINT) * share);
+    return colour_blend(theme->panel, theme_series(theme, 0),
+                        FAINTEST_TINT + (1 - FAINTEST_TINT) * share);
 }
 
 static void draw_cell(const Matrix *self, Canvas *canvas, guint sender, guint receiver)
@@ -60,7 +61,8 @@ static void draw_cell(const Matrix *self, Canvas *canvas, guint sender, guint re
     if (value <= 0 && !is_large)
         return;
 
-    Colour fill = value > 0 ? tint(canvas->theme, value / self->grid->largest) : canvas->theme->panel;
+    Colour fill =
+        value > 0 ? tint(canvas->theme, value / self->grid->largest) : canvas->theme->panel;
     canvas_fill(canvas, is_large ? (Box){box.x, box.y, box.width - 1, box.height - 1} : box, fill);
     if (value <= 0 || !is_large || box.height < LABEL_HEIGHT)
         return;
@@ -79,7 +81,8 @@ static void draw_flights(const Matrix *self, Canvas *canvas)
     canvas_set_colour(canvas, theme_series(canvas->theme, COLOUR_OVERHEAD));
 
     for (guint i = 0; i < messages->len; i++) {
-        Message message = message_of(self->stage.tally->trace, g_array_index(messages, MessageId, i));
+        Message message =
+            message_of(self->stage.tally->trace, g_array_index(messages, MessageId, i));
         Box box = box_of_pair(self, message.from, message.to);
         double radius = fmin(fmin(box.width, box.height) / 2, LARGEST_DOT);
         double inset = fmin(fmin(box.width, box.height) / 2, 2 * LARGEST_DOT);
@@ -120,7 +123,8 @@ static void draw_axes(const Matrix *self, Canvas *canvas, double label_width)
     Box plot = self->stage.chart.plot;
     const Grid *grid = self->grid;
     gboolean is_waiting = self->measure == MEASURE_WAITING;
-    guint across = (guint)axis_round_step(fmax((label_width + LABEL_GAP) * grid->side / plot.width, 1));
+    guint across =
+        (guint)axis_round_step(fmax((label_width + LABEL_GAP) * grid->side / plot.width, 1));
     guint down = (guint)axis_round_step(fmax(LABEL_HEIGHT * grid->side / plot.height, 1));
 
     for (guint i = 0; i < grid->side; i++) {
@@ -152,9 +156,11 @@ static void draw(Chart *chart, Canvas *canvas)
     double top = draw_scale(self, canvas);
     double left = label_width + TITLE_ROOM + LABEL_GAP;
 
-    double height = CLAMP(chart->bounds.height - top - AXIS_BOTTOM_MARGIN, 1, HIGHEST_CELL * grid->side);
+    double height =
+        CLAMP(chart->bounds.height - top - AXIS_BOTTOM_MARGIN, 1, HIGHEST_CELL * grid->side);
     double room = chart->bounds.width - left - STAGE_RIGHT_MARGIN;
-    double width = fmin(room, grid->side <= MOST_CELLS_WITH_VALUES ? WIDEST_CELL * grid->side : height);
+    double width =
+        fmin(room, grid->side <= MOST_CELLS_WITH_VALUES ? WIDEST_CELL * grid->side : height);
     chart->plot = (Box){round(left + (room - width) / 2), top, width, height};
 
     if (grid->side > MOST_CELLS_WITH_VALUES)

@@ -23,8 +23,9 @@ static void fill_columns(gconstpointer data, guint row, BandColumn *columns, gui
     const Queues *self = data;
 
     for (guint i = 0; i < count && self->peak > 0; i++) {
-        double peak = steps_peak_between(self->series->pdata[row], bands_column_start(&self->stage, i, count),
-                                         bands_column_start(&self->stage, i + 1, count));
+        double peak =
+            steps_peak_between(self->series->pdata[row], bands_column_start(&self->stage, i, count),
+                               bands_column_start(&self->stage, i + 1, count));
         columns[i].shares[0] = peak > 0 ? fmax(peak / self->peak, LEAST_VISIBLE_SHARE) : 0;
     }
 }

@@ -57,10 +57,12 @@ static void draw_critical_path(const Spacetime *self, Canvas *canvas)
         }
         double y = round(stage_row_middle(stage, stage->tally->by_lane[segment->lane].row));
         double left = fmax(stage_x(stage, segment->from), plot.x);
-        double right = fmin(stage_x(stage, segment_at(path, MIN(i + stride, end) - 1)->to), box_right(plot));
+        double right =
+            fmin(stage_x(stage, segment_at(path, MIN(i + stride, end) - 1)->to), box_right(plot));
         Colour colour = theme_series(canvas->theme, COLOUR_CRITICAL);
 
-        canvas_fill(canvas, (Box){left, y - PATH_WIDTH / 2, fmax(right - left, 0), PATH_WIDTH}, colour);
+        canvas_fill(canvas, (Box){left, y - PATH_WIDTH / 2, fmax(right - left, 0), PATH_WIDTH},
+                    colour);
         if (!isnan(latest_y))
             canvas_fill(canvas, (Box){left - 1, fmin(y, latest_y), 2, fabs(y - latest_y)}, colour);
         latest_y = y;
@@ -94,7 +96,8 @@ static Readout *read_out_message(const Stage *stage, MessageId id)
         readout_add(readout, _("Size"), unit_format(UNIT_BYTES, message.bytes));
     readout_add(readout, _("Tag"), g_strdup_printf("%d", message.tag));
     if (message.sender != NO_ID && message.receiver != NO_ID) {
-        readout_add(readout, _("Duration"), unit_format(UNIT_SECONDS, message.received - message.sent));
+        readout_add(readout, _("Duration"),
+                    unit_format(UNIT_SECONDS, message.received - message.sent));
         readout_add(readout, _("Receiver waited"), unit_format(UNIT_SECONDS, message.waited));
     }
     add_end(readout, _("Sent by"), trace, message.sending_call);
@@ -161,14 +164,16 @@ static Readout *read_out(Chart *chart, Point point)
 static void reveal(Chart *chart)
 {
     Message message = message_of(((Stage *)chart)->tally->trace, chart->selected);
-    viewport_bring_into_view(chart->viewport, message.sender != NO_ID ? message.sent : message.received);
+    viewport_bring_into_view(chart->viewport,
+                             message.sender != NO_ID ? message.sent : message.received);
 }
 
 /* With the wait before it, and as much again on either side. */
 static void zoom_to_selection(Chart *chart)
 {
     Message message = message_of(((Stage *)chart)->tally->trace, chart->selected);
-    double from = fmin(message.sent, message.receiver != NO_ID ? message.receiving_call->enter : NAN);
+    double from =
+        fmin(message.sent, message.receiver != NO_ID ? message.receiving_call->enter : NAN);
     double to = fmax(message.received, message.sender != NO_ID ? message.sending_call->leave : NAN);
     viewport_show(chart->viewport, from - (to - from), to + (to - from));
 }

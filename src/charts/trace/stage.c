@@ -28,7 +28,8 @@ void stage_free(Chart *chart)
 
 ColourIndex state_colour(State state)
 {
-    static const ColourIndex colours[] = {COLOUR_BUSY, COLOUR_OVERHEAD, COLOUR_WAITING, COLOUR_OTHER};
+    static const ColourIndex colours[] = {COLOUR_BUSY, COLOUR_OVERHEAD, COLOUR_WAITING,
+                                          COLOUR_OTHER};
     return colours[state];
 }
 
@@ -56,7 +57,8 @@ double stage_draw_key(const Stage *stage, Canvas *canvas, const KeyEntry *entrie
     }
 
     if (note != NULL) {
-        style = (TextStyle){SMALL_TEXT_SIZE, ALIGN_RIGHT, .is_dim = TRUE, .max_width = right - KEY_INSET};
+        style = (TextStyle){SMALL_TEXT_SIZE, ALIGN_RIGHT, .is_dim = TRUE,
+                            .max_width = right - KEY_INSET};
         if (count > 0 && at.x + canvas_text_width(canvas, note, style) > right)
             at.y += KEY_LINE_HEIGHT;
         canvas_text(canvas, (Point){right, at.y}, note, style);
@@ -66,7 +68,8 @@ double stage_draw_key(const Stage *stage, Canvas *canvas, const KeyEntry *entrie
 
 static guint rows_per_label(const Stage *stage, double height)
 {
-    return (guint)axis_round_step(fmax(LABEL_HEIGHT * stage->tally->lanes->len / fmax(height, 1), 1));
+    return (guint)axis_round_step(
+        fmax(LABEL_HEIGHT * stage->tally->lanes->len / fmax(height, 1), 1));
 }
 
 /* The picked lane always has its label, and its neighbours give way. */
@@ -83,7 +86,8 @@ void stage_draw_labels(const Stage *stage, Canvas *canvas, Box rows)
     for (guint row = 0; row < tally->lanes->len; row += rows_per_label(stage, rows.height)) {
         double y = rows.y + (row + 0.5) * height;
         if (fabs(y - picked_y) >= LABEL_HEIGHT - 1)
-            canvas_text(canvas, (Point){rows.x - LABEL_GAP, y}, tally_lane(tally, row)->label, style);
+            canvas_text(canvas, (Point){rows.x - LABEL_GAP, y}, tally_lane(tally, row)->label,
+                        style);
     }
     if (isinf(picked_y))
         return;
@@ -92,9 +96,10 @@ void stage_draw_labels(const Stage *stage, Canvas *canvas, Box rows)
     Colour fill = theme_series(canvas->theme, COLOUR_PICKED);
     Colour text = colour_for_text_on(fill);
     double width = canvas_text_width(canvas, label, style) + LABEL_GAP;
-    canvas_fill_rounded(canvas,
-                        (Box){rows.x - LABEL_GAP / 2 - width, round(picked_y) - LABEL_GAP, width, 2 * LABEL_GAP},
-                        LABEL_GAP / 2, fill);
+    canvas_fill_rounded(
+        canvas,
+        (Box){rows.x - LABEL_GAP / 2 - width, round(picked_y) - LABEL_GAP, width, 2 * LABEL_GAP},
+        LABEL_GAP / 2, fill);
     style.colour = &text;
     canvas_text(canvas, (Point){rows.x - LABEL_GAP, picked_y}, label, style);
 }
@@ -103,7 +108,8 @@ double stage_label_width(const Stage *stage, Canvas *canvas, double height)
 {
     const Tally *tally = stage->tally;
     TextStyle style = {SMALL_TEXT_SIZE, .max_width = WIDEST_ROW_LABEL};
-    double widest = canvas_text_width(canvas, tally_lane(tally, tally->lanes->len - 1)->label, style);
+    double widest =
+        canvas_text_width(canvas, tally_lane(tally, tally->lanes->len - 1)->label, style);
 
     for (guint row = 0; row < tally->lanes->len; row += rows_per_label(stage, height))
         widest = fmax(widest, canvas_text_width(canvas, tally_lane(tally, row)->label, style));
@@ -114,8 +120,10 @@ void stage_lay_out_rows(Stage *stage, Canvas *canvas, double top)
 {
     Chart *chart = &stage->chart;
     double height = fmax(chart->bounds.height - top - AXIS_BOTTOM_MARGIN, 1);
-    double left = ceil(fmax(stage_label_width(stage, canvas, height) + LABEL_GAP + KEY_INSET, AXIS_LEFT_MARGIN));
-    chart->plot = (Box){left, top, fmax(chart->bounds.width - left - STAGE_RIGHT_MARGIN, 1), height};
+    double left = ceil(
+        fmax(stage_label_width(stage, canvas, height) + LABEL_GAP + KEY_INSET, AXIS_LEFT_MARGIN));
+    chart->plot =
+        (Box){left, top, fmax(chart->bounds.width - left - STAGE_RIGHT_MARGIN, 1), height};
     stage_draw_labels(stage, canvas, chart->plot);
 }
 
@@ -123,8 +131,8 @@ void stage_draw_time(const Stage *stage, Canvas *canvas)
 {
     const Scene *scene = stage->scene;
     Box plot = stage->chart.plot;
-    canvas_line(canvas, (Point){plot.x, box_bottom(plot)}, (Point){box_right(plot), box_bottom(plot)},
-                canvas->theme->dim_text);
+    canvas_line(canvas, (Point){plot.x, box_bottom(plot)},
+                (Point){box_right(plot), box_bottom(plot)}, canvas->theme->dim_text);
     axis_draw_time(canvas, plot, &scene->time);
     if (!scene->shows_cursor || scene->cursor < scene->time.from || scene->cursor > scene->time.to)
         return;
@@ -173,4 +181,3 @@ void stage_step(Chart *chart, ChartStep direction)
         chart_point_at(chart, (Point){stage_x(stage, stage->scene->cursor) + 1e-6,
                                       stage_row_middle(stage, row != NO_ID ? row : 0)});
 }
-

@@ -70,7 +70,8 @@ void stage_add_site(Readout *readout, const char *label, const TraceSite *site);
 Readout *stage_read_out_sums(const Stage *stage, LaneId lane);
 
 /* The level at `x`, and that pixel's peak if it is higher. */
-void stage_add_level(const Stage *stage, Readout *readout, const Steps *steps, double x, Measure measure);
+void stage_add_level(const Stage *stage, Readout *readout, const Steps *steps, double x,
+                     Measure measure);
 
 /* As "1.24 s (38.0%)". */
 char *stage_format_part(double seconds, double whole);

@@ -75,10 +75,12 @@ Readout *stage_read_out_sums(const Stage *stage, LaneId id)
     return readout;
 }
 
-void stage_add_level(const Stage *stage, Readout *readout, const Steps *steps, double x, Measure measure)
+void stage_add_level(const Stage *stage, Readout *readout, const Steps *steps, double x,
+                     Measure measure)
 {
     double level = steps_level_at(steps, stage_time_at(stage, x));
-    double peak = steps_peak_between(steps, stage_time_at(stage, floor(x)), stage_time_at(stage, floor(x) + 1));
+    double peak = steps_peak_between(steps, stage_time_at(stage, floor(x)),
+                                     stage_time_at(stage, floor(x) + 1));
 
     readout_add(readout, measure_title(measure), unit_format(measure_unit(measure), level));
     if (peak > level)

@@ -75,9 +75,11 @@ static void draw_shapes(const Bars *bars, Canvas *canvas, const Lane *lane, Box 
     draw_stretch(bars, canvas, bar, lane->begin, lane->end, colour_of_work(bars, NO_ID));
 
     guint end = bars->region_colours != NULL ? lane_marks_before(lane, time->to) : 0;
-    for (guint i = MAX(lane_marks_before(lane, time->from), 1) - 1; i < end && i + 1 < lane->marks->len; i++) {
+    for (guint i = MAX(lane_marks_before(lane, time->from), 1) - 1;
+         i < end && i + 1 < lane->marks->len; i++) {
         const RegionMark *mark = lane_mark(lane, i);
-        draw_stretch(bars, canvas, bar, mark->time, mark[1].time, colour_of_work(bars, mark->innermost));
+        draw_stretch(bars, canvas, bar, mark->time, mark[1].time,
+                     colour_of_work(bars, mark->innermost));
     }
 
     end = lane_calls_begun(lane, time->to);
@@ -114,8 +116,9 @@ void state_bars_draw(const Stage *stage, Canvas *canvas, double thickest,
     Bars bars = {stage, region_colours, picked};
     Box plot = stage->chart.plot;
     double height = stage_row_height(stage);
-    double thickness =
-        height < THINNEST_SPACED_ROW ? ceil(height) : floor(fmin(height * BAR_SHARE_OF_ROW, thickest));
+    double thickness = height < THINNEST_SPACED_ROW
+                           ? ceil(height)
+                           : floor(fmin(height * BAR_SHARE_OF_ROW, thickest));
 
     if (!is_sparse(&bars)) {
         bands_draw(stage, canvas, thickness, fill_columns, &bars);

@@ -30,7 +30,8 @@ static void draw(Chart *chart, Canvas *canvas)
 {
     const Traffic *self = (Traffic *)chart;
     const Stage *stage = &self->stage;
-    chart->plot = (Box){AXIS_LEFT_MARGIN, TOP_MARGIN, chart->bounds.width - AXIS_LEFT_MARGIN - STAGE_RIGHT_MARGIN,
+    chart->plot = (Box){AXIS_LEFT_MARGIN, TOP_MARGIN,
+                        chart->bounds.width - AXIS_LEFT_MARGIN - STAGE_RIGHT_MARGIN,
                         chart->bounds.height - TOP_MARGIN - AXIS_BOTTOM_MARGIN};
 
     guint count = bands_column_count(chart->plot.width, 1);
@@ -57,7 +58,8 @@ static Readout *read_out(Chart *chart, Point point)
     if (!box_holds(chart->plot, point))
         return NULL;
 
-    Readout *readout = readout_new(scene_format_time(self->stage.scene, stage_time_at(&self->stage, point.x)));
+    Readout *readout =
+        readout_new(scene_format_time(self->stage.scene, stage_time_at(&self->stage, point.x)));
     stage_add_level(&self->stage, readout, steps_of(self), point.x, self->measure);
     return readout;
 }

@@ -46,7 +46,7 @@ static void draw_counts(const Stage *stage, Canvas *canvas)
     Box plot = stage->chart.plot;
     guint lane_count = stage->tally->lanes->len;
     guint count = bands_column_count(plot.width, lane_count);
-    g_autofree double *stacked = g_new0(double, STATE_COUNT * count);
+    g_autofree double *stacked = g_new0(double, STATE_COUNT *count);
     count_lanes(stage, count, stacked);
 
     double top = axis_draw_values(canvas, plot, lane_count, UNIT_COUNT, _("Processes"));
@@ -71,7 +71,8 @@ static void draw_summary(const Utilization *self, Canvas *canvas)
         for (State state = 0; state < STATE_COUNT; state++) {
             double left = round(box.x + reached * box.width);
             reached += tally_share(tally, lane, state);
-            canvas_fill(canvas, (Box){left, y, round(box.x + reached * box.width) - left, thickness},
+            canvas_fill(canvas,
+                        (Box){left, y, round(box.x + reached * box.width) - left, thickness},
                         theme_series(canvas->theme, state_colour(state)));
         }
     }

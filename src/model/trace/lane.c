@@ -3,6 +3,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* Times are whole nanoseconds, so less is what a difference of sums leaves of nothing. */
+#define ROUNDING_SECONDS 0.5e-9
+
 /* The sums over all calls before every CALLS_PER_CHECKPOINT-th. */
 typedef struct {
     double enter;
@@ -193,8 +196,11 @@ StateSeconds lane_seconds_between(const Lane *lane, double from, double to)
     StateSeconds before = lane_seconds_until(lane, from);
     StateSeconds seconds = lane_seconds_until(lane, to);
 
-    for (State state = 0; state < STATE_COUNT; state++)
-        seconds.of[state] = fmax(seconds.of[state] - before.of[state], 0);
+    for (State state = 0; state < STATE_COUNT; state++) {
+        seconds.of[state] -= before.of[state];
+        if (seconds.of[state] < ROUNDING_SECONDS)
+            seconds.of[state] = 0;
+    }
     return seconds;
 }
 

@@ -7,8 +7,11 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
 {
     g_autoptr(GArray) seconds = concurrency_measure(analysis->tally);
 
-    document_add_chart(document, concurrency_new(analysis, scene_of(analysis, &options->scene), seconds), DISPLAY_CHART_HEIGHT);
-    document_add_table(document, concurrency_table_new(analysis, seconds), view_row_limit(options, DISPLAY_ROWS_ON_PAPER));
+    document_add_chart(document,
+                       concurrency_new(analysis, scene_of(analysis, &options->scene), seconds),
+                       DISPLAY_CHART_HEIGHT);
+    document_add_table(document, concurrency_table_new(analysis, seconds),
+                       view_row_limit(options, DISPLAY_ROWS_ON_PAPER));
 }
 
 const View concurrency_view = {

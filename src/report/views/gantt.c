@@ -10,7 +10,9 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
 
     display_add_findings(document, analysis, options, "gantt");
     document_add_chart(document, chart, display_height_of_rows(analysis->tally));
-    document_add_table(document, (shows_regions ? trace_regions_table_new : calls_table_new)(analysis), view_row_limit(options, DISPLAY_ROWS_ON_PAPER));
+    document_add_table(document,
+                       (shows_regions ? trace_regions_table_new : trace_calls_table_new)(analysis),
+                       view_row_limit(options, DISPLAY_ROWS_ON_PAPER));
 }
 
 const View gantt_view = {

@@ -25,7 +25,9 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
         g_autofree char *note = g_strdup_printf(_("Load in the %s around %s"), length, moment);
         document_add_text(document, BLOCK_NOTE, note);
     }
-    document_add_table(document, loads_table_new(analysis, scene->cursor, scene_load_seconds(scene)), view_row_limit(options, DISPLAY_ROWS_ON_PAPER));
+    document_add_table(document,
+                       loads_table_new(analysis, scene->cursor, scene_load_seconds(scene)),
+                       view_row_limit(options, DISPLAY_ROWS_ON_PAPER));
 }
 
 const View kiviat_view = {

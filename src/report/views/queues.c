@@ -9,7 +9,8 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
     queues_set_measure(chart, display_measure_of_flights(options));
 
     document_add_chart(document, chart, display_height_of_rows(analysis->tally));
-    document_add_table(document, queues_table_new(analysis, lengths), view_row_limit(options, DISPLAY_ROWS_ON_PAPER));
+    document_add_table(document, queues_table_new(analysis, lengths),
+                       view_row_limit(options, DISPLAY_ROWS_ON_PAPER));
 }
 
 const View queues_view = {

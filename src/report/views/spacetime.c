@@ -23,7 +23,8 @@ static void add_critical_path(Document *document, const Tally *tally)
         if (seconds[longest] <= 0)
             break;
 
-        facts_add(facts, trace_lane(tally->trace, longest)->label, stage_format_part(seconds[longest], tally_elapsed(tally)));
+        facts_add(facts, trace_lane(tally->trace, longest)->label,
+                  stage_format_part(seconds[longest], tally_elapsed(tally)));
         seconds[longest] = 0;
     }
     document_add_text(document, BLOCK_HEADING, _("On the critical path"));
@@ -50,7 +51,8 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
     display_add_findings(document, analysis, options, "spacetime");
     if (table->items->len == MOST_LISTED) {
         g_autofree char *most = unit_format(UNIT_COUNT, MOST_LISTED);
-        g_autofree char *note = g_strdup_printf(_("The table has the first %s messages; filter by time for later ones."), most);
+        g_autofree char *note = g_strdup_printf(
+            _("The table has the first %s messages; filter by time for later ones."), most);
         document_add_text(document, BLOCK_BULLET, note);
     }
     document_add_chart(document, chart, display_height_of_rows(tally));

@@ -4,7 +4,8 @@
 
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
 {
-    Chart *chart = traffic_new(analysis, scene_of(analysis, &options->scene), display_measure_of_flights(options));
+    Chart *chart = traffic_new(analysis, scene_of(analysis, &options->scene),
+                               display_measure_of_flights(options));
 
     display_add_findings(document, analysis, options, "traffic");
     document_add_chart(document, chart, DISPLAY_CHART_HEIGHT);

@@ -5,8 +5,10 @@
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
 {
     display_add_findings(document, analysis, options, "utilization");
-    document_add_chart(document, utilization_new(analysis, scene_of(analysis, &options->scene)), DISPLAY_CHART_HEIGHT);
-    document_add_table(document, lanes_table_new(analysis), view_row_limit(options, DISPLAY_ROWS_ON_PAPER));
+    document_add_chart(document, utilization_new(analysis, scene_of(analysis, &options->scene)),
+                       DISPLAY_CHART_HEIGHT);
+    document_add_table(document, lanes_table_new(analysis),
+                       view_row_limit(options, DISPLAY_ROWS_ON_PAPER));
 }
 
 const View utilization_view = {

@@ -3,7 +3,6 @@
 #include "tables/cells.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 static double seconds_in(const Table *table, ItemId item, State state)
 {
@@ -13,7 +12,7 @@ static double seconds_in(const Table *table, ItemId item, State state)
 static Cell share_in(const Table *table, ItemId item, State state)
 {
     double elapsed = tally_elapsed(table_tally(table));
-    return cell_number(elapsed > 0 ? seconds_in(table, item, state) / elapsed : NAN);
+    return cell_number(elapsed > 0 ? seconds_in(table, item, state) / elapsed : 0);
 }
 
 static Cell count(const Table *table, ItemId item)
@@ -52,6 +51,7 @@ static const Column columns[] = {
 
 Table *concurrency_table_new(const Analysis *analysis, GArray *seconds)
 {
-    static const TableKind kind = {.columns = columns, .free_source = (GDestroyNotify)g_array_unref};
+    static const TableKind kind = {.columns = columns,
+                                   .free_source = (GDestroyNotify)g_array_unref};
     return table_new(&kind, analysis, g_array_ref(seconds), table_items_up_to(seconds->len));
 }

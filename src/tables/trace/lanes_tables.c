@@ -78,7 +78,8 @@ static Cell receives(const Table *table, ItemId item)
 
 static Cell clock_shift(const Table *table, ItemId item)
 {
-    return cell_number(lane_of(table, item)->clock_shift != 0 ? lane_of(table, item)->clock_shift : NAN);
+    return cell_number(lane_of(table, item)->clock_shift != 0 ? lane_of(table, item)->clock_shift
+                                                              : NAN);
 }
 
 static Cell load(const Table *table, ItemId item)
@@ -86,7 +87,8 @@ static Cell load(const Table *table, ItemId item)
     const Moment *moment = table->source;
     if (isnan(moment->time))
         return cell_number(NAN);
-    return cell_number(tally_load(table_tally(table), item, moment->time, moment->length).of[STATE_BUSY]);
+    return cell_number(
+        tally_load(table_tally(table), item, moment->time, moment->length).of[STATE_BUSY]);
 }
 
 static Cell longest_queue(const Table *table, ItemId item)
@@ -146,11 +148,14 @@ Table *loads_table_new(const Analysis *analysis, double time, double length)
 {
     static const TableKind kind = {.columns = load_columns, .free_source = g_free};
     Moment moment = {time, length};
-    return table_new(&kind, analysis, g_memdup2(&moment, sizeof moment), g_array_copy(analysis->tally->lanes));
+    return table_new(&kind, analysis, g_memdup2(&moment, sizeof moment),
+                     g_array_copy(analysis->tally->lanes));
 }
 
 Table *queues_table_new(const Analysis *analysis, GPtrArray *lengths)
 {
-    static const TableKind kind = {.columns = queue_columns, .free_source = (GDestroyNotify)g_ptr_array_unref};
-    return table_new(&kind, analysis, g_ptr_array_ref(lengths), g_array_copy(analysis->tally->lanes));
+    static const TableKind kind = {.columns = queue_columns,
+                                   .free_source = (GDestroyNotify)g_ptr_array_unref};
+    return table_new(&kind, analysis, g_ptr_array_ref(lengths),
+                     g_array_copy(analysis->tally->lanes));
 }

@@ -18,7 +18,8 @@ static Cell address_cell(Address address)
 
 static Cell call_cell(const Table *table, const Call *call)
 {
-    return cell_text(call != NULL ? trace_site(table_tally(table)->trace, call->site)->name : _("<unmatched>"));
+    return cell_text(call != NULL ? trace_site(table_tally(table)->trace, call->site)->name
+                                  : _("<unmatched>"));
 }
 
 static Cell place_cell(const Table *table, const Call *call)

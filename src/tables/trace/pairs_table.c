@@ -12,7 +12,8 @@ static const Pair *pair_of(const Table *table, ItemId item)
 
 static Cell sender(const Table *table, ItemId item)
 {
-    return cell_number(pair_of(table, item)->from != NO_ADDRESS ? (double)pair_of(table, item)->from : NAN);
+    return cell_number(pair_of(table, item)->from != NO_ADDRESS ? (double)pair_of(table, item)->from
+                                                                : NAN);
 }
 
 static Cell receiver(const Table *table, ItemId item)

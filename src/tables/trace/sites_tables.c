@@ -50,7 +50,7 @@ static Cell share(const Table *table, ItemId item)
 {
     const double *all = table_tally(table)->seconds.of;
     double whole = all[STATE_BUSY] + all[STATE_OVERHEAD] + all[STATE_IDLE];
-    return cell_number(whole > 0 ? sums_of(table, item)->seconds / whole : NAN);
+    return cell_number(whole > 0 ? CLAMP(sums_of(table, item)->seconds / whole, 0, 1) : 0);
 }
 
 static Cell idle(const Table *table, ItemId item)
@@ -100,7 +100,7 @@ static ColourIndex colour_of_region(const Table *table, ItemId item)
     return ((const TraceRegions *)table->source)->colours[item];
 }
 
-Table *calls_table_new(const Analysis *analysis)
+Table *trace_calls_table_new(const Analysis *analysis)
 {
     static const TableKind kind = {call_columns, function_of, colour_of_call};
     return table_new(&kind, analysis, NULL, trace_sites_by_time(analysis->tally, FALSE));

@@ -33,7 +33,8 @@ static Cell bytes(const Table *table, ItemId item)
 static Cell mean_duration(const Table *table, ItemId item)
 {
     const SizeClass *sizes = class_of(table, item);
-    return cell_number(sizes->matched_count > 0 ? sizes->flight_seconds / (double)sizes->matched_count : NAN);
+    return cell_number(
+        sizes->matched_count > 0 ? sizes->flight_seconds / (double)sizes->matched_count : NAN);
 }
 
 static const Column columns[] = {

@@ -8,7 +8,7 @@
 Table *messages_table_new(const Analysis *analysis, guint most);
 
 /* The items of these two are TraceSiteIds. */
-Table *calls_table_new(const Analysis *analysis);
+Table *trace_calls_table_new(const Analysis *analysis);
 Table *trace_regions_table_new(const Analysis *analysis);
 
 /* The items of these three are LaneIds. Loads are over `length` around `time`, or NAN for none. */

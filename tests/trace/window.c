@@ -1,0 +1,124 @@
+/* The displays of a trace in the real window: what they share, and playback. */
+
+#include "charts/trace/stage.h"
+#include "vprof/driver.h"
+#include "vprof/playback.h"
+
+static Stage *stage_in(VprofWindow *window)
+{
+    return (Stage *)driver_chart(window);
+}
+
+/* Rank 0 sends to rank 1 at 0.1 s, which has it at 0.11 s. The trace ends at 0.2 s. */
+static VprofWindow *open_trace(void)
+{
+    g_autofree char *path =
+        g_build_filename(g_getenv("VPROF_SOURCE"), "tests/fuzz/seeds/picl-new.trf", NULL);
+    VprofWindow *window = driver_open_window(path);
+    driver_click_view(window, "spacetime");
+    return window;
+}
+
+static void point_at_the_message(VprofWindow *window)
+{
+    const Stage *stage = stage_in(window);
+    driver_point_at(
+        vprof_page_get_chart_view(driver_page(window)),
+        (Point){stage_x(stage, 0.105), stage->chart.plot.y + stage->chart.plot.height / 2});
+}
+
+static guint32 selected_row(VprofWindow *window)
+{
+    return vprof_table_view_get_selected(vprof_page_get_table_view(driver_page(window)));
+}
+
+/* Back, play and forwards. */
+static void press(VprofWindow *window, int position)
+{
+    GtkWidget *playback = driver_find_type(driver_page(window), VPROF_TYPE_PLAYBACK);
+    GtkWidget *button = gtk_widget_get_first_child(gtk_widget_get_first_child(playback));
+    while (position-- > 0)
+        button = gtk_widget_get_next_sibling(button);
+    driver_click(button);
+}
+
+static void test_selection_zoom_and_cursor_are_shared(void)
+{
+    VprofWindow *window = open_trace();
+    point_at_the_message(window);
+    driver_xdotool("click 1");
+    g_assert_cmpuint(selected_row(window), ==, 0);
+    driver_xdotool("key plus key plus");
+    Viewport zoomed = *driver_chart(window)->viewport;
+    assert_near(viewport_span(&zoomed), 0.05, 1e-9);
+
+    driver_click_view(window, "gantt");
+    g_assert_cmpstr(driver_selected_name(window), ==, "complete receive");
+    g_assert_cmpfloat(driver_chart(window)->viewport->from, ==, zoomed.from);
+    assert_near(stage_in(window)->scene->cursor, 0.105, 0.001);
+
+    driver_click_view(window, "queues");
+    g_assert_cmpstr(driver_selected_name(window), ==, "rank 1");
+    driver_click_view(window, "matrix");
+    g_assert_cmpint(tally_pair(stage_in(window)->tally, selected_row(window))->to, ==, 1);
+
+    driver_click_view(window, "traffic");
+    driver_click_text(window, "Filter to View");
+    WAIT_UNTIL(driver_page(window) != NULL && stage_in(window)->tally->from > 0);
+    driver_click_view(window, "concurrency");
+    assert_near(tally_elapsed(stage_in(window)->tally), 0.05, 1e-9);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+static void test_play_pause_and_step(void)
+{
+    VprofWindow *window = open_trace();
+    const Scene *scene = stage_in(window)->scene;
+    assert_near(scene->cursor, 0.1, 1e-9);
+    press(window, 2);
+    assert_near(scene->cursor, 0.101, 1e-9);
+    press(window, 0);
+    press(window, 0);
+    assert_near(scene->cursor, 0.02, 1e-9);
+
+    press(window, 1);
+    WAIT_UNTIL(scene->cursor > 0.021);
+    driver_click_view(window, "kiviat");
+    double reached = scene->cursor;
+    WAIT_UNTIL(scene->cursor > reached);
+
+    press(window, 1);
+    g_assert_false(scene->is_playing);
+    reached = scene->cursor;
+    driver_click_view(window, "utilization");
+    g_assert_cmpfloat(scene->cursor, ==, reached);
+
+    /* Closing the window must stop it. */
+    press(window, 1);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+static void test_regions_replace_the_calls(void)
+{
+    VprofWindow *window = open_trace();
+    driver_click_text(window, "Critical Path");
+    driver_click_view(window, "gantt");
+    driver_click_text(driver_page(window), "Regions");
+    WAIT_UNTIL(driver_find_text(driver_page(window), "Innermost for") != NULL);
+
+    const Stage *stage = stage_in(window);
+    driver_point_at(vprof_page_get_chart_view(driver_page(window)),
+                    (Point){stage_x(stage, 0.05), stage_row_middle(stage, 0)});
+    driver_xdotool("click 1");
+    g_assert_cmpstr(driver_selected_name(window), ==, "task 7");
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/trace-window/shared", test_selection_zoom_and_cursor_are_shared);
+    test_add("/trace-window/playback", test_play_pause_and_step);
+    test_add("/trace-window/regions", test_regions_replace_the_calls);
+    return driver_run_tests();
+}
