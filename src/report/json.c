@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "analysis/comparison.h"
 #include "analysis/files.h"
 #include "analysis/findings.h"
 #include "analysis/flow.h"
@@ -227,6 +228,28 @@ static void list_regions(JsonArray *rows, const Analysis *analysis)
     }
 }
 
+static void add_change(JsonArray *rows, const char *name, const Change *change)
+{
+    JsonObject *row = add_row(rows);
+    set_text(row, "name", name);
+    json_object_set_double_member(row, "before", change->before);
+    json_object_set_double_member(row, "after", change->after);
+    json_object_set_double_member(row, "noise", change->noise);
+    set_text(row, "verdict", change_verdict(change));
+}
+
+static void list_changes(JsonArray *rows, const Analysis *analysis)
+{
+    const Comparison *comparison = analysis->comparison;
+    if (comparison == NULL || comparison->obstacle != NULL)
+        return;
+
+    add_change(rows, NULL, &comparison->whole);
+    for (guint i = 0; i < comparison->routines->len; i++)
+        add_change(rows, comparison_routine(comparison, i)->name,
+                   &comparison_routine(comparison, i)->self);
+}
+
 static void list_findings(JsonArray *rows, const Analysis *analysis)
 {
     for (guint i = 0; i < analysis->findings->len; i++) {
@@ -278,6 +301,7 @@ void json_render(const Analysis *analysis, GString *output)
         {"lanes", trace_json_list_lanes},
         {"trace", trace_json_list_totals},
         {"regions", list_regions},
+        {"changes", list_changes},
         {"findings", list_findings},
         {"warnings", list_warnings},
     };

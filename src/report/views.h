@@ -48,8 +48,6 @@ void view_add_own_findings(Document *document, const Analysis *analysis, const c
 double view_graph_threshold(const ViewOptions *options);
 
 #define VIEW_WITHOUT_SAMPLES N_("There are no CPU samples here. Record some with: vmon PROGRAM")
-#define VIEW_WITHOUT_LINES                                                                         \
-    N_("This routine has no line numbers: compile it with -g, or install its debug package.")
 #define VIEW_WITHOUT_READINGS                                                                      \
     N_("There are no memory readings here. vmon PROGRAM writes them into files named "             \
        "procmon_*.txt; open the whole folder.")

@@ -1,7 +1,6 @@
 #include "vprof/controls.h"
 
 #include "analysis/span.h"
-#include "charts/flame.h"
 #include "charts/graph.h"
 #include "charts/histogram.h"
 #include "charts/memory_plot.h"
@@ -131,15 +130,8 @@ static void select_hottest(VprofPage *page)
 
 static void on_direction_toggled(VprofPage *page, GtkToggleButton *bottom_up)
 {
-    TreeDirection direction =
-        gtk_toggle_button_get_active(bottom_up) ? TREE_BOTTOM_UP : TREE_TOP_DOWN;
-    FunctionId function = vprof_page_get_function(page);
-
-    vprof_page_replace_table(
-        page, tree_table_new(table_of(page)->analysis, direction, TREE_USUAL_OPEN_SHARE));
-    vprof_page_select_function(page, function);
-    if (vprof_page_get_function(page) == NO_ID)
-        select_hottest(page);
+    vprof_page_get_options(page)->is_bottom_up = gtk_toggle_button_get_active(bottom_up);
+    vprof_page_recompose(page);
 }
 
 static void add_tree_controls(VprofPage *page, const ViewOptions *options)
@@ -162,8 +154,8 @@ static void add_tree_controls(VprofPage *page, const ViewOptions *options)
 
 static void on_inverted_toggled(VprofPage *page, GtkCheckButton *button)
 {
-    flame_set_inverted(chart_of(page), gtk_check_button_get_active(button));
-    redraw(page);
+    vprof_page_get_options(page)->is_bottom_up = gtk_check_button_get_active(button);
+    vprof_page_recompose(page);
 }
 
 static void add_flame_controls(VprofPage *page, const ViewOptions *options)

@@ -5,6 +5,7 @@ gui_sources = files(
   'cell_view.c',
   'chart_view.c',
   'chips.c',
+  'composing.c',
   'context_menu.c',
   'controls.c',
   'dialogs.c',
