@@ -40,6 +40,12 @@ static void picture_clear(Picture *picture)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picture, picture_clear)
 
+static void lay_out(Chart *chart, double width, double height)
+{
+    Picture picture = draw(chart, width, height);
+    picture_clear(&picture);
+}
+
 static gboolean has_colour(const Picture *picture, Point at, ColourIndex index)
 {
     const guint32 *pixels = (const guint32 *)cairo_image_surface_get_data(picture->image);
@@ -108,7 +114,7 @@ static void test_an_arrow_tells_of_its_message(void)
 
     /* With neither of its ends in view. */
     viewport_show(&scene->time, 0.1049, 0.1051);
-    g_auto(Picture) zoomed = draw(chart, WIDTH, HEIGHT);
+    lay_out(chart, WIDTH, HEIGHT);
     Point middle = {stage_x(stage, 0.105), chart->pointer.y};
     g_assert_cmpuint(chart->kind->item_at(chart, middle), ==, 0);
 }
@@ -137,7 +143,7 @@ static void test_dense_states_keep_their_shares(void)
 static void work_chart(Chart *chart, GRand *random)
 {
     for (int turn = 0; turn < 6; turn++) {
-        g_auto(Picture) picture = draw(chart, turn == 0 ? 0 : WIDTH, turn == 0 ? 0 : HEIGHT);
+        lay_out(chart, turn == 0 ? 0 : WIDTH, turn == 0 ? 0 : HEIGHT);
         Point point = {g_rand_double(random) * WIDTH, g_rand_double(random) * HEIGHT};
         chart_point_at(chart, point);
         chart_select(chart, chart->kind->item_at(chart, point));

@@ -232,6 +232,9 @@ gboolean capture_calls_read_notes(CaptureState *state, Fields *fields)
     if (stream == NULL)
         return FALSE;
 
+    if (stream->trace->ignores_calls)
+        return TRUE;
+
     while (fields_remain(fields)) {
         if (!read_note(stream, fields))
             return FALSE;

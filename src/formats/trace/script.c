@@ -27,7 +27,6 @@ Script *script_new(const Input *input, Profile *profile)
     script->tasks = g_ptr_array_new_with_free_func(task_free);
     script->task_ids = id_map_new();
     script->lanes_before = profile->trace->lanes->len;
-    profile->trace->file_count++;
     return script;
 }
 

@@ -40,8 +40,8 @@ typedef struct Trace {
     GHashTable *site_ids;
     IdMap *context_ids;
     guint32 context_count;
-    guint file_count;     /* Of other programs' files. */
-    guint64 record_count; /* In those files. */
+    guint64 record_count;   /* In other programs' files. */
+    gboolean ignores_calls; /* Set before reading, by whoever wants only the call sites. */
 
     /* Set by linking. */
     GArray *gatherings;

@@ -133,7 +133,7 @@ static const Column queue_columns[] = {
     {"messages", N_("Messages"), CELL_COUNT, 0, receives},
     {"bytes", N_("Data"), CELL_BYTES, 0, bytes_received},
     {"longest_queue", N_("Longest queue"), CELL_COUNT, 0, longest_queue},
-    {"longest_at", N_("First at"), CELL_SECONDS, 0, time_of_longest},
+    {"longest_at", N_("First at"), CELL_MOMENT, 0, time_of_longest},
     {"mean_stay", N_("Mean stay"), CELL_SECONDS, 0, mean_stay},
     {0},
 };
