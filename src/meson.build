@@ -36,12 +36,16 @@ configure_file(
     'VPROF_VERSION': '"@0@"'.format(meson.project_version()),
   },
 )
-base = declare_dependency(dependencies: glib, include_directories: source_root)
 
 # Data flows down this list, and includes point up it.
 subdir('capture')
 subdir('events')
 subdir('collect')
+if not get_option('programs')
+  subdir_done()
+endif
+
+base = declare_dependency(dependencies: glib, include_directories: source_root)
 subdir('model')
 subdir('formats')
 subdir('symbols')

@@ -8,9 +8,13 @@ in_process = {
   'override_options': ['b_sanitize=none'],
 }
 
+has_object_lookup = cc.has_function('_dl_find_object')
+object_lookup_by_list = files('runtime/object_lookup_list.c')
+
 collector_runtime = static_library(
   'collector-runtime',
   capture_sources,
+  has_object_lookup ? 'runtime/object_lookup_loader.c' : object_lookup_by_list,
   'runtime/capture_file.c',
   'runtime/capture_naming.c',
   'runtime/earlier_run.c',
@@ -25,6 +29,7 @@ collector_runtime = static_library(
   'runtime/notices.c',
   'runtime/output_file.c',
   'runtime/runtime.c',
+  'runtime/safe_memory.c',
   'runtime/scribe.c',
   'runtime/settings.c',
   'runtime/shared_signal.c',
@@ -38,6 +43,7 @@ collector_runtime = static_library(
   'runtime/unwind/expression.c',
   'runtime/unwind/frame_state.c',
   'runtime/unwind/static_index.c',
+  'runtime/unwind/stubs_@0@.c'.format(host_machine.cpu_family()),
   'runtime/unwind/unwinder.c',
   'runtime/warning.c',
   kwargs: in_process,
@@ -148,9 +154,12 @@ io_collector = static_library(
 
 subdir('mpi')
 
+# Parts of libc since glibc 2.34.
+libc_parts = [dependency('dl'), dependency('threads'), cc.find_library('rt')]
+
 preloadable = in_process + {
   'link_with': [sample_collector, procmon_collector, collector_runtime],
-  'dependencies': [dependency('dl'), dependency('threads')],
+  'dependencies': libc_parts,
   # Lazy binding would run the loader inside the signal handler.
   'link_args': ['-Wl,-z,now', '-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
   'install': true,
@@ -170,7 +179,8 @@ in_shared_libvmon = in_every_libvmon + [
   message_collector,
 ]
 
-libvmon = shared_library('vmon', 'libvmon.c', link_whole: in_shared_libvmon, kwargs: preloadable)
+libvmon_source = files('libvmon.c')
+libvmon = shared_library('vmon', libvmon_source, link_whole: in_shared_libvmon, kwargs: preloadable)
 
 collector_libraries = [
   libvmon,
@@ -243,6 +253,7 @@ import('pkgconfig').generate(
   name: 'vmon',
   description: 'The collector of the VProf profiler',
   libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-lvmon'],
+  libraries_private: ['-ldl', '-lrt', '-pthread'],
   variables: {
     'auto_object': '${libdir}/vmonauto_gcc.o',
     'mpi_object': '${libdir}/vmonauto_pmpi.o',

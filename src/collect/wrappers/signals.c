@@ -31,7 +31,8 @@ EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler)
     return set_handler(number, handler, (int)(SA_RESETHAND | SA_NODEFER));
 }
 
-EXPORTED int pthread_sigmask(int how, const sigset_t *set, sigset_t *old_set)
+/* Weak, since the static libpthread of glibc before 2.34 brings its own, which cannot give way. */
+EXPORTED __attribute__((weak)) int pthread_sigmask(int how, const sigset_t *set, sigset_t *old_set)
 {
     return shared_signal_mask(how, set, old_set);
 }
