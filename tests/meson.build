@@ -131,3 +131,5 @@ executable(
   include_directories: include_directories('.'),
   kwargs: as_users_do,
 )
+
+subdir('trace')

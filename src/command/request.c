@@ -4,6 +4,7 @@
 #include "command/source_options.h"
 #include "command/startup.h"
 #include "command/terminal_progress.h"
+#include "command/trace_options.h"
 #include "config.h"
 #include "load/load.h"
 #include "model/error.h"
@@ -106,6 +107,13 @@ static void answer_at_once(Request *request, gboolean lists_views, gboolean show
     request->is_answered = lists_views || shows_version;
 }
 
+static void add_option_groups(GOptionContext *context, Request *request)
+{
+    g_option_context_add_group(context, source_options_new_group(request->source_search));
+    g_option_context_add_group(context, trace_options_new_group(&request->view_options.scene));
+    g_option_context_add_group(context, baseline_new_group(&request->baseline));
+}
+
 Request *request_parse(char **arguments, const char *summary, const GOptionEntry *own_entries,
                        GError **error)
 {
@@ -153,8 +161,7 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
     if (own_entries != NULL)
         g_option_context_add_main_entries(context, own_entries, GETTEXT_PACKAGE);
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
-    g_option_context_add_group(context, source_options_new_group(request->source_search));
-    g_option_context_add_group(context, baseline_new_group(&request->baseline));
+    add_option_groups(context, request);
 
     g_auto(GStrv) copy = g_strdupv(arguments);
     if (!g_option_context_parse_strv(context, &copy, error) || !choose_view(request, view, error) ||

@@ -49,7 +49,7 @@ static void count_calls(Counter *counter, const Lane *lane, LaneTally *sums)
 
     for (guint i = first; i < end; i++) {
         const Call *call = lane_call(lane, i);
-        CallTally *site = &tally->by_site[call->site];
+        TraceSiteTally *site = &tally->by_site[call->site];
         double idle = tally_overlap(tally, call->enter, call->ready);
         site->count++;
         site->seconds += tally_overlap(tally, call->enter, call->leave);
@@ -198,7 +198,7 @@ Tally *tally_new(const Analysis *analysis)
     const Trace *trace = tally->trace = analysis->profile->trace;
     tally->lanes = g_array_new(FALSE, FALSE, sizeof(LaneId));
     tally->by_lane = g_new0(LaneTally, trace->lanes->len);
-    tally->by_site = g_new0(CallTally, trace->sites->len);
+    tally->by_site = g_new0(TraceSiteTally, trace->sites->len);
     tally->pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
     choose_lanes(tally, analysis->filter);
     choose_range(tally, analysis);
@@ -268,7 +268,18 @@ double tally_share(const Tally *tally, LaneId lane, State state)
 {
     const Lane *life = trace_lane(tally->trace, lane);
     double seconds = tally_overlap(tally, life->begin, life->end);
-    return seconds > 0 ? tally->by_lane[lane].seconds.of[state] / seconds : 0;
+    return seconds > 0 ? fmin(tally->by_lane[lane].seconds.of[state] / seconds, 1) : 0;
+}
+
+StateSeconds tally_load(const Tally *tally, LaneId lane, double time, double length)
+{
+    double from = fmax(time - length / 2, tally->from);
+    double to = fmin(time + length / 2, tally->to);
+    StateSeconds shares = lane_seconds_between(trace_lane(tally->trace, lane), from, to);
+
+    for (State state = 0; state < STATE_COUNT; state++)
+        shares.of[state] = to > from ? fmin(shares.of[state] / (to - from), 1) : 0;
+    return shares;
 }
 
 guint32 tally_find_pair(const Tally *tally, Address from, Address to)
