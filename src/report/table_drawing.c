@@ -159,7 +159,7 @@ void table_drawing_row(const TableDrawing *drawing, Canvas *canvas, Point at, gu
         TextStyle style = cell_style;
         style.is_code = column->kind == CELL_CODE;
         draw_text(canvas, column, room, text, style);
-        if (column->flags & COLUMN_HAS_BAR)
+        if ((column->flags & COLUMN_HAS_BAR) && *text != '\0')
             draw_bar(canvas, cell, column->cell(table, item).number, table_colour(table, item));
     }
 }

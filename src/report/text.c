@@ -71,7 +71,7 @@ static char *format_cell(const Table *table, const Column *column, ItemId item)
     if (names_row)
         return g_strdup_printf("%*s%s", 2 * (int)MIN(table_depth(table, item), CELL_DEEPEST_INDENT),
                                "", text);
-    if (!(column->flags & COLUMN_HAS_BAR))
+    if (!(column->flags & COLUMN_HAS_BAR) || *text == '\0')
         return g_steal_pointer(&text);
 
     double share = CLAMP(column->cell(table, item).number, 0, 1);

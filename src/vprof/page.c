@@ -208,6 +208,12 @@ void vprof_page_replace_table(VprofPage *self, Table *table)
     vprof_table_view_search(self->table_view, vprof_page_get_search(self));
 }
 
+void vprof_page_show_table(VprofPage *self, gboolean shows)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self->table_view), shows);
+    gtk_widget_set_visible(GTK_WIDGET(self->search), shows);
+}
+
 static void add_note(VprofPage *self, GtkWidget *note)
 {
     gtk_box_append(self->notes, note);

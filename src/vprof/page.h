@@ -27,6 +27,9 @@ void vprof_page_replace_table(VprofPage *self, Table *table);
 /* Any widget, in the place of a chart. */
 void vprof_page_set_figure(VprofPage *self, GtkWidget *figure);
 
+/* For a figure that needs the room. The search goes with it. */
+void vprof_page_show_table(VprofPage *self, gboolean shows);
+
 /* `label` may be NULL. */
 void vprof_page_add_control(VprofPage *self, const char *label, GtkWidget *control);
 GtkWidget *vprof_page_get_controls(VprofPage *self);

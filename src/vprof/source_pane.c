@@ -94,6 +94,10 @@ static void on_answer(gpointer owner, gpointer result, const GError *error)
     gtk_widget_set_visible(self->find_button, answer->can_be_found);
     show_source(self, answer);
     show_disassembly(self, answer);
+
+    gboolean has_room_for_table = !answer->has_source || answer->location == NO_ID;
+    vprof_page_show_table(self->page, has_room_for_table);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->grouping), has_room_for_table);
     source_answer_free(answer);
 }
 

@@ -9,6 +9,7 @@
 #include "vprof/widgets.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 enum {
     MOST_ROWS_TO_ARRANGE_AT_ONCE = 5000,
@@ -41,6 +42,20 @@ static guint selected_row(VprofTableView *self)
     return gtk_single_selection_get_selected(self->selection);
 }
 
+/* A row from afar comes to the middle, with its surroundings. All rows are equally high. */
+static void bring_into_view(VprofTableView *self, guint row)
+{
+    GtkAdjustment *scrolling = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->columns));
+    double row_height = gtk_adjustment_get_upper(scrolling) / self->table->items->len;
+    double rows_in_view = gtk_adjustment_get_page_size(scrolling) / row_height;
+    double first = gtk_adjustment_get_value(scrolling) / row_height;
+
+    if (row + 1 < first || row > first + rows_in_view)
+        gtk_adjustment_set_value(scrolling, floor(row + 1 - rows_in_view / 2) * row_height);
+    else
+        gtk_widget_activate_action(table_columns_list(self->columns), "list.scroll-to-item", "u", row);
+}
+
 /* A list that has not been laid out yet cannot scroll. */
 static gboolean scroll_to_selection(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
 {
@@ -50,7 +65,7 @@ static gboolean scroll_to_selection(GtkWidget *widget, GdkFrameClock *clock, gpo
         return G_SOURCE_CONTINUE;
 
     if (selected_row(self) != GTK_INVALID_LIST_POSITION)
-        gtk_widget_activate_action(list, "list.scroll-to-item", "u", selected_row(self));
+        bring_into_view(self, selected_row(self));
     self->scroll_callback = 0;
     return G_SOURCE_REMOVE;
 }

@@ -79,6 +79,7 @@ static void test_disassembly_and_groups(void)
             table_column(table, 0)->cell(table, vprof_table_view_get_selected(view)).number, >, 10);
     }
 
+    driver_click_text(window, "Disassembly");
     driver_click(driver_find_type(driver_page(window), GTK_TYPE_DROP_DOWN));
     driver_xdotool("key Down Down Return");
     g_assert_true(g_str_has_suffix(driver_selected_name(window), "/src/inlined.c"));
