@@ -1,5 +1,6 @@
 #include "analysis/comparison.h"
 
+#include "analysis/clumping.h"
 #include "analysis/filter_edits.h"
 #include "model/order.h"
 
@@ -36,11 +37,12 @@ typedef struct {
     GHashTable *name_ids;
     GArray *names; /* Namesakes. */
     guint32 *name_of_function[SIDE_COUNT];
+    double clumping[SIDE_COUNT];
 } Matching;
 
 /* Each sample falls into a part or not, so the count is binomial. The whole is known much better,
  * to a sample for each thread, since a timer that counts CPU time misses none. */
-static double variance_of(const Analysis *analysis, Cost cost, guint thread_count)
+static double variance_of(const Analysis *analysis, double clumping, Cost cost, guint thread_count)
 {
     if (analysis_is_traced(analysis))
         return 0;
@@ -48,7 +50,7 @@ static double variance_of(const Analysis *analysis, Cost cost, guint thread_coun
     Cost whole = analysis->costs->total;
     double period = analysis_amount(analysis, whole) / (double)whole.hits;
     double share = analysis->filter->within == NULL ? analysis_share(analysis, cost) : 0;
-    return period * period * ((double)cost.hits * (1 - share) + thread_count);
+    return clumping * period * period * ((double)cost.hits * (1 - share) + thread_count);
 }
 
 static guint count_threads(const Analysis *analysis)
@@ -68,7 +70,7 @@ static Change judge(const Matching *matching, CostPair pair, guint thread_count)
     for (int side = 0; side < SIDE_COUNT; side++) {
         const Analysis *analysis = matching->sides[side];
         amounts[side] = analysis_amount(analysis, pair.sides[side]);
-        variance += variance_of(analysis, pair.sides[side], thread_count);
+        variance += variance_of(analysis, matching->clumping[side], pair.sides[side], thread_count);
         whole = fmax(whole, analysis_amount(analysis, analysis->costs->total));
     }
 
@@ -166,6 +168,8 @@ static void compare(Comparison *comparison, const Analysis *analysis)
     g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(Namesakes));
     Matching matching = {{comparison->baseline, analysis}, name_ids, names};
 
+    matching.clumping[BEFORE] = clumping_of(comparison->baseline);
+    matching.clumping[AFTER] = clumping_of(analysis);
     match_names(&matching, AFTER);
     match_names(&matching, BEFORE);
     comparison->whole =

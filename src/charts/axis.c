@@ -5,6 +5,8 @@
 
 #define TICK_LENGTH 4.0
 #define VALUE_TICK_SPACING 40.0
+#define UPRIGHT_TITLE_OVERHANG 36.0
+#define SMALLEST_TITLE_SIZE 9.0
 #define TIME_TICK_SPACING 62.0
 #define TIME_TICK_WITH_UNIT_SPACING 76.0
 #define USUAL_TIME_LABEL_WIDTH 40.0
@@ -49,7 +51,11 @@ static UnitScale scale_of_axis(Unit unit, double highest)
 
 static void draw_upright_title(Canvas *canvas, Box plot, const char *title)
 {
-    TextStyle style = {.alignment = ALIGN_CENTRE, .is_dim = TRUE, .max_width = plot.height + 30};
+    TextStyle style = {.alignment = ALIGN_CENTRE, .is_dim = TRUE, .max_width = plot.height + UPRIGHT_TITLE_OVERHANG};
+
+    /* Beside a low plot, smaller letters say more than a shortened title. */
+    double width = canvas_text_width(canvas, title, (TextStyle){0});
+    style.size = CLAMP(floor(TEXT_SIZE * style.max_width / (width + 1)), SMALLEST_TITLE_SIZE, TEXT_SIZE);
 
     cairo_save(canvas->cr);
     cairo_translate(canvas->cr, round(plot.x - AXIS_LEFT_MARGIN + 16),

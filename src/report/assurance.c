@@ -1,5 +1,6 @@
 #include "report/assurance.h"
 
+#include "analysis/clumping.h"
 #include "report/warnings.h"
 
 #include <glib/gi18n.h>
@@ -110,7 +111,8 @@ static void add_coverage(GArray *assurances, const Analysis *analysis)
 /* The error is largest for a share of one half. */
 static void add_precision(GArray *assurances, const Analysis *analysis)
 {
-    double error = DEVIATIONS_FOR_95_PERCENT * 0.5 / sqrt((double)analysis->costs->total.hits);
+    double independent = fmax((double)analysis->costs->total.hits / clumping_of(analysis), 1);
+    double error = DEVIATIONS_FOR_95_PERCENT * 0.5 / sqrt(independent);
     gboolean is_sound = error <= LARGEST_SOUND_ERROR;
     g_autofree char *text = g_strdup_printf(
         is_sound ? _("shares are good to %.1f percentage points, 19 times in 20")

@@ -136,8 +136,9 @@ static void set_table(Typesetter *typesetter, Block block)
     make_room(typesetter, opening_height(&block));
 
     for (guint row = 0; row < row_count; row++) {
-        /* The note on hidden rows stays with the last row. */
-        guint rows_needed = hidden != NULL && row + 1 == row_count ? 2 : 1;
+        /* The last few rows stay together, and the note on hidden rows with them. */
+        guint rows_left = row_count - row + (hidden != NULL ? 1 : 0);
+        guint rows_needed = rows_left <= FEWEST_ROWS_TOGETHER ? rows_left : 1;
         if (make_room(typesetter, rows_needed * TABLE_ROW_HEIGHT) || row == 0) {
             table_drawing_head(drawing, canvas, origin(typesetter));
             typesetter->y += TABLE_HEAD_HEIGHT;

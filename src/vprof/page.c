@@ -7,6 +7,7 @@
 
 enum {
     CHART_WIDTH_BESIDE_TABLE = 330,
+    CHART_HEIGHT_ABOVE_LIST = 250,
     SMALLEST_CHART_WIDTH = 200,
     SMALLEST_CHART_HEIGHT = 140,
     SMALLEST_TABLE_SIDE = 90,
@@ -320,10 +321,10 @@ void vprof_page_fit(VprofPage *self, int width)
     self->is_divided = is_beside || height > 0;
     if (is_beside)
         gtk_paned_set_position(self->paned, CHART_WIDTH_BESIDE_TABLE);
+    else if (height > 0 && self->view->has_chart_beside_table)
+        gtk_paned_set_position(self->paned, MIN(height / 2, CHART_HEIGHT_ABOVE_LIST));
     else if (height > 0)
-        gtk_paned_set_position(self->paned, (int)(height * (self->view->has_chart_beside_table
-                                                                ? 1 - CHART_SHARE_OF_HEIGHT
-                                                                : CHART_SHARE_OF_HEIGHT)));
+        gtk_paned_set_position(self->paned, (int)(height * CHART_SHARE_OF_HEIGHT));
 }
 
 gboolean vprof_page_lists_routines(VprofPage *self)

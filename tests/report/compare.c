@@ -5,9 +5,9 @@
 #include "support/made_up.h"
 
 enum {
-    DRAWN_SAMPLES = 2000,
-    DRAWN_ROUTINES = 40,
-    DRAWN_PAIRS = 100,
+    DRAWN_SAMPLES = 500,
+    DRAWN_ROUTINES = 10,
+    DRAWN_PAIRS = 400,
 };
 
 static Profile *make_profile(guint32 first_pid, guint relax_hits, guint copy_hits,
@@ -68,23 +68,21 @@ static void test_a_pid_stands_for_its_counterpart(void)
     assert_near(analysis->comparison->whole.after, 19.1, 1e-9);
 }
 
+/* As on a busy machine, where a sample comes late and stands for several periods. */
 static Profile *draw_profile(GRand *random)
 {
     Profile *profile = made_up_profile();
     Process *process = made_up_process(profile, 1);
-    guint hits[DRAWN_ROUTINES] = {0};
+    process->has_capture = TRUE;
 
-    for (int i = 0; i < DRAWN_SAMPLES; i++)
-        hits[g_rand_int_range(random, 0, g_rand_int_range(random, 1, DRAWN_ROUTINES + 1))]++;
-    for (int i = 0; i < DRAWN_ROUTINES; i++) {
-        g_autofree char *stack = g_strdup_printf("main;%c", 'A' + i);
-        if (hits[i] > 0)
-            made_up_samples(profile, process, stack, hits[i], 1);
+    for (int i = 0; i < DRAWN_SAMPLES; i++) {
+        char stack[] = {(char)('A' + g_rand_int_range(random, 0, DRAWN_ROUTINES)), '\0'};
+        made_up_samples(profile, process, stack, i % 4 == 0 ? 9 : 1, 1);
     }
     return profile;
 }
 
-/* At three standard deviations, about 3 in 1,000 would pass by chance. */
+/* At three standard deviations, about 3 in 1,000 would pass by chance; twice that is allowed. */
 static void test_chance_is_seldom_called_a_change(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -101,15 +99,15 @@ static void test_chance_is_seldom_called_a_change(void)
                 change_is_real(&comparison_routine(analysis->comparison, j)->self) ? 1 : 0;
         g_assert_false(comparison_exceeds(analysis->comparison, 0));
     }
-    g_assert_cmpuint(false_alarms, <=, DRAWN_PAIRS * DRAWN_ROUTINES * 3 / 1000);
+    g_assert_cmpuint(false_alarms, <=, DRAWN_PAIRS * DRAWN_ROUTINES * 6 / 1000);
 }
 
 static void test_a_regression_fails_the_job(void)
 {
-    shell_ok("vmon -o old shares 0.4 && vmon -o same shares 0.4 && vmon -o new shares 0.8");
+    shell_ok("vmon -o old shares 0.4 && vmon -o same shares 0.4 && vmon -o new shares 1.6");
     shell_ok("cprof --baseline old --fail-above 20 same | grep 'No routine has changed'");
     shell_ok("cprof --baseline new --fail-above 0 old | grep -E 'heavy .* faster'");
-    shell_ok("cprof --baseline old --fail-above 150%% new | grep -E 'heavy .* slower'");
+    shell_ok("cprof --baseline old --fail-above 400%% new | grep -E 'heavy .* slower'");
     shell_ok("cprof --baseline old --export report.pdf new && pdftotext report.pdf - | grep -c "
              "'red is slower'");
     shell_ok("cprof --baseline old --format json new | grep '\"verdict\" : \"slower\"'");

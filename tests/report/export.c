@@ -87,6 +87,44 @@ static void test_hundreds_of_processes_and_a_huge_name(void)
     g_assert_cmpuint(strlen(text), <, 100000);
 }
 
+static void test_paper_pages_and_one_sheet(void)
+{
+    shell_ok("vmon -o run shares 0.2 && cprof --paper Letter --export letter.pdf run &&"
+             " cprof --paper a4 --time 0.05: --export a4.pdf run && cprof --export sheet.png run");
+    shell_ok("pdfinfo letter.pdf | grep '(letter)' && pdfinfo a4.pdf | grep '(A4)'");
+    shell_ok("n=$(pdfinfo a4.pdf | awk '/^Pages/ {print $2}') && pdftotext a4.pdf text &&"
+             " grep \"Page $n of $n\" text && grep 'Filter: from 50' text");
+    shell_ok("pdftohtml -xml -stdout a4.pdf | grep '<item .*Flame graph'");
+
+    cairo_surface_t *sheet = cairo_image_surface_create_from_png("sheet.png");
+    assert_near((double)cairo_image_surface_get_width(sheet) / cairo_image_surface_get_height(sheet), 1.5, 0.8);
+    cairo_surface_destroy(sheet);
+}
+
+static void test_summary_and_first_page_say_how_far_to_trust_it(void)
+{
+    shell_ok("vmon -o run shares 0.2 && cprof run > text &&"
+             " cprof --export report.pdf run && pdftotext -l 1 -layout report.pdf page");
+
+    static const char *const sentences[] = {"heavy takes", "that the kernel counted", "so few samples", "raise --rate"};
+    for (gsize i = 0; i < G_N_ELEMENTS(sentences); i++)
+        shell_ok("for file in text page; do tr -s ' \\n' ' ' < $file | grep -ce '%s' || exit; done", sentences[i]);
+    shell_ok("truncate -s -9 run/vmon.out && cprof run | grep -E 'Records +beware: '");
+}
+
+static void test_a_search_marks_the_flame_graph(void)
+{
+    g_autoptr(Profile) profile = make_profile(1);
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    g_autoptr(Document) document = view_make_document(view_named("flame"), analysis, &(ViewOptions){0});
+    Chart *flame = document_block(document, 1)->chart;
+
+    /* Both solve and relax match, and one is within the other. */
+    flame->kind->search(flame, "L");
+    g_assert_true(export_document(document, "flame.pdf", NULL));
+    shell_ok("pdftotext flame.pdf - | grep -F 'the search matches 750 ms (75.0%%)'");
+}
+
 static void test_failure_keeps_the_earlier_file(void)
 {
     shell_ok("vmon -o run shares 0.05 && echo earlier > report.pdf");
@@ -123,6 +161,9 @@ int main(int argc, char **argv)
     test_add("/export/report", test_report_has_every_view_as_vectors_and_text);
     test_add("/export/every-view", test_every_view_in_every_format);
     test_add("/export/extremes", test_hundreds_of_processes_and_a_huge_name);
+    test_add("/export/paper", test_paper_pages_and_one_sheet);
+    test_add("/export/trust", test_summary_and_first_page_say_how_far_to_trust_it);
+    test_add("/export/flame-search", test_a_search_marks_the_flame_graph);
     test_add("/export/failure", test_failure_keeps_the_earlier_file);
     test_add("/export/awkward-names", test_names_stay_text_in_csv_and_json);
     return g_test_run();

@@ -146,7 +146,7 @@ static void test_wrong_settings_name_their_field(void)
     }
 }
 
-static void test_demo_states_its_three_faults(void)
+static void test_demo_is_recorded_and_opened(void)
 {
     VprofWindow *window = driver_open_window(NULL);
     driver_click_text(window, "Try the Demo");
@@ -166,6 +166,6 @@ int main(int argc, char **argv)
     test_add("/record/failure", test_a_failure_shows_its_output);
     test_add("/record/stubborn", test_a_stubborn_program_is_killed_and_closing_asks);
     test_add("/record/settings", test_wrong_settings_name_their_field);
-    test_add("/record/demo", test_demo_states_its_three_faults);
+    test_add("/record/demo", test_demo_is_recorded_and_opened);
     return driver_run_tests();
 }

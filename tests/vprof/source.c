@@ -106,7 +106,7 @@ static void test_moved_sources_are_found_from_the_banner(void)
 
 static void test_baseline_is_chosen_in_the_window(void)
 {
-    shell_ok("vmon -o old shares 0.3 && vmon -o new shares 0.8");
+    shell_ok("vmon -o old shares 0.3 && vmon -o new shares 1.6");
     g_autofree char *old = g_canonicalize_filename("old", NULL);
     VprofWindow *window = driver_open_window("new");
 

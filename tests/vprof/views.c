@@ -24,27 +24,45 @@ static const char *name_in_row(VprofWindow *window, guint row)
     return table_column(table, 0)->cell(table, table_item(table, row)).text;
 }
 
-/* Looks for where the chart has drawn an item, and moves the pointer there. */
-static void point_at_item(VprofWindow *window, guint32 item)
+/* Looks for where the chart has drawn an item. */
+static gboolean find_item(Chart *chart, guint32 item, Point *point)
 {
-    Chart *chart = driver_chart(window);
-
     for (int y = 0; y < chart->bounds.height; y += 3) {
         for (int x = 0; x < chart->bounds.width; x++) {
+            *point = (Point){x, y};
             if (chart->kind->item_at(chart, (Point){x - 1, y - 1}) == item &&
-                chart->kind->item_at(chart, (Point){x + 1, y + 1}) == item) {
-                driver_point_at(vprof_page_get_chart_view(driver_page(window)), (Point){x, y});
-                return;
-            }
+                chart->kind->item_at(chart, (Point){x + 1, y + 1}) == item)
+                return TRUE;
         }
     }
-    g_error("the chart does not show item %u", item);
+    return FALSE;
+}
+
+static void point_at_item(VprofWindow *window, guint32 item)
+{
+    Point point = {0};
+    g_assert_true(find_item(driver_chart(window), item, &point));
+    driver_point_at(vprof_page_get_chart_view(driver_page(window)), point);
+}
+
+static void assert_in_first_screen(VprofWindow *window, const char *text)
+{
+    GtkWidget *page = vprof_run_view_get_page(vprof_window_get_run_view(window));
+    GtkWidget *label = driver_find_text(page, text);
+    graphene_rect_t bounds;
+
+    g_assert_nonnull(label);
+    g_assert_true(gtk_widget_compute_bounds(label, page, &bounds));
+    g_assert_cmpfloat(bounds.origin.y + bounds.size.height, <=, gtk_widget_get_height(page));
 }
 
 static void test_findings_lead_to_their_evidence(void)
 {
     VprofWindow *window = driver_open_window(driver_demo());
-    g_assert_nonnull(driver_find_text(window, "Its hottest line is heat.c:"));
+    assert_in_first_screen(window, "Its hottest line is heat.c:");
+    assert_in_first_screen(window, "Imbalance");
+    assert_in_first_screen(window, "seems to leak");
+    g_assert_nonnull(driver_find_text(window, "that the kernel counted"));
 
     driver_click_text(window, "seems to leak");
     g_assert_cmpstr(vprof_run_view_get_view(vprof_window_get_run_view(window))->name, ==, "memory");
@@ -195,6 +213,35 @@ static void test_flame_graph_zooms_and_inverts(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
+static void test_graph_picks_focuses_and_pans(void)
+{
+    VprofWindow *window = open_view("Call graph");
+    if (vprof_page_get_chart_view(driver_page(window)) == NULL) {
+        g_test_skip("built without graphviz");
+        gtk_window_destroy(GTK_WINDOW(window));
+        return;
+    }
+
+    Chart *chart = driver_chart(window);
+    VprofChartView *view = vprof_page_get_chart_view(driver_page(window));
+    FunctionId relax = groups_find_routine(chart->analysis, "relax");
+    FunctionId radiate = groups_find_routine(chart->analysis, "radiate");
+    Point point = {0};
+    point_at_item(window, radiate);
+    driver_xdotool("click 1");
+    g_assert_cmpstr(driver_selected_name(window), ==, "radiate");
+    g_assert_true(find_item(chart, relax, &point));
+
+    driver_xdotool("key Return");
+    g_assert_false(find_item(chart, relax, &point));
+
+    driver_xdotool("key plus plus");
+    double from = chart->upright_viewport->from;
+    driver_drag(view, (Point){100, 100}, (Point){100, from > 0 ? 160 : 40});
+    g_assert_cmpfloat(chart->upright_viewport->from, !=, from);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
 static void test_memory_reads_out_zooms_and_pans(void)
 {
     VprofWindow *window = open_view("Memory");
@@ -248,6 +295,7 @@ int main(int argc, char **argv)
     test_add("/views/histogram-controls", test_histogram_module_and_bucket);
     test_add("/views/tree", test_tree_opens_and_closes);
     test_add("/views/flame", test_flame_graph_zooms_and_inverts);
+    test_add("/views/graph", test_graph_picks_focuses_and_pans);
     test_add("/views/memory", test_memory_reads_out_zooms_and_pans);
     test_add("/views/job-and-files", test_job_and_files);
     return driver_run_tests();

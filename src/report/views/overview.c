@@ -91,8 +91,13 @@ static gboolean has_hot_line(const Analysis *analysis)
 
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
 {
+    if (options->medium == MEDIUM_PAPER) {
+        add_findings(document, analysis);
+        document_add_text(document, BLOCK_HEADING, _("The run"));
+    }
     document_add_facts(document, facts_of_run(analysis));
-    add_findings(document, analysis);
+    if (options->medium != MEDIUM_PAPER)
+        add_findings(document, analysis);
     add_assurances(document, analysis);
     if (options->medium == MEDIUM_PAPER)
         add_timeline(document, analysis);

@@ -1,0 +1,38 @@
+#include "analysis/clumping.h"
+
+enum {
+    /* An even spread of so many is enough for an estimate. */
+    MOST_SAMPLES_OF_A_SERIES = 512,
+};
+
+typedef struct {
+    double hits;
+    double squares;
+} Sums;
+
+static void add_thread(Sums *sums, const Thread *thread, EventId event)
+{
+    for (guint i = 0; i < thread->series->len; i++) {
+        const SampleSeries *series = g_ptr_array_index(thread->series, i);
+        guint stride = series->samples->len / MOST_SAMPLES_OF_A_SERIES + 1;
+
+        for (guint j = 0; series->event == event && j < series->samples->len; j += stride) {
+            double hits = g_array_index(series->samples, Sample, j).hits;
+            sums->hits += stride * hits;
+            sums->squares += stride * hits * hits;
+        }
+    }
+}
+
+double clumping_of(const Analysis *analysis)
+{
+    Sums sums = {0};
+
+    /* Other programs' files give the sum of many independent samples as one. */
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        const Process *process = analysis_process(analysis, i);
+        for (guint j = 0; process->has_capture && j < process->threads->len; j++)
+            add_thread(&sums, g_ptr_array_index(process->threads, j), analysis->event);
+    }
+    return sums.hits > 0 ? sums.squares / sums.hits : 1;
+}
