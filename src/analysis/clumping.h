@@ -1,4 +1,5 @@
-/* A sample that comes late stands for several periods, but is still only one look at the program. */
+/* A sample that comes late stands for several periods, but is still only one look at the program.
+ */
 #pragma once
 
 #include "analysis/analysis.h"

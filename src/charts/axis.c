@@ -51,11 +51,14 @@ static UnitScale scale_of_axis(Unit unit, double highest)
 
 static void draw_upright_title(Canvas *canvas, Box plot, const char *title)
 {
-    TextStyle style = {.alignment = ALIGN_CENTRE, .is_dim = TRUE, .max_width = plot.height + UPRIGHT_TITLE_OVERHANG};
+    TextStyle style = {.alignment = ALIGN_CENTRE,
+                       .is_dim = TRUE,
+                       .max_width = plot.height + UPRIGHT_TITLE_OVERHANG};
 
     /* Beside a low plot, smaller letters say more than a shortened title. */
     double width = canvas_text_width(canvas, title, (TextStyle){0});
-    style.size = CLAMP(floor(TEXT_SIZE * style.max_width / (width + 1)), SMALLEST_TITLE_SIZE, TEXT_SIZE);
+    style.size =
+        CLAMP(floor(TEXT_SIZE * style.max_width / (width + 1)), SMALLEST_TITLE_SIZE, TEXT_SIZE);
 
     cairo_save(canvas->cr);
     cairo_translate(canvas->cr, round(plot.x - AXIS_LEFT_MARGIN + 16),

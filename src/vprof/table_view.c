@@ -53,7 +53,8 @@ static void bring_into_view(VprofTableView *self, guint row)
     if (row + 1 < first || row > first + rows_in_view)
         gtk_adjustment_set_value(scrolling, floor(row + 1 - rows_in_view / 2) * row_height);
     else
-        gtk_widget_activate_action(table_columns_list(self->columns), "list.scroll-to-item", "u", row);
+        gtk_widget_activate_action(table_columns_list(self->columns), "list.scroll-to-item", "u",
+                                   row);
 }
 
 /* A list that has not been laid out yet cannot scroll. */

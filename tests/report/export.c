@@ -97,7 +97,9 @@ static void test_paper_pages_and_one_sheet(void)
     shell_ok("pdftohtml -xml -stdout a4.pdf | grep '<item .*Flame graph'");
 
     cairo_surface_t *sheet = cairo_image_surface_create_from_png("sheet.png");
-    assert_near((double)cairo_image_surface_get_width(sheet) / cairo_image_surface_get_height(sheet), 1.5, 0.8);
+    assert_near((double)cairo_image_surface_get_width(sheet) /
+                    cairo_image_surface_get_height(sheet),
+                1.5, 0.8);
     cairo_surface_destroy(sheet);
 }
 
@@ -106,9 +108,11 @@ static void test_summary_and_first_page_say_how_far_to_trust_it(void)
     shell_ok("vmon -o run shares 0.2 && cprof run > text &&"
              " cprof --export report.pdf run && pdftotext -l 1 -layout report.pdf page");
 
-    static const char *const sentences[] = {"heavy takes", "that the kernel counted", "so few samples", "raise --rate"};
+    static const char *const sentences[] = {"heavy takes", "that the kernel counted",
+                                            "so few samples", "raise --rate"};
     for (gsize i = 0; i < G_N_ELEMENTS(sentences); i++)
-        shell_ok("for file in text page; do tr -s ' \\n' ' ' < $file | grep -ce '%s' || exit; done", sentences[i]);
+        shell_ok("for file in text page; do tr -s ' \\n' ' ' < $file | grep -ce '%s' || exit; done",
+                 sentences[i]);
     shell_ok("truncate -s -9 run/vmon.out && cprof run | grep -E 'Records +beware: '");
 }
 
@@ -116,7 +120,8 @@ static void test_a_search_marks_the_flame_graph(void)
 {
     g_autoptr(Profile) profile = make_profile(1);
     g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
-    g_autoptr(Document) document = view_make_document(view_named("flame"), analysis, &(ViewOptions){0});
+    g_autoptr(Document) document =
+        view_make_document(view_named("flame"), analysis, &(ViewOptions){0});
     Chart *flame = document_block(document, 1)->chart;
 
     /* Both solve and relax match, and one is within the other. */

@@ -146,7 +146,9 @@ static void test_histogram_module_and_bucket(void)
     ModuleId first = histogram_module(driver_chart(window));
 
     driver_click_text(driver_page(window), "Automatic");
-    driver_click_text(driver_page(window), "16 B");
+    driver_xdotool("key --repeat 5 Down");
+    driver_xdotool("key Return");
+    WAIT_UNTIL(driver_find_type(window, GTK_TYPE_POPOVER) == NULL);
     driver_click(vprof_page_get_chart_view(driver_page(window)));
     driver_xdotool("key Up");
     assert_read_out(window, "0–0x");
