@@ -148,8 +148,8 @@ static void test_histogram_module_and_bucket(void)
     driver_click_text(driver_page(window), "Automatic");
     driver_xdotool("key --repeat 5 Down");
     driver_xdotool("key Return");
-    WAIT_UNTIL(driver_find_type(window, GTK_TYPE_POPOVER) == NULL);
-    driver_click(vprof_page_get_chart_view(driver_page(window)));
+    driver_point_at(vprof_page_get_chart_view(driver_page(window)), (Point){10, 10});
+    driver_xdotool("click 1");
     driver_xdotool("key Up");
     assert_read_out(window, "0–0x");
     assert_read_out(window, "f\nHits");
