@@ -28,6 +28,14 @@ add_project_arguments(
   language: 'c',
 )
 
+if not get_option('programs')
+  subdir('src')
+  if get_option('tests')
+    subdir('tests/port')
+  endif
+  subdir_done()
+endif
+
 glib = declare_dependency(
   dependencies: [dependency('gio-2.0', version: '>= 2.72'), cc.find_library('m')],
   compile_args: [

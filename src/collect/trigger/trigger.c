@@ -124,8 +124,13 @@ static void begin_process(void)
 
 static void set_breakpoint(Breakpoint *breakpoint, uintptr_t address, bool is_enabled)
 {
-    int descriptor = kernel_breakpoint_open(address, is_enabled);
     *breakpoint = (Breakpoint){.address = address};
+    if (!ARCH_HAS_TRIGGERS) {
+        notices_add(CAPTURE_NOTICE_NO_BREAKPOINT, span_name, "triggers need an x86-64 processor");
+        return;
+    }
+
+    int descriptor = kernel_breakpoint_open(address, is_enabled);
     if (descriptor < 0) {
         notices_add(CAPTURE_NOTICE_NO_BREAKPOINT, span_name, kernel_event_explain(-descriptor));
         return;
