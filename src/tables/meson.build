@@ -21,6 +21,7 @@ tables_sources = files(
   'table.c',
   'tree_table.c',
 )
+subdir('trace')
 
 tables_dependencies = [analysis, symbols]
 

@@ -79,6 +79,7 @@ static void test_disassembly_and_groups(void)
             table_column(table, 0)->cell(table, vprof_table_view_get_selected(view)).number, >, 10);
     }
 
+    driver_click_text(window, "Disassembly");
     driver_click(driver_find_type(driver_page(window), GTK_TYPE_DROP_DOWN));
     driver_xdotool("key Down Down Return");
     g_assert_true(g_str_has_suffix(driver_selected_name(window), "/src/inlined.c"));
@@ -105,7 +106,7 @@ static void test_moved_sources_are_found_from_the_banner(void)
 
 static void test_baseline_is_chosen_in_the_window(void)
 {
-    shell_ok("vmon -o old shares 0.3 && vmon -o new shares 0.8");
+    shell_ok("vmon -o old shares 0.3 && vmon -o new shares 1.6");
     g_autofree char *old = g_canonicalize_filename("old", NULL);
     VprofWindow *window = driver_open_window("new");
 

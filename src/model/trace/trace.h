@@ -40,8 +40,8 @@ typedef struct Trace {
     GHashTable *site_ids;
     IdMap *context_ids;
     guint32 context_count;
-    guint file_count;     /* Of other programs' files. */
-    guint64 record_count; /* In those files. */
+    guint64 record_count;   /* In other programs' files. */
+    gboolean ignores_calls; /* Set before reading, by whoever wants only the call sites. */
 
     /* Set by linking. */
     GArray *gatherings;
@@ -65,9 +65,6 @@ TraceSiteId trace_add_region_name(Trace *trace, const char *name);
 
 /* `key` is the same in all processes that share a communicator. */
 guint32 trace_add_context(Trace *trace, guint64 key);
-
-/* As "solve, at cg.c:42", or NULL if nothing is known. */
-char *trace_site_describe_place(const TraceSite *site);
 
 /* As "MPI_Recv in solve, at cg.c:42". */
 char *trace_site_describe(const TraceSite *site);
