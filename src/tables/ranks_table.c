@@ -117,7 +117,7 @@ static Cell computing_share(const Table *table, ItemId item)
 {
     const double *amounts = rank_of(table, item)->amounts;
     double whole = amounts[ACTIVITY_WORKING] + amounts[ACTIVITY_IN_MPI] + amounts[ACTIVITY_WAITING];
-    return cell_number(whole > 0 ? amounts[ACTIVITY_WORKING] / whole : NAN);
+    return cell_number(whole > 0 ? amounts[ACTIVITY_WORKING] / whole : 0);
 }
 
 static const Column rank_columns[] = {
