@@ -1,7 +1,12 @@
 pages = [
+  'batch.page',
+  'calls.page',
+  'classic.page',
   'compare.page',
+  'counters.page',
   'filter.page',
   'flame.page',
+  'imbalance.page',
   'index.page',
   'leak.page',
   'messages.page',

@@ -119,57 +119,80 @@ GOMP_FORKS(WRAP_FORK)
 GOMP_SPLIT_FORKS(WRAP_SPLIT_FORK)
 GOMP_TASKS(WRAP_TASK)
 
-typedef enum {
-    WAIT_FOR_TEAM,
-    WAIT_FOR_JOIN,
-    WAIT_FOR_SOME,
-    WAIT_FOR_LOCK,
-} WaitKind;
+/* A call that waits, and takes one argument at most. */
+typedef struct {
+    Seat *seat;
+    const Gomp *gomp;
+    GompFunction number;
+    Word argument;
+} Wait;
 
-static Word wait_in(GompFunction number, WaitKind kind, Word argument, const void *caller)
+static Word pass_wait_on(const Wait *wait)
 {
-    Seat *seat = openmp_own_seat();
-    const Gomp *gomp = runtime_in_use(seat, caller);
-    Word (*function)(Word) = gomp->functions[number];
-    if (function == NULL)
-        return 0;
+    Word (*function)(Word) = wait->gomp->functions[wait->number];
+    return function != NULL ? function(wait->argument) : 0;
+}
 
-    /* The tool interface does not tell waiting for a lock from only trying it, so we do that. */
-    bool is_reported = gomp->has_tool_interface && kind != WAIT_FOR_LOCK;
-    if (is_reported || (seat == NULL && kind != WAIT_FOR_JOIN))
-        return function(argument);
+static bool is_ours_to_follow(const Wait *wait)
+{
+    return wait->seat != NULL && !wait->gomp->has_tool_interface;
+}
 
-    CaptureMarker before = seat != NULL ? seat->wait : (CaptureMarker)NOT_WAITING;
-    if (kind == WAIT_FOR_TEAM)
-        seat_reach_barrier(seat);
-    else if (kind != WAIT_FOR_JOIN)
-        seat_set_wait(seat, kind == WAIT_FOR_LOCK ? CAPTURE_MARKER_LOCK : CAPTURE_MARKER_BARRIER);
-    else if (seat != NULL)
-        seat_finish(seat);
+static Word wait_as(const Wait *wait, CaptureMarker marker)
+{
+    CaptureMarker before = seat_set_wait(wait->seat, marker);
+    Word result = pass_wait_on(wait);
+    seat_set_wait(wait->seat, before);
+    return result;
+}
 
-    Word result = function(argument);
+static Word wait_for_team(const Wait *wait)
+{
+    if (!is_ours_to_follow(wait))
+        return pass_wait_on(wait);
 
-    if (kind == WAIT_FOR_TEAM)
-        seat_pass_barrier(seat);
-    else if (kind != WAIT_FOR_JOIN)
-        seat_set_wait(seat, before);
-    else
+    seat_reach_barrier(wait->seat);
+    Word result = pass_wait_on(wait);
+    seat_pass_barrier(wait->seat);
+    return result;
+}
+
+static Word wait_for_some(const Wait *wait)
+{
+    return is_ours_to_follow(wait) ? wait_as(wait, CAPTURE_MARKER_BARRIER) : pass_wait_on(wait);
+}
+
+/* In any runtime, since the tool interface does not tell waiting for a lock from only trying it. */
+static Word wait_for_lock(const Wait *wait)
+{
+    return wait->seat != NULL ? wait_as(wait, CAPTURE_MARKER_LOCK) : pass_wait_on(wait);
+}
+
+static Word wait_for_join(const Wait *wait)
+{
+    if (is_ours_to_follow(wait))
+        seat_finish(wait->seat);
+
+    Word result = pass_wait_on(wait);
+    if (!wait->gomp->has_tool_interface)
         openmp_join();
     return result;
 }
 
-#define WRAP_WAIT(name, kind)                                                                      \
+#define WRAP_WAIT(name, handler)                                                                   \
     EXPORTED Word name(Word argument);                                                             \
     EXPORTED Word name(Word argument)                                                              \
     {                                                                                              \
-        return wait_in(NUMBER_OF_##name, kind, argument, __builtin_return_address(0));             \
+        Seat *seat = openmp_own_seat();                                                            \
+        const Gomp *gomp = runtime_in_use(seat, __builtin_return_address(0));                      \
+        return handler(&(Wait){seat, gomp, NUMBER_OF_##name, argument});                           \
     }
 
-#define WRAP_BARRIER(name) WRAP_WAIT(name, WAIT_FOR_TEAM)
-#define WRAP_PARTIAL_WAIT(name) WRAP_WAIT(name, WAIT_FOR_SOME)
-#define WRAP_LOCK(name) WRAP_WAIT(name, WAIT_FOR_LOCK)
+#define WRAP_BARRIER(name) WRAP_WAIT(name, wait_for_team)
+#define WRAP_PARTIAL_WAIT(name) WRAP_WAIT(name, wait_for_some)
+#define WRAP_LOCK(name) WRAP_WAIT(name, wait_for_lock)
 
 GOMP_BARRIERS(WRAP_BARRIER)
 GOMP_PARTIAL_WAITS(WRAP_PARTIAL_WAIT)
 GOMP_LOCKS(WRAP_LOCK)
-WRAP_WAIT(GOMP_parallel_end, WAIT_FOR_JOIN)
+WRAP_WAIT(GOMP_parallel_end, wait_for_join)
