@@ -32,8 +32,11 @@ static void check_nothing_lost(Profile *profile, const Event *event)
     guint lost = MIN(event->lost, G_MAXUINT);
     if (lost > 0)
         profile_warn(profile, "lost-samples",
-                     ngettext("%u sample was lost because the disk did not keep up",
-                              "%u samples were lost because the disk did not keep up", lost),
+                     ngettext("%u sample was lost because the disk did not keep up; record at a "
+                              "lower rate, or onto a local disk",
+                              "%u samples were lost because the disk did not keep up; record at a "
+                              "lower rate, or onto a local disk",
+                              lost),
                      lost);
 }
 
@@ -57,7 +60,8 @@ static void check_against_kernel(Profile *profile, double sampled_seconds)
     profile_warn(profile, "unsampled-time",
                  _("the samples cover %s of the %s of CPU time that the kernel counted; the rest "
                    "went to starting processes and their libraries, or to threads that could not "
-                   "be sampled"),
+                   "be sampled. The job view counts all of it; for shares that cover it, record "
+                   "fewer and longer processes"),
                  sampled, counted);
 }
 

@@ -49,10 +49,8 @@ static Request *parse(char **arguments, Options *options, GError **error)
 
     Request *request =
         request_parse(arguments, summary, &g_array_index(entries, GOptionEntry, 0), error);
-    if (request != NULL) {
-        request->stores_names = options->stores_names;
+    if (request != NULL)
         request->warning_kinds = options->warning_kinds;
-    }
     return request;
 }
 
@@ -65,6 +63,18 @@ static gboolean check_one_output(const Options *options, const Request *request,
            vprof_fail(error, VPROF_ERROR_USAGE,
                       _("-e, -f, -r, -l, -a, -n, -s and -H print a report of their own, which does "
                         "not go with --format or --view"));
+}
+
+/* If the run is loaded again afterwards, its warnings come then. */
+static gboolean store_names(const Request *request, gboolean is_quiet, GError **error)
+{
+    Request storing = *request;
+    storing.stores_names = TRUE;
+    if (is_quiet)
+        storing.warning_kinds = "";
+
+    g_autoptr(Profile) profile = request_load(&storing, error);
+    return profile != NULL;
 }
 
 static Analysis *analyse(const Profile *profile, const Request *request, GError **error)
@@ -105,9 +115,14 @@ static gboolean run(char **arguments, GError **error)
     gboolean prints = options.format != NULL || classic_command_is_wanted(&options.classic) ||
                       (!exports && (!options.stores_names || request->view != NULL));
 
+    if (options.stores_names && !store_names(request, prints || exports, error))
+        return FALSE;
+    if (!prints && !exports)
+        return TRUE;
+
     g_autoptr(Profile) profile = request_load(request, error);
-    if (profile == NULL || (!prints && !exports))
-        return profile != NULL;
+    if (profile == NULL)
+        return FALSE;
 
     g_autoptr(Analysis) analysis = analyse(profile, request, error);
     return analysis != NULL && (!exports || request_export(request, analysis, error)) &&

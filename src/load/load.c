@@ -93,6 +93,7 @@ Profile *load_and_store_names(const char *const *paths, const SourceSearch *sear
     g_autoptr(Profile) profile = profile_new();
     g_autoptr(Inputs) inputs = find_inputs(profile, paths);
     g_autoptr(GPtrArray) folders = inputs_folders_of_captures(inputs);
+    profile->trace->ignores_calls = TRUE;
 
     /* One file serves the whole folder, so it must not be replaced by one that serves a part. */
     inputs_add(inputs, (const char *const *)folders->pdata, folders->len);
@@ -113,6 +114,7 @@ GByteArray *load_names_file(const char *path, GError **error)
     g_autoptr(Profile) profile = profile_new();
     g_autoptr(Inputs) inputs = find_inputs(profile, (const char *[]){path, NULL});
     g_autoptr(SourceSearch) nowhere = source_search_new();
+    profile->trace->ignores_calls = TRUE;
     return read_and_name(inputs, NULL, error) ? interpret_and_make_names_file(profile, nowhere)
                                               : NULL;
 }

@@ -8,7 +8,8 @@
  * for each. `paths` ends with NULL. */
 Profile *load_profile(const char *const *paths, const Progress *progress, GError **error);
 
-/* Loads all that is in the folders of `paths`, and stores the names and hot sources there. */
+/* Loads all that is in the folders of `paths`, and stores the names and hot sources there. The
+ * profile lacks the traced MPI calls, which take much memory and have no names of their own. */
 Profile *load_and_store_names(const char *const *paths, const SourceSearch *search,
                               const Progress *progress, GError **error);
 

@@ -67,6 +67,8 @@ static const char *name_of(const Module *module)
         return "[vdso]";
     case MODULE_ANONYMOUS:
         return _("[anonymous memory]");
+    case MODULE_MARKERS:
+        return _("[no code]");
     default:
         return text_base_name(module->path);
     }

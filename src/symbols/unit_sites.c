@@ -173,6 +173,49 @@ static Site first_line_at(const CompilationUnit *unit, guint64 address)
                   .line = line};
 }
 
+static gboolean is_ownerless_body(Dwarf_Die *die)
+{
+    const char *name = text_attribute(die, DW_AT_name);
+    return name != NULL && g_str_has_prefix(name, ".omp");
+}
+
+typedef struct {
+    const CompilationUnit *unit;
+    const Function *body;
+    Dwarf_Die owner;
+    guint owner_line; /* 0 until one is found. */
+} OwnerSearch;
+
+static int consider_as_owner(Dwarf_Die *die, void *data)
+{
+    OwnerSearch *search = data;
+    guint line = number_attribute(die, DW_AT_decl_line);
+
+    if (line > search->owner_line && line <= search->body->line && !is_ownerless_body(die) &&
+        file_attribute(search->unit, die, DW_AT_decl_file) == search->body->file) {
+        search->owner = *die;
+        search->owner_line = line;
+    }
+    return DWARF_CB_OK;
+}
+
+/* Before version 17, clang does not name an OpenMP body after the function that holds its
+ * directive. That is the last one to begin above it. */
+static char *name_after_owner(const CompilationUnit *unit, Dwarf_Die *die, const Function *body)
+{
+    OwnerSearch search = {unit, body};
+    Dwarf_Die root;
+
+    if (dwarf_diecu(die, &root, NULL, NULL) != NULL)
+        dwarf_getfuncs(&root, consider_as_owner, &search, 0);
+    if (search.owner_line == 0)
+        return NULL;
+
+    Dwarf_Die declaration = scope_declaration(search.owner);
+    g_autofree char *owner = name_function(unit, &search.owner, &declaration);
+    return g_strconcat(owner, text_attribute(die, DW_AT_name), NULL);
+}
+
 static FunctionId function_of(const CompilationUnit *unit, Dwarf_Die *die)
 {
     Dwarf_Die declaration = scope_declaration(*die);
@@ -196,6 +239,10 @@ static FunctionId function_of(const CompilationUnit *unit, Dwarf_Die *die)
         function.file = start.file;
         function.line = start.line;
     }
+
+    g_autofree char *owned = is_ownerless_body(die) ? name_after_owner(unit, die, &function) : NULL;
+    if (owned != NULL)
+        function.name = owned;
     id = code_add_function(unit->module->code, &function);
     id_map_set(unit->function_ids, key, id);
     return id;

@@ -8,6 +8,9 @@
 /* With less room than a few files take, so that the run counts as too large. */
 #define CONDENSED "VPROF_DETAIL_MIB=0.001 "
 
+/* Open MPI leaks, from plugins that it has unloaded by then. */
+#define MERGE_TOGETHER "env ASAN_OPTIONS=detect_leaks=0 " MPIRUN " cprof-merge"
+
 static void record_four_ranks(void)
 {
     shell_ok(
@@ -28,7 +31,7 @@ static void test_merged_equals_direct(void)
 {
     record_four_ranks();
     shell_ok("ls -lA --full-time run > before && cksum run/* >> before &&"
-             " cprof-merge -o alone.vmon run && " MPIRUN " cprof-merge -o together.vmon run &&"
+             " cprof-merge -o alone.vmon run && " MERGE_TOGETHER " -o together.vmon run &&"
              " cmp before <(ls -lA --full-time run; cksum run/*) && rm program");
 
     g_autoptr(Report) report = report_of("together.vmon");
@@ -121,7 +124,7 @@ static void test_wrong_calls(void)
     };
     shell_ok("mkdir empty && vmon -o run true");
     assert_wrong_calls("cprof-merge", calls, G_N_ELEMENTS(calls));
-    shell_ok("! timeout 60 " MPIRUN " cprof-merge -o run/vmon.out run 2> errors &&"
+    shell_ok("! timeout 60 " MERGE_TOGETHER " -o run/vmon.out run 2> errors &&"
              " test $(grep -c 'not replaced' errors) = 1 && ! ls job.vmon*");
 }
 

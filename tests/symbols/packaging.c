@@ -136,6 +136,16 @@ static void test_lambda_goes_by_its_function(void)
     assert_contains(text, " solve::{type at line 2}::operator() a.cpp:2 < solve a.cpp:2 < main");
 }
 
+static void test_openmp_body_of_clang_goes_by_its_function(void)
+{
+    write_file("a.c", "volatile int v;\nvoid before(void) { v = 1; }\nvoid solve(void) {\n"
+                      "#pragma omp parallel\nv = 2;\n}\nint main(void) { solve(); }\n");
+    shell_ok("clang -O2 -g -fopenmp -o program a.c");
+    g_autofree char *text = describe("program");
+    assert_contains(text, " solve.omp_outlined");
+    g_assert_null(strstr(text, " .omp"));
+}
+
 static void test_assembly_has_lines(void)
 {
     write_file("loop.s", ".globl main\n.type main, @function\nmain:\n nop\n ret\n"
@@ -244,6 +254,7 @@ int main(int argc, char **argv)
     test_add("/packaging/link-time-optimisation", test_link_time_optimisation);
     test_add("/packaging/lost-dwo-file", test_lost_dwo_file_leaves_lines);
     test_add("/packaging/lambda", test_lambda_goes_by_its_function);
+    test_add("/packaging/clang-openmp", test_openmp_body_of_clang_goes_by_its_function);
     test_add("/packaging/assembly", test_assembly_has_lines);
     test_add("/packaging/mini-debug-info", test_mini_debug_info);
     test_add("/packaging/another-build", test_debug_file_of_another_build_is_not_used);

@@ -34,9 +34,11 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
     const GArray *modules = analysis->flat->modules;
     guint most_modules = options->medium == MEDIUM_WINDOW ? 1 : MOST_MODULES;
 
-    for (guint i = 0; i < MIN(modules->len, most_modules); i++) {
+    for (guint i = 0, shown = 0; i < modules->len && shown < most_modules; i++) {
         const ModuleCost *module = &g_array_index(modules, ModuleCost, i);
-        if (i == 0 || analysis_share(analysis, module->self) >= SMALLEST_MODULE_SHARE)
+        if (code_module(analysis->code, module->module)->kind == MODULE_MARKERS)
+            continue;
+        if (shown++ == 0 || analysis_share(analysis, module->self) >= SMALLEST_MODULE_SHARE)
             add_histogram(document, analysis, module, options);
     }
     document_add_text(document, BLOCK_HEADING, _("Hottest instructions"));
@@ -50,7 +52,8 @@ static gboolean has_addresses(const Analysis *analysis)
     for (LocationId id = 0; analysis_has_addresses(analysis) && id < analysis->code->locations->len;
          id++) {
         if (analysis->costs->by_location[id].hits > 0 &&
-            code_location(analysis->code, id)->address != 0)
+            code_location(analysis->code, id)->address != 0 &&
+            code_marker_at(analysis->code, id) == MARKER_COUNT)
             return TRUE;
     }
     return FALSE;
