@@ -17,6 +17,14 @@ test('port/lookups', lookups, args: plugins, protocol: 'tap', timeout: 300)
 walks = executable('walks', 'walks.c', object_lookup_by_list, kwargs: without_glib)
 test('port/walks', walks, protocol: 'tap', timeout: 300)
 
+# Scripts build these. Here they are only compiled, so that they are linted.
+static_library(
+  'built-by-scripts',
+  'emulated_clone.c',
+  'user-project/solver.c',
+  include_directories: include_directories('../../src/collect/api'),
+)
+
 if not get_option('programs')
   subdir_done()
 endif
