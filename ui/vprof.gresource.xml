@@ -5,6 +5,7 @@
     <file>header.ui</file>
     <file>overview.ui</file>
     <file>page.ui</file>
+    <file>playback.ui</file>
     <file>record_dialog.ui</file>
     <file>recorder.ui</file>
     <file>routine_panel.ui</file>

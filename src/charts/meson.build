@@ -19,6 +19,7 @@ charts_sources = files(
   'timeline_chart.c',
   'viewport.c',
 )
+subdir('trace')
 
 charts_sources += files(graphviz.found() ? 'graph_layout.c' : 'graph_layout_absent.c')
 

@@ -21,6 +21,14 @@ extern const View job_view;
 extern const View files_view;
 extern const View ranks_view;
 extern const View regions_view;
+extern const View spacetime_view;
+extern const View gantt_view;
+extern const View utilization_view;
+extern const View concurrency_view;
+extern const View kiviat_view;
+extern const View matrix_view;
+extern const View traffic_view;
+extern const View queues_view;
 
 /* clang-format off */
 const View *const views[] = {
@@ -39,6 +47,14 @@ const View *const views[] = {
     &files_view,
     &ranks_view,
     &regions_view,
+    &spacetime_view,
+    &gantt_view,
+    &utilization_view,
+    &concurrency_view,
+    &kiviat_view,
+    &matrix_view,
+    &traffic_view,
+    &queues_view,
     NULL,
 };
 /* clang-format on */
