@@ -38,7 +38,7 @@ static void index_section(const LoadedObject *program, uintptr_t start, size_t s
             entries[count++] = (IndexEntry){description.function_start, next};
         next += sizeof(uint32_t) + *(const uint32_t *)next;
     }
-    if (count > 0)
+    if (entries != NULL)
         qsort(entries, count, sizeof *entries, compare_entries);
     entry_count = count;
 }
