@@ -66,6 +66,7 @@ endif
 
 subdir('src')
 subdir('data')
+subdir('help/man')
 subdir('po')
 
 if get_option('tests')

@@ -2,6 +2,18 @@ subdir('programs')
 
 is_sanitized = get_option('b_sanitize') != 'none'
 
+features = {
+  'graphviz': graphviz.found(),
+  'gui': has_gui,
+  'mpi': mpis.keys().length() > 0,
+  'otf2': otf2.found(),
+  'papi': papi.found(),
+}
+left_out = []
+foreach feature, is_built : features
+  left_out += is_built ? [] : feature
+endforeach
+
 test_environment = environment({
   'DEBUGINFOD_URLS': '',
   'G_DEBUG': 'fatal-warnings',
@@ -10,6 +22,7 @@ test_environment = environment({
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'VPROF_BUILD': meson.project_build_root(),
+  'VPROF_LEFT_OUT': ' '.join(left_out),
   'VPROF_PREFIX': get_option('prefix'),
   'VPROF_SOURCE': meson.project_source_root(),
 })
@@ -82,6 +95,9 @@ if not is_sanitized
     'collect/procmon',
     'collect/sampling',
     'collect/transparency',
+    'port/features',
+    'port/installed',
+    'project/manual',
     'project/rules',
   ]
 

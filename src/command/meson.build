@@ -1,6 +1,6 @@
 # Apart from the rest, because vmon must not load cairo and libdw on every node of a job.
 startup = declare_dependency(
-  link_with: static_library('startup', 'startup.c', dependencies: model),
+  link_with: static_library('startup', 'brief_help.c', 'startup.c', dependencies: model),
   dependencies: model,
 )
 
