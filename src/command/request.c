@@ -1,5 +1,6 @@
 #include "command/request.h"
 
+#include "command/brief_help.h"
 #include "command/filter_options.h"
 #include "command/source_options.h"
 #include "command/startup.h"
@@ -13,6 +14,10 @@
 
 #include <glib/gi18n.h>
 #include <stdio.h>
+
+static const char *const common_options[] = {
+    "view", "list-views", "format", "export", "rank", "time", "within", "baseline", NULL,
+};
 
 void request_free(Request *request)
 {
@@ -163,6 +168,7 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
     add_option_groups(context, request);
 
+    brief_help_answer(context, arguments, common_options);
     g_auto(GStrv) copy = g_strdupv(arguments);
     if (!g_option_context_parse_strv(context, &copy, error) || !choose_view(request, view, error) ||
         !significance_check(&request->significance, error) ||

@@ -1,5 +1,6 @@
 #include "vmon/options.h"
 
+#include "command/brief_help.h"
 #include "config.h"
 #include "model/error.h"
 
@@ -7,6 +8,10 @@
 
 enum {
     HIGHEST_RATE = 100000,
+};
+
+static const char *const common_options[] = {
+    "output", "io", "messages", "rate", "event", "list-events", "trigger", "attach", NULL,
 };
 
 void options_free(Options *options)
@@ -126,10 +131,9 @@ static GOptionContext *make_context(Options *options)
 
     GOptionContext *context = g_option_context_new(_("[--] PROGRAM [ARGUMENT...]"));
     g_option_context_set_summary(
-        context,
-        _("Runs a program, and records where its time and memory go, in every thread and child.\n\n"
-          "  vmon -o run ./myprog input.dat     then open it with: vprof run\n"
-          "  mpirun -np 4 vmon -o run ./myprog  every rank, on any number of hosts"));
+        context, _("Records where a program's time and memory go, in every thread and child.\n\n"
+                   "  vmon -o run ./myprog input.dat     then open it with: vprof run\n"
+                   "  mpirun -np 4 vmon -o run ./myprog  every rank, on any number of hosts"));
     g_option_context_set_strict_posix(context, TRUE);
     g_option_context_set_main_group(context, g_option_group_new("main", "", "", options, NULL));
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
@@ -169,6 +173,8 @@ Options *options_parse(char **arguments, GError **error)
     g_autoptr(Options) options = g_new0(Options, 1);
     options->stores_names = TRUE;
     g_autoptr(GOptionContext) context = make_context(options);
+    brief_help_answer(context, arguments, common_options);
+
     g_auto(GStrv) rest = g_strdupv(arguments);
     if (!g_option_context_parse_strv(context, &rest, error))
         return NULL;
