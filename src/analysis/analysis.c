@@ -11,6 +11,7 @@
 #include "analysis/regions.h"
 #include "analysis/span.h"
 #include "analysis/trace/tally.h"
+#include "analysis/within.h"
 #include "model/error.h"
 
 #include <glib/gi18n.h>
@@ -38,17 +39,6 @@ static gboolean choose_event(const Profile *profile, const char *name, EventId *
                       name, known->len > 0 ? known->str : _("none"));
 }
 
-static gboolean check_function_exists(const Code *code, const Filter *filter, GError **error)
-{
-    for (FunctionId id = 0; id < code->functions->len; id++) {
-        if (filter_names_function(filter, code_function(code, id)))
-            return TRUE;
-    }
-    return filter->within == NULL ||
-           vprof_fail(error, VPROF_ERROR_INPUT, _("no sample was taken within a function named %s"),
-                      filter->within);
-}
-
 static GArray *choose_processes(const Profile *profile, const Filter *filter, GError **error)
 {
     g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -65,11 +55,12 @@ static GArray *choose_processes(const Profile *profile, const Filter *filter, GE
     return NULL;
 }
 
-Analysis *analysis_new(const Profile *profile, const Filter *filter, GError **error)
+Analysis *analysis_new(const Profile *profile, const Filter *wanted, GError **error)
 {
+    g_autoptr(Filter) filter = filter_copy(wanted);
     EventId event = NO_ID;
     if (!choose_event(profile, filter->event, &event, error) ||
-        !check_function_exists(profile->code, filter, error))
+        !within_resolve(filter, profile->code, error))
         return NULL;
 
     GArray *processes = choose_processes(profile, filter, error);

@@ -44,6 +44,7 @@ analysis_sources = files(
   'timeline.c',
   'trust.c',
   'verdict.c',
+  'within.c',
 )
 subdir('trace')
 

@@ -60,6 +60,19 @@ static FunctionId find_by_name(const Code *code, const Function *body, const cha
     return NO_ID;
 }
 
+/* Fortran's main program and submodules have other names than their symbols. The call that forks
+ * stands at the pragma. */
+static FunctionId find_by_fork(const Code *code, const Function *body)
+{
+    for (guint i = 0; i < code->sites->len && body->file != NULL; i++) {
+        const Site *site = &g_array_index(code->sites, Site, i);
+        if (site->file == body->file && site->line == body->line &&
+            may_own(code, site->function, body))
+            return site->function;
+    }
+    return NO_ID;
+}
+
 /* The last function to begin before the pragma, among those seen to reach as far as it. */
 static FunctionId find_by_place(const Code *code, const Function *body)
 {
@@ -87,6 +100,8 @@ static FunctionId find_owner(Code *code, const Function *body)
 {
     g_autofree char *stem = g_strndup(body->name, find_mark(body) - body->name);
     FunctionId owner = *stem != '\0' ? find_by_name(code, body, stem) : NO_ID;
+    if (owner == NO_ID)
+        owner = find_by_fork(code, body);
     if (owner == NO_ID && (*stem == '\0' || strcmp(stem, "MAIN__") == 0))
         owner = find_by_place(code, body);
     if (owner != NO_ID || *stem == '\0')

@@ -46,9 +46,12 @@ static LocationId add_runtime_marker(Code *code)
     return add_made_up_location(code, MARKER_RUNTIME, &(Site){code_add_function(code, &function)});
 }
 
-static const Function *innermost_function(const Code *code, StackId stack)
+/* Instances of a template share their lines, and a body can be named after the wrong one. */
+static gboolean is_within_owner(const Code *code, const Site *caller, const Function *body)
 {
-    return code_function(code, code_site(code, code_stack(code, stack)->location, 0)->function);
+    const Function *function = code_function(code, caller->function);
+    return function->name == body->owner || function->owner == body->owner ||
+           (caller->file != NULL && caller->file == body->file && caller->line == body->line);
 }
 
 /* The owner is missing after a tail call, above a task, and on a worker that nothing links. */
@@ -56,12 +59,12 @@ static StackId add_body(Code *code, StackId base, LocationId location)
 {
     FunctionId id = code_outermost_site(code, location)->function;
     Function body = *code_function(code, id);
-    const Function *caller = base != NO_ID ? innermost_function(code, base) : NULL;
+    const Site *caller =
+        base != NO_ID ? code_site(code, code_stack(code, base)->location, 0) : NULL;
 
-    if (caller == code_function(code, id))
+    if (caller != NULL && caller->function == id)
         base = code_stack(code, base)->parent;
-    else if (body.owner_id != NO_ID &&
-             (caller == NULL || (caller->name != body.owner && caller->owner != body.owner)))
+    else if (body.owner_id != NO_ID && (caller == NULL || !is_within_owner(code, caller, &body)))
         base = code_add_stack(code, base,
                               add_made_up_location(code, MARKER_COUNT + (guint64)id,
                                                    &(Site){body.owner_id, body.file, body.line}));

@@ -116,7 +116,7 @@ void span_add_finding(const Analysis *analysis, GArray *findings)
     g_autofree char *entries = unit_format(UNIT_COUNT, span->entries);
     g_autofree char *seconds = unit_format(UNIT_SECONDS, span->seconds);
     if (span->trigger == NULL)
-        g_string_append(text, _("The whole run was counted."));
+        g_string_append(text, _("Each thread's events were counted."));
     else
         g_string_printf(text,
                         ngettext("Only %s was measured: %s entry, lasting %s.",

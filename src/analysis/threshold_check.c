@@ -8,6 +8,7 @@
 enum {
     FEWEST_SAMPLES = 100,
     WANTED_SAMPLES = 2000,
+    LOWEST_THRESHOLD = 2,
 
     /* For each second of CPU time. A sample takes some 10 µs. */
     HIGHEST_RATE = 10000,
@@ -16,7 +17,7 @@ enum {
 
 static double round_threshold(double threshold)
 {
-    return fmax(pow(10, round(log10(fmax(threshold, 1)))), 1);
+    return fmax(pow(10, round(log10(fmax(threshold, 1)))), LOWEST_THRESHOLD);
 }
 
 static void check_event(Profile *profile, const Event *event, guint64 samples, double cpu_seconds)
@@ -31,6 +32,10 @@ static void check_event(Profile *profile, const Event *event, guint64 samples, d
                               "%s gave only %u samples; try --threshold %.0f (or VMON_FREQ)",
                               count),
                      event->name, count, lower);
+    else if (samples == 0)
+        profile_warn(profile, "threshold",
+                     _("%s gave no samples: it does not occur in this program's own code"),
+                     event->name);
     else if (samples > WANTED_SAMPLES && cpu_seconds > 0 &&
              (double)samples / cpu_seconds > HIGHEST_RATE)
         profile_warn(profile, "threshold",

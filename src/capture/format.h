@@ -79,6 +79,7 @@ typedef enum {
     CAPTURE_NOTICE_NO_COUNT = 2,
     CAPTURE_NOTICE_NO_BREAKPOINT = 3,
     CAPTURE_NOTICE_NO_ROOM = 4,
+    CAPTURE_NOTICE_NO_BEGINNING = 5,
 } CaptureNotice;
 
 typedef enum {

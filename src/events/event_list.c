@@ -75,7 +75,7 @@ const char *event_list_parse(EventList *list, const char *text)
     return NULL;
 }
 
-uint64_t event_threshold(const NamedEvent *event, uint64_t common)
+static uint64_t wanted_threshold(const NamedEvent *event, uint64_t common)
 {
     if (event->threshold != 0)
         return event->threshold;
@@ -83,6 +83,14 @@ uint64_t event_threshold(const NamedEvent *event, uint64_t common)
         return common;
     return event->kernel_event != NULL ? event->kernel_event->usual_threshold
                                        : EVENT_USUAL_THRESHOLD;
+}
+
+/* A signal makes the kernel give up a fault that has to wait, and the next try counts again. With a
+ * sample for every fault, no try would ever get through. */
+uint64_t event_threshold(const NamedEvent *event, uint64_t common)
+{
+    uint64_t threshold = wanted_threshold(event, common);
+    return threshold == 1 && strcasestr(event->name, "fault") != NULL ? 2 : threshold;
 }
 
 bool event_is_time(const NamedEvent *event)

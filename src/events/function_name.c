@@ -13,7 +13,7 @@ enum {
 
 static bool is_whole_function(const char *suffix)
 {
-    static const char *const pieces[] = {".cold", ".part", "._omp_", ".omp_"};
+    static const char *const pieces[] = {".cold", ".part", "._omp_", ".omp_", ".resolver"};
 
     for (size_t i = 0; i < sizeof pieces / sizeof *pieces; i++) {
         if (strstr(suffix, pieces[i]) != NULL)
@@ -98,9 +98,24 @@ static bool spell(const char *symbol, size_t length, Buffer *name)
     return false;
 }
 
-bool function_name_matches(const char *wanted, const char *symbol)
+/* Without parameters and template arguments, as spell() gives it. */
+static void simplify(const char *wanted, Buffer *simple)
 {
-    size_t wanted_length = strcspn(wanted, "(");
+    for (int depth = 0; *wanted != '\0' && (*wanted != '(' || depth > 0); wanted++) {
+        depth += *wanted == '<';
+        if (depth == 0)
+            buffer_add_char(simple, *wanted);
+        depth -= *wanted == '>' && depth > 0;
+    }
+}
+
+bool function_name_matches(const char *given, const char *symbol)
+{
+    char wanted[NAME_SIZE];
+    Buffer simple = BUFFER_OVER(wanted);
+    simplify(given, &simple);
+
+    size_t wanted_length = simple.length;
     size_t stem_length = strcspn(symbol, ".@");
     if (wanted_length == 0 || !is_whole_function(symbol + stem_length))
         return false;

@@ -22,7 +22,7 @@ const KernelEvent kernel_events[] = {
     {"page-faults", "Page faults", SOFTWARE(PAGE_FAULTS), FAULTS, .is_fault = true},
     {"minor-faults", "Page faults that need no disk", SOFTWARE(PAGE_FAULTS_MIN), FAULTS,
      .is_fault = true},
-    {"major-faults", "Page faults that wait for a disk", SOFTWARE(PAGE_FAULTS_MAJ), 1},
+    {"major-faults", "Page faults that wait for a disk", SOFTWARE(PAGE_FAULTS_MAJ), 2},
     {"context-switches", "Times that a thread left its processor", SOFTWARE(CONTEXT_SWITCHES), 1,
      .is_in_kernel = true},
     {"cpu-migrations", "Moves to another processor", SOFTWARE(CPU_MIGRATIONS), 1,
@@ -122,7 +122,7 @@ const char *kernel_event_explain(int error_number)
         return "the processor's registers for it are all in use";
     case EMFILE:
     case ENFILE:
-        return "too many files are open";
+        return "too many files are open for all threads to have it; raise ulimit -n";
     case ENOMEM:
         return "the limit on locked memory was reached";
     default:

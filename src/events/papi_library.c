@@ -2,6 +2,7 @@
 
 #include "events/papi_functions.h"
 
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -75,8 +76,24 @@ static int create_set(int *set, int event, bool is_shared)
     return PAPI_OK;
 }
 
+/* PAPI would accept these, leave the kernel out, and count nothing. */
+static bool is_in_kernel(const char *event)
+{
+    static const char *const endings[] = {"::CS", "SWITCHES", "MIGRATIONS"};
+
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        const char *ending = strcasestr(event, endings[i]);
+        if (ending != NULL && ending[strlen(endings[i])] == '\0')
+            return true;
+    }
+    return false;
+}
+
 const char *papi_set_add(int *set, const char *event, bool is_shared)
 {
+    if (is_in_kernel(event))
+        return "it happens within the kernel; count context-switches or cpu-migrations instead";
+
     /* PAPI looks names up in the thread's own state, which it does not make by itself. */
     int code = 0;
     int error = papi.register_thread();

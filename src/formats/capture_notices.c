@@ -20,6 +20,11 @@ static char *describe(guint64 notice, const char *subject, const char *reason, c
         return g_strdup_printf(_("calls of %s could not be watched (%s); record the whole run, and "
                                  "look at it with --within %s"),
                                subject, reason, subject);
+    case CAPTURE_NOTICE_NO_BEGINNING:
+        *kind = "unmatched-block";
+        return g_strdup_printf(_("the block %s was ended in a thread that had not begun it; check "
+                                 "the spelling"),
+                               subject);
     case CAPTURE_NOTICE_NO_ROOM:
         *kind = "too-many";
         if (strcmp(subject, "contexts") == 0)
@@ -79,7 +84,13 @@ static void drop_before(GArray *entries, double time)
 void capture_drop_unwanted(const CaptureState *state, gboolean is_flow)
 {
     G_STATIC_ASSERT(offsetof(Sample, time) == 0 && offsetof(FlowTally, time) == 0);
-    const GPtrArray *threads = state->process->threads;
+    const Process *process = state->process;
+    const GPtrArray *threads = process->threads;
+    GArray *const tallies[] = {process->blocks, process->regions, process->members,
+                               process->counts};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(tallies) && !is_flow; i++)
+        drop_before(tallies[i], state->wanted_from);
 
     for (guint i = 0; i < threads->len; i++) {
         const Thread *thread = g_ptr_array_index(threads, i);

@@ -56,7 +56,8 @@ static Cell total(const Table *table, ItemId item)
 
 static Cell inline_factor(const Table *table, ItemId item)
 {
-    return cell_number(flow_inline_factor(flow_of(table), item));
+    /* Its further digits would only say how very far from 1 it is. */
+    return cell_number(round(100 * flow_inline_factor(flow_of(table), item)) / 100);
 }
 
 static Cell note(const Table *table, ItemId item)

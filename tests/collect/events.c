@@ -148,6 +148,29 @@ static void test_threshold_advice(void)
     assert_contains(many->errors, "slows the program");
 }
 
+/* The first use of the clock faults in the vDSO's page, which the kernel gives up for a signal. */
+static void test_sample_for_every_fault_does_not_hang(void)
+{
+    if (machine_can_sample("page-faults"))
+        shell_ok("timeout 100 vmon -o run --event page-faults@1 shares 0.01");
+}
+
+static void test_counts_leave_the_program_its_descriptors(void)
+{
+    if (!machine_can_sample("page-faults"))
+        return;
+
+    write_file("threads.py", "import threading\n"
+                             "barrier = threading.Barrier(41)\n"
+                             "for _ in range(40): threading.Thread(target=barrier.wait).start()\n"
+                             "files = [open('/dev/null') for _ in range(30)]\n"
+                             "barrier.wait()\n");
+    g_autoptr(Outcome) outcome = shell("ulimit -n 64; timeout 100 vmon -o run --count "
+                                       "page-faults,minor-faults python3 threads.py");
+    g_assert_cmpint(outcome->status, ==, 0);
+    assert_contains(outcome->errors, "raise ulimit -n");
+}
+
 static void test_unavailable_event(void)
 {
     g_autoptr(Outcome) refused = shell("vmon -o run --event PAPI_NO_SUCH touch started");
@@ -223,6 +246,8 @@ int main(int argc, char **argv)
     test_add("/events/fork", test_events_outlive_fork_and_closed_descriptors);
     test_add("/events/exact-counts", test_exact_counts);
     test_add("/events/threshold-advice", test_threshold_advice);
+    test_add("/events/every-fault", test_sample_for_every_fault_does_not_hang);
+    test_add("/events/descriptors", test_counts_leave_the_program_its_descriptors);
     test_add("/events/unavailable", test_unavailable_event);
     test_add("/events/list", test_listed_events_work);
     test_add("/events/high-rates", test_high_rates);

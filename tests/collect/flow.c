@@ -222,6 +222,12 @@ static void test_tiny_hot_routine(void)
     g_assert_null(strstr(exact, "estimated"));
 }
 
+static void test_tiny_routine_that_grows(void)
+{
+    g_autoptr(Report) report = trace("grows");
+    g_assert_cmpfloat(flow_value(report, "growing", "self"), >, 0.3);
+}
+
 static void test_patterns(void)
 {
     shell_ok("vmon -o run --exclude 'desc*, jum?' %s jumps", built_calls);
@@ -273,6 +279,7 @@ int main(int argc, char **argv)
     test_add("/flow/plugins", test_plugins_at_one_address);
     test_add("/flow/sleep", test_sleep_is_elapsed_time_only);
     test_add("/flow/tiny", test_tiny_hot_routine);
+    test_add("/flow/grows", test_tiny_routine_that_grows);
     test_add("/flow/patterns", test_patterns);
     test_add("/flow/linked", test_linked_and_in_fortran);
     test_add("/flow/not-instrumented", test_program_without_hooks_is_told_the_flag);

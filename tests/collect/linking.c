@@ -91,6 +91,9 @@ static void test_control_from_c(void)
     g_assert_cmpfloat(row_number(report_find(report, "flow", "name", "heavy"), "calls"), ==, 2);
     g_assert_cmpfloat(row_number(report_row(report, "processes", 0), "rank"), ==, 7);
 
+    g_assert_null(report_find(report, "blocks", "name", "unwanted"));
+    g_assert_nonnull(report_find(report, "warnings", "kind", "unmatched-block"));
+
     JsonObject *solve = report_find(report, "blocks", "name", "solve");
     g_assert_cmpfloat(row_number(solve, "count"), ==, 2);
     g_assert_cmpfloat(row_number(solve, "seconds"), >=, 0.6);

@@ -59,6 +59,9 @@ static void test_function_covers_both_threads(void)
         if (run % 2 == 1)
             continue;
 
+        g_autoptr(Report) short_name = report_of("--within WORK_ON_ROW run");
+        assert_near(report_sampled_seconds(short_name), 1.0, 2 * SLACK);
+
         JsonObject *imbalance = finding(report, "imbalance");
         assert_near(row_number(imbalance, "seconds"), 0.2, 0.04);
         g_assert_cmpstr(row_text(imbalance, "function"), ==, "producto");
@@ -134,6 +137,8 @@ static void test_waits_are_named(void)
     }
     g_autoptr(Report) locks = record("", GCC, "locks");
     g_assert_cmpfloat(report_self(locks, "[OpenMP lock wait]"), >, 0);
+    g_autoptr(Report) chain = record("", GCC, "chain");
+    g_assert_cmpfloat(report_self(chain, "[OpenMP lock wait]"), >, 0);
 
     /* A thread that sleeps gives no samples. */
     g_setenv("OMP_WAIT_POLICY", "passive", TRUE);
@@ -210,6 +215,15 @@ static void test_trigger_through_recursion(void)
     assert_near(member_value(report, 0), 0.2, 0.03);
 }
 
+static void test_trigger_within_a_region(void)
+{
+    if (!machine_has_breakpoints())
+        return;
+
+    g_autoptr(Report) report = record("--trigger step", GCC, "steps");
+    assert_near(row_number(finding(report, "imbalance"), "seconds"), 0.1, 0.02);
+}
+
 static void test_start_and_stop(void)
 {
     if (!machine_has_breakpoints())
@@ -277,6 +291,7 @@ int main(int argc, char **argv)
     test_add("/openmp/plugin", test_runtime_of_a_plugin);
     test_add("/trigger/every-thread", test_trigger_counts_every_thread);
     test_add("/trigger/recursion", test_trigger_through_recursion);
+    test_add("/trigger/within-a-region", test_trigger_within_a_region);
     test_add("/trigger/start-and-stop", test_start_and_stop);
     test_add("/trigger/whole-run", test_counts_of_the_whole_run);
     test_add("/trigger/refusals", test_trigger_that_cannot_work);

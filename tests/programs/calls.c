@@ -206,6 +206,18 @@ static void hot(void)
         tiny();
 }
 
+static NOINLINE void growing(double seconds)
+{
+    if (seconds > 0)
+        WORK_FOR(seconds);
+}
+
+static void grows(void)
+{
+    for (int i = 0; i < 10040; i++)
+        growing(i < 10000 ? 0 : 0.01);
+}
+
 /* Both plugins come to lie at the same address. */
 static void plugins(void)
 {
@@ -221,13 +233,11 @@ static void plugins(void)
 int main(int argc, char **argv)
 {
     static const Scenario scenarios[] = {
-        {"shares", shares},     {"counts", counts},
-        {"too-deep", too_deep}, {"jumps", jumps},
-        {"signals", signals},   {"half-at-depth", half_at_depth},
-        {"threads", threads},   {"forks", forks},
-        {"exits", exits},       {"killed", killed},
-        {"sleeps", sleeps},     {"hot", hot},
-        {"plugins", plugins},   {0},
+        {"shares", shares},   {"counts", counts},   {"too-deep", too_deep},
+        {"jumps", jumps},     {"signals", signals}, {"half-at-depth", half_at_depth},
+        {"threads", threads}, {"forks", forks},     {"exits", exits},
+        {"killed", killed},   {"sleeps", sleeps},   {"hot", hot},
+        {"plugins", plugins}, {"grows", grows},     {0},
     };
     return run_scenario(scenarios, argc, argv);
 }

@@ -29,7 +29,9 @@ int settings(void)
 static NOINLINE void unwanted(void)
 {
 #ifdef BY_HAND
+    vmon_block_begin("unwanted");
     WORK_FOR(0.1);
+    vmon_block_end("unwanted");
 #endif
 }
 
@@ -73,6 +75,7 @@ int main(void)
     REQUIRE(pthread_create(&thread, NULL, light, NULL) == 0);
     pthread_join(thread, NULL);
 
+    vmon_block_end("Solve");
     vmon_done_task(7);
     unwanted();
     return settings();

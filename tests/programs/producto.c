@@ -129,6 +129,31 @@ static NOINLINE void locks(void)
     KEEP_FRAME();
 }
 
+static NOINLINE void step(void)
+{
+    work_on_row(omp_get_thread_num() == 0 ? 0.05 : 0.15);
+    KEEP_FRAME();
+}
+
+static void steps_in_one_region(void)
+{
+#pragma omp parallel
+    for (int i = 0; i < 2; i++) {
+        step();
+#pragma omp barrier
+    }
+}
+
+static void chained_iterations(void)
+{
+#pragma omp parallel for ordered(1) schedule(static, 1)
+    for (int row = 0; row < 10; row++) {
+#pragma omp ordered depend(sink : row - 1)
+        work_on_row(0.02);
+#pragma omp ordered depend(source)
+    }
+}
+
 static void mostly_serial(void)
 {
     for (int i = 0; i < 8; i++)
@@ -176,12 +201,20 @@ static inline __attribute__((always_inline)) void always_inlined(void)
 int main(int argc, char **argv)
 {
     static const Scenario scenarios[] = {
-        {"triangle", triangle},       {"combined", combined_loop},
-        {"even", even_loop},          {"turns", taking_turns},
-        {"nested", nested},           {"tasks", tasks},
-        {"others", other_constructs}, {"locks", locks},
-        {"serial", mostly_serial},    {"many", many_regions},
-        {"recursion", recursion},     {0},
+        {"triangle", triangle},
+        {"combined", combined_loop},
+        {"even", even_loop},
+        {"turns", taking_turns},
+        {"nested", nested},
+        {"tasks", tasks},
+        {"others", other_constructs},
+        {"locks", locks},
+        {"serial", mostly_serial},
+        {"many", many_regions},
+        {"recursion", recursion},
+        {"steps", steps_in_one_region},
+        {"chain", chained_iterations},
+        {0},
     };
     if (argc > 2)
         always_inlined();

@@ -3,6 +3,7 @@
 #include "collect/runtime/atomic_raise.h"
 #include "collect/runtime/capture_file.h"
 #include "collect/runtime/hash.h"
+#include "collect/runtime/identity.h"
 #include "collect/runtime/kernel.h"
 #include "collect/runtime/notices.h"
 #include "collect/runtime/runtime.h"
@@ -35,6 +36,7 @@ typedef struct {
     uint64_t elapsed_ns;
     uint64_t cpu_ns;
     int64_t resident;
+    MeasuringMark mark;
 } OpenPass;
 
 typedef struct {
@@ -102,6 +104,7 @@ void blocks_begin(const char *name, size_t length)
 
     OpenPass *pass = &own->passes[own->count++];
     pass->block = block;
+    pass->mark = measuring_mark();
     pass->resident = resident_bytes();
     pass->elapsed_ns = kernel_clock_ns(CLOCK_MONOTONIC);
     pass->cpu_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID);
@@ -124,16 +127,21 @@ static void end_pass(const OpenPass *pass)
 
 void blocks_end(const char *name, size_t length)
 {
-    const Block *block = own != NULL ? find_or_add(name, length) : NULL;
+    const Block *block = find_or_add(name, length);
+    if (block == NULL)
+        return;
 
-    for (size_t i = block != NULL ? own->count : 0; i-- > 0;) {
+    for (size_t i = own != NULL ? own->count : 0; i-- > 0;) {
         if (own->passes[i].block == block) {
-            end_pass(&own->passes[i]);
+            if (measuring_was_on_since(own->passes[i].mark))
+                end_pass(&own->passes[i]);
             own->count--;
             memmove(&own->passes[i], &own->passes[i + 1], (own->count - i) * sizeof(OpenPass));
             return;
         }
     }
+    if (!identity()->is_fork)
+        notices_add(CAPTURE_NOTICE_NO_BEGINNING, block->name, "");
 }
 
 /* A forked child counts only the passes that it begins itself. */

@@ -7,6 +7,6 @@
 
 extern const Collector blocks_collector;
 
-/* The name need not end with a NUL. An end without a beginning is ignored. */
+/* The name need not end with a NUL. An end without a beginning gets a notice. */
 void blocks_begin(const char *name, size_t length);
 void blocks_end(const char *name, size_t length);

@@ -35,7 +35,6 @@ static char excluded[CAPTURE_MAX_TEXT];
 static CaptureFile *file;
 static CallCounts unwritten;
 static TotalsPace pace;
-static uint64_t begin_boot_ns;
 
 static Moment take_moment(void)
 {
@@ -130,6 +129,15 @@ static void measuring_will_change(bool will_be_on)
         scribe_await_round();
 }
 
+/* A routine that was tiny may have grown. If a sample finds it untimed, its next call is timed. */
+static bool on_signal(const siginfo_t *info, const ucontext_t *context)
+{
+    Context *innermost = flow_cursor.current;
+    if (innermost->kind == CONTEXT_CALL && innermost->started == 0)
+        innermost->next_timed_call = 0;
+    return false;
+}
+
 static void write_patterns(void)
 {
     capture_add_text(&file->writer, included);
@@ -159,27 +167,14 @@ static double measure_tick(void)
            (double)(now.ticks - first_moment.ticks);
 }
 
-/* What came before vmon_begin() and is not in the file yet need never be. */
-static bool has_begun_anew(void)
-{
-    uint64_t before = begin_boot_ns;
-    begin_boot_ns = measuring_state().begin_boot_ns;
-    if (begin_boot_ns != before)
-        unwritten = (CallCounts){0};
-    return begin_boot_ns != before;
-}
-
 static void serve_tracers(const Round *round, bool is_due)
 {
     double nanoseconds_per_tick = measure_tick();
-    bool starts_afresh = has_begun_anew();
     atomic_store(&ended_threads, 0);
 
     for (Tracer *tracer = tracer_first(); tracer != NULL; tracer = tracer_next(tracer)) {
         TracerState state = tracer->state;
         bool is_written = state == TRACER_ENDED || (state == TRACER_RUNNING && is_due);
-        if (state != TRACER_UNUSED && starts_afresh)
-            books_discard(tracer);
         if (is_written || (state == TRACER_RUNNING && round->is_awaited))
             books_settle(tracer, &costs, measuring_is_on() ? &unwritten : NULL);
         if (is_written)
@@ -216,5 +211,6 @@ const Collector flow_collector = {
     .begin_process = begin_process,
     .end_thread = end_thread,
     .measuring_will_change = measuring_will_change,
+    .on_signal = on_signal,
     .serve = serve,
 };

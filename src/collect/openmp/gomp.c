@@ -104,17 +104,32 @@ static Word create_tasks(GompFunction number, Arguments *call)
     return result;
 }
 
-#define WRAP_WITH_BODY(name, handler)                                                              \
+static Word wait_for_iteration(GompFunction number, Arguments *call)
+{
+    Seat *seat = openmp_own_seat();
+    const Gomp *gomp = runtime_in_use(seat, NULL);
+    if (seat == NULL)
+        return pass_on(gomp, number, call);
+
+    CaptureMarker before = seat_set_wait(seat, CAPTURE_MARKER_LOCK);
+    Word result = pass_on(gomp, number, call);
+    seat_set_wait(seat, before);
+    return result;
+}
+
+#define WRAP_WITH_ANY_ARGUMENTS(name, handler)                                                     \
     EXPORTED Word name(PARAMETERS);                                                                \
     EXPORTED Word name(PARAMETERS)                                                                 \
     {                                                                                              \
         return handler(NUMBER_OF_##name, &(Arguments){body, data, {a, b, c, d, e, f, g, h, i}});   \
     }
 
-#define WRAP_FORK(name) WRAP_WITH_BODY(name, fork_and_join)
-#define WRAP_SPLIT_FORK(name) WRAP_WITH_BODY(name, fork_only)
-#define WRAP_TASK(name) WRAP_WITH_BODY(name, create_tasks)
+#define WRAP_FORK(name) WRAP_WITH_ANY_ARGUMENTS(name, fork_and_join)
+#define WRAP_SPLIT_FORK(name) WRAP_WITH_ANY_ARGUMENTS(name, fork_only)
+#define WRAP_TASK(name) WRAP_WITH_ANY_ARGUMENTS(name, create_tasks)
+#define WRAP_DEPENDENCE(name) WRAP_WITH_ANY_ARGUMENTS(name, wait_for_iteration)
 
+GOMP_DEPENDENCES(WRAP_DEPENDENCE)
 GOMP_FORKS(WRAP_FORK)
 GOMP_SPLIT_FORKS(WRAP_SPLIT_FORK)
 GOMP_TASKS(WRAP_TASK)

@@ -59,7 +59,13 @@
     X(omp_set_nest_lock) \
     X(omp_set_nest_lock_)
 
+/* These wait for another iteration, whose indexes are their arguments. */
+#define GOMP_DEPENDENCES(X) \
+    X(GOMP_doacross_ull_wait) \
+    X(GOMP_doacross_wait)
+
 #define GOMP_FUNCTIONS(X) \
+    GOMP_DEPENDENCES(X) \
     GOMP_FORKS(X) \
     GOMP_SPLIT_FORKS(X) \
     GOMP_TASKS(X) \

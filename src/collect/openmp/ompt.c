@@ -35,11 +35,20 @@ enum {
     SYNC_BARRIER_OF_PARALLEL = 9,
     MUTEX_CRITICAL = 5, /* Those below it are the program's own locks. */
     TASK_INITIAL = 1,
+    PARALLEL_LEAGUE = 0x40000000,
 };
+
+static char not_forked;
 
 static void on_parallel_begin(ToolData *task, const void *frame, ToolData *parallel, unsigned size,
                               int flags, const void *return_address)
 {
+    /* A league of teams, and what the runtime forks for it, is no region of the program's. */
+    if ((flags & PARALLEL_LEAGUE) || return_address == NULL) {
+        parallel->pointer = &not_forked;
+        return;
+    }
+
     Team *team = openmp_fork((uintptr_t)return_address - 1);
     if (team != NULL)
         team->launch.runtime = NULL;
@@ -48,13 +57,15 @@ static void on_parallel_begin(ToolData *task, const void *frame, ToolData *paral
 
 static void on_parallel_end(ToolData *parallel, ToolData *task, int flags, const void *caller)
 {
-    openmp_join();
+    if (parallel->pointer != &not_forked)
+        openmp_join();
 }
 
 static void on_implicit_task(int endpoint, ToolData *parallel, ToolData *task, unsigned size,
                              unsigned number, int flags)
 {
-    if (endpoint == SCOPE_BEGIN && !(flags & TASK_INITIAL) && parallel->pointer != NULL) {
+    if (endpoint == SCOPE_BEGIN && !(flags & TASK_INITIAL) && parallel->pointer != NULL &&
+        parallel->pointer != &not_forked) {
         task->value = NOT_WAITING;
         openmp_take_seat(parallel->pointer, number);
     }

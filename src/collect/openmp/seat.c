@@ -25,6 +25,7 @@ static void begin_work(Seat *seat)
         seat->flow_guest = flow_scope_open_guest(seat->team->flow_host);
 
     bool reads_cpu_time = seat->member != NULL && has_long_stretches(seat->member);
+    seat->stretch_mark = measuring_mark();
     seat->stretch_start_ns = team_clock_ns();
     seat->stretch_start_cpu_ns = reads_cpu_time ? kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID) : 0;
 }
@@ -40,8 +41,10 @@ static void end_work(Seat *seat)
     seat->phase_cpu_ns += cpu_ns;
 
     Member *member = seat->member;
-    if (member == NULL || !seat->team->is_measured)
+    if (member == NULL || !measuring_was_on_since(seat->stretch_mark))
         return;
+    member->entries += !seat->is_counted;
+    seat->is_counted = true;
     member->work_ns += elapsed_ns;
     member->work_cpu_ns += cpu_ns;
     member->stretches++;
@@ -65,7 +68,6 @@ void seat_take(Seat *seat, Team *team, SeatPlace place)
     *seat = (Seat){.team = team, .serial = team->stack.serial, .is_forker = place.is_forker};
     if (number < REGION_MOST_MEMBERS) {
         seat->member = &team->region->members[number];
-        seat->member->entries += team->is_measured;
         atomic_store_explicit(&seat->member->tid, place.tid, memory_order_relaxed);
         atomic_raise(&team->region->member_count, number + 1);
     }

@@ -13,6 +13,8 @@ typedef struct {
     unsigned phase;
     bool has_finished; /* It has left the body, and can only help with tasks. */
 
+    bool is_counted; /* Among the member's entries. */
+    MeasuringMark stretch_mark;
     uint64_t stretch_start_ns;
     uint64_t stretch_start_cpu_ns; /* 0 where the clock is not worth reading. */
     uint64_t phase_cpu_ns;

@@ -3,7 +3,6 @@
 #include "collect/flow/scopes.h"
 #include "collect/runtime/atomic_raise.h"
 #include "collect/runtime/kernel.h"
-#include "collect/runtime/measuring.h"
 
 /* Through libc, which needs no system call for it. */
 uint64_t team_clock_ns(void)
@@ -17,10 +16,10 @@ void team_begin(Team *team, Unwinder *unwinder)
 {
     team->stack.depth = stack_link_walk(unwinder, NULL, team->stack.frames, FORK_STACK_MAX_DEPTH);
     team->flow_host = flow_scope_here();
-    team->is_measured = measuring_is_on();
+    team->is_counted = false;
+    team->phase_mark = measuring_mark();
     team->size = 1;
     team->phases[0] = team->phases[1] = (Phase){0};
-    team->region->entries += team->is_measured;
     team->counted_until_ns = team_clock_ns();
 }
 
@@ -38,12 +37,15 @@ void team_end_phase(Team *team, unsigned phase)
     int64_t mean_ns = atomic_exchange(&team->phases[phase % 2].summed_ns, 0) / team->size;
     uint64_t now = team_clock_ns();
 
-    if (team->is_measured) {
+    if (measuring_was_on_since(team->phase_mark)) {
+        region->entries += !team->is_counted;
+        team->is_counted = true;
         region->elapsed_ns += now - team->counted_until_ns;
         region->outermost_ns += team->is_outermost ? now - team->counted_until_ns : 0;
         region->imbalance_ns += longest_ns > mean_ns ? (uint64_t)(longest_ns - mean_ns) : 0;
     }
     team->counted_until_ns = now;
+    team->phase_mark = measuring_mark();
 }
 
 void team_end(Team *team)

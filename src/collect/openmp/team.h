@@ -3,6 +3,7 @@
 
 #include "collect/flow/context.h"
 #include "collect/openmp/regions.h"
+#include "collect/runtime/measuring.h"
 #include "collect/runtime/stack_link.h"
 
 /* A phase runs from one barrier to the next, and lasts as long as its busiest thread. */
@@ -26,7 +27,8 @@ typedef struct {
     Region *region;
     const Context *flow_host;
     bool is_outermost;
-    bool is_measured;
+    bool is_counted; /* Among the region's entries. */
+    MeasuringMark phase_mark;
     uint64_t counted_until_ns;
     _Atomic int64_t size;
 

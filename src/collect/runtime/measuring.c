@@ -2,14 +2,26 @@
 
 #include "collect/runtime/collector.h"
 #include "collect/runtime/kernel.h"
+#include "collect/runtime/runtime.h"
 
 static atomic_uint reasons;
+static atomic_uint releases;
 static atomic_bool is_partial;
 static _Atomic uint64_t begin_boot_ns;
 
 bool measuring_is_on(void)
 {
     return atomic_load(&reasons) == 0;
+}
+
+MeasuringMark measuring_mark(void)
+{
+    return (MeasuringMark){releases, measuring_is_on()};
+}
+
+bool measuring_was_on_since(MeasuringMark mark)
+{
+    return mark.was_on || mark.releases != releases;
 }
 
 MeasuringState measuring_state(void)
@@ -29,13 +41,18 @@ void measuring_release(MeasuringReason reason)
 {
     if (atomic_load(&reasons) == reason)
         FOR_EACH_COLLECTOR(measuring_will_change, true)
-    atomic_fetch_and(&reasons, ~(unsigned)reason);
+    if (atomic_fetch_and(&reasons, ~(unsigned)reason) == reason)
+        releases++;
 }
 
 void measuring_begin(void)
 {
     if (atomic_load(&begin_boot_ns) == 0) {
         measuring_hold_off(MEASURING_PAUSED);
+
+        /* That writes every total, so readers can tell the unwanted ones by their time. */
+        if (runtime_pause())
+            runtime_resume();
         atomic_store(&begin_boot_ns, kernel_clock_ns(CLOCK_BOOTTIME));
     }
     measuring_release(MEASURING_PAUSED);

@@ -19,6 +19,15 @@ typedef enum {
 bool measuring_is_on(void);
 MeasuringState measuring_state(void);
 
+/* For what takes a while, and counts if any part of it was measured. */
+typedef struct {
+    unsigned releases;
+    bool was_on;
+} MeasuringMark;
+
+MeasuringMark measuring_mark(void);
+bool measuring_was_on_since(MeasuringMark mark);
+
 void measuring_hold_off(MeasuringReason reason);
 void measuring_release(MeasuringReason reason);
 

@@ -23,11 +23,9 @@ static const char *start_counter(Counters *counters, const NamedEvent *event, si
         return NULL;
 
     if (event->source == EVENT_OF_KERNEL) {
-        int descriptor = kernel_event_open(event->kernel_event, 0);
-        if (descriptor < 0)
-            return kernel_event_explain(-descriptor);
-        counters->kernel_events[index] = kept_event_from(descriptor);
-        return NULL;
+        int error = kept_event_take(&counters->kernel_events[index],
+                                    kernel_event_open(event->kernel_event, 0));
+        return error != 0 ? kernel_event_explain(error) : NULL;
     }
 
     const char *failure = papi_library_open();

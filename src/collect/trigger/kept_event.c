@@ -2,25 +2,37 @@
 
 #include "collect/runtime/kernel.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 
 enum {
-    LOWEST_WANTED_DESCRIPTOR = 256,
+    HIGHEST_FIRST_NUMBER = 256,
 };
 
-KeptEvent kept_event_from(int descriptor)
+/* We stay within the lower half of the numbers, so that the program does not run out of them. */
+int kept_event_take(KeptEvent *event, int descriptor)
 {
-    KeptEvent event = {
-        (int)KERNEL_CALL(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, LOWEST_WANTED_DESCRIPTOR)};
-    if (event.descriptor < 0)
-        event.descriptor = descriptor;
-    else
-        kernel_close(descriptor);
+    *event = (KeptEvent){0};
+    if (descriptor < 0)
+        return -descriptor;
 
-    KERNEL_CALL(SYS_ioctl, event.descriptor, PERF_EVENT_IOC_ID, (long)&event.id);
-    return event;
+    struct rlimit limit = {0};
+    KERNEL_CALL(SYS_prlimit64, 0, RLIMIT_NOFILE, 0, (long)&limit);
+    rlim_t first =
+        limit.rlim_cur / 4 < HIGHEST_FIRST_NUMBER ? limit.rlim_cur / 4 : HIGHEST_FIRST_NUMBER;
+    int moved = (int)KERNEL_CALL(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, (long)first);
+    kernel_close(descriptor);
+    if (moved < 0 || (rlim_t)moved >= limit.rlim_cur / 2) {
+        kernel_close(moved);
+        return EMFILE;
+    }
+
+    event->descriptor = moved;
+    KERNEL_CALL(SYS_ioctl, moved, PERF_EVENT_IOC_ID, (long)&event->id);
+    return 0;
 }
 
 /* No other kind of file knows this request. */

@@ -11,8 +11,9 @@ typedef struct {
     uint64_t id;
 } KeptEvent;
 
-/* Takes over the descriptor, and moves it out of the way of the program's lowest numbers. */
-KeptEvent kept_event_from(int descriptor);
+/* Takes over what kernel_event_open() has returned, and moves it out of the way of the program's
+ * lowest numbers. Returns 0 or an error number. */
+int kept_event_take(KeptEvent *event, int descriptor);
 
 /* These are false if the event is gone. */
 bool kept_event_read(const KeptEvent *event, uint64_t *count);

@@ -2,12 +2,12 @@
 
 #include "capture/buffer.h"
 #include "capture/run_layout.h"
-#include "collect/runtime/arch.h"
 #include "collect/runtime/identity.h"
 #include "collect/runtime/notices.h"
 #include "collect/runtime/settings.h"
 #include "collect/runtime/shared_signal.h"
 #include "collect/runtime/slot_pool.h"
+#include "collect/runtime/unwind/frame_state.h"
 #include "collect/trigger/find_function.h"
 #include "collect/trigger/kept_event.h"
 #include "collect/trigger/span.h"
@@ -38,6 +38,7 @@ typedef struct {
     bool is_open;
     uintptr_t return_address;
     uintptr_t stack_after_return;
+    uintptr_t return_slot; /* Where the call has put that address; 0 if in a register. */
 } Call;
 
 typedef struct {
@@ -130,13 +131,12 @@ static void set_breakpoint(Breakpoint *breakpoint, uintptr_t address, bool is_en
         return;
     }
 
-    int descriptor = kernel_breakpoint_open(address, is_enabled);
-    if (descriptor < 0) {
-        notices_add(CAPTURE_NOTICE_NO_BREAKPOINT, span_name, kernel_event_explain(-descriptor));
-        return;
-    }
-    shared_signal_send_for(descriptor);
-    breakpoint->event = kept_event_from(descriptor);
+    *breakpoint = (Breakpoint){.address = address};
+    int error = kept_event_take(&breakpoint->event, kernel_breakpoint_open(address, is_enabled));
+    if (error == 0)
+        shared_signal_send_for(breakpoint->event.descriptor);
+    else
+        notices_add(CAPTURE_NOTICE_NO_BREAKPOINT, span_name, kernel_event_explain(error));
 }
 
 static void begin_thread(void)
@@ -177,16 +177,29 @@ static void close_call(void)
     enable_entries(true);
 }
 
-/* An exception or a longjmp leaves the function without passing its return address. */
-static bool has_left_call(uintptr_t stack_pointer)
+/* An exception or a longjmp leaves the function without passing its return address. The caller's
+ * next call then overwrites that address. */
+static bool has_left_call(const ucontext_t *context)
 {
-    return stack_pointer >= own_call.stack_after_return;
+    FrameState state;
+    frame_state_init(&state, context);
+    uintptr_t stack_pointer = state.registers[ARCH_STACK_POINTER];
+    uintptr_t stored = 0;
+
+    if (stack_pointer > own_call.stack_after_return ||
+        (stack_pointer == own_call.stack_after_return &&
+         state.registers[ARCH_PROGRAM_COUNTER] == own_call.return_address))
+        return true;
+    return own_call.return_slot != 0 &&
+           (!frame_state_read(&state, own_call.return_slot, &stored) ||
+            stored != own_call.return_address || stack_pointer > own_call.return_slot);
 }
 
-static void on_trigger_entry(const ucontext_t *context)
+static void on_trigger_entry(const ucontext_t *context, uintptr_t stack_pointer)
 {
     Call call = {true, arch_return_address_at_entry(context),
                  arch_stack_pointer_after_return(context)};
+    call.return_slot = call.stack_after_return != stack_pointer ? stack_pointer : 0;
 
     /* Each hit costs microseconds, which a recursion would pay millions of times. */
     if (own_call.is_open && call.stack_after_return < own_call.stack_after_return) {
@@ -222,14 +235,14 @@ static bool on_signal(const siginfo_t *info, const ucontext_t *context)
 
     uintptr_t registers[ARCH_REGISTER_COUNT];
     arch_read_registers(context, registers);
-    if (own_call.is_open && has_left_call(registers[ARCH_STACK_POINTER]))
+    if (own_call.is_open && has_left_call(context))
         close_call();
 
     for (size_t i = 0; i < entry_count; i++) {
         if (!is_hit(&own->entries[i], registers[ARCH_PROGRAM_COUNTER]))
             continue;
         if (entry_roles[i] == ROLE_TRIGGER)
-            on_trigger_entry(context);
+            on_trigger_entry(context, registers[ARCH_STACK_POINTER]);
         else if (entry_roles[i] == ROLE_START)
             span_start();
         else
