@@ -1,1 +1,2 @@
-i18n.gettext(meson.project_name(), preset: 'glib')
+# The catalogues, then the targets that write the template and merge it into the translations.
+catalogues = i18n.gettext(meson.project_name(), preset: 'glib')[0]
