@@ -13,6 +13,10 @@ typedef enum {
 /* Sets the name, the locale and the translations. */
 void startup_init(const char *program_name);
 
+/* From here on, words and numbers are the same in every locale. Call it before a run is loaded,
+ * which is when its processes, lanes and modules get their labels. */
+void startup_write_for_scripts(void);
+
 void startup_print_version(void);
 
 /* On standard error, after the program's name. */

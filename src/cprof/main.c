@@ -54,9 +54,14 @@ static Request *parse(char **arguments, Options *options, GError **error)
     return request;
 }
 
+static gboolean is_for_people(const Options *options)
+{
+    return options->format == NULL || g_ascii_strcasecmp(options->format, "text") == 0;
+}
+
 static gboolean check_one_output(const Options *options, const Request *request, GError **error)
 {
-    gboolean is_text = options->format == NULL || g_ascii_strcasecmp(options->format, "text") == 0;
+    gboolean is_text = is_for_people(options);
     gboolean prints_view = request->view != NULL && request->export_path == NULL;
 
     return !classic_command_is_wanted(&options->classic) || (is_text && !prints_view) ||
@@ -110,6 +115,9 @@ static gboolean run(char **arguments, GError **error)
     if (printer == NULL || !classic_command_check(&options.classic, error) ||
         !check_one_output(&options, request, error))
         return FALSE;
+
+    if (!is_for_people(&options))
+        startup_write_for_scripts();
 
     gboolean exports = request->export_path != NULL;
     gboolean prints = options.format != NULL || classic_command_is_wanted(&options.classic) ||
