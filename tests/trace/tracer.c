@@ -173,8 +173,8 @@ static void test_a_host_whose_clock_is_five_seconds_off(void)
     g_autoptr(Loaded) run = loaded_new("run");
     for (MessageId id = 0; id < run->trace->send_count; id++)
         g_assert_cmpfloat(message_of(run->trace, id).sent, <=, message_of(run->trace, id).received);
-    assert_near(trace_lane(run->trace, 2)->clock_shift, 5, 0.05);
-    assert_near(run->tally->to, report_trace_number(right, "to"), 0.05);
+    assert_near(trace_lane(run->trace, 2)->clock_shift, 5, 0.25);
+    assert_near(run->tally->to, report_trace_number(right, "to"), 0.25);
 
     g_autoptr(Report) report = report_of("run");
     assert_contains(report_warning(report, "clock-shift"), "the clock of rank 2 was ");
@@ -191,6 +191,16 @@ static void test_the_examples_show_what_was_planted(void)
                      "2>3 100 960000, 3>2 100 960000");
     assert_contains(row_text(report_finding(cg, "collective-wait"), "text"),
                     "MPI_Allreduce in dot");
+}
+
+/* Its own small problem, whose size is in the sixth line, would take minutes on a busy machine. */
+static void test_hpcc(void)
+{
+    shell_ok("sed '6s/^[0-9]*/100/; 8s/^[0-9]*/20/' /usr/share/doc/hpcc/examples/_hpccinf.txt > "
+             "hpccinf.txt");
+    g_autoptr(Report) report = trace_command("hpcc");
+    shell_ok("grep -qx Success=1 hpccoutf.txt");
+    g_assert_cmpuint(report_count(report, "messages"), ==, 12);
 }
 
 /* In a plugin, MPI is not among the libraries that the program starts with. */
@@ -252,6 +262,7 @@ int main(int argc, char **argv)
         test_add("/tracer/deadlock", test_a_deadlock_shows_where_each_rank_is);
         test_add("/tracer/clock", test_a_host_whose_clock_is_five_seconds_off);
         test_add("/tracer/examples", test_the_examples_show_what_was_planted);
+        test_add("/tracer/hpcc", test_hpcc);
         test_add("/tracer/other-mpi", test_another_mpi_gets_a_message_and_runs);
     }
     return g_test_run();

@@ -81,8 +81,10 @@ static void test_play_pause_and_step(void)
     press(window, 0);
     assert_near(scene->cursor, 0.02, 1e-9);
 
+    /* In slow motion, so that even a busy machine does not come to the end. */
+    chart_zoom(driver_chart(window), 100);
     press(window, 1);
-    WAIT_UNTIL(scene->cursor > 0.021);
+    WAIT_UNTIL(scene->cursor > 0.02001);
     driver_click_view(window, "kiviat");
     double reached = scene->cursor;
     WAIT_UNTIL(scene->cursor > reached);

@@ -1,11 +1,13 @@
 #include "analysis/trace/sampled_regions.h"
 
+#include "analysis/activity.h"
 #include "analysis/own_code.h"
 
 #include <math.h>
 
 typedef struct {
     Profile *profile;
+    const Activity *activities;
     IdMap *regions_by_stack;
 } Painter;
 
@@ -16,9 +18,16 @@ static TraceSiteId region_of(Painter *painter, StackId stack)
         return region;
 
     const Code *code = painter->profile->code;
-    const Site *site = own_code_innermost_site(code, stack);
+
+    /* A sample that was taken inside MPI goes to the routine that called it. */
+    StackId caller = stack;
+    while (painter->activities[caller] == ACTIVITY_IN_MPI &&
+           code_stack(code, caller)->parent != NO_ID)
+        caller = code_stack(code, caller)->parent;
+
+    const Site *site = own_code_innermost_site(code, caller);
     if (site == NULL)
-        site = code_outermost_site(code, code_stack(code, stack)->location);
+        site = code_outermost_site(code, code_stack(code, caller)->location);
 
     TraceSite routine = {code_function(code, site->function)->name, TRUE, NO_ID, site->function};
     region = trace_add_site(painter->profile->trace, &routine);
@@ -65,7 +74,8 @@ static void paint(Painter *painter, const Lane *lane, const SampleSeries *series
 void sampled_regions_add(Profile *profile)
 {
     g_autoptr(IdMap) regions_by_stack = id_map_new();
-    Painter painter = {profile, regions_by_stack};
+    g_autofree Activity *activities = activities_by_stack(profile->code);
+    Painter painter = {profile, activities, regions_by_stack};
 
     for (LaneId id = 0; id < profile->trace->lanes->len; id++) {
         const Lane *lane = trace_lane(profile->trace, id);

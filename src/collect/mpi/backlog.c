@@ -5,7 +5,6 @@
 #include "collect/runtime/warning.h"
 
 enum {
-    LONGEST_NOTE = BACKLOG_MOST_NUMBERS * 10,
     BLOCKS_WORTH_A_ROUND = BACKLOG_BLOCKS / 4,
     PATIENCE_SECONDS = 20,
 };
@@ -29,8 +28,7 @@ static bool wait_for_room(Backlog *backlog, unsigned block)
     }
 }
 
-/* NULL if the scribe does not come. */
-static BacklogBlock *begin_block(Backlog *backlog)
+BacklogBlock *backlog_begin_block(Backlog *backlog)
 {
     unsigned next = atomic_load(&backlog->writing) + 1;
     if (backlog->has_given_up)
@@ -47,29 +45,6 @@ static BacklogBlock *begin_block(Backlog *backlog)
     if (next % BLOCKS_WORTH_A_ROUND == 0)
         scribe_wake();
     return block;
-}
-
-void backlog_add(Backlog *backlog, const uint64_t *numbers, size_t count)
-{
-    unsigned writing = atomic_load_explicit(&backlog->writing, memory_order_relaxed);
-    BacklogBlock *block = &backlog->blocks[writing % BACKLOG_BLOCKS];
-    unsigned length = atomic_load_explicit(&block->length, memory_order_relaxed);
-
-    if (length > BACKLOG_BLOCK_SIZE - LONGEST_NOTE) {
-        block = begin_block(backlog);
-        length = 0;
-        if (block == NULL)
-            return;
-    }
-
-    /* Not buffer_add_varint(), whose check of every byte would double the cost of a call. */
-    for (size_t i = 0; i < count; i++) {
-        uint64_t number = numbers[i];
-        for (; number >= 0x80; number >>= 7)
-            block->bytes[length++] = (uint8_t)(number | 0x80);
-        block->bytes[length++] = (uint8_t)number;
-    }
-    atomic_store_explicit(&block->length, length, memory_order_release);
 }
 
 BacklogPosition backlog_end(const Backlog *backlog)

@@ -11,7 +11,7 @@
 enum {
     BACKLOG_BLOCK_SIZE = 4096,
     BACKLOG_BLOCKS = 512,
-    BACKLOG_MOST_NUMBERS = 5, /* In one note. */
+    BACKLOG_LONGEST_NOTE = 50, /* Five numbers. */
 };
 
 typedef struct {
@@ -33,7 +33,32 @@ typedef struct {
     unsigned length;
 } BacklogPosition;
 
-void backlog_add(Backlog *backlog, const uint64_t *numbers, size_t count);
+/* NULL if the scribe does not come. */
+BacklogBlock *backlog_begin_block(Backlog *backlog);
+
+static inline __attribute__((always_inline)) void backlog_add(Backlog *backlog,
+                                                              const uint64_t *numbers, size_t count)
+{
+    unsigned writing = atomic_load_explicit(&backlog->writing, memory_order_relaxed);
+    BacklogBlock *block = &backlog->blocks[writing % BACKLOG_BLOCKS];
+    unsigned length = atomic_load_explicit(&block->length, memory_order_relaxed);
+
+    if (length > BACKLOG_BLOCK_SIZE - BACKLOG_LONGEST_NOTE) {
+        block = backlog_begin_block(backlog);
+        length = 0;
+        if (block == NULL)
+            return;
+    }
+
+    /* Not buffer_add_varint(), whose check of every byte would double the cost of a call. */
+    for (size_t i = 0; i < count; i++) {
+        uint64_t number = numbers[i];
+        for (; number >= 0x80; number >>= 7)
+            block->bytes[length++] = (uint8_t)(number | 0x80);
+        block->bytes[length++] = (uint8_t)number;
+    }
+    atomic_store_explicit(&block->length, length, memory_order_release);
+}
 
 /* For the scribe. */
 BacklogPosition backlog_end(const Backlog *backlog);

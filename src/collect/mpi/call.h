@@ -18,8 +18,10 @@ typedef struct {
     bool is_active;
     uint64_t serial; /* MPI may give the handle to another thread before we have let go of it. */
     Ticket ticket;
-    Communicator communicator;
-    Envelope envelope;
+    union {
+        Communicator communicator; /* Of a receive. */
+        Envelope envelope;         /* Of a send. */
+    };
 } Pending;
 
 enum {

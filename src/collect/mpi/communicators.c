@@ -7,6 +7,7 @@
 static HandleMap communicators = {sizeof(Communicator)};
 static HandleMap groups = {sizeof(Group *)}; /* By their hashes. */
 static MPI_Group world;
+static Communicator everyone; /* The commonest, and so kept apart. */
 
 static uint64_t mix(uint64_t hash, uint64_t addition)
 {
@@ -79,6 +80,11 @@ static Communicator describe(MPI_Comm handle)
 
 static void remember(MPI_Comm handle, Communicator communicator)
 {
+    if (handle == MPI_COMM_WORLD) {
+        everyone.child_count = communicator.child_count;
+        return;
+    }
+
     handle_maps_lock();
     Communicator *place = handle_map_place(&communicators, HANDLE_KEY(handle));
     if (place != NULL)
@@ -89,13 +95,15 @@ static void remember(MPI_Comm handle, Communicator communicator)
 void communicators_begin(void)
 {
     PMPI_Comm_group(MPI_COMM_WORLD, &world);
-    Communicator everyone = describe(MPI_COMM_WORLD);
+    everyone = describe(MPI_COMM_WORLD);
     everyone.context = 0;
-    remember(MPI_COMM_WORLD, everyone);
 }
 
 Communicator communicators_find(MPI_Comm handle)
 {
+    if (handle == MPI_COMM_WORLD)
+        return everyone;
+
     handle_maps_lock();
     const Communicator *known = handle_map_find(&communicators, HANDLE_KEY(handle));
     Communicator communicator = known != NULL ? *known : (Communicator){0};

@@ -1,6 +1,5 @@
 #include "collect/mpi/handle_map.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,19 +8,7 @@ enum {
 };
 
 bool handle_maps_are_shared;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-void handle_maps_lock(void)
-{
-    if (handle_maps_are_shared)
-        pthread_mutex_lock(&lock);
-}
-
-void handle_maps_unlock(void)
-{
-    if (handle_maps_are_shared)
-        pthread_mutex_unlock(&lock);
-}
+pthread_mutex_t handle_maps_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static size_t slot_size(const HandleMap *map)
 {

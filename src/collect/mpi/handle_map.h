@@ -1,6 +1,7 @@
 /* Keeps a value of a fixed size for each of MPI's handles. */
 #pragma once
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -23,7 +24,18 @@ void *handle_map_place(HandleMap *map, uint64_t key);
 /* All maps share one lock, which does nothing unless MPI may be called by several threads at once.
  */
 extern bool handle_maps_are_shared;
-void handle_maps_lock(void);
-void handle_maps_unlock(void);
+extern pthread_mutex_t handle_maps_mutex;
+
+static inline void handle_maps_lock(void)
+{
+    if (handle_maps_are_shared)
+        pthread_mutex_lock(&handle_maps_mutex);
+}
+
+static inline void handle_maps_unlock(void)
+{
+    if (handle_maps_are_shared)
+        pthread_mutex_unlock(&handle_maps_mutex);
+}
 
 #define HANDLE_KEY(handle) ((uint64_t)(uintptr_t)(handle))

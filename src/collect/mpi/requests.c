@@ -18,7 +18,7 @@ static Pending find(MPI_Request request)
     return pending;
 }
 
-static void remember(MPI_Request request, const Pending *pending)
+static void keep(MPI_Request request, const Pending *pending)
 {
     handle_maps_lock();
     Pending *place = handle_map_place(&pendings, HANDLE_KEY(request));
@@ -49,13 +49,13 @@ void requests_begin(Call *call, MPI_Request request, Pending pending)
         pending.ticket = call->recorder->post(call->stream);
 
     pending.is_active = true;
-    remember(request, &pending);
+    keep(request, &pending);
 }
 
 void requests_prepare(MPI_Request request, Pending pending)
 {
     pending.is_persistent = true;
-    remember(request, &pending);
+    keep(request, &pending);
 }
 
 void requests_start(Call *call, int count, const MPI_Request *requests)

@@ -77,7 +77,7 @@ static guint read_lines(Script *script)
     PiclVersion version = PICL_NOT_A_RECORD;
     guint skipped_count = 0;
 
-    while (script->problem == NULL && text_lines_advance(&lines)) {
+    while (script_goes_on(script) && text_lines_advance(&lines)) {
         if (lines.is_too_long)
             script_stop(script, lines.number, _("the line is longer than 1 MiB"));
         if (is_empty_or_comment(lines.line->str))

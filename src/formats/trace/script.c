@@ -155,6 +155,11 @@ gboolean script_stop_at_cut(Script *script, guint line)
     return script_stop(script, line, _("the file is cut off"));
 }
 
+gboolean script_goes_on(const Script *script)
+{
+    return script->problem == NULL && !g_cancellable_is_cancelled(script->input->cancellable);
+}
+
 gboolean script_finish(Script *script, GError **error)
 {
     for (guint i = 0; i < script->tasks->len; i++)

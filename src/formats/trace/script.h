@@ -88,6 +88,9 @@ void script_play(Script *script, Task *task);
 gboolean script_stop(Script *script, guint line, const char *format, ...) G_GNUC_PRINTF(3, 4);
 gboolean script_stop_at_cut(Script *script, guint line);
 
+/* FALSE once it is stopped, or the loading is cancelled. */
+gboolean script_goes_on(const Script *script);
+
 /* Plays what is left. A problem is a warning if something came before it, and else the error. */
 gboolean script_finish(Script *script, GError **error);
 

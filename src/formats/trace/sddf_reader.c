@@ -88,7 +88,7 @@ static gboolean read_sddf(const Input *input, Profile *profile, GError **error)
         states[i] = vocabularies[i]->begin(script);
 
     guint record_count = 0;
-    while (sddf_parser_advance(parser) && read_record(parser, states))
+    while (script_goes_on(script) && sddf_parser_advance(parser) && read_record(parser, states))
         record_count++;
     for (gsize i = 0; i < G_N_ELEMENTS(vocabularies); i++)
         vocabularies[i]->end(states[i]);
