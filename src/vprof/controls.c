@@ -8,6 +8,7 @@
 #include "tables/regions_table.h"
 #include "tables/tree_table.h"
 #include "vprof/source_pane.h"
+#include "vprof/trace_controls.h"
 
 #include <glib/gi18n.h>
 
@@ -31,9 +32,9 @@ static void redraw(VprofPage *page)
     gtk_widget_queue_draw(GTK_WIDGET(vprof_page_get_chart_view(page)));
 }
 
-static GtkDropDown *add_choice(VprofPage *page, const char *label, GtkStringList *choices,
-                               guint chosen,
-                               void (*on_chosen)(VprofPage *, GParamSpec *, GtkDropDown *))
+GtkDropDown *controls_add_choice(VprofPage *page, const char *label, GtkStringList *choices,
+                                 guint chosen,
+                                 void (*on_chosen)(VprofPage *, GParamSpec *, GtkDropDown *))
 {
     GtkWidget *choice = gtk_drop_down_new(G_LIST_MODEL(choices), NULL);
     gtk_drop_down_set_selected(GTK_DROP_DOWN(choice), chosen);
@@ -43,8 +44,8 @@ static GtkDropDown *add_choice(VprofPage *page, const char *label, GtkStringList
     return GTK_DROP_DOWN(choice);
 }
 
-static GtkWidget *add_switch(VprofPage *page, const char *label, gboolean is_on,
-                             void (*on_toggled)(VprofPage *, GtkCheckButton *))
+GtkWidget *controls_add_switch(VprofPage *page, const char *label, gboolean is_on,
+                               void (*on_toggled)(VprofPage *, GtkCheckButton *))
 {
     GtkWidget *button = gtk_check_button_new_with_mnemonic(label);
     gtk_check_button_set_active(GTK_CHECK_BUTTON(button), is_on);
@@ -87,7 +88,7 @@ static void add_module_choice(VprofPage *page)
         gtk_string_list_take(modules, g_strdup_printf("%s (%s)", name, share));
     }
 
-    GtkDropDown *choice = add_choice(page, _("_Module"), modules, 0, on_module_chosen);
+    GtkDropDown *choice = controls_add_choice(page, _("_Module"), modules, 0, on_module_chosen);
     g_signal_connect_object(page, "picked", G_CALLBACK(follow_module), choice, 0);
 }
 
@@ -119,8 +120,8 @@ static void add_hits_controls(VprofPage *page, const ViewOptions *options)
     }
 
     add_module_choice(page);
-    on_bucket_size_chosen(page, NULL,
-                          add_choice(page, _("_Bucket"), sizes, chosen, on_bucket_size_chosen));
+    on_bucket_size_chosen(
+        page, NULL, controls_add_choice(page, _("_Bucket"), sizes, chosen, on_bucket_size_chosen));
 }
 
 static void select_hottest(VprofPage *page)
@@ -161,7 +162,7 @@ static void on_inverted_toggled(VprofPage *page, GtkCheckButton *button)
 static void add_flame_controls(VprofPage *page, const ViewOptions *options)
 {
     GtkWidget *inverted =
-        add_switch(page, _("_Inverted"), options->is_bottom_up, on_inverted_toggled);
+        controls_add_switch(page, _("_Inverted"), options->is_bottom_up, on_inverted_toggled);
     gtk_widget_set_tooltip_text(inverted,
                                 _("Put the hot spots at the bottom, with their callers on top"));
 }
@@ -207,7 +208,7 @@ static void add_graph_controls(VprofPage *page, const ViewOptions *options)
         chosen = graph_thresholds[i] <= view_graph_threshold(options) ? i : chosen;
     }
 
-    add_choice(page, _("_Threshold"), shares, chosen, on_threshold_chosen);
+    controls_add_choice(page, _("_Threshold"), shares, chosen, on_threshold_chosen);
     add_button(page, _("F_ocus"), _("Show only what passes through the selected routine"),
                on_focus_clicked);
     add_button(page, _("_Whole Graph"), _("Undo the focus"), on_whole_graph_clicked);
@@ -228,7 +229,7 @@ static void add_regions_controls(VprofPage *page, const ViewOptions *options)
 {
     const Analysis *analysis = vprof_page_get_analysis(page);
     if (analysis->regions->len > 0 && analysis->span != NULL && analysis->span->counts->len > 0)
-        add_switch(page, _("Exact _Counts"), FALSE, on_counts_toggled);
+        controls_add_switch(page, _("Exact _Counts"), FALSE, on_counts_toggled);
 }
 
 static void on_metric_chosen(VprofPage *page, GParamSpec *property, GtkDropDown *choice)
@@ -251,9 +252,9 @@ static void add_memory_controls(VprofPage *page, const ViewOptions *options)
     GtkStringList *metrics = gtk_string_list_new(NULL);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         gtk_string_list_append(metrics, metric_title(metric));
-    add_choice(page, _("_Plot"), metrics, options->metric, on_metric_chosen);
+    controls_add_choice(page, _("_Plot"), metrics, options->metric, on_metric_chosen);
 
-    GtkWidget *sum = add_switch(page, _("_Sum"), FALSE, on_sum_toggled);
+    GtkWidget *sum = controls_add_switch(page, _("_Sum"), FALSE, on_sum_toggled);
     gtk_widget_set_tooltip_text(sum, _("Add a curve for all processes together"));
 }
 
@@ -263,10 +264,14 @@ void controls_add(VprofPage *page, const View *view, const ViewOptions *options)
         const char *view;
         void (*add)(VprofPage *page, const ViewOptions *options);
     } controls[] = {
-        {"hits", add_hits_controls},       {"source", source_pane_add_to},
-        {"tree", add_tree_controls},       {"flame", add_flame_controls},
-        {"memory", add_memory_controls},   {"graph", add_graph_controls},
-        {"regions", add_regions_controls},
+        {"hits", add_hits_controls},           {"source", source_pane_add_to},
+        {"tree", add_tree_controls},           {"flame", add_flame_controls},
+        {"memory", add_memory_controls},       {"graph", add_graph_controls},
+        {"regions", add_regions_controls},     {"spacetime", trace_controls_add_spacetime},
+        {"gantt", trace_controls_add_gantt},   {"utilization", trace_controls_add},
+        {"concurrency", trace_controls_add},   {"kiviat", trace_controls_add},
+        {"matrix", trace_controls_add_matrix}, {"traffic", trace_controls_add_traffic},
+        {"queues", trace_controls_add_queues},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(controls); i++) {
