@@ -1,6 +1,7 @@
 /* Samples on the kernel's events and on PAPI's, and at rates above the kernel's tick. */
 
 #include "support/compile.h"
+#include "support/features.h"
 #include "support/json_report.h"
 #include "support/machine.h"
 
@@ -63,6 +64,9 @@ static void assert_steps(const char *inputs)
 /* A counter of the program's own takes PAPI_overflow through its paces on any machine. */
 static void test_papi_overflow(void)
 {
+    if (!build_has("papi"))
+        return;
+
     shell_ok(BUILD_EVENTS WITH_PAPI
              " && vmon -o run --event sde:::SOLVER::STEPS@100 ./events steps");
     assert_steps("run");
@@ -116,7 +120,7 @@ static void test_events_outlive_fork_and_closed_descriptors(void)
 
 static void test_exact_counts(void)
 {
-    if (!machine_can_sample("page-faults") || !machine_has_breakpoints())
+    if (!build_has("papi") || !machine_can_sample("page-faults") || !machine_has_breakpoints())
         return;
 
     shell_ok(BUILD_EVENTS WITH_PAPI);
