@@ -7,13 +7,34 @@
 #include <locale.h>
 #include <stdio.h>
 
+/* Relative to the program, so that an installation can be moved. */
+static char *find_locale_folder(void)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program != NULL ? program : "/");
+    g_autofree char *installed = g_canonicalize_filename(LOCALE_FOLDER_FROM_PROGRAMS, folder);
+
+    if (g_file_test(installed, G_FILE_TEST_IS_DIR))
+        return g_steal_pointer(&installed);
+    return g_canonicalize_filename(LOCALE_FOLDER_IN_BUILD, folder);
+}
+
 void startup_init(const char *program_name)
 {
     g_set_prgname(program_name);
     setlocale(LC_ALL, "");
-    bindtextdomain(GETTEXT_PACKAGE, LOCALE_FOLDER);
+
+    g_autofree char *locale_folder = find_locale_folder();
+    bindtextdomain(GETTEXT_PACKAGE, locale_folder);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
+}
+
+void startup_write_for_scripts(void)
+{
+    setlocale(LC_MESSAGES, "C");
+    setlocale(LC_NUMERIC, "C");
+    setlocale(LC_TIME, "C");
 }
 
 void startup_print_version(void)
