@@ -2,8 +2,12 @@
 
 static gboolean is_system_module(const Module *module)
 {
-    static const char *const libraries[] = {"libc.so", "libc-",       "libm.so", "libstdc++",
-                                            "libc++",  "libgfortran", "ld-linux"};
+    /* Before glibc 2.34 its files are named as libm-2.28.so, and libpthread holds read and write.
+     */
+    static const char *const libraries[] = {
+        "libc.so", "libc-",    "libm.so", "libm-2",    "libpthread", "librt-2",
+        "libdl-2", "ld-linux", "ld-2",    "libstdc++", "libc++",     "libgfortran",
+    };
 
     for (gsize i = 0; i < G_N_ELEMENTS(libraries); i++) {
         if (g_str_has_prefix(module->name, libraries[i]))
