@@ -199,6 +199,10 @@ const char *line_profile_caveat(const Analysis *analysis, const Site *site)
 {
     if (code_is_marker(analysis->code, site->function))
         return _("This is not a routine, and has no source. Its callers have.");
+    if (site->file == NULL &&
+        *code_module(analysis->code, code_function(analysis->code, site->function)->module)->name ==
+            '\0')
+        return _("The profile names this routine, and says nothing of its source.");
     if (site->file == NULL)
         return _(
             "This routine has no line numbers: compile it with -g, or install its debug package.");

@@ -20,7 +20,9 @@ static void clear_block(gpointer data)
 Document *document_new(const Analysis *analysis)
 {
     Document *document = g_new0(Document, 1);
-    document->title = g_strdup_printf(_("Profile of %s"), facts_main_program(analysis));
+    const char *program = facts_main_program(analysis);
+    document->title =
+        *program != '\0' ? g_strdup_printf(_("Profile of %s"), program) : g_strdup(_("Profile"));
     document->blocks = g_array_new(FALSE, FALSE, sizeof(Block));
     g_array_set_clear_func(document->blocks, clear_block);
     return document;

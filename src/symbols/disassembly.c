@@ -13,14 +13,17 @@
 enum {
     LARGEST_ROUTINE = 1 << 20,
     LONGEST_TARGET_NAME = 200,
+    PLT_ENTRY_SIZE = 16,
 
     /* libdwfl searches the whole symbol table for each. */
     MOST_NAMED_TARGETS = 300,
 };
 
 typedef struct {
+    const ObjectFile *file;
     Dwfl_Module *module;
     AddressRange range;
+    Elf *elf;
     csh capstone;
     guint named_targets;
 } Disassembler;
@@ -54,12 +57,51 @@ static const guint8 *find_bytes(Elf *elf, AddressRange range)
 
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) != NULL;) {
         if (gelf_getshdr(section, &header) == NULL || !(header.sh_flags & SHF_EXECINSTR) ||
-            range.start < header.sh_addr)
+            range.start < header.sh_addr || range.end < range.start)
             continue;
 
         const Elf_Data *data = elf_getdata(section, NULL);
         if (data != NULL && data->d_buf != NULL && range.end - header.sh_addr <= data->d_size)
             return (const guint8 *)data->d_buf + (range.start - header.sh_addr);
+    }
+    return NULL;
+}
+
+/* The address of the slot that an x86-64 PLT entry jumps through, or 0. */
+static guint64 slot_of_plt_entry(Elf *elf, guint64 entry)
+{
+    static const guint8 landing_pad[] = {0xf3, 0x0f, 0x1e, 0xfa};
+    static const guint8 bounds_prefix = 0xf2;
+    static const guint8 jump[] = {0xff, 0x25};
+    gint32 distance = 0;
+
+    const guint8 *start = find_bytes(elf, (AddressRange){entry, entry + PLT_ENTRY_SIZE});
+    const guint8 *next = start;
+    if (start == NULL)
+        return 0;
+    next += memcmp(next, landing_pad, sizeof landing_pad) == 0 ? sizeof landing_pad : 0;
+    next += *next == bounds_prefix ? 1 : 0;
+    if (memcmp(next, jump, sizeof jump) != 0)
+        return 0;
+
+    memcpy(&distance, next + sizeof jump, sizeof distance);
+    return entry + (next - start) + sizeof jump + sizeof distance + distance;
+}
+
+/* The symbol whose address the loader puts there, or NULL. */
+static const char *symbol_of_slot(const ObjectFile *file, Elf *elf, guint64 slot)
+{
+    GElf_Shdr header;
+    GElf_Shdr symbols_header;
+    Elf_Data *relocations = elf_getdata(object_file_section(file, ".rela.plt", &header), NULL);
+    Elf_Data *symbols = elf_getdata(object_file_section(file, ".dynsym", &symbols_header), NULL);
+    GElf_Rela relocation;
+    GElf_Sym symbol;
+
+    for (int i = 0; slot != 0 && gelf_getrela(relocations, i, &relocation) != NULL; i++) {
+        if (relocation.r_offset == slot &&
+            gelf_getsym(symbols, (int)GELF_R_SYM(relocation.r_info), &symbol) != NULL)
+            return elf_strptr(elf, symbols_header.sh_link, symbol.st_name);
     }
     return NULL;
 }
@@ -80,6 +122,9 @@ static char *name_target(Disassembler *disassembler, const cs_insn *decoded)
     const char *name =
         dwfl_module_addrinfo(disassembler->module, target, &offset, &symbol, NULL, NULL, NULL);
     if (name == NULL || offset != 0 || GELF_ST_TYPE(symbol.st_info) != STT_FUNC)
+        name = symbol_of_slot(disassembler->file, disassembler->elf,
+                              slot_of_plt_entry(disassembler->elf, target));
+    if (name == NULL || *name == '\0')
         return NULL;
 
     g_autofree char *demangled = demangle(name, FALSE);
@@ -136,8 +181,8 @@ GArray *disassemble(const Module *module, AddressRange range, GError **error)
     }
 
     GElf_Addr bias = 0;
-    Disassembler disassembler = {object_file_module(file), range};
-    Elf *elf = dwfl_module_getelf(disassembler.module, &bias);
+    Elf *elf = dwfl_module_getelf(object_file_module(file), &bias);
+    Disassembler disassembler = {file, object_file_module(file), range, elf};
     gboolean is_sound = range.start < range.end && range.end - range.start <= LARGEST_ROUTINE;
     const guint8 *bytes = is_sound ? find_bytes(elf, range) : NULL;
     if (bytes == NULL || !open_capstone(elf, &disassembler.capstone)) {

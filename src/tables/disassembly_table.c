@@ -92,7 +92,7 @@ LocationId disassembly_find_location(const Analysis *analysis, const Site *site)
             is_in(analysis->code, id, site))
             best = id;
     }
-    return best;
+    return best != NO_ID && code_location(analysis->code, best)->address != 0 ? best : NO_ID;
 }
 
 Table *disassembly_table_new(const Analysis *analysis, LocationId location, GError **error)

@@ -33,8 +33,21 @@ G_DEFINE_FINAL_TYPE(VprofBottomBar, vprof_bottom_bar, GTK_TYPE_BOX)
 static guint edited_signal;
 static guint toggled_signal;
 
+/* Folded stacks, for one, have none. */
+static gboolean has_time(VprofBottomBar *self)
+{
+    return self->run != NULL && self->run->profile->duration > 0;
+}
+
+static void show_or_hide_timeline(VprofBottomBar *self)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self->timeline),
+                           has_time(self) && gtk_toggle_button_get_active(self->timeline_switch));
+}
+
 static void show_timeline(VprofBottomBar *self)
 {
+    show_or_hide_timeline(self);
     vprof_timeline_view_show(self->timeline, self->run,
                              gtk_check_button_get_active(self->threads_switch));
 }
@@ -54,6 +67,7 @@ static void on_timeline_toggled(VprofBottomBar *self)
 {
     GtkWidget *paned = gtk_widget_get_parent(GTK_WIDGET(self));
     state_set_number(STATE_SHOWS_TIMELINE, gtk_toggle_button_get_active(self->timeline_switch));
+    show_or_hide_timeline(self);
     if (GTK_IS_PANED(paned))
         gtk_paned_set_position(GTK_PANED(paned), -1);
 }
@@ -119,7 +133,8 @@ void vprof_bottom_bar_show_run(VprofBottomBar *self, Run *run)
     run_ref(run);
     g_clear_pointer(&self->run, run_unref);
     self->run = run;
-    gtk_widget_set_visible(GTK_WIDGET(self->threads_switch), has_threads);
+    gtk_widget_set_visible(GTK_WIDGET(self->threads_switch), has_threads && has_time(self));
+    gtk_widget_set_visible(GTK_WIDGET(self->timeline_switch), has_time(self));
     if (is_first)
         gtk_check_button_set_active(self->threads_switch, run->profile->processes->len == 1 ||
                                                               run->analysis->filter->threads->len);
@@ -131,7 +146,7 @@ void vprof_bottom_bar_show_place(VprofBottomBar *self, const Place *place)
     if (self->filter_of_chips == NULL || !filter_equals(self->filter_of_chips, place->filter)) {
         g_clear_pointer(&self->filter_of_chips, filter_free);
         self->filter_of_chips = filter_copy(place->filter);
-        chips_show(self->chips, place->filter);
+        chips_show(self->chips, place->filter, has_time(self));
     }
     vprof_timeline_view_set_filter(self->timeline, place->filter);
 

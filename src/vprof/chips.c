@@ -34,14 +34,14 @@ static void add_chip(GtkBox *box, const Filter *filter, FilterParts part)
     gtk_box_append(box, chip);
 }
 
-void chips_show(GtkBox *box, const Filter *filter)
+void chips_show(GtkBox *box, const Filter *filter, gboolean has_timeline)
 {
     widgets_empty_box(box);
     add_chip(box, filter, FILTER_PART_TIME);
     add_chip(box, filter, FILTER_PART_PROCESSES);
     add_chip(box, filter, FILTER_PART_ROUTINE);
     add_chip(box, filter, FILTER_PART_PATTERNS);
-    if (gtk_widget_get_first_child(GTK_WIDGET(box)) != NULL)
+    if (!has_timeline || gtk_widget_get_first_child(GTK_WIDGET(box)) != NULL)
         return;
 
     GtkWidget *hint =

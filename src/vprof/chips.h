@@ -5,5 +5,5 @@
 
 #include <gtk/gtk.h>
 
-/* Replaces the box's children. Without a filter it says how to make one. */
-void chips_show(GtkBox *box, const Filter *filter);
+/* Replaces the box's children. Without a filter it says how to make one in the timeline. */
+void chips_show(GtkBox *box, const Filter *filter, gboolean has_timeline);

@@ -111,7 +111,8 @@ static void export_view_to(GtkWidget *owner, const char *const *paths)
 
 static const char *program_of(VprofRunView *run_view)
 {
-    return facts_main_program(vprof_run_view_get_run(run_view)->analysis);
+    const char *program = facts_main_program(vprof_run_view_get_run(run_view)->analysis);
+    return *program != '\0' ? program : _("profile");
 }
 
 void exporting_ask_for_view(VprofRunView *run_view)

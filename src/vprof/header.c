@@ -134,9 +134,12 @@ void vprof_header_show(VprofHeader *self, VprofRunView *run_view, const char *su
 
     const Run *run = vprof_run_view_get_run(run_view);
     const Filter *filter = vprof_run_view_get_place(run_view)->filter;
-    g_autofree char *program = text_shorten(facts_main_program(run->analysis), LONGEST_TITLE);
+    const char *name = facts_main_program(run->analysis);
+    g_autofree char *program = text_shorten(*name != '\0' ? name : subtitle, LONGEST_TITLE);
     g_autofree char *window_title = g_strdup_printf("%s – VProf", program);
     adw_window_title_set_title(self->title, program);
+    if (strcmp(program, subtitle) == 0)
+        adw_window_title_set_subtitle(self->title, NULL);
     gtk_window_set_title(window, window_title);
     show_events(self, run->profile, filter);
     g_simple_action_set_state(self->runtime_action, g_variant_new_boolean(filter->shows_runtime));

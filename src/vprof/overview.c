@@ -192,6 +192,8 @@ GtkWidget *vprof_overview_new(const Analysis *analysis)
     if (analysis_has_curves(analysis))
         add_chart(self, memory_plot_new(analysis, METRIC_RESIDENT), _("Memory"),
                   on_memory_activated);
+    gtk_widget_set_visible(GTK_WIDGET(self->charts),
+                           gtk_widget_get_first_child(GTK_WIDGET(self->charts)) != NULL);
     adw_bin_set_child(self->facts, widgets_facts_new(facts));
     return GTK_WIDGET(self);
 }

@@ -173,9 +173,10 @@ static void show_heading(VprofRoutinePanel *self)
     g_autofree char *name = text_shorten(function->name, LONGEST_NAME);
     g_autofree char *own = analysis_describe_cost(analysis, cost->self);
     g_autofree char *total = analysis_describe_cost(analysis, cost->total);
+    const char *module = code_module(analysis->code, function->module)->name;
     g_autofree char *costs =
-        g_strdup_printf(_("In %s\nSelf %s\nTotal %s"),
-                        code_module(analysis->code, function->module)->name, own, total);
+        *module != '\0' ? g_strdup_printf(_("In %s\nSelf %s\nTotal %s"), module, own, total)
+                        : g_strdup_printf(_("Self %s\nTotal %s"), own, total);
 
     gtk_label_set_text(self->caption,
                        self->subject.is_selected ? _("Selected routine") : _("Hottest routine"));

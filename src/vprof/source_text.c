@@ -14,6 +14,7 @@ enum {
     MOST_LINES = 4000,
     LONGEST_LINE = 500,
     MARGIN_PADDING = 6,
+    ROOM_FOR_CALLEES = 300,
 };
 
 struct _VprofSourceText {
@@ -213,8 +214,8 @@ static void constructed(GObject *object)
     G_OBJECT_CLASS(vprof_source_text_parent_class)->constructed(object);
 
     g_object_set(self, "editable", FALSE, "monospace", TRUE, "highlight-current-line", TRUE,
-                 "accepts-tab", FALSE, "tab-width", 4, "left-margin", MARGIN_PADDING, "has-tooltip",
-                 TRUE, NULL);
+                 "accepts-tab", FALSE, "tab-width", 4, "left-margin", MARGIN_PADDING,
+                 "right-margin", ROOM_FOR_CALLEES, "has-tooltip", TRUE, NULL);
     gtk_text_buffer_set_enable_undo(buffer_of(self), FALSE);
     widgets_set_accessible_name(self, _("Source"));
     add_margin(self);

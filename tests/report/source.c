@@ -102,6 +102,8 @@ static void test_disassembly_agrees_with_objdump(void)
         "objdump --disassemble=much --no-show-raw-insn inlined | awk '/^ +[0-9a-f]+:/ {print $1}'");
     g_assert_cmpstr(addresses->str, ==, expected);
     assert_near(share, 0.75, SHARE_TOLERANCE);
+    shell_ok("cprof --routine main run | grep -E 'call.* <much>' && cprof --routine much run | "
+             "grep -E 'call.* <clock_gettime>'");
 }
 
 static void test_printed_and_exported(void)
