@@ -10,6 +10,7 @@
 #define CAPTION_HEIGHT 20.0
 #define TALLEST_ROW 24.0
 #define LOWEST_NAMED_ROW 11.0
+#define LOWEST_GOOD_ROW 15.0
 #define NARROWEST_NAMED_BOX 44.0
 #define WIDEST_PLOT 4000.0
 #define FAINTEST_CHANGE 0.3
@@ -21,6 +22,7 @@ typedef struct {
     Viewport weights;
     GArray *spans; /* As last drawn. */
     double row_height;
+    guint lowest_depth;    /* The rows below it are left out. */
     const Change *changes; /* By node; NULL unless it is differential. */
 
     gboolean *matches; /* By function; NULL without a search. */
@@ -47,8 +49,9 @@ static Box box_of(const Flame *flame, const FlameSpan *span)
     Box plot = flame->chart.plot;
     double left = round(fmax(viewport_x(&flame->weights, plot, span->start), plot.x));
     double right = round(fmin(viewport_x(&flame->weights, plot, span->end), box_right(plot)));
-    return (Box){left, box_bottom(plot) - (span->depth + 1) * flame->row_height, right - left,
-                 flame->row_height};
+    return (Box){left,
+                 box_bottom(plot) - (span->depth - flame->lowest_depth + 1) * flame->row_height,
+                 right - left, flame->row_height};
 }
 
 static const FlameSpan *span_under(const Flame *flame, Point point)
@@ -124,6 +127,27 @@ static void draw_span(const Flame *flame, Canvas *canvas, const FlameSpan *span,
                 code_function(flame->chart.analysis->code, function)->name, style);
 }
 
+/* Where the rows would be too low for names, callers that fill the whole width give way, but for
+ * the last. Zooming in so makes room for the deeper calls. Returns the number of rows that are
+ * left. */
+static guint drop_trunk(Flame *flame, guint row_count)
+{
+    guint rows_fitting = (guint)(flame->chart.plot.height / LOWEST_GOOD_ROW);
+    guint dropped = 0;
+
+    while (row_count - dropped > rows_fitting && dropped + 1 < flame->spans->len &&
+           span_at(flame, dropped + 1)->depth == dropped + 1 &&
+           span_at(flame, dropped + 1)->end - span_at(flame, dropped + 1)->start >=
+               viewport_span(&flame->weights) &&
+           (dropped + 2 == flame->spans->len || span_at(flame, dropped + 2)->depth > dropped + 1))
+        dropped++;
+
+    flame->lowest_depth = dropped;
+    if (dropped > 0)
+        g_array_remove_range(flame->spans, 0, dropped);
+    return row_count - dropped;
+}
+
 static void lay_out(Flame *flame)
 {
     Box bounds = flame->chart.bounds;
@@ -136,7 +160,7 @@ static void lay_out(Flame *flame)
                                    viewport_span(&flame->weights) / plot.width);
 
     guint row_count = flame->spans->len > 0 ? span_at(flame, flame->spans->len - 1)->depth + 1 : 1;
-    flame->row_height = plot.height / row_count;
+    flame->row_height = plot.height / drop_trunk(flame, row_count);
     if (flame->row_height > 4)
         flame->row_height = fmin(floor(flame->row_height), TALLEST_ROW);
 }
@@ -152,6 +176,12 @@ static void draw_caption(const Flame *flame, Canvas *canvas)
     g_autoptr(GString) caption = g_string_new(NULL);
     g_string_printf(caption, _("The full width is %s of %s"), amount,
                     event_title(profile_event(analysis->profile, analysis->event)));
+
+    if (flame->lowest_depth > 0)
+        g_string_append_printf(
+            caption,
+            ngettext(", above %u more caller", ", above %u more callers", flame->lowest_depth),
+            flame->lowest_depth);
 
     g_autofree char *matched = analysis_describe_cost(analysis, flame->matched);
     if (flame->matches != NULL)

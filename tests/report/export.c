@@ -130,6 +130,20 @@ static void test_a_search_marks_the_flame_graph(void)
     shell_ok("pdftotext flame.pdf - | grep -F 'the search matches 750 ms (75.0%%)'");
 }
 
+static void test_a_deep_flame_graph_keeps_its_names(void)
+{
+    g_autoptr(Profile) profile = made_up_profile();
+    g_autoptr(GString) stack = g_string_new("main");
+    for (int depth = 0; depth < 100; depth++)
+        g_string_append(stack, ";descend");
+    g_string_append(stack, ";summit");
+    made_up_samples(profile, made_up_process(profile, 1), stack->str, 100, 1);
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+
+    export(analysis, view_named("flame"), "flame.pdf");
+    shell_ok("pdftotext flame.pdf text && grep summit text && grep 'above 79 more callers' text");
+}
+
 static void test_failure_keeps_the_earlier_file(void)
 {
     shell_ok("vmon -o run shares 0.05 && echo earlier > report.pdf");
@@ -169,6 +183,7 @@ int main(int argc, char **argv)
     test_add("/export/paper", test_paper_pages_and_one_sheet);
     test_add("/export/trust", test_summary_and_first_page_say_how_far_to_trust_it);
     test_add("/export/flame-search", test_a_search_marks_the_flame_graph);
+    test_add("/export/deep-flame", test_a_deep_flame_graph_keeps_its_names);
     test_add("/export/failure", test_failure_keeps_the_earlier_file);
     test_add("/export/awkward-names", test_names_stay_text_in_csv_and_json);
     return g_test_run();
