@@ -4,6 +4,7 @@ pages = [
   'flame.page',
   'index.page',
   'leak.page',
+  'messages.page',
   'open.page',
   'overview.page',
   'record.page',

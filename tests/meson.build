@@ -57,6 +57,7 @@ names = [
   'formats/released',
   'formats/released_collectors',
   'load/large',
+  'load/limits',
   'model/sources',
   'report/compare',
   'report/export',
@@ -130,3 +131,5 @@ executable(
   include_directories: include_directories('.'),
   kwargs: as_users_do,
 )
+
+subdir('trace')

@@ -6,6 +6,7 @@ analysis_sources = files(
   'call_sites.c',
   'call_tree.c',
   'change.c',
+  'clumping.c',
   'columns.c',
   'comparison.c',
   'costs.c',

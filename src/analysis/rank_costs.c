@@ -6,6 +6,7 @@
 
 typedef struct {
     const ItemMap *map;
+    const guint32 *item_of_recorded; /* One look-up for each sample, where the map takes two. */
     GArray *items;
     guint64 *weights;
     gboolean *is_listed;
@@ -25,8 +26,7 @@ static void list_item(Sums *sums, guint32 item)
 static void add_cost(StackId stack, Cost cost, gpointer data)
 {
     Sums *sums = data;
-    StackId shown = sums->map->costs->shown_stacks[stack];
-    guint32 item = shown != NO_ID ? sums->map->item_of_stack[shown] : NO_ID;
+    guint32 item = sums->item_of_recorded[stack];
 
     if (item != NO_ID) {
         list_item(sums, item);
@@ -72,13 +72,24 @@ static guint end_of_rank(const Analysis *analysis, guint first)
     return end;
 }
 
+static guint32 *map_recorded_stacks(const Code *code, const ItemMap *map)
+{
+    guint32 *items = g_new(guint32, code->stacks->len + 1);
+    for (StackId id = 0; id < code->stacks->len; id++) {
+        StackId shown = map->costs->shown_stacks[id];
+        items[id] = shown != NO_ID ? map->item_of_stack[shown] : NO_ID;
+    }
+    return items;
+}
+
 void rank_costs_visit(const Analysis *analysis, const ItemMap *map, RankVisitor visit,
                       gpointer data)
 {
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autofree guint64 *weights = g_new0(guint64, map->item_count + 1);
     g_autofree gboolean *is_listed = g_new0(gboolean, map->item_count + 1);
-    Sums sums = {map, items, weights, is_listed};
+    g_autofree guint32 *item_of_recorded = map_recorded_stacks(analysis->code, map);
+    Sums sums = {map, item_of_recorded, items, weights, is_listed};
 
     for (guint first = 0, end = 0; first < analysis->processes->len; first = end) {
         int rank = analysis_process(analysis, first)->rank;

@@ -14,6 +14,7 @@ command = declare_dependency(
     'request.c',
     'source_options.c',
     'terminal_progress.c',
+    'trace_options.c',
     dependencies: command_dependencies,
   ),
   dependencies: command_dependencies,

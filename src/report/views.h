@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/groups.h"
+#include "charts/trace/scene.h"
 #include "report/document.h"
 
 typedef enum {
@@ -19,6 +20,7 @@ typedef struct {
     double least_share;  /* For a routine to be in the call graph, or 0 for the usual. */
     GroupKind grouping;
     Paper paper;
+    SceneOptions scene;
 } ViewOptions;
 
 typedef struct {

@@ -30,7 +30,7 @@ typedef struct {
     double waiting[WAIT_KIND_COUNT]; /* The part of the idle time whose cause is known. */
     double bytes;
     guint64 tiny_sends;
-} CallTally;
+} TraceSiteTally;
 
 typedef struct {
     Address from;
@@ -52,7 +52,7 @@ typedef struct Tally {
     double to;
     GArray *lanes; /* The LaneIds that are kept. */
     LaneTally *by_lane;
-    CallTally *by_site;
+    TraceSiteTally *by_site;
     GArray *pairs; /* By sender, and then by receiver. */
     SizeClass sizes[TALLY_SIZE_CLASSES];
 
@@ -84,6 +84,10 @@ Efficiency tally_efficiency(const Tally *tally);
 
 /* The share of a lane's life, within the range, that it spent in the state. */
 double tally_share(const Tally *tally, LaneId lane, State state);
+
+/* The shares of the states in a stretch of this length around a moment, as far as the range goes.
+ */
+StateSeconds tally_load(const Tally *tally, LaneId lane, double time, double length);
 
 /* NO_ID if there is none. */
 guint32 tally_find_pair(const Tally *tally, Address from, Address to);
