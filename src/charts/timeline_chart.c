@@ -37,6 +37,13 @@ guint timeline_chart_rows_fitting(double height)
     return (guint)fmax((height - TOP_MARGIN - TIMELINE_AXIS_HEIGHT) / TIMELINE_ROW_HEIGHT, 1);
 }
 
+/* Without samples it is drawn from a trace, which need not be of MPI. */
+static const char *title_of_layer(const TimelineChart *self, guint layer)
+{
+    return layer == ACTIVITY_IN_MPI && self->timeline->event == NO_ID ? _("Comm.")
+                                                                      : _(layers[layer].title);
+}
+
 static guint rows_in_view(const TimelineChart *self)
 {
     return MIN(timeline_chart_rows_fitting(self->chart.bounds.height),
@@ -154,7 +161,7 @@ static void draw_legend(const TimelineChart *self, Canvas *canvas)
     Point at = {MARGIN, box_bottom(self->chart.plot) + TIMELINE_AXIS_HEIGHT / 2 + 2};
 
     for (guint layer = 0; layer < TIMELINE_LAYER_COUNT; layer++) {
-        const char *title = _(layers[layer].title);
+        const char *title = title_of_layer(self, layer);
         double width = SWATCH_ADVANCE + canvas_text_width(canvas, title, small_style);
         if (!self->timeline->has_layer[layer] || at.x + width > LABELS_WIDTH - MARGIN)
             continue;
@@ -233,7 +240,7 @@ static Readout *read_out(Chart *chart, Point point)
     TimelineSpan mean = timeline_mean(self->timeline, row, from, to);
     for (guint layer = 0; layer < TIMELINE_LAYER_COUNT; layer++) {
         if (self->timeline->has_layer[layer])
-            readout_add_coloured(readout, layers[layer].colour, _(layers[layer].title),
+            readout_add_coloured(readout, layers[layer].colour, title_of_layer(self, layer),
                                  describe_rate(self->timeline->unit, mean.rates[layer]));
     }
     return readout;

@@ -7,6 +7,7 @@
 
 #define COLUMN_KEY "vprof-column"
 #define HEIGHT_KEY "vprof-height"
+#define BOLD_WIDENING 1.05
 
 enum {
     NAME_WIDTH = 150,
@@ -55,7 +56,7 @@ static int width_of(const Column *column, int title_width)
         width = ADDRESS_WIDTH;
     else if (column->flags & COLUMN_HAS_BAR)
         width += BAR_WIDTH;
-    return MAX(width, title_width + TITLE_PADDING);
+    return MAX(width, (int)(title_width * BOLD_WIDENING) + TITLE_PADDING);
 }
 
 static void add_column(GtkColumnView *view, const Table *table, const Column *column)

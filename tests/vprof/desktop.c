@@ -60,6 +60,7 @@ static void test_every_view_fits_a_small_screen_and_has_names(void)
     driver_xdotool("getwindowfocus windowsize %d %d", SMALL_WIDTH, SMALL_HEIGHT);
 
     for (const View *const *view = views; *view != NULL; view++) {
+        /* The click misses a row that is out of sight. */
         driver_click_view(window, (*view)->name);
         g_assert_cmpstr(driver_view_name(window), ==, (*view)->name);
 
