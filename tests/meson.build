@@ -2,6 +2,18 @@ subdir('programs')
 
 is_sanitized = get_option('b_sanitize') != 'none'
 
+features = {
+  'graphviz': graphviz.found(),
+  'gui': has_gui,
+  'mpi': mpis.keys().length() > 0,
+  'otf2': otf2.found(),
+  'papi': papi.found(),
+}
+left_out = []
+foreach feature, is_built : features
+  left_out += is_built ? [] : feature
+endforeach
+
 test_environment = environment({
   'DEBUGINFOD_URLS': '',
   'G_DEBUG': 'fatal-warnings',
@@ -10,6 +22,7 @@ test_environment = environment({
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'VPROF_BUILD': meson.project_build_root(),
+  'VPROF_LEFT_OUT': ' '.join(left_out),
   'VPROF_PREFIX': get_option('prefix'),
   'VPROF_SOURCE': meson.project_source_root(),
 })
@@ -33,7 +46,7 @@ support = declare_dependency(
 large_run = executable('large-run', 'bench/large_run.c', dependencies: load)
 
 every_test = {
-  'depends': [vmon, cprof, cprof_merge, large_run, demo] + collector_libraries + programs + (has_gui ? [vprof] : []),
+  'depends': [vmon, cprof, cprof_merge, large_run, demo] + catalogues + collector_libraries + programs + (has_gui ? [vprof] : []),
   'env': test_environment,
   'protocol': 'tap',
   'timeout': 300,
@@ -59,6 +72,7 @@ names = [
   'load/large',
   'load/limits',
   'model/sources',
+  'project/translations',
   'report/compare',
   'report/export',
   'report/source',
@@ -82,6 +96,9 @@ if not is_sanitized
     'collect/procmon',
     'collect/sampling',
     'collect/transparency',
+    'port/features',
+    'port/installed',
+    'project/manual',
     'project/rules',
   ]
 

@@ -49,22 +49,37 @@ static Request *parse(char **arguments, Options *options, GError **error)
 
     Request *request =
         request_parse(arguments, summary, &g_array_index(entries, GOptionEntry, 0), error);
-    if (request != NULL) {
-        request->stores_names = options->stores_names;
+    if (request != NULL)
         request->warning_kinds = options->warning_kinds;
-    }
     return request;
+}
+
+static gboolean is_for_people(const Options *options)
+{
+    return options->format == NULL || g_ascii_strcasecmp(options->format, "text") == 0;
 }
 
 static gboolean check_one_output(const Options *options, const Request *request, GError **error)
 {
-    gboolean is_text = options->format == NULL || g_ascii_strcasecmp(options->format, "text") == 0;
+    gboolean is_text = is_for_people(options);
     gboolean prints_view = request->view != NULL && request->export_path == NULL;
 
     return !classic_command_is_wanted(&options->classic) || (is_text && !prints_view) ||
            vprof_fail(error, VPROF_ERROR_USAGE,
                       _("-e, -f, -r, -l, -a, -n, -s and -H print a report of their own, which does "
                         "not go with --format or --view"));
+}
+
+/* If the run is loaded again afterwards, its warnings come then. */
+static gboolean store_names(const Request *request, gboolean is_quiet, GError **error)
+{
+    Request storing = *request;
+    storing.stores_names = TRUE;
+    if (is_quiet)
+        storing.warning_kinds = "";
+
+    g_autoptr(Profile) profile = request_load(&storing, error);
+    return profile != NULL;
 }
 
 static Analysis *analyse(const Profile *profile, const Request *request, GError **error)
@@ -101,13 +116,21 @@ static gboolean run(char **arguments, GError **error)
         !check_one_output(&options, request, error))
         return FALSE;
 
+    if (!is_for_people(&options))
+        startup_write_for_scripts();
+
     gboolean exports = request->export_path != NULL;
     gboolean prints = options.format != NULL || classic_command_is_wanted(&options.classic) ||
                       (!exports && (!options.stores_names || request->view != NULL));
 
+    if (options.stores_names && !store_names(request, prints || exports, error))
+        return FALSE;
+    if (!prints && !exports)
+        return TRUE;
+
     g_autoptr(Profile) profile = request_load(request, error);
-    if (profile == NULL || (!prints && !exports))
-        return profile != NULL;
+    if (profile == NULL)
+        return FALSE;
 
     g_autoptr(Analysis) analysis = analyse(profile, request, error);
     return analysis != NULL && (!exports || request_export(request, analysis, error)) &&

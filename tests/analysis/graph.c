@@ -3,6 +3,7 @@
 #include "charts/graph.h"
 #include "analysis/call_graph.h"
 #include "report/dot.h"
+#include "support/features.h"
 #include "support/harness.h"
 #include "support/made_up.h"
 
@@ -81,6 +82,9 @@ static void draw(Chart *chart)
 
 static void test_pan_and_zoom(void)
 {
+    if (!build_has("graphviz"))
+        return;
+
     g_autoptr(Profile) profile = make_profile();
     g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
     g_autoptr(Chart) chart = graph_new(analysis, CALL_GRAPH_USUAL_THRESHOLD);
