@@ -1,7 +1,7 @@
 source_root = include_directories('.')
 
 from_programs = {}
-foreach kind : ['libdir', 'libexecdir', 'datadir']
+foreach kind : ['libdir', 'libexecdir', 'datadir', 'localedir']
   from_programs += {
     kind: run_command(
       'realpath',
@@ -30,7 +30,8 @@ configure_file(
     'LIBEXEC_FROM_PROGRAMS': '"@0@"'.format(from_programs['libexecdir']),
     'DATA_FROM_PROGRAMS': '"@0@"'.format(from_programs['datadir']),
     'LIBRARY_FOLDER_IN_BUILD': '"../collect"',
-    'LOCALE_FOLDER': '"@0@"'.format(get_option('prefix') / get_option('localedir')),
+    'LOCALE_FOLDER_FROM_PROGRAMS': '"@0@"'.format(from_programs['localedir']),
+    'LOCALE_FOLDER_IN_BUILD': '"../../po"',
     'PAPI_LIBRARY_FOLDER': '"@0@"'.format(papi_folder),
     'PAPI_LIBRARY_NAME': '"libpapi.so.@0@.@1@"'.format(papi_version[0], papi_version[1]),
     'VPROF_VERSION': '"@0@"'.format(meson.project_version()),

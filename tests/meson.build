@@ -46,7 +46,7 @@ support = declare_dependency(
 large_run = executable('large-run', 'bench/large_run.c', dependencies: load)
 
 every_test = {
-  'depends': [vmon, cprof, cprof_merge, large_run, demo] + collector_libraries + programs + (has_gui ? [vprof] : []),
+  'depends': [vmon, cprof, cprof_merge, large_run, demo] + catalogues + collector_libraries + programs + (has_gui ? [vprof] : []),
   'env': test_environment,
   'protocol': 'tap',
   'timeout': 300,
@@ -72,6 +72,7 @@ names = [
   'load/large',
   'load/limits',
   'model/sources',
+  'project/translations',
   'report/compare',
   'report/export',
   'report/source',

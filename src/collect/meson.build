@@ -270,6 +270,10 @@ foreach family, mpi : mpis
   collector_libraries += shared_module(
     'vmon-' + family,
     mpi_tracer_sources,
-    kwargs: mpi_library + {'dependencies': [headers, dependency('threads')]},
+    kwargs: mpi_library + {
+      'dependencies': [headers, dependency('threads')],
+      # As one unit, so that the small steps of a call are inlined into its wrapper.
+      'override_options': in_process['override_options'] + ['unity=on', 'unity_size=100'],
+    },
   )
 endforeach
