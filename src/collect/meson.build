@@ -265,6 +265,9 @@ if mpis.keys().length() > 0
   mpi_library = preloadable + {'link_with': []}
   collector_libraries += shared_library('vmon-mpi', mpi_entry_sources, kwargs: mpi_library)
 endif
+
+# So that the small steps of a traced call are inlined into its wrapper.
+whole_program = cc.has_link_argument('-flto') ? ['-flto'] : []
 foreach family, mpi : mpis
   headers = mpi.partial_dependency(compile_args: true, includes: true).as_system()
   collector_libraries += shared_module(
@@ -272,8 +275,8 @@ foreach family, mpi : mpis
     mpi_tracer_sources,
     kwargs: mpi_library + {
       'dependencies': [headers, dependency('threads')],
-      # As one unit, so that the small steps of a call are inlined into its wrapper.
-      'override_options': in_process['override_options'] + ['unity=on', 'unity_size=100'],
+      'c_args': in_process['c_args'] + whole_program,
+      'link_args': preloadable['link_args'] + whole_program,
     },
   )
 endforeach
