@@ -21,6 +21,7 @@ struct TableDrawing {
     const Table *table;
     double width;
     double *column_widths;
+    double scale; /* Below 1 where the columns would not fit, since a number must not be cut. */
 };
 
 static const TextStyle cell_style = {.size = CELL_TEXT_SIZE};
@@ -60,6 +61,7 @@ TableDrawing *table_drawing_new(const Table *table, guint row_count, Canvas *can
 
     /* The names get what is left, and at least a fifth. */
     double squeeze = fmin(1, 0.8 * width / taken);
+    drawing->scale = squeeze;
     for (guint i = 0; i < table->columns->len; i++) {
         if (table_column(table, i)->flags & COLUMN_NAMES_ROW)
             drawing->column_widths[i] = width - taken * squeeze;
@@ -76,17 +78,19 @@ void table_drawing_free(TableDrawing *drawing)
 }
 
 static void draw_text(Canvas *canvas, const Column *column, Box cell, const char *text,
-                      TextStyle style)
+                      TextStyle style, double scale)
 {
     double y = cell.y + cell.height / 2;
-    style.max_width = fmax(cell.width - 2 * CELL_PADDING - bar_room(column), 1);
+    double left = cell.x + CELL_PADDING * scale;
+    double right = box_right(cell) - (CELL_PADDING + bar_room(column)) * scale;
+    style.size *= scale;
+    style.max_width = fmax(right - left, 1);
 
     if (column_is_text(column)) {
-        canvas_text(canvas, (Point){cell.x + CELL_PADDING, y}, text, style);
+        canvas_text(canvas, (Point){left, y}, text, style);
     } else {
         style.alignment = ALIGN_RIGHT;
-        canvas_text(canvas, (Point){box_right(cell) - CELL_PADDING - bar_room(column), y}, text,
-                    style);
+        canvas_text(canvas, (Point){right, y}, text, style);
     }
 }
 
@@ -98,7 +102,7 @@ void table_drawing_head(const TableDrawing *drawing, Canvas *canvas, Point at)
         const Column *column = table_column(drawing->table, i);
         cell.x += cell.width;
         cell.width = drawing->column_widths[i];
-        draw_text(canvas, column, cell, _(column->title), head_style);
+        draw_text(canvas, column, cell, _(column->title), head_style, drawing->scale);
     }
 
     double y = box_bottom(cell) - 1;
@@ -120,10 +124,10 @@ static Box draw_indent_and_swatch(const Table *table, Canvas *canvas, Box cell, 
     return (Box){cell.x + indent, cell.y, cell.width - indent, cell.height};
 }
 
-static void draw_bar(Canvas *canvas, Box cell, double share, ColourIndex colour)
+static void draw_bar(Canvas *canvas, Box cell, double share, ColourIndex colour, double scale)
 {
-    Box bar = {box_right(cell) - CELL_PADDING - BAR_WIDTH, cell.y + (cell.height - BAR_HEIGHT) / 2,
-               BAR_WIDTH, BAR_HEIGHT};
+    Box bar = {box_right(cell) - (CELL_PADDING + BAR_WIDTH) * scale,
+               cell.y + (cell.height - BAR_HEIGHT) / 2, BAR_WIDTH * scale, BAR_HEIGHT};
     canvas_bar(canvas, bar, share, colour);
 }
 
@@ -158,8 +162,9 @@ void table_drawing_row(const TableDrawing *drawing, Canvas *canvas, Point at, gu
         Box room = names_row ? draw_indent_and_swatch(table, canvas, cell, item) : cell;
         TextStyle style = cell_style;
         style.is_code = column->kind == CELL_CODE;
-        draw_text(canvas, column, room, text, style);
+        draw_text(canvas, column, room, text, style, drawing->scale);
         if ((column->flags & COLUMN_HAS_BAR) && *text != '\0')
-            draw_bar(canvas, cell, column->cell(table, item).number, table_colour(table, item));
+            draw_bar(canvas, cell, column->cell(table, item).number, table_colour(table, item),
+                     drawing->scale);
     }
 }
