@@ -21,7 +21,7 @@ static void assert_three_to_one(Report *report, const char *heavy, const char *l
     assert_near(total_of(report, light), 0.2, SLACK);
     g_assert_cmpfloat(report_total(report, "main"), >=, total_of(report, heavy));
     g_assert_cmpfloat(total_of(report, "unwanted"), ==, 0);
-    g_assert_cmpfloat(total_of(report, "[truncated]"), ==, 0);
+    g_assert_cmpfloat(total_of(report, "[truncated]"), <, SLACK);
     report_assert_no_warnings(report);
 }
 

@@ -59,8 +59,8 @@ static void test_function_covers_both_threads(void)
         if (run % 2 == 1)
             continue;
 
-        g_autoptr(Report) short_name = report_of("--within WORK_ON_ROW run");
-        assert_near(report_sampled_seconds(short_name), 1.0, 2 * SLACK);
+        g_autoptr(Report) short_name = report_of("--within PRODUCTO run");
+        assert_near(report_sampled_seconds(short_name), 0.8, SLACK);
 
         JsonObject *imbalance = finding(report, "imbalance");
         assert_near(row_number(imbalance, "seconds"), 0.2, 0.04);
