@@ -37,6 +37,14 @@ collector_by_list = shared_library(
   kwargs: preloadable + {'install': false},
 )
 
+io_collector_by_list = shared_library(
+  'vmon-io',
+  libvmon_source,
+  object_lookup_by_list,
+  link_whole: in_shared_libvmon + [io_collector],
+  kwargs: preloadable + {'c_args': in_process['c_args'] + ['-DWITH_FILE_IO'], 'install': false},
+)
+
 cases_with_stacks = {
   'sampling': ['threads', 'fork', 'plugins', 'signal-handler', 'stripped-xz'],
   'harmless': ['loader-stress', 'main-ends-first'],
@@ -47,7 +55,7 @@ foreach name, cases : cases_with_stacks
       'port/without-find-object/' + case,
       find_program('with-collector'),
       args: [collector_by_list, test_programs['collect/' + name], '-p', '/' + name / case],
-      kwargs: every_test,
+      kwargs: every_test + {'depends': every_test['depends'] + [io_collector_by_list]},
     )
   endforeach
 endforeach
