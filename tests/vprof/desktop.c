@@ -142,7 +142,8 @@ static void test_desktop_files_are_valid_and_know_a_run(void)
              " update-mime-database mime && cp '%s/vmon.out' renamed",
              driver_demo());
 
-    shell_ok("XDG_DATA_HOME=$PWD gio info renamed | grep 'content-type: application/x-vmon-capture'");
+    shell_ok(
+        "XDG_DATA_HOME=$PWD gio info renamed | grep 'content-type: application/x-vmon-capture'");
 }
 
 int main(int argc, char **argv)
