@@ -102,6 +102,26 @@ static int compare_nodes(gconstpointer first, gconstpointer second, gpointer cod
                : code_compare_functions(code, a->function, b->function);
 }
 
+/* What libc calls on its way to main would only make the graph taller. */
+static void leave_out_start_up(Builder *builder)
+{
+    for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(builder->tree); id++) {
+        const CallNode *node = call_tree_node(builder->tree, id);
+        if (strcmp(code_function(builder->analysis->code, node->function)->name, "main") != 0)
+            continue;
+
+        for (NodeId above = node->parent; above != CALL_TREE_ROOT;) {
+            const CallNode *caller = call_tree_node(builder->tree, above);
+            GraphNode *drawn = &builder->by_function[caller->function];
+            if (code_function(builder->analysis->code, caller->function)->name[0] == '_' &&
+                cost_is_nothing(drawn->self))
+                drawn->total = (Cost){0};
+            above = caller->parent;
+        }
+        return;
+    }
+}
+
 static void choose_nodes(Builder *builder, CallGraph *graph, double least_weight)
 {
     const Code *code = builder->analysis->code;
@@ -195,6 +215,7 @@ CallGraph *call_graph_new(const Analysis *analysis, double threshold, FunctionId
     sum_tree(&builder, focus);
     double least_weight = threshold * (double)totals[CALL_TREE_ROOT].weight;
     walk(&builder, sum_function, graph);
+    leave_out_start_up(&builder);
     choose_nodes(&builder, graph, least_weight);
 
     g_array_set_size(graph->edges, graph->nodes->len * graph->nodes->len);

@@ -80,6 +80,13 @@ static char *describe_hot_spot(const Analysis *analysis, FunctionId function)
     return g_string_free(text, FALSE);
 }
 
+/* Waits have findings of their own, and nothing in the program would mend our hooks. */
+static gboolean is_the_programs(const Code *code, FunctionId function)
+{
+    const Module *module = code_module(code, code_function(code, function)->module);
+    return module->kind != MODULE_COLLECTOR && !activity_is_wait(code, function);
+}
+
 static void add_hot_spots(const Analysis *analysis, GArray *findings)
 {
     const GArray *functions = analysis->flat->functions;
@@ -92,7 +99,7 @@ static void add_hot_spots(const Analysis *analysis, GArray *findings)
             cost.weight == 0 ||
             (named > 0 && analysis_share(analysis, cost) < FURTHER_HOT_SPOT_SHARE))
             return;
-        if (activity_is_wait(analysis->code, function))
+        if (!is_the_programs(analysis->code, function))
             continue;
 
         const char *evidence =

@@ -49,8 +49,8 @@ static char *describe_extremes(const Region *region)
 
     g_autofree char *most = unit_format(UNIT_SECONDS, work[busiest]);
     g_autofree char *least = unit_format(UNIT_SECONDS, work[idlest]);
-    return g_strdup_printf(_("thread %u takes %s of CPU time, and thread %u %s"), busiest, most,
-                           idlest, least);
+    return g_strdup_printf(_("thread %u takes %s of CPU time, and thread %u takes %s"), busiest,
+                           most, idlest, least);
 }
 
 /* As it would be with a core for each thread, so that a crowded machine hides nothing. */

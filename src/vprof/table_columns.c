@@ -4,6 +4,7 @@
 #include "vprof/cell_view.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define COLUMN_KEY "vprof-column"
 #define HEIGHT_KEY "vprof-height"
@@ -18,6 +19,7 @@ enum {
     ADDRESS_WIDTH = 100,
     BAR_WIDTH = 86,
     TITLE_PADDING = 34,
+    CELL_PADDING = 20,
 };
 
 static void on_setup(GObject *factory, GtkListItem *item, const Table *table)
@@ -59,6 +61,20 @@ static int width_of(const Column *column, int title_width)
     return MAX(width, (int)(title_width * BOLD_WIDENING) + TITLE_PADDING);
 }
 
+/* Other numbers have three digits and a unit, but a count has as many as it takes. */
+static int width_of_counts(GtkWidget *view, const Table *table, const Column *column)
+{
+    double largest = 0;
+    for (guint row = 0; column->kind == CELL_COUNT && row < table->items->len; row++)
+        largest = fmax(largest, column->cell(table, table_item(table, row)).number);
+
+    g_autofree char *text = unit_format(UNIT_COUNT, largest);
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(view, text);
+    int width = 0;
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    return width + CELL_PADDING;
+}
+
 static void add_column(GtkColumnView *view, const Table *table, const Column *column)
 {
     g_autoptr(PangoLayout) title =
@@ -74,7 +90,9 @@ static void add_column(GtkColumnView *view, const Table *table, const Column *co
     g_signal_connect(factory, "bind", G_CALLBACK(on_bind), NULL);
 
     g_autoptr(GtkColumnViewColumn) shown = gtk_column_view_column_new(_(column->title), factory);
-    gtk_column_view_column_set_fixed_width(shown, width_of(column, title_width));
+    gtk_column_view_column_set_fixed_width(
+        shown,
+        MAX(width_of(column, title_width), width_of_counts(GTK_WIDGET(view), table, column)));
     gtk_column_view_column_set_expand(shown, (column->flags & COLUMN_NAMES_ROW) != 0);
     gtk_column_view_column_set_resizable(shown, TRUE);
 

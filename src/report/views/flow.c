@@ -51,18 +51,16 @@ static char *describe_overhead(const TracingOverhead *overhead)
                            all, timed, untimed);
 }
 
-static GArray *list_facts(const Analysis *analysis, Medium medium)
+static GArray *list_facts(const Analysis *analysis)
 {
     const Flow *flow = analysis->flow;
     const Process *process = first_traced_process(analysis);
     GArray *facts = facts_new();
 
-    if (medium != MEDIUM_WINDOW) {
-        facts_add(facts, _("Executable"), g_strdup(process->executable));
-        if (process->only_file == NULL) {
-            facts_add(facts, _("Host"), g_strdup(process->key.host));
-            facts_add(facts, _("Started"), facts_format_date(process->start_unix));
-        }
+    facts_add(facts, _("Executable"), g_strdup(process->executable));
+    if (process->only_file == NULL) {
+        facts_add(facts, _("Host"), g_strdup(process->key.host));
+        facts_add(facts, _("Started"), facts_format_date(process->start_unix));
     }
     facts_add(facts, _("Traced"), describe_traced(flow));
     facts_add(facts, _("Deepest stack"), unit_format(UNIT_COUNT, flow->deepest_stack));
@@ -79,9 +77,27 @@ static GArray *list_facts(const Analysis *analysis, Medium medium)
     return facts;
 }
 
+/* The window would cut these facts short, and has the others on its overview. */
+static void add_as_sentences(Document *document, const Flow *flow)
+{
+    g_autofree char *traced = describe_traced(flow);
+    g_autofree char *first = g_strdup_printf("%s: %s. %s: %u.", _("Traced"), traced,
+                                             _("Deepest stack"), flow->deepest_stack);
+    document_add_text(document, BLOCK_BULLET, first);
+    if (flow->overhead.timed_calls == 0)
+        return;
+
+    g_autofree char *overhead = describe_overhead(&flow->overhead);
+    g_autofree char *second = g_strdup_printf("%s: %s.", _("Tracing overhead"), overhead);
+    document_add_text(document, BLOCK_BULLET, second);
+}
+
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
 {
-    document_add_facts(document, list_facts(analysis, options->medium));
+    if (options->medium == MEDIUM_WINDOW)
+        add_as_sentences(document, analysis->flow);
+    else
+        document_add_facts(document, list_facts(analysis));
     document_add_table(document, flow_table_new(analysis), view_row_limit(options, ROWS_ON_PAPER));
 }
 
