@@ -114,7 +114,7 @@ void openmp_fold_stacks(Code *code)
 
     guint count = code->stacks->len;
     LocationId runtime_marker = add_runtime_marker(code);
-    g_autofree Fold *folds = g_new(Fold, count + 1);
+    g_autofree Fold *folds = g_new0(Fold, count + 1);
 
     for (StackId id = 0; id < count; id++) {
         Stack stack = *code_stack(code, id);

@@ -22,7 +22,7 @@ typedef struct {
 static FunctionId *find_charged_functions(const Analysis *analysis)
 {
     const Code *code = analysis->code;
-    FunctionId *functions = g_new(FunctionId, code->stacks->len + 1);
+    FunctionId *functions = g_new0(FunctionId, code->stacks->len + 1);
 
     for (StackId id = 0; id < code->stacks->len; id++) {
         const Stack *stack = code_stack(code, id);

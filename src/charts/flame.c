@@ -200,8 +200,10 @@ static void draw(Chart *chart, Canvas *canvas)
     lay_out(flame);
 
     const FlameSpan *pointed_at = span_pointed_at(flame);
-    for (guint i = 0; i < flame->spans->len; i++)
-        draw_span(flame, canvas, span_at(flame, i), span_at(flame, i) == pointed_at);
+    for (guint i = 0; i < flame->spans->len; i++) {
+        const FlameSpan *span = span_at(flame, i);
+        draw_span(flame, canvas, span, pointed_at != NULL && span == pointed_at);
+    }
     draw_caption(flame, canvas);
 }
 

@@ -1,7 +1,6 @@
 #include "command/brief_help.h"
 
 #include <glib/gi18n.h>
-#include <stdlib.h>
 
 enum {
     NAME_COLUMN_WIDTH = 20,
@@ -21,10 +20,11 @@ static void print_option(const char *full_help, const char *name)
     g_print("  %-*s %s\n", NAME_COLUMN_WIDTH, spelling, meaning);
 }
 
-void brief_help_answer(GOptionContext *context, char **arguments, const char *const *common_options)
+gboolean brief_help_answer(GOptionContext *context, char **arguments,
+                           const char *const *common_options)
 {
     if (g_strcmp0(arguments[1], "--help") != 0 && g_strcmp0(arguments[1], "-h") != 0)
-        return;
+        return FALSE;
 
     /* Its first paragraph is the usage. */
     g_autofree char *full_help = g_option_context_get_help(context, FALSE, NULL);
@@ -37,5 +37,5 @@ void brief_help_answer(GOptionContext *context, char **arguments, const char *co
     g_print("\n");
     g_print(_("'%s --help-all' lists every option, and 'man %s' explains them.\n"), g_get_prgname(),
             g_get_prgname());
-    exit(EXIT_SUCCESS);
+    return TRUE;
 }

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* If the first argument asks for help, prints it and exits, as GLib's parser would.
+/* If the first argument asks for help, prints it and returns TRUE.
  * `common_options` is a list of long names that ends with NULL. */
-void brief_help_answer(GOptionContext *context, char **arguments,
-                       const char *const *common_options);
+gboolean brief_help_answer(GOptionContext *context, char **arguments,
+                           const char *const *common_options);

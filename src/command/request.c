@@ -112,6 +112,47 @@ static void answer_at_once(Request *request, gboolean lists_views, gboolean show
     request->is_answered = lists_views || shows_version;
 }
 
+/* What the command line has said, before it is checked. */
+typedef struct {
+    char *view;
+    char *metric;
+    char *grouping;
+    char *paper;
+    gint64 bucket_size;
+    gboolean lists_views;
+    gboolean shows_version;
+} Words;
+
+static void words_clear(Words *words)
+{
+    g_free(words->view);
+    g_free(words->metric);
+    g_free(words->grouping);
+    g_free(words->paper);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)
+
+static gboolean take_words(Request *request, const Words *words, GError **error)
+{
+    if (!choose_view(request, words->view, error) ||
+        !significance_check(&request->significance, error) ||
+        !choose_metric(request, words->metric, error) ||
+        !choose_grouping(request, words->grouping, error) ||
+        !choose_paper(request, words->paper, error) ||
+        !choose_bucket_size(request, words->bucket_size, error) ||
+        (request->export_path != NULL && !export_check_name(request->export_path, error)))
+        return FALSE;
+
+    if (request->paths == NULL)
+        request->paths = g_new0(char *, 1);
+    request->view_options.least_share = request->significance.threshold / 100;
+    request->view_options.routine = request->routine;
+    imply_view(request, words->grouping != NULL);
+    answer_at_once(request, words->lists_views, words->shows_version);
+    return TRUE;
+}
+
 static void add_option_groups(GOptionContext *context, Request *request)
 {
     g_option_context_add_group(context, source_options_new_group(request->source_search));
@@ -126,36 +167,32 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
     request->filter = filter_new();
     request->source_search = source_search_new();
 
-    g_autofree char *view = NULL;
-    g_autofree char *metric = NULL;
-    g_autofree char *grouping = NULL;
-    g_autofree char *paper = NULL;
-    gint64 bucket_size = 0;
-    gboolean lists_views = FALSE;
-    gboolean shows_version = FALSE;
+    g_auto(Words) words = {0};
     const GOptionEntry entries[] = {
-        {"view", 0, 0, G_OPTION_ARG_FILENAME, &view, N_("Show this view"), N_("NAME")},
-        {"list-views", 0, 0, G_OPTION_ARG_NONE, &lists_views, N_("Print the names of the views")},
+        {"view", 0, 0, G_OPTION_ARG_FILENAME, &words.view, N_("Show this view"), N_("NAME")},
+        {"list-views", 0, 0, G_OPTION_ARG_NONE, &words.lists_views,
+         N_("Print the names of the views")},
         {"export", 0, 0, G_OPTION_ARG_FILENAME, &request->export_path,
          N_("Write a .pdf, .png or .svg file"), N_("FILE")},
-        {"paper", 0, 0, G_OPTION_ARG_FILENAME, &paper, N_("Make the PDF a4 or letter"), N_("SIZE")},
+        {"paper", 0, 0, G_OPTION_ARG_FILENAME, &words.paper, N_("Make the PDF a4 or letter"),
+         N_("SIZE")},
         {"routine", 0, 0, G_OPTION_ARG_FILENAME, &request->routine,
          N_("Show the source of this routine"), N_("NAME")},
-        {"group", 0, 0, G_OPTION_ARG_FILENAME, &grouping,
+        {"group", 0, 0, G_OPTION_ARG_FILENAME, &words.grouping,
          N_("Sum by routine, line, file or module"), N_("KIND")},
-        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, N_("Plot this instead of resident memory"),
-         N_("NAME")},
+        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &words.metric,
+         N_("Plot this instead of resident memory"), N_("NAME")},
         {"sort", 0, 0, G_OPTION_ARG_FILENAME, &request->sort_key,
          N_("Sort a printed or exported table"), N_("COLUMN")},
         {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &request->significance.threshold,
          N_("Leave out rows with less than this"), N_("PERCENT")},
         {"cutoff", 0, 0, G_OPTION_ARG_DOUBLE, &request->significance.cutoff,
          N_("End a table when its rows add up to this"), N_("PERCENT")},
-        {"bucket", 0, 0, G_OPTION_ARG_INT64, &bucket_size, N_("Size of the histogram's buckets"),
-         N_("BYTES")},
+        {"bucket", 0, 0, G_OPTION_ARG_INT64, &words.bucket_size,
+         N_("Size of the histogram's buckets"), N_("BYTES")},
         {"bottom-up", 0, 0, G_OPTION_ARG_NONE, &request->view_options.is_bottom_up,
          N_("Invert the call tree and the flame graph")},
-        {"version", 'v', 0, G_OPTION_ARG_NONE, &shows_version, N_("Print the version")},
+        {"version", 'v', 0, G_OPTION_ARG_NONE, &words.shows_version, N_("Print the version")},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->paths},
         {0},
     };
@@ -168,21 +205,11 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
     add_option_groups(context, request);
 
-    brief_help_answer(context, arguments, common_options);
+    request->is_answered = brief_help_answer(context, arguments, common_options);
     g_auto(GStrv) copy = g_strdupv(arguments);
-    if (!g_option_context_parse_strv(context, &copy, error) || !choose_view(request, view, error) ||
-        !significance_check(&request->significance, error) ||
-        !choose_metric(request, metric, error) || !choose_grouping(request, grouping, error) ||
-        !choose_paper(request, paper, error) || !choose_bucket_size(request, bucket_size, error) ||
-        (request->export_path != NULL && !export_check_name(request->export_path, error)))
+    if (!request->is_answered && (!g_option_context_parse_strv(context, &copy, error) ||
+                                  !take_words(request, &words, error)))
         return NULL;
-
-    request->view_options.least_share = request->significance.threshold / 100;
-    if (request->paths == NULL)
-        request->paths = g_new0(char *, 1);
-    request->view_options.routine = request->routine;
-    imply_view(request, grouping != NULL);
-    answer_at_once(request, lists_views, shows_version);
     return g_steal_pointer(&request);
 }
 

@@ -121,6 +121,8 @@ int main(int argc, char **argv)
     g_autoptr(Options) options = options_parse(argv, &error);
     if (options == NULL)
         return (int)startup_fail(error);
+    if (options->has_shown_help)
+        return EXIT_DONE;
     if (options->shows_version) {
         startup_print_version();
         return EXIT_DONE;

@@ -173,7 +173,9 @@ Options *options_parse(char **arguments, GError **error)
     g_autoptr(Options) options = g_new0(Options, 1);
     options->stores_names = TRUE;
     g_autoptr(GOptionContext) context = make_context(options);
-    brief_help_answer(context, arguments, common_options);
+    options->has_shown_help = brief_help_answer(context, arguments, common_options);
+    if (options->has_shown_help)
+        return g_steal_pointer(&options);
 
     g_auto(GStrv) rest = g_strdupv(arguments);
     if (!g_option_context_parse_strv(context, &rest, error))

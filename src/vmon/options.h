@@ -24,6 +24,7 @@ typedef struct {
     gboolean traces_messages;
     int attach_pid; /* 0 to run the command. */
     gboolean shows_version;
+    gboolean has_shown_help; /* Nothing else is then filled in. */
     GStrv command;
 } Options;
 

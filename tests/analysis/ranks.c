@@ -36,19 +36,17 @@ static void assert_last_rank_is_slow(void)
 
 static void test_open_mpi(void)
 {
-    shell_ok("mpicc.openmpi -g -O2 " PROGRAMS "ranks.c");
-    shell_ok(MPIRUN " vmon -o run ./a.out");
+    shell_ok(MPIRUN " vmon -o run ranks-openmpi");
     assert_last_rank_is_slow();
 
-    shell_ok("vmon -o run " MPIRUN " ./a.out even");
+    shell_ok("vmon -o run " MPIRUN " ranks-openmpi even");
     g_autoptr(Report) even = report_of("run");
     g_assert_null(report_find(even, "findings", "kind", "imbalance"));
 }
 
 static void test_mpich(void)
 {
-    shell_ok("mpicc.mpich -g -O2 " PROGRAMS "ranks.c");
-    shell_ok(MPICH_RUN " -np 4 vmon ./a.out && mv vmon-* run");
+    shell_ok(MPICH_RUN " -np 4 vmon ranks-mpich && mv vmon-* run");
     assert_last_rank_is_slow();
 }
 

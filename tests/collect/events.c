@@ -194,7 +194,7 @@ static void test_unavailable_event(void)
 static void test_listed_events_work(void)
 {
     shell_ok("vmon --list-events > listed && grep -q '^  PROF ' listed");
-    shell_ok("grep -v 'count only' listed | awk '/^  [^ ]+  / {print $1}' | head -12 |"
+    shell_ok("grep -v 'count only' listed | awk '/^  [^ ]+  / {print $1}' | sed -n 1,12p |"
              " xargs -I EVENT vmon --no-names -o run --event EVENT true");
 
     g_autofree char *denied = shell_output("deny_perf vmon --list-events");

@@ -177,6 +177,8 @@ static void test_exit_from_depth(void)
 static void test_killed_job_keeps_its_calls(void)
 {
     g_autoptr(Outcome) outcome = shell("vmon -o run %s killed", built_calls);
+    g_assert_cmpint(outcome->status, ==, 128 + SIGKILL);
+
     g_autoptr(Report) report = report_of("run/flow.data");
     g_assert_cmpfloat(calls(report, "heavy"), >, 100);
     g_assert_false(json_object_get_boolean_member(report_row(report, "processes", 0), "complete"));

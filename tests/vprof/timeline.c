@@ -135,8 +135,9 @@ static void test_a_thread_is_the_same_filter_as_on_the_command_line(void)
     click_name(window, 2, NULL);
 
     const TimelineRow *row = g_ptr_array_index(chart_of(window)->rows, 2);
-    g_autofree char *printed = shell_output(
-        "cprof --thread %u --format json '%s' | grep -m1 samples", row->thread->tid, driver_demo());
+    g_autofree char *printed =
+        shell_output("cprof --thread %u --format json '%s' | awk '/samples/ && !seen++'",
+                     row->thread->tid, driver_demo());
     g_autofree char *shown =
         g_strdup_printf(": %" G_GUINT64_FORMAT ",", driver_analysis(window)->costs->total.hits);
     assert_contains(printed, shown);
