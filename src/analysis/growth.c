@@ -77,18 +77,13 @@ static Window measure(const Process *process, double (*value_at)(const Process *
     return window;
 }
 
-static int compare_doubles(const void *first, const void *second)
-{
-    return ORDER_ASCENDING(*(const double *)first, *(const double *)second);
-}
-
 /* How much the floor usually rises from one window to the next. */
 static double median_rise(const Window *windows)
 {
     double rises[STEP_COUNT];
     for (int i = 0; i < STEP_COUNT; i++)
         rises[i] = windows[i + 1].lowest - windows[i].lowest;
-    qsort(rises, STEP_COUNT, sizeof *rises, compare_doubles);
+    qsort(rises, STEP_COUNT, sizeof *rises, order_doubles);
     return rises[STEP_COUNT / 2];
 }
 

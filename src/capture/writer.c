@@ -81,11 +81,6 @@ void capture_finish_record(CaptureWriter *writer, CaptureRecordType type)
     emit(writer, type, &writer->record);
 }
 
-bool capture_record_is_full(const CaptureWriter *writer)
-{
-    return writer->record.length >= CAPTURE_BATCH_SIZE;
-}
-
 void capture_write_header(CaptureWriter *writer, const CaptureHeader *header)
 {
     capture_header_encode(header, &writer->record);

@@ -57,6 +57,3 @@ void capture_add_optional(CaptureWriter *writer, int64_t value); /* -1 when abse
 void capture_add_signed(CaptureWriter *writer, int64_t value);
 void capture_add_text(CaptureWriter *writer, const char *text);
 void capture_finish_record(CaptureWriter *writer, CaptureRecordType type);
-
-/* A record that lists many entries is finished at this point, and another begun. */
-bool capture_record_is_full(const CaptureWriter *writer);

@@ -358,11 +358,6 @@ void vprof_page_select_site(VprofPage *self, Site site)
     g_signal_emit(self, picked_signal, 0);
 }
 
-void vprof_page_select_function(VprofPage *self, FunctionId function)
-{
-    vprof_page_select_site(self, (Site){function});
-}
-
 void vprof_page_select_item(VprofPage *self, ItemId item)
 {
     if (self->table_view != NULL)

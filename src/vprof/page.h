@@ -46,7 +46,6 @@ FunctionId vprof_page_get_function(VprofPage *self);
 Site vprof_page_get_site(VprofPage *self);
 
 void vprof_page_select_site(VprofPage *self, Site site);
-void vprof_page_select_function(VprofPage *self, FunctionId function);
 void vprof_page_select_item(VprofPage *self, ItemId item);
 
 void vprof_page_focus_content(VprofPage *self);

@@ -203,11 +203,6 @@ static void place_clocks(Solver *solver)
     }
 }
 
-static int compare_sizes(gconstpointer first, gconstpointer second)
-{
-    return ORDER_ASCENDING(*(const double *)first, *(const double *)second);
-}
-
 /* It is the few that are wrong, even if the first rank is among them. */
 static void set_shifts_from_median(const Solver *solver)
 {
@@ -215,7 +210,7 @@ static void set_shifts_from_median(const Solver *solver)
     g_autoptr(GArray) shifts = g_array_new(FALSE, FALSE, sizeof(double));
     for (LaneId id = 0; id < trace->lanes->len; id++)
         g_array_append_val(shifts, solver->clocks[trace_lane(trace, id)->process_index].shift);
-    g_array_sort(shifts, compare_sizes);
+    g_array_sort(shifts, order_doubles);
 
     double lower = g_array_index(shifts, double, (shifts->len - 1) / 2);
     double upper = g_array_index(shifts, double, shifts->len / 2);
