@@ -14,10 +14,10 @@ static void add_thread(Sums *sums, const Thread *thread, EventId event)
 {
     for (guint i = 0; i < thread->series->len; i++) {
         const SampleSeries *series = g_ptr_array_index(thread->series, i);
-        guint stride = series->samples->len / MOST_SAMPLES_OF_A_SERIES + 1;
+        guint stride = series_length(series) / MOST_SAMPLES_OF_A_SERIES + 1;
 
-        for (guint j = 0; series->event == event && j < series->samples->len; j += stride) {
-            double hits = g_array_index(series->samples, Sample, j).hits;
+        for (guint j = 0; series->event == event && j < series_length(series); j += stride) {
+            double hits = series_sample(series, j).hits;
             sums->hits += stride * hits;
             sums->squares += stride * hits * hits;
         }

@@ -5,10 +5,10 @@
 static void visit_samples(const SampleSeries *series, double from, double to, CostVisitor visit,
                           gpointer data)
 {
-    for (guint i = 0; i < series->samples->len; i++) {
-        const Sample *sample = &g_array_index(series->samples, Sample, i);
-        if (sample->time >= from && sample->time < to)
-            visit(sample->stack, (Cost){sample->hits * series->period, sample->hits}, data);
+    for (guint i = 0; i < series_length(series); i++) {
+        Sample sample = series_sample(series, i);
+        if (sample.time >= from && sample.time < to)
+            visit(sample.stack, (Cost){sample.hits * series->period, sample.hits}, data);
     }
 }
 

@@ -9,11 +9,11 @@ enum {
 static void count_series(SiteTally *tally, const Code *code, const SampleSeries *series,
                          const Growth *growth)
 {
-    for (guint i = 0; i < series->samples->len; i++) {
-        const Sample *sample = &g_array_index(series->samples, Sample, i);
-        if (sample->mode == SAMPLE_IN_PAGE_FAULT && sample->time >= growth->from &&
-            sample->time <= growth->to)
-            site_tally_add(tally, own_code_innermost_site(code, sample->stack), 1);
+    for (guint i = 0; i < series_length(series); i++) {
+        Sample sample = series_sample(series, i);
+        if (sample.mode == SAMPLE_IN_PAGE_FAULT && sample.time >= growth->from &&
+            sample.time <= growth->to)
+            site_tally_add(tally, own_code_innermost_site(code, sample.stack), 1);
     }
 }
 

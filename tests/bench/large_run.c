@@ -191,9 +191,9 @@ static GArray *pool_of(const Profile *profile)
     const Thread *thread = profile_process(profile, 0)->threads->pdata[0];
 
     for (guint i = 0; i < thread->series->len; i++) {
-        const GArray *samples = ((const SampleSeries *)thread->series->pdata[i])->samples;
-        for (guint j = 0; j < samples->len; j++)
-            g_array_append_val(pool, g_array_index(samples, Sample, j).stack);
+        const SampleSeries *series = thread->series->pdata[i];
+        for (guint j = 0; j < series_length(series); j++)
+            g_array_append_vals(pool, &(StackId){series_sample(series, j).stack}, 1);
     }
     return pool;
 }

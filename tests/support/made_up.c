@@ -42,7 +42,7 @@ void made_up_samples(Profile *profile, Process *process, const char *stack, guin
         sample.stack = code_add_stack(profile->code, sample.stack, locate(profile->code, *name));
 
     Thread *thread = process_thread(process, process->key.pid);
-    g_array_append_val(thread_series(thread, 0, PERIOD_NANOSECONDS)->samples, sample);
+    series_add(thread_series(thread, 0, PERIOD_NANOSECONDS), sample);
     process_note_time(process, time);
 }
 

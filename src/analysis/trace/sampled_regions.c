@@ -50,14 +50,14 @@ static void paint(Painter *painter, const Lane *lane, const SampleSeries *series
     TraceSiteId open = NO_ID;
     double painted = lane->begin;
 
-    for (guint i = 0; i < series->samples->len && painted < lane->end; i++) {
-        const Sample *sample = &g_array_index(series->samples, Sample, i);
-        if (sample->time <= painted)
+    for (guint i = 0; i < series_length(series) && painted < lane->end; i++) {
+        Sample sample = series_sample(series, i);
+        if (sample.time <= painted)
             continue;
 
-        TraceSiteId region = region_of(painter, sample->stack);
-        double weight = period * sample->hits;
-        double from = sample->time - painted > slack * weight ? sample->time - weight : painted;
+        TraceSiteId region = region_of(painter, sample.stack);
+        double weight = period * sample.hits;
+        double from = sample.time - painted > slack * weight ? sample.time - weight : painted;
         if (from >= lane->end)
             break;
         if (open != NO_ID && (region != open || from > painted))
@@ -65,7 +65,7 @@ static void paint(Painter *painter, const Lane *lane, const SampleSeries *series
         if (region != open || from > painted)
             add_mark(lane, from, region);
         open = region;
-        painted = fmin(sample->time, lane->end);
+        painted = fmin(sample.time, lane->end);
     }
     if (open != NO_ID)
         add_mark(lane, painted, NO_ID);
