@@ -83,7 +83,7 @@ static void read_entries(const Importer *importer, Process *process, Packed *fil
 {
     Code *code = importer->profile->code;
     ModuleId program = importer_unidentified_program(importer);
-    GArray *samples = add_series(importer->profile, process, section)->samples;
+    SampleSeries *series = add_series(importer->profile, process, section);
 
     for (guint32 i = 0; i < section->entry_count && !file->failed; i++) {
         guint hits = packed_number(file, sizeof(guint16));
@@ -92,7 +92,7 @@ static void read_entries(const Importer *importer, Process *process, Packed *fil
             continue;
 
         StackId stack = code_add_stack(code, NO_ID, code_add_location(code, program, address));
-        g_array_append_vals(samples, &(Sample){.stack = stack, .hits = hits}, 1);
+        series_add(series, (Sample){.stack = stack, .hits = hits});
     }
     warn_of_uncounted(importer, section);
 }

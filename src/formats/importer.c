@@ -102,7 +102,7 @@ void importer_add_sample(Importer *importer, Thread *thread, EventId event, guin
 
     importer->sample_count++;
     importer->total_weight += weight;
-    g_array_append_val(series_of(importer, thread, event, period)->samples, sample);
+    series_add(series_of(importer, thread, event, period), sample);
 }
 
 void importer_skip_line(Importer *importer, guint number)

@@ -86,22 +86,22 @@ static Profile *read_bytes(const guint8 *bytes, gsize size, GError **error)
 /* Returns the number of samples, having checked that they are the first of those written. */
 static guint check_prefix(const Profile *profile, const Written *written)
 {
-    const GArray *samples =
-        thread_series(process_thread(profile_process(profile, 0), TID), 0, PERIOD)->samples;
+    const SampleSeries *series =
+        thread_series(process_thread(profile_process(profile, 0), TID), 0, PERIOD);
 
-    g_assert_cmpuint(samples->len, <=, written->samples->len);
-    for (guint i = 0; i < samples->len; i++) {
-        const Sample *sample = &g_array_index(samples, Sample, i);
+    g_assert_cmpuint(series_length(series), <=, written->samples->len);
+    for (guint i = 0; i < series_length(series); i++) {
+        Sample sample = series_sample(series, i);
         const CaptureSample *expected = &g_array_index(written->samples, CaptureSample, i);
         const Location *location =
-            code_location(profile->code, code_stack(profile->code, sample->stack)->location);
+            code_location(profile->code, code_stack(profile->code, sample.stack)->location);
 
-        assert_near(sample->time, (double)expected->time / 1e6, 1e-9);
-        g_assert_cmpuint(sample->hits, ==, expected->weight);
-        g_assert_cmpuint(sample->mode, ==, expected->mode);
+        assert_near(sample.time, (double)expected->time / 1e6, 1e-9);
+        g_assert_cmpuint(sample.hits, ==, expected->weight);
+        g_assert_cmpuint(sample.mode, ==, expected->mode);
         g_assert_cmpuint(location->address, ==, g_array_index(written->addresses, guint64, i));
     }
-    return samples->len;
+    return series_length(series);
 }
 
 static void test_what_is_written_is_read(void)

@@ -26,7 +26,7 @@ static guint64 count_samples(const Profile *profile)
         for (guint j = 0; j < process->threads->len; j++) {
             const GPtrArray *series = ((const Thread *)process->threads->pdata[j])->series;
             for (guint k = 0; k < series->len; k++)
-                count += ((const SampleSeries *)series->pdata[k])->samples->len;
+                count += series_length(series->pdata[k]);
         }
     }
     return count;
