@@ -6,6 +6,7 @@
 #include "analysis/flow.h"
 #include "analysis/regions.h"
 #include "analysis/span.h"
+#include "report/json_text.h"
 #include "report/trace/json.h"
 
 #include <json-glib/json-glib.h>
@@ -109,14 +110,6 @@ static void list_processes(JsonArray *rows, const Analysis *analysis)
     }
 }
 
-static void set_unless_nan(JsonObject *row, const char *key, double number)
-{
-    if (isnan(number))
-        json_object_set_null_member(row, key);
-    else
-        json_object_set_double_member(row, key, number);
-}
-
 static void list_flow(JsonArray *rows, const Analysis *analysis)
 {
     const Flow *flow = analysis->flow;
@@ -131,7 +124,7 @@ static void list_flow(JsonArray *rows, const Analysis *analysis)
         json_object_set_double_member(row, "self", flow_seconds(cost->self));
         json_object_set_double_member(row, "total", flow_seconds(cost->total));
         json_object_set_boolean_member(row, "estimated", flow->is_estimated[id]);
-        set_unless_nan(row, "inline_factor", flow_inline_factor(flow, id));
+        json_object_set_double_member(row, "inline_factor", flow_inline_factor(flow, id));
     }
 }
 
@@ -317,6 +310,6 @@ void json_render(const Analysis *analysis, GString *output)
 
     g_autoptr(JsonNode) root = json_node_new(JSON_NODE_OBJECT);
     json_node_take_object(root, report);
-    g_autofree char *text = json_to_string(root, TRUE);
+    g_autofree char *text = json_text(root);
     g_string_append_printf(output, "%s\n", text);
 }

@@ -10,6 +10,7 @@ report_sources = files(
   'export.c',
   'folded.c',
   'json.c',
+  'json_text.c',
   'sheet.c',
   'significance.c',
   'table_drawing.c',

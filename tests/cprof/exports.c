@@ -52,11 +52,23 @@ static void test_folded_keeps_filters_and_weights(void)
     g_assert_cmpstr(text, ==, "main 7\nmain;f:g 100\n");
 }
 
+/* Seventeen digits of these have an exponent and no point. */
+static void test_json_of_round_nanoseconds(void)
+{
+    write_file("perf.txt", "a 1 1.0: 20 cpu-clock:\n\t10 twenty (/a)\n\n"
+                           "a 1 2.0: 3 cpu-clock:\n\t20 three (/a)\n\n");
+    shell_ok("cprof --format json perf.txt | python3 -m json.tool");
+    g_autoptr(Report) report = report_of("perf.txt");
+    assert_near(row_number(report_find(report, "functions", "name", "twenty"), "self"), 2e-8,
+                1e-20);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/exports/callgrind-recursion", test_callgrind_counts_recursion_once);
     test_add("/exports/recording", test_recording_in_both_formats);
     test_add("/exports/folded-weights", test_folded_keeps_filters_and_weights);
+    test_add("/exports/json-numbers", test_json_of_round_nanoseconds);
     return g_test_run();
 }
