@@ -57,6 +57,7 @@ names = [
   'analysis/job',
   'analysis/leaks',
   'analysis/ranks',
+  'analysis/spreads',
   'analysis/time',
   'collect/file_io',
   'cprof/classic',

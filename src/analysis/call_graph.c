@@ -164,8 +164,10 @@ static void sum_edge(Builder *builder, NodeId id, gboolean is_entering, CallGrap
     edge->caller = caller;
     edge->callee = callee;
     edge->calls += calls_of(builder, id);
-    if (builder->open_calls[index]++ == 0)
+    if (builder->open_calls[index]++ == 0) {
         cost_add(&edge->cost, builder->totals[id]);
+        graph->edge_of_node[id] = index;
+    }
 }
 
 static int compare_edges(gconstpointer first, gconstpointer second)
@@ -195,6 +197,18 @@ static void choose_edges(CallGraph *graph, double least_weight)
     g_array_set_size(graph->edges, kept);
 }
 
+/* From places in the full table to places among the chosen edges. */
+static void renumber_edges(CallGraph *graph, guint node_count)
+{
+    g_autoptr(IdMap) chosen = id_map_new();
+    for (guint i = 0; i < graph->edges->len; i++) {
+        const GraphEdge *edge = call_graph_edge(graph, i);
+        id_map_set(chosen, edge->caller * graph->nodes->len + edge->callee, i);
+    }
+    for (NodeId id = 0; id < node_count; id++)
+        graph->edge_of_node[id] = id_map_get(chosen, graph->edge_of_node[id]);
+}
+
 CallGraph *call_graph_new(const Analysis *analysis, double threshold, FunctionId focus)
 {
     guint node_count = call_tree_node_count(analysis->top_down);
@@ -211,6 +225,9 @@ CallGraph *call_graph_new(const Analysis *analysis, double threshold, FunctionId
     CallGraph *graph = g_new0(CallGraph, 1);
     graph->nodes = g_array_new(FALSE, FALSE, sizeof(GraphNode));
     graph->edges = g_array_new(FALSE, TRUE, sizeof(GraphEdge));
+    graph->edge_of_node = g_new(guint32, node_count);
+    for (NodeId id = 0; id < node_count; id++)
+        graph->edge_of_node[id] = NO_ID;
 
     sum_tree(&builder, focus);
     double least_weight = threshold * (double)totals[CALL_TREE_ROOT].weight;
@@ -221,6 +238,7 @@ CallGraph *call_graph_new(const Analysis *analysis, double threshold, FunctionId
     g_array_set_size(graph->edges, graph->nodes->len * graph->nodes->len);
     walk(&builder, sum_edge, graph);
     choose_edges(graph, EDGE_THRESHOLD_FACTOR * least_weight);
+    renumber_edges(graph, node_count);
     return graph;
 }
 
@@ -228,6 +246,7 @@ void call_graph_free(CallGraph *graph)
 {
     g_array_unref(graph->nodes);
     g_array_unref(graph->edges);
+    g_free(graph->edge_of_node);
     g_free(graph);
 }
 

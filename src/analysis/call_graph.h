@@ -25,6 +25,8 @@ typedef struct {
     GArray *nodes; /* The largest total first. */
     GArray *edges;
     guint left_out;
+    guint32
+        *edge_of_node; /* By node of the top-down tree: the edge that has its total, or NO_ID. */
 } CallGraph;
 
 /* Keeps the routines with at least `threshold` of the whole cost. With a `focus`, which may be

@@ -223,7 +223,35 @@ guint call_tree_node_count(const CallTree *tree)
     return tree->entries->len;
 }
 
+NodeId *call_tree_list_parents(const CallTree *tree)
+{
+    NodeId *parents = g_new(NodeId, tree->entries->len);
+    for (NodeId id = 0; id < tree->entries->len; id++)
+        parents[id] = call_tree_node(tree, id)->parent;
+    return parents;
+}
+
+NodeId call_tree_deepest_node(const CallTree *bottom_up, NodeId top_down_node)
+{
+    NodeId deepest = CALL_TREE_ROOT;
+
+    while (top_down_node != CALL_TREE_ROOT) {
+        const CallNode *reached = call_tree_node(bottom_up->top_down, top_down_node);
+        NodeId child = id_map_get(bottom_up->child_ids, id_pair(deepest, reached->function));
+        if (child == NO_ID)
+            break;
+        deepest = child;
+        top_down_node = reached->parent;
+    }
+    return deepest;
+}
+
 NodeId call_tree_node_of_stack(const CallTree *top_down, StackId stack)
 {
     return top_down->stack_nodes[stack];
+}
+
+FunctionId call_tree_function_of_stack(const CallTree *top_down, StackId stack)
+{
+    return call_tree_node(top_down, top_down->stack_nodes[stack])->function;
 }

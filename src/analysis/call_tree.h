@@ -38,7 +38,16 @@ Children call_tree_children(CallTree *tree, NodeId id);
 /* Those made so far. A parent's id is lower than its children's. */
 guint call_tree_node_count(const CallTree *tree);
 
+/* By node. */
+NodeId *call_tree_list_parents(const CallTree *tree);
+
+/* Of the nodes made so far, the deepest whose total includes a top-down node's self cost. */
+NodeId call_tree_deepest_node(const CallTree *bottom_up, NodeId top_down_node);
+
 /* CALL_TREE_ROOT for a stack that has no cost. */
 NodeId call_tree_node_of_stack(const CallTree *top_down, StackId stack);
+
+/* The routine whose self cost the stack is, or NO_ID if none is shown. */
+FunctionId call_tree_function_of_stack(const CallTree *top_down, StackId stack);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CallTree, call_tree_free)

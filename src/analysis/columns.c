@@ -1,5 +1,6 @@
 #include "analysis/columns.h"
 
+#include "analysis/cost_walk.h"
 #include "model/order.h"
 
 /* Gathers one event's columns. */
@@ -84,8 +85,8 @@ static void add_to_own(StackId recorded, Cost cost, gpointer data)
 static void tally_process(Tally *tally, CostColumn *column, gboolean is_shown, gboolean is_peer)
 {
     const Analysis *analysis = tally->analysis;
-    costs_visit(analysis->profile, column->process, analysis->filter, tally->event, add_to_own,
-                tally);
+    cost_walk(analysis->profile, column->process, analysis->filter, tally->event, add_to_own,
+              tally);
     if (is_shown)
         column->by_line = g_memdup2(tally->own, (tally->columns->lines->len + 1) * sizeof(Cost));
 

@@ -1,51 +1,9 @@
 #include "analysis/costs.h"
 
+#include "analysis/cost_walk.h"
 #include "analysis/routine_patterns.h"
 
-static void visit_samples(const SampleSeries *series, double from, double to, CostVisitor visit,
-                          gpointer data)
-{
-    for (guint i = 0; i < series_length(series); i++) {
-        Sample sample = series_sample(series, i);
-        if (sample.time >= from && sample.time < to)
-            visit(sample.stack, (Cost){sample.hits * series->period, sample.hits}, data);
-    }
-}
-
-/* A negative correction wraps around, and so subtracts from the sum. */
-static void visit_calls(const Process *process, const Thread *thread, const Filter *filter,
-                        CostVisitor visit, gpointer data)
-{
-    for (guint i = 0; i < thread->calls->len; i++) {
-        const FlowTally *tally = &g_array_index(thread->calls, FlowTally, i);
-        if (filter_keeps_tally(filter, process, tally->time))
-            visit(tally->stack, (Cost){(guint64)tally->self_nanoseconds, tally->calls}, data);
-    }
-}
-
-/* Inlined where the visitor is known, which makes the loop over the samples a tight one. */
-inline __attribute__((always_inline)) void costs_visit(const Profile *profile,
-                                                       const Process *process, const Filter *filter,
-                                                       EventId event, CostVisitor visit,
-                                                       gpointer data)
-{
-    for (guint i = 0; i < process->threads->len && event != NO_ID; i++) {
-        const Thread *thread = g_ptr_array_index(process->threads, i);
-        if (!filter_keeps_thread(filter, thread))
-            continue;
-
-        if (profile_event(profile, event)->is_traced)
-            visit_calls(process, thread, filter, visit, data);
-        for (guint j = 0; j < thread->series->len; j++) {
-            const SampleSeries *series = g_ptr_array_index(thread->series, j);
-            if (series->event == event)
-                visit_samples(series, filter->from - process->start, filter->to - process->start,
-                              visit, data);
-        }
-    }
-}
-
-static void add_to_stack(StackId stack, Cost cost, gpointer by_stack)
+static inline void add_to_stack(StackId stack, Cost cost, gpointer by_stack)
 {
     cost_add(&((Cost *)by_stack)[stack], cost);
 }
@@ -109,7 +67,7 @@ Costs *costs_new(const Profile *profile, const Filter *filter, EventId event)
     for (guint i = 0; i < profile->processes->len; i++) {
         const Process *process = profile_process(profile, i);
         if (filter_keeps_process(filter, process))
-            costs_visit(profile, process, filter, event, add_to_stack, recorded);
+            cost_walk(profile, process, filter, event, add_to_stack, recorded);
     }
 
     for (StackId id = 0; id < code->stacks->len; id++) {

@@ -39,9 +39,4 @@ typedef struct {
 Costs *costs_new(const Profile *profile, const Filter *filter, EventId event);
 void costs_free(Costs *costs);
 
-/* For each sample or tally that the filter's times and threads keep, with its recorded stack. */
-typedef void (*CostVisitor)(StackId stack, Cost cost, gpointer data);
-void costs_visit(const Profile *profile, const Process *process, const Filter *filter,
-                 EventId event, CostVisitor visit, gpointer data);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Costs, costs_free)

@@ -1,5 +1,6 @@
 #include "analysis/groups.h"
 
+#include "analysis/rank_costs.h"
 #include "model/order.h"
 
 const char *grouping_name(GroupKind grouping)
@@ -13,6 +14,15 @@ static Group *group_at(GArray *groups, guint32 index)
     return &g_array_index(groups, Group, index);
 }
 
+/* Equal for the functions of one group. */
+static gconstpointer key_of(const Code *code, GroupKind grouping, FunctionId id)
+{
+    const Function *function = code_function(code, id);
+    if (grouping == GROUP_FILE && function->file != NULL)
+        return function->file;
+    return code_module(code, function->module);
+}
+
 /* Returns each function's group. They come hottest first, so a group's first is its hottest. */
 static guint32 *add_self_costs(const Analysis *analysis, GroupKind grouping, GArray *groups)
 {
@@ -23,8 +33,7 @@ static guint32 *add_self_costs(const Analysis *analysis, GroupKind grouping, GAr
         FunctionId id = g_array_index(analysis->flat->functions, FunctionId, i);
         const Function *function = code_function(analysis->code, id);
         const char *file = grouping == GROUP_FILE ? function->file : NULL;
-        gconstpointer key =
-            file != NULL ? (gconstpointer)file : code_module(analysis->code, function->module);
+        gconstpointer key = key_of(analysis->code, grouping, id);
 
         if (!g_hash_table_contains(indexes, key)) {
             g_hash_table_insert(indexes, (gpointer)key, GUINT_TO_POINTER(groups->len));
@@ -66,6 +75,33 @@ GArray *groups_new(const Analysis *analysis, GroupKind grouping)
     }
     g_array_sort(groups, compare_groups);
     return groups;
+}
+
+typedef struct {
+    GroupKind grouping;
+    GHashTable *indexes; /* By key. */
+} GroupFinder;
+
+static guint32 group_of_stack(const Analysis *analysis, StackId stack, gconstpointer data)
+{
+    const GroupFinder *finder = data;
+    FunctionId function = call_tree_function_of_stack(analysis->top_down, stack);
+    if (function == NO_ID)
+        return NO_ID;
+    return GPOINTER_TO_UINT(
+        g_hash_table_lookup(finder->indexes, key_of(analysis->code, finder->grouping, function)));
+}
+
+Spread *groups_spread(const Analysis *analysis, GroupKind grouping, const GArray *groups)
+{
+    g_autoptr(GHashTable) indexes = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < groups->len; i++) {
+        FunctionId member = g_array_index(groups, Group, i).hottest;
+        g_hash_table_insert(indexes, (gpointer)key_of(analysis->code, grouping, member),
+                            GUINT_TO_POINTER(i));
+    }
+    return rank_costs_spread(
+        analysis, &(ItemMap){groups->len, group_of_stack, &(GroupFinder){grouping, indexes}});
 }
 
 FunctionId groups_find_routine(const Analysis *analysis, const char *name)

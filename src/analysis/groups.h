@@ -1,7 +1,7 @@
 /* The cost of routines, gathered by the file that defines them or by their module. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/spread.h"
 
 typedef enum {
     GROUP_ROUTINE,
@@ -24,6 +24,9 @@ const char *grouping_name(GroupKind grouping);
 
 /* By file or by module: Groups, with the most self cost first. */
 GArray *groups_new(const Analysis *analysis, GroupKind grouping);
+
+/* Of their self cost, by group. NULL with fewer than two ranks. */
+Spread *groups_spread(const Analysis *analysis, GroupKind grouping, const GArray *groups);
 
 /* The costliest routine of that name, which may leave out the parameters; or NO_ID. */
 FunctionId groups_find_routine(const Analysis *analysis, const char *name);

@@ -167,6 +167,12 @@ static void account_over_time(Job *job, const Analysis *analysis)
     job->peak_bytes = fmax(job->peak_bytes, sum_at_highest_reading(analysis));
 }
 
+double job_count_of(const Analysis *analysis, const Process *process, Metric metric)
+{
+    return growth_between(process, metric, analysis->from,
+                          filter_limits_time(analysis->filter) ? analysis->to : INFINITY);
+}
+
 static void add_to_command(Job *job, CommandAccount *command, const Process *process,
                            const Analysis *analysis)
 {
@@ -185,7 +191,7 @@ static void add_to_command(Job *job, CommandAccount *command, const Process *pro
         fmax(job->swapped_bytes, process_highest_between(process, METRIC_SWAP, analysis->from, to));
 
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        double growth = growth_between(process, metric, analysis->from, to);
+        double growth = job_count_of(analysis, process, metric);
         command->counts[metric] += growth;
         job->counts[metric] += growth;
         if (process->readings->len > 0 && !isnan(process_reading(process, 0)->values[metric]))

@@ -32,6 +32,9 @@ typedef struct Job {
 Job *job_new(const Analysis *analysis);
 void job_free(Job *job);
 
+/* How much a metric of one process has grown, in the time that the filter keeps. */
+double job_count_of(const Analysis *analysis, const Process *process, Metric metric);
+
 static inline double job_cpu_seconds(const double counts[METRIC_COUNT])
 {
     return counts[METRIC_USER_TIME] + counts[METRIC_SYSTEM_TIME];

@@ -39,6 +39,7 @@ analysis_sources = files(
   'regions.c',
   'routine_patterns.c',
   'span.c',
+  'spread.c',
   'stack_estimate.c',
   'threshold_check.c',
   'timeline.c',

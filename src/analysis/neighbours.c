@@ -1,5 +1,6 @@
 #include "analysis/neighbours.h"
 
+#include "analysis/rank_costs.h"
 #include "model/order.h"
 
 /* Whether the call that leads to `node` was already under way further out. */
@@ -17,6 +18,20 @@ static gboolean is_repeated_call(const CallTree *tree, const CallNode *node)
     return FALSE;
 }
 
+/* The neighbour whose cost includes the node's total, or NO_ID. */
+static FunctionId neighbour_at(const CallTree *tree, NodeId id, FunctionId function,
+                               NeighbourKind kind)
+{
+    if (id == CALL_TREE_ROOT)
+        return NO_ID;
+
+    const CallNode *node = call_tree_node(tree, id);
+    FunctionId caller = call_tree_node(tree, node->parent)->function;
+    FunctionId own = kind == NEIGHBOURS_CALLERS ? node->function : caller;
+    FunctionId other = kind == NEIGHBOURS_CALLERS ? caller : node->function;
+    return own == function && other != NO_ID && !is_repeated_call(tree, node) ? other : NO_ID;
+}
+
 static int compare_neighbours(gconstpointer first, gconstpointer second, gpointer code)
 {
     const Neighbour *a = first;
@@ -32,13 +47,10 @@ GArray *neighbours_of(const Analysis *analysis, FunctionId function, NeighbourKi
     const CallTree *tree = analysis->top_down;
     g_autofree Cost *costs = g_new0(Cost, analysis->code->functions->len);
 
-    for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(tree); id++) {
-        const CallNode *node = call_tree_node(tree, id);
-        FunctionId caller = call_tree_node(tree, node->parent)->function;
-        FunctionId own = kind == NEIGHBOURS_CALLERS ? node->function : caller;
-        FunctionId other = kind == NEIGHBOURS_CALLERS ? caller : node->function;
-        if (own == function && other != NO_ID && !is_repeated_call(tree, node))
-            cost_add(&costs[other], node->total);
+    for (NodeId id = 0; id < call_tree_node_count(tree); id++) {
+        FunctionId other = neighbour_at(tree, id, function, kind);
+        if (other != NO_ID)
+            cost_add(&costs[other], call_tree_node(tree, id)->total);
     }
 
     GArray *neighbours = g_array_new(FALSE, FALSE, sizeof(Neighbour));
@@ -48,4 +60,21 @@ GArray *neighbours_of(const Analysis *analysis, FunctionId function, NeighbourKi
     }
     g_array_sort_with_data(neighbours, compare_neighbours, (gpointer)analysis->code);
     return neighbours;
+}
+
+Spread *neighbours_spread(const Analysis *analysis, FunctionId function, NeighbourKind kind,
+                          const GArray *neighbours)
+{
+    if (rank_group_count(analysis) < 2)
+        return NULL;
+
+    g_autoptr(IdMap) rows = id_map_new();
+    for (guint row = 0; row < neighbours->len; row++)
+        id_map_set(rows, g_array_index(neighbours, Neighbour, row).function, row);
+
+    guint node_count = call_tree_node_count(analysis->top_down);
+    g_autofree guint32 *row_of_node = g_new(guint32, node_count);
+    for (NodeId id = 0; id < node_count; id++)
+        row_of_node[id] = id_map_get(rows, neighbour_at(analysis->top_down, id, function, kind));
+    return rank_costs_spread_totals(analysis, row_of_node, neighbours->len);
 }

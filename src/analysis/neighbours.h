@@ -1,7 +1,7 @@
 /* The routines that call a routine, and those that it calls. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/spread.h"
 
 typedef enum {
     NEIGHBOURS_CALLERS,
@@ -15,3 +15,7 @@ typedef struct {
 
 /* Neighbours, costliest first. */
 GArray *neighbours_of(const Analysis *analysis, FunctionId function, NeighbourKind kind);
+
+/* Of their costs, in their order. NULL with fewer than two ranks. */
+Spread *neighbours_spread(const Analysis *analysis, FunctionId function, NeighbourKind kind,
+                          const GArray *neighbours);

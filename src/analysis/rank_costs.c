@@ -1,155 +1,148 @@
 #include "analysis/rank_costs.h"
 
-#include "model/order.h"
+#include "analysis/cost_walk.h"
 
-#include <math.h>
+enum {
+    BITS_IN_WORD = 64,
+};
 
+/* The current rank's. One more item than the map has takes what belongs to none, so that adding a
+ * sample takes no branch. */
 typedef struct {
-    const ItemMap *map;
-    const guint32 *item_of_recorded; /* One look-up for each sample, where the map takes two. */
-    GArray *items;
+    const guint32 *item_of_recorded;
     guint64 *weights;
-    gboolean *is_listed;
+    guint64 *marks; /* A bit for each item that has a cost. */
 } Sums;
 
-static void list_item(Sums *sums, guint32 item)
+static const Costs *costs_of(const Analysis *analysis, const ItemMap *map)
 {
-    const guint32 *parents = sums->map->parent_of_item;
-
-    for (; item != NO_ID && !sums->is_listed[item];
-         item = parents != NULL ? parents[item] : NO_ID) {
-        sums->is_listed[item] = TRUE;
-        g_array_append_val(sums->items, item);
-    }
+    return map->traced_costs != NULL ? map->traced_costs : analysis->costs;
 }
 
-static void add_cost(StackId stack, Cost cost, gpointer data)
+static EventId event_of(const Analysis *analysis, const ItemMap *map)
 {
-    Sums *sums = data;
-    guint32 item = sums->item_of_recorded[stack];
-
-    if (item != NO_ID) {
-        list_item(sums, item);
-        sums->weights[item] += cost.weight;
-    }
+    return map->traced_costs != NULL ? profile_traced_event(analysis->profile) : analysis->event;
 }
 
-static int compare_downwards(gconstpointer first, gconstpointer second)
+static guint32 *map_recorded_stacks(const Analysis *analysis, const ItemMap *map)
 {
-    return ORDER_DESCENDING(*(const guint32 *)first, *(const guint32 *)second);
-}
+    const Costs *costs = costs_of(analysis, map);
+    guint count = analysis->code->stacks->len;
+    guint32 *items = g_new(guint32, count + 1);
 
-static void finish_sums(Sums *sums)
-{
-    const guint32 *parents = sums->map->parent_of_item;
-    if (parents != NULL)
-        g_array_sort(sums->items, compare_downwards);
-
-    for (guint i = 0; i < sums->items->len; i++) {
-        guint32 item = g_array_index(sums->items, guint32, i);
-        sums->weights[item] = cost_not_negative((Cost){sums->weights[item]}).weight;
-        if (parents != NULL && parents[item] != NO_ID)
-            sums->weights[parents[item]] += sums->weights[item];
-    }
-}
-
-static void clear_sums(Sums *sums)
-{
-    for (guint i = 0; i < sums->items->len; i++) {
-        sums->weights[g_array_index(sums->items, guint32, i)] = 0;
-        sums->is_listed[g_array_index(sums->items, guint32, i)] = FALSE;
-    }
-    g_array_set_size(sums->items, 0);
-}
-
-/* The processes are in the order of their ranks. */
-static guint end_of_rank(const Analysis *analysis, guint first)
-{
-    guint end = first + 1;
-    while (end < analysis->processes->len &&
-           analysis_process(analysis, end)->rank == analysis_process(analysis, first)->rank)
-        end++;
-    return end;
-}
-
-static guint32 *map_recorded_stacks(const Code *code, const ItemMap *map)
-{
-    guint32 *items = g_new(guint32, code->stacks->len + 1);
-    for (StackId id = 0; id < code->stacks->len; id++) {
-        StackId shown = map->costs->shown_stacks[id];
-        items[id] = shown != NO_ID ? map->item_of_stack[shown] : NO_ID;
+    for (StackId id = 0; id < count; id++) {
+        StackId shown = costs->shown_stacks[id];
+        gboolean has_cost = shown != NO_ID && !cost_is_nothing(costs->by_stack[shown]);
+        guint32 item = has_cost ? map->item_of(analysis, shown, map->data) : NO_ID;
+        items[id] = item != NO_ID ? item : map->item_count;
     }
     return items;
+}
+
+static inline void add_to_item(const Sums *sums, guint32 item, guint64 weight)
+{
+    sums->weights[item] += weight;
+    sums->marks[item / BITS_IN_WORD] |= G_GUINT64_CONSTANT(1) << item % BITS_IN_WORD;
+}
+
+static inline void add_cost(StackId stack, Cost cost, gpointer data)
+{
+    const Sums *sums = data;
+    add_to_item(sums, sums->item_of_recorded[stack], cost.weight);
+}
+
+/* From the last item to the first, so that children come before their parents. Clears the marks,
+ * and returns the number of items. */
+static guint list_items(const Sums *sums, const ItemMap *map, guint32 *items)
+{
+    guint count = 0;
+
+    for (guint word = map->item_count / BITS_IN_WORD + 1; word-- > 0;) {
+        while (sums->marks[word] != 0) {
+            guint bit = BITS_IN_WORD - 1 - __builtin_clzll(sums->marks[word]);
+            guint32 item = word * BITS_IN_WORD + bit;
+            sums->marks[word] ^= G_GUINT64_CONSTANT(1) << bit;
+            if (item == map->item_count)
+                continue;
+
+            items[count++] = item;
+            sums->weights[item] = cost_not_negative((Cost){sums->weights[item]}).weight;
+            if (map->parent_of_item != NULL && map->parent_of_item[item] != NO_ID)
+                add_to_item(sums, map->parent_of_item[item], sums->weights[item]);
+        }
+    }
+    return count;
 }
 
 void rank_costs_visit(const Analysis *analysis, const ItemMap *map, RankVisitor visit,
                       gpointer data)
 {
-    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autofree guint32 *item_of_recorded = map_recorded_stacks(analysis, map);
     g_autofree guint64 *weights = g_new0(guint64, map->item_count + 1);
-    g_autofree gboolean *is_listed = g_new0(gboolean, map->item_count + 1);
-    g_autofree guint32 *item_of_recorded = map_recorded_stacks(analysis->code, map);
-    Sums sums = {map, item_of_recorded, items, weights, is_listed};
+    g_autofree guint64 *marks = g_new0(guint64, map->item_count / BITS_IN_WORD + 1);
+    g_autofree guint32 *items = g_new(guint32, map->item_count + 1);
+    Sums sums = {item_of_recorded, weights, marks};
 
-    for (guint first = 0, end = 0; first < analysis->processes->len; first = end) {
-        int rank = analysis_process(analysis, first)->rank;
-        end = end_of_rank(analysis, first);
-        if (rank == NO_RANK)
-            continue;
+    for (RankGroup group = {0}; rank_group_next(analysis, &group);) {
+        for (guint position = group.first; position < group.end; position++)
+            cost_walk(analysis->profile, analysis_process(analysis, position), analysis->filter,
+                      event_of(analysis, map), add_cost, &sums);
 
-        for (guint i = first; i < end; i++)
-            costs_visit(analysis->profile, analysis_process(analysis, i), analysis->filter,
-                        map->event, add_cost, &sums);
-        finish_sums(&sums);
-        visit(&(RankCosts){rank, first, end - first, items, weights}, data);
-        clear_sums(&sums);
+        guint count = list_items(&sums, map, items);
+        visit(&(RankCosts){group, items, count, weights}, data);
+        for (guint i = 0; i < count; i++)
+            weights[items[i]] = 0;
     }
 }
 
-guint rank_costs_count_ranks(const Analysis *analysis)
-{
-    guint count = 0;
-    for (guint first = 0; first < analysis->processes->len; first = end_of_rank(analysis, first))
-        count += analysis_process(analysis, first)->rank != NO_RANK;
-    return count;
-}
-
 typedef struct {
-    Spread *spreads;
-    guint *rank_counts; /* By item: how many ranks have any cost there. */
+    Spreader *spreader;
+    const guint32 *row_of_item; /* NULL if each item is a row. */
+    double steps_per_unit;
 } Spreading;
 
 static void add_rank(const RankCosts *rank, gpointer data)
 {
-    Spreading *spreading = data;
+    const Spreading *spreading = data;
 
-    for (guint i = 0; i < rank->items->len; i++) {
-        guint32 item = g_array_index(rank->items, guint32, i);
-        double weight = (double)rank->weights[item];
-        Spread *spread = &spreading->spreads[item];
-
-        spread->mean += weight;
-        spread->most = fmax(spread->most, weight);
-        spread->least = spreading->rank_counts[item]++ == 0 ? weight : fmin(spread->least, weight);
+    for (guint i = 0; i < rank->count; i++) {
+        guint32 item = rank->items[i];
+        guint32 row = spreading->row_of_item != NULL ? spreading->row_of_item[item] : item;
+        if (row != NO_ID)
+            spreader_add(spreading->spreader, row,
+                         (double)rank->weights[item] / spreading->steps_per_unit);
     }
+    spreader_end_rank(spreading->spreader);
+}
+
+static Spread *spread_rows(const Analysis *analysis, const ItemMap *map, const guint32 *row_of_item,
+                           guint row_count)
+{
+    EventId event = event_of(analysis, map);
+    if (event == NO_ID || rank_group_count(analysis) < 2)
+        return NULL;
+
+    Spreading spreading = {spreader_new(row_count), row_of_item,
+                           profile_event(analysis->profile, event)->steps_per_unit};
+    rank_costs_visit(analysis, map, add_rank, &spreading);
+    return spreader_finish(spreading.spreader);
 }
 
 Spread *rank_costs_spread(const Analysis *analysis, const ItemMap *map)
 {
-    guint rank_count = rank_costs_count_ranks(analysis);
-    if (rank_count < 2 || map->event == NO_ID)
-        return NULL;
+    return spread_rows(analysis, map, NULL, map->item_count);
+}
 
-    g_autofree guint *rank_counts = g_new0(guint, map->item_count + 1);
-    Spreading spreading = {g_new0(Spread, map->item_count + 1), rank_counts};
-    rank_costs_visit(analysis, map, add_rank, &spreading);
+static guint32 node_of_stack(const Analysis *analysis, StackId stack, gconstpointer unused)
+{
+    return call_tree_node_of_stack(analysis->top_down, stack);
+}
 
-    double steps = profile_event(analysis->profile, map->event)->steps_per_unit;
-    for (guint item = 0; item < map->item_count; item++) {
-        Spread *spread = &spreading.spreads[item];
-        spread->mean /= steps * rank_count;
-        spread->least = rank_counts[item] == rank_count ? spread->least / steps : 0;
-        spread->most /= steps;
-    }
-    return spreading.spreads;
+Spread *rank_costs_spread_totals(const Analysis *analysis, const guint32 *row_of_node,
+                                 guint row_count)
+{
+    g_autofree NodeId *parents = call_tree_list_parents(analysis->top_down);
+    ItemMap map = {call_tree_node_count(analysis->top_down), node_of_stack,
+                   .parent_of_item = parents};
+    return spread_rows(analysis, &map, row_of_node, row_count);
 }

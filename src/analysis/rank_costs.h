@@ -1,42 +1,41 @@
-/* Sums one rank's costs at a time, in memory that does not grow with the number of ranks. */
+/* Sums the samples of one rank at a time, by the item that each stack belongs to. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/spread.h"
+
+/* Is asked only about shown stacks that have a cost. May give NO_ID. */
+typedef guint32 (*ItemOfStack)(const Analysis *analysis, StackId stack, gconstpointer data);
 
 /* What is summed, and into what. */
 typedef struct {
-    const Costs *costs;
-    EventId event;
     guint item_count;
-    const guint32 *item_of_stack; /* By shown stack; NO_ID for none. */
-    const guint32
-        *parent_of_item; /* Unless NULL, each item includes its children, which come later. */
+    ItemOfStack item_of;
+    gconstpointer data;
+
+    /* Unless NULL, each item includes its children, which come later. */
+    const guint32 *parent_of_item;
+
+    /* Unless NULL, these traced calls are summed in place of the analysis's event. */
+    const Costs *traced_costs;
 } ItemMap;
 
-/* `items` are those with any cost, and `weights` is by item. `processes` are the rank's, as
- * positions in the analysis. */
+/* `items` are those with any cost, and `weights` is by item. */
 typedef struct {
-    int rank;
-    guint first_process;
-    guint process_count;
-    const GArray *items;
+    RankGroup group;
+    const guint32 *items;
+    guint count;
     const guint64 *weights;
 } RankCosts;
 
 typedef void (*RankVisitor)(const RankCosts *rank, gpointer data);
 
-/* In rising order. A rank's children count with it, and the launcher not at all. */
 void rank_costs_visit(const Analysis *analysis, const ItemMap *map, RankVisitor visit,
                       gpointer data);
 
-guint rank_costs_count_ranks(const Analysis *analysis);
-
-/* Over the ranks, in the event's unit. */
-typedef struct {
-    double mean;
-    double least;
-    double most;
-} Spread;
-
-/* By item. NULL with fewer than two ranks. */
+/* These give spreads in the event's unit, or NULL with fewer than two ranks. */
 Spread *rank_costs_spread(const Analysis *analysis, const ItemMap *map);
+
+/* By row, where a row is the sum of the totals of some nodes of the top-down tree. `row_of_node`
+ * has NO_ID for the other nodes; if it is NULL, each node is a row. */
+Spread *rank_costs_spread_totals(const Analysis *analysis, const guint32 *row_of_node,
+                                 guint row_count);

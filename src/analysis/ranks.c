@@ -89,6 +89,11 @@ static void add_rows(Ranks *ranks, const Analysis *analysis, Activity activity,
     }
 }
 
+static guint32 look_up_row(const Analysis *analysis, StackId stack, gconstpointer row_of_stack)
+{
+    return ((const guint32 *)row_of_stack)[stack];
+}
+
 typedef struct {
     Ranks *ranks;
     const Analysis *analysis;
@@ -98,7 +103,7 @@ static void add_rank(const RankCosts *costs, gpointer data)
 {
     const Analysis *analysis = ((Filling *)data)->analysis;
     Ranks *ranks = ((Filling *)data)->ranks;
-    Rank rank = {costs->rank, analysis_process_index(analysis, costs->first_process)};
+    Rank rank = {costs->group.rank, analysis_process_index(analysis, costs->group.first)};
     double *amounts = ranks->amounts + (gsize)ranks->ranks->len * ranks->rows->len;
 
     for (guint row = 0; row < ranks->rows->len; row++) {
@@ -108,8 +113,8 @@ static void add_rank(const RankCosts *costs, gpointer data)
 
     double cpu_seconds = 0;
     double elapsed = 0;
-    for (guint i = 0; i < costs->process_count; i++) {
-        const Process *process = analysis_process(analysis, costs->first_process + i);
+    for (guint i = costs->group.first; i < costs->group.end; i++) {
+        const Process *process = analysis_process(analysis, i);
         cpu_seconds += process_cpu_seconds(process);
         elapsed = fmax(elapsed, process->duration);
     }
@@ -134,7 +139,7 @@ static void find_spread(const Ranks *ranks, guint index)
 
 Ranks *ranks_new(const Analysis *analysis)
 {
-    guint rank_count = rank_costs_count_ranks(analysis);
+    guint rank_count = rank_group_count(analysis);
     if (rank_count < 2 || analysis->costs->total.weight == 0)
         return NULL;
 
@@ -148,7 +153,7 @@ Ranks *ranks_new(const Analysis *analysis)
         add_rows(ranks, analysis, activity, charged, row_of_stack);
 
     ranks->amounts = g_new(double, (gsize)rank_count * ranks->rows->len);
-    ItemMap map = {analysis->costs, analysis->event, ranks->rows->len, row_of_stack};
+    ItemMap map = {ranks->rows->len, look_up_row, row_of_stack};
     rank_costs_visit(analysis, &map, add_rank, &(Filling){ranks, analysis});
     for (guint row = 0; row < ranks->rows->len; row++)
         find_spread(ranks, row);

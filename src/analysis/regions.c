@@ -16,6 +16,7 @@ static void clear_region(gpointer data)
     g_free(region->name);
     g_array_unref(region->members);
     g_array_unref(region->threads);
+    g_array_unref(region->process_seconds);
 }
 
 static void clear_part(gpointer part)
@@ -135,6 +136,7 @@ static Region *region_at(GArray *regions, GHashTable *positions, const Code *cod
 
     region.members = g_array_new(FALSE, FALSE, sizeof(RegionMember));
     region.threads = g_array_new(FALSE, TRUE, sizeof(RegionThread));
+    region.process_seconds = g_array_new(FALSE, TRUE, sizeof(double));
     g_hash_table_insert(positions, region.name, GUINT_TO_POINTER(regions->len));
     g_array_append_val(regions, region);
     return &g_array_index(regions, Region, regions->len - 1);
@@ -149,6 +151,8 @@ static void add_part(Region *region, const Part *part, guint process)
     region->seconds += part->sum.seconds;
     region->outermost_seconds += part->sum.outermost_seconds;
     region->imbalance_seconds += imbalance_of(part);
+    g_array_set_size(region->process_seconds, process + 1);
+    g_array_index(region->process_seconds, double, process) += part->sum.seconds;
     g_array_set_size(region->threads, MAX(region->threads->len, part->members->len));
 
     for (guint number = 0; number < part->members->len; number++) {

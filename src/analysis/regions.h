@@ -31,7 +31,8 @@ typedef struct {
     double outermost_seconds;
     double imbalance_seconds;
     GArray *members;
-    GArray *threads; /* By number. */
+    GArray *threads;         /* By number. */
+    GArray *process_seconds; /* By process index. */
 } Region;
 
 /* Regions, the longest first. */
@@ -47,6 +48,13 @@ static inline const Region *analysis_region(const Analysis *analysis, guint inde
 static inline const RegionThread *region_thread(const Region *region, guint number)
 {
     return &g_array_index(region->threads, RegionThread, number);
+}
+
+/* Its elapsed time in the process of that index. */
+static inline double region_seconds_in(const Region *region, guint process)
+{
+    const GArray *seconds = region->process_seconds;
+    return process < seconds->len ? g_array_index(seconds, double, process) : 0;
 }
 
 /* The table and the chart know a region, or with a number one of its threads, by one id. */

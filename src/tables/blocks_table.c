@@ -1,6 +1,7 @@
 #include "tables/blocks_table.h"
 
 #include "tables/cells.h"
+#include "tables/spread_columns.h"
 
 #include <glib/gi18n.h>
 
@@ -53,6 +54,7 @@ static const Column columns[] = {
     {"block", N_("Block"), CELL_TEXT, COLUMN_NAMES_ROW, name},
     {"count", N_("Passes"), CELL_COUNT, 0, count},
     {"seconds", N_("Elapsed"), CELL_SECONDS, 0, seconds},
+    SPREAD_COLUMNS(CELL_SECONDS),
     {"average", N_("Per pass"), CELL_SECONDS, 0, average},
     {"longest", N_("Longest"), CELL_SECONDS, 0, longest},
     {"cpu_seconds", N_("CPU time"), CELL_SECONDS, 0, cpu_seconds},
@@ -61,8 +63,26 @@ static const Column columns[] = {
     {0},
 };
 
+static void add_process(Spreader *spreader, const Analysis *analysis, guint position,
+                        gconstpointer rows)
+{
+    const Process *process = analysis_process(analysis, position);
+
+    for (guint i = 0; i < process->blocks->len; i++) {
+        const BlockTally *tally = &g_array_index(process->blocks, BlockTally, i);
+        if (filter_keeps_tally(analysis->filter, process, tally->time))
+            spreader_add(spreader, id_map_get(rows, GPOINTER_TO_SIZE(tally->name)), tally->seconds);
+    }
+}
+
 Table *blocks_table_new(const Analysis *analysis)
 {
     static const TableKind kind = {.columns = columns};
-    return table_new(&kind, analysis, NULL, table_items_up_to(analysis->blocks->len));
+    const GArray *blocks = analysis->blocks;
+
+    g_autoptr(IdMap) rows = id_map_new();
+    for (guint i = 0; i < blocks->len; i++)
+        id_map_set(rows, GPOINTER_TO_SIZE(g_array_index(blocks, BlockTally, i).name), i);
+    return table_new_over_ranks(&kind, analysis, NULL, table_items_up_to(blocks->len),
+                                spread_processes(analysis, blocks->len, add_process, rows));
 }

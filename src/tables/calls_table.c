@@ -2,6 +2,7 @@
 
 #include "analysis/call_graph.h"
 #include "tables/call_cells.h"
+#include "tables/spread_columns.h"
 
 #include <glib/gi18n.h>
 
@@ -41,6 +42,7 @@ static const Column columns[] = {
     {"callee", N_("Callee"), CELL_TEXT, COLUMN_NAMES_ROW, cell_of_function_name},
     {"total", N_("Total"), CELL_AMOUNT, 0, total},
     {"total_share", N_("Total %"), CELL_SHARE, COLUMN_HAS_BAR, total_share},
+    SPREAD_COLUMNS(CELL_AMOUNT),
     {"calls", N_("Calls"), CELL_COUNT, COLUMN_HIDES_IF_EMPTY, calls},
     {0},
 };
@@ -51,5 +53,7 @@ Table *calls_table_new(const Analysis *analysis, double threshold)
         .columns = columns, .function = callee_of, .free_source = (GDestroyNotify)call_graph_free};
 
     CallGraph *graph = call_graph_new(analysis, threshold, NO_ID);
-    return table_new(&kind, analysis, graph, table_items_up_to(graph->edges->len));
+    return table_new_over_ranks(
+        &kind, analysis, graph, table_items_up_to(graph->edges->len),
+        rank_costs_spread_totals(analysis, graph->edge_of_node, graph->edges->len));
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/job.h"
 #include "tables/cells.h"
+#include "tables/spread_columns.h"
 
 #include <glib/gi18n.h>
 
@@ -55,6 +56,7 @@ static const Column columns[] = {
     {"processes", N_("Processes"), CELL_COUNT, 0, process_count},
     {"elapsed", N_("Summed life"), CELL_SECONDS, 0, elapsed},
     {"user", N_("User"), CELL_SECONDS, 0, user_time},
+    SPREAD_COLUMNS(CELL_SECONDS),
     {"system", N_("System"), CELL_SECONDS, 0, system_time},
     {"peak_rss", N_("Largest peak"), CELL_BYTES, 0, peak},
     {"bytes_read", N_("Read"), CELL_BYTES, 0, bytes_read},
@@ -62,8 +64,24 @@ static const Column columns[] = {
     {0},
 };
 
+static void add_process(Spreader *spreader, const Analysis *analysis, guint position,
+                        gconstpointer rows)
+{
+    const Process *process = analysis_process(analysis, position);
+    gpointer row = g_hash_table_lookup((GHashTable *)rows, process_name(process));
+    spreader_add(spreader, GPOINTER_TO_UINT(row),
+                 job_count_of(analysis, process, METRIC_USER_TIME));
+}
+
 Table *commands_table_new(const Analysis *analysis)
 {
     static const TableKind kind = {.columns = columns};
-    return table_new(&kind, analysis, NULL, table_items_up_to(analysis->job->commands->len));
+    const GArray *commands = analysis->job->commands;
+
+    g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < commands->len; i++)
+        g_hash_table_insert(rows, (gpointer)g_array_index(commands, CommandAccount, i).name,
+                            GUINT_TO_POINTER(i));
+    return table_new_over_ranks(&kind, analysis, NULL, table_items_up_to(commands->len),
+                                spread_processes(analysis, commands->len, add_process, rows));
 }

@@ -2,6 +2,7 @@
 
 #include "symbols/disassembly.h"
 #include "tables/cells.h"
+#include "tables/spread_columns.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -17,10 +18,15 @@ static const Instruction *instruction_of(const Table *table, ItemId item)
 }
 
 /* NO_ID if it was never sampled. */
+static LocationId location_in(const Code *code, const Routine *routine, ItemId item)
+{
+    return code_find_location(code, routine->module,
+                              g_array_index(routine->instructions, Instruction, item).address);
+}
+
 static LocationId location_of(const Table *table, ItemId item)
 {
-    ModuleId module = ((const Routine *)table->source)->module;
-    return code_find_location(table->analysis->code, module, instruction_of(table, item)->address);
+    return location_in(table->analysis->code, table->source, item);
 }
 
 static Cost cost_of(const Table *table, ItemId item)
@@ -58,6 +64,7 @@ static Cell source(const Table *table, ItemId item)
 static const Column columns[] = {
     {"hits", N_("Hits"), CELL_COUNT, 0, hits},
     {"share", N_("Share"), CELL_SHARE, 0, share},
+    SPREAD_COLUMNS(CELL_AMOUNT),
     {"address", N_("Address"), CELL_ADDRESS, 0, address},
     {"instruction", N_("Instruction"), CELL_CODE, COLUMN_NAMES_ROW, text},
     {"line", N_("Line"), CELL_SOURCE, COLUMN_HIDES_IF_EMPTY, source},
@@ -95,6 +102,19 @@ LocationId disassembly_find_location(const Analysis *analysis, const Site *site)
     return best != NO_ID && code_location(analysis->code, best)->address != 0 ? best : NO_ID;
 }
 
+static guint32 row_of_stack(const Analysis *analysis, StackId stack, gconstpointer rows)
+{
+    return id_map_get(rows, code_stack(analysis->code, stack)->location);
+}
+
+static Spread *spread_instructions(const Analysis *analysis, const Routine *routine)
+{
+    g_autoptr(IdMap) rows = id_map_new();
+    for (ItemId item = 0; item < routine->instructions->len; item++)
+        id_map_set(rows, location_in(analysis->code, routine, item), item);
+    return spread_sparse_rows(analysis, &(ItemMap){routine->instructions->len, row_of_stack, rows});
+}
+
 Table *disassembly_table_new(const Analysis *analysis, LocationId location, GError **error)
 {
     static const TableKind kind = {.columns = columns, .free_source = free_routine};
@@ -104,8 +124,9 @@ Table *disassembly_table_new(const Analysis *analysis, LocationId location, GErr
 
     if (routine.instructions == NULL)
         return NULL;
-    return table_new(&kind, analysis, g_memdup2(&routine, sizeof routine),
-                     table_items_up_to(routine.instructions->len));
+    return table_new_over_ranks(&kind, analysis, g_memdup2(&routine, sizeof routine),
+                                table_items_up_to(routine.instructions->len),
+                                spread_instructions(analysis, &routine));
 }
 
 /* The location of a call is somewhere inside its instruction. */

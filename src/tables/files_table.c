@@ -2,6 +2,7 @@
 
 #include "analysis/files.h"
 #include "tables/cells.h"
+#include "tables/spread_columns.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -68,14 +69,45 @@ static const Column columns[] = {
     {"bytes_written", N_("Written"), CELL_BYTES, 0, bytes_written},
     {"calls", N_("Calls"), CELL_COUNT, 0, calls},
     {"seconds", N_("Time"), CELL_SECONDS, 0, seconds},
+    SPREAD_COLUMNS(CELL_SECONDS),
     {"rate", N_("Rate"), CELL_BYTES_PER_SECOND, 0, rate},
     {0},
 };
+
+static void add_process(Spreader *spreader, const Analysis *analysis, guint position,
+                        gconstpointer rows)
+{
+    GHashTable *uses = analysis_process(analysis, position)->files;
+    GHashTableIter iterator;
+    gpointer use = NULL;
+    if (uses == NULL)
+        return;
+
+    g_hash_table_iter_init(&iterator, uses);
+    while (g_hash_table_iter_next(&iterator, NULL, &use))
+        spreader_add(spreader, id_map_get(rows, GPOINTER_TO_SIZE(((FileUse *)use)->path)),
+                     file_use_seconds(use));
+}
+
+/* With one more, for the remainder. */
+static Spread *spread_seconds(const Analysis *analysis)
+{
+    const Files *files = analysis->files;
+    g_autoptr(IdMap) rows = id_map_new();
+    for (guint i = 0; i < files->uses->len; i++)
+        id_map_set(rows, GPOINTER_TO_SIZE(files_use(files, i)->path), i);
+
+    Spread *spreads = spread_processes(analysis, files->uses->len + 1, add_process, rows);
+    if (spreads != NULL)
+        spreads[files->uses->len] = SPREAD_NONE;
+    return spreads;
+}
 
 Table *files_table_new(const Analysis *analysis)
 {
     static const TableKind kind = {.columns = columns};
     const Files *files = analysis->files;
     guint count = files->uses->len + (file_use_bytes(&files->remainder) > 0 ? 1 : 0);
-    return table_new(&kind, analysis, NULL, table_items_up_to(count));
+    return table_new_over_ranks(&kind, analysis, NULL, table_items_up_to(count),
+                                spread_seconds(analysis));
 }

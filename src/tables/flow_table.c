@@ -71,23 +71,21 @@ static const Column columns[] = {
     {"calls", N_("Calls"), CELL_COUNT, 0, calls},
     {"average", N_("Per call"), CELL_SECONDS, 0, average},
     {"self_share", N_("Elapsed %"), CELL_SHARE, COLUMN_HAS_BAR, self_share},
+    SPREAD_COLUMNS(CELL_SECONDS),
     {"running_share", N_("Running %"), CELL_SHARE, 0, running_share},
     {"total", N_("With callees"), CELL_SECONDS, 0, total},
     {"inline_factor", N_("In-line factor"), CELL_FACTOR, 0, inline_factor},
     {"note", N_("Time is"), CELL_WORD, COLUMN_HIDES_IF_EMPTY, note},
-    SPREAD_COLUMNS(CELL_SECONDS),
     {0},
 };
 
 Table *flow_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {
-        .columns = columns, .function = function_of, .free_source = spread_source_free};
+    static const TableKind kind = {.columns = columns, .function = function_of};
     const Flow *flow = analysis->flow;
 
-    ItemMap map = {flow->costs, profile_traced_event(analysis->profile),
-                   analysis->code->functions->len};
-    Spread *spreads = spread_over_ranks(analysis, map, spread_function_of_stack, flow->tree);
-    return table_new(&kind, analysis, spread_source_new(spreads),
-                     g_array_copy(flow->flat->functions));
+    ItemMap map = {analysis->code->functions->len, spread_function_of_stack, flow->tree,
+                   .traced_costs = flow->costs};
+    return table_new_over_ranks(&kind, analysis, NULL, g_array_copy(flow->flat->functions),
+                                rank_costs_spread(analysis, &map));
 }

@@ -3,6 +3,7 @@
 #include "tables/cells.h"
 #include "tables/lines_table.h"
 #include "tables/routines_table.h"
+#include "tables/spread_columns.h"
 
 #include <glib/gi18n.h>
 
@@ -41,6 +42,7 @@ static const Column file_columns[] = {
     {"file", N_("File"), CELL_TEXT, COLUMN_NAMES_ROW, file},
     {"self", N_("Self"), CELL_AMOUNT, 0, self},
     {"self_share", N_("Self %"), CELL_SHARE, COLUMN_HAS_BAR, self_share},
+    SPREAD_COLUMNS(CELL_AMOUNT),
     {"total_share", N_("Total %"), CELL_SHARE, 0, total_share},
     {"routine", N_("Hottest routine"), CELL_TEXT, 0, cell_of_function_name},
     {"module", N_("Module"), CELL_TEXT, 0, cell_of_module_name},
@@ -51,6 +53,7 @@ static const Column module_columns[] = {
     {"module", N_("Module"), CELL_TEXT, COLUMN_NAMES_ROW, cell_of_module_name},
     {"self", N_("Self"), CELL_AMOUNT, 0, self},
     {"self_share", N_("Self %"), CELL_SHARE, COLUMN_HAS_BAR, self_share},
+    SPREAD_COLUMNS(CELL_AMOUNT),
     {"total_share", N_("Total %"), CELL_SHARE, 0, total_share},
     {"routine", N_("Hottest routine"), CELL_TEXT, 0, cell_of_function_name},
     {0},
@@ -69,6 +72,7 @@ Table *groups_table_new(const Analysis *analysis, GroupKind grouping)
         return lines_table_new(analysis);
 
     GArray *groups = groups_new(analysis, grouping);
-    return table_new(grouping == GROUP_FILE ? &by_file : &by_module, analysis, groups,
-                     table_items_up_to(groups->len));
+    return table_new_over_ranks(grouping == GROUP_FILE ? &by_file : &by_module, analysis, groups,
+                                table_items_up_to(groups->len),
+                                groups_spread(analysis, grouping, groups));
 }

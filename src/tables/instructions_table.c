@@ -63,8 +63,7 @@ static guint32 location_of_stack(const Analysis *analysis, StackId stack, gconst
 
 Table *instructions_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {
-        .columns = columns, .function = function_of, .free_source = spread_source_free};
+    static const TableKind kind = {.columns = columns, .function = function_of};
 
     GArray *items = g_array_new(FALSE, FALSE, sizeof(ItemId));
     for (LocationId id = 0; id < analysis->code->locations->len; id++) {
@@ -74,7 +73,6 @@ Table *instructions_table_new(const Analysis *analysis)
     }
     g_array_sort_with_data(items, compare_costs, (gpointer)analysis);
 
-    ItemMap map = {analysis->costs, analysis->event, analysis->code->locations->len};
-    Spread *spreads = spread_over_ranks(analysis, map, location_of_stack, NULL);
-    return table_new(&kind, analysis, spread_source_new(spreads), items);
+    ItemMap map = {analysis->code->locations->len, location_of_stack};
+    return table_new_over_ranks(&kind, analysis, NULL, items, rank_costs_spread(analysis, &map));
 }

@@ -66,14 +66,13 @@ static Spread *spread_lines(const Analysis *analysis)
     for (guint i = 0; i < lines->len && analysis->ranks != NULL; i++)
         g_hash_table_insert(items, &g_array_index(lines, LineCost, i).site, GUINT_TO_POINTER(i));
 
-    return spread_over_ranks(analysis, (ItemMap){analysis->costs, analysis->event, lines->len},
-                             line_of_stack, items);
+    return rank_costs_spread(analysis, &(ItemMap){lines->len, line_of_stack, items});
 }
 
 Table *lines_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {
-        .columns = columns, .function = function_of, .free_source = spread_source_free};
-    return table_new(&kind, analysis, spread_source_new(spread_lines(analysis)),
-                     table_items_up_to(analysis->flat->lines->len));
+    static const TableKind kind = {.columns = columns, .function = function_of};
+    return table_new_over_ranks(&kind, analysis, NULL,
+                                table_items_up_to(analysis->flat->lines->len),
+                                spread_lines(analysis));
 }

@@ -3,6 +3,7 @@
 #include "analysis/line_profile.h"
 #include "model/order.h"
 #include "tables/cells.h"
+#include "tables/spread_columns.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -63,10 +64,11 @@ static double heat(const Table *table, ItemId item)
 
 static const Column columns[] = {
     {"self_share", N_("Self %"), CELL_SHARE, 0, self_share},
+    SPREAD_COLUMNS(CELL_AMOUNT),
     {"total_share", N_("Total %"), CELL_SHARE, 0, total_share},
     {"line", N_("Line"), CELL_IDENTIFIER, 0, line},
     {"code", N_("Code"), CELL_CODE, COLUMN_NAMES_ROW, code},
-    {"callees", N_("Calls"), CELL_TEXT, COLUMN_HIDES_IF_EMPTY, callees},
+    {"callees", N_("Callees"), CELL_TEXT, COLUMN_HIDES_IF_EMPTY, callees},
     {0},
 };
 
@@ -155,6 +157,31 @@ static Row make_row(const Analysis *analysis, const GArray *lines, const SourceF
     return row;
 }
 
+typedef struct {
+    const Site *site;
+    IdMap *rows; /* By line. */
+} RowFinder;
+
+static guint32 row_of_stack(const Analysis *analysis, StackId stack, gconstpointer data)
+{
+    const RowFinder *finder = data;
+    const Site *site = code_site(analysis->code, code_stack(analysis->code, stack)->location, 0);
+    gboolean is_listed =
+        site->function == finder->site->function && site->file == finder->site->file;
+    return is_listed ? id_map_get(finder->rows, site->line) : NO_ID;
+}
+
+static Spread *spread_selves(const Analysis *analysis, const Site *site, const GArray *rows)
+{
+    g_autoptr(IdMap) by_line = id_map_new();
+    for (guint i = 0; i < rows->len; i++) {
+        if (g_array_index(rows, Row, i).self.weight > 0)
+            id_map_set(by_line, g_array_index(rows, Row, i).line, i);
+    }
+    return spread_sparse_rows(analysis,
+                              &(ItemMap){rows->len, row_of_stack, &(RowFinder){site, by_line}});
+}
+
 Table *listing_table_new(const Analysis *analysis, const Site *site, const SourceFile *source,
                          guint most_rows)
 {
@@ -174,5 +201,6 @@ Table *listing_table_new(const Analysis *analysis, const Site *site, const Sourc
             g_array_append_vals(rows, &(Row){.code = g_strdup("…")}, 1);
         g_array_append_val(rows, row);
     }
-    return table_new(&kind, analysis, rows, table_items_up_to(rows->len));
+    return table_new_over_ranks(&kind, analysis, rows, table_items_up_to(rows->len),
+                                spread_selves(analysis, site, rows));
 }

@@ -1,6 +1,7 @@
 #include "tables/neighbours_table.h"
 
 #include "tables/cells.h"
+#include "tables/spread_columns.h"
 
 #include <glib/gi18n.h>
 
@@ -28,13 +29,15 @@ static const Column caller_columns[] = {
     {"caller", N_("Called by"), CELL_TEXT, COLUMN_NAMES_ROW, cell_of_function_name},
     {"total", N_("Total"), CELL_AMOUNT, 0, total},
     {"total_share", N_("Total %"), CELL_SHARE, COLUMN_HAS_BAR, total_share},
+    SPREAD_COLUMNS(CELL_AMOUNT),
     {0},
 };
 
 static const Column callee_columns[] = {
-    {"callee", N_("Calls"), CELL_TEXT, COLUMN_NAMES_ROW, cell_of_function_name},
+    {"callee", N_("Callees"), CELL_TEXT, COLUMN_NAMES_ROW, cell_of_function_name},
     {"total", N_("Total"), CELL_AMOUNT, 0, total},
     {"total_share", N_("Total %"), CELL_SHARE, COLUMN_HAS_BAR, total_share},
+    SPREAD_COLUMNS(CELL_AMOUNT),
     {0},
 };
 
@@ -48,5 +51,7 @@ Table *neighbours_table_new(const Analysis *analysis, FunctionId function, Neigh
     };
 
     GArray *neighbours = neighbours_of(analysis, function, kind);
-    return table_new(&kinds[kind], analysis, neighbours, table_items_up_to(neighbours->len));
+    return table_new_over_ranks(&kinds[kind], analysis, neighbours,
+                                table_items_up_to(neighbours->len),
+                                neighbours_spread(analysis, function, kind, neighbours));
 }

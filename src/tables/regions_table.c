@@ -1,6 +1,7 @@
 #include "tables/regions_table.h"
 
 #include "tables/cells.h"
+#include "tables/spread_columns.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -88,12 +89,37 @@ static const Column columns[] = {
     {"region", N_("Region and its threads"), CELL_TEXT, COLUMN_NAMES_ROW, name},
     {"entries", N_("Entries"), CELL_COUNT, 0, entries},
     {"elapsed", N_("Elapsed"), CELL_SECONDS, 0, elapsed},
+    SPREAD_COLUMNS(CELL_SECONDS),
     {"work", N_("Work"), CELL_SECONDS, 0, work},
     {"wait", N_("Wait"), CELL_SECONDS, 0, waiting},
     {"work_share", N_("Working %"), CELL_SHARE, COLUMN_HAS_BAR, work_share},
     {"imbalance", N_("Lost to imbalance"), CELL_SECONDS, 0, imbalance},
     {0},
 };
+
+static void add_process(Spreader *spreader, const Analysis *analysis, guint position,
+                        gconstpointer unused)
+{
+    for (guint i = 0; i < analysis->regions->len; i++)
+        spreader_add(spreader, i,
+                     region_seconds_in(analysis_region(analysis, i),
+                                       analysis_process_index(analysis, position)));
+}
+
+/* By item; a thread's row has none. */
+static Spread *spread_elapsed(const Analysis *analysis)
+{
+    guint count = analysis->regions->len;
+    g_autofree Spread *by_region = spread_processes(analysis, count, add_process, NULL);
+    if (by_region == NULL)
+        return NULL;
+
+    Spread *spreads = g_new(Spread, region_item(count, NO_ID));
+    for (ItemId item = 0; item < region_item(count, NO_ID); item++)
+        spreads[item] =
+            region_item_thread(item) == NO_ID ? by_region[region_item_index(item)] : SPREAD_NONE;
+    return spreads;
+}
 
 Table *regions_table_new(const Analysis *analysis)
 {
@@ -113,5 +139,5 @@ Table *regions_table_new(const Analysis *analysis)
                 g_ptr_array_add(thread_names, g_strdup_printf(_("thread %u"), number));
         }
     }
-    return table_new(&kind, analysis, thread_names, items);
+    return table_new_over_ranks(&kind, analysis, thread_names, items, spread_elapsed(analysis));
 }

@@ -19,7 +19,6 @@ typedef struct {
 } OtherEvent;
 
 typedef struct {
-    SpreadSource spreads;
     guint other_count;
     OtherEvent others[MOST_OTHER_EVENTS];
 } Source;
@@ -32,7 +31,7 @@ static void source_free(gpointer data)
         g_free(source->others[i].ratio_key);
         g_free(source->others[i].ratio_title);
     }
-    spread_source_free(source);
+    g_free(source);
 }
 
 static const FunctionCost *cost_of(const Table *table, ItemId item)
@@ -85,13 +84,13 @@ static const Column columns[] = {
     {"routine", N_("Routine"), CELL_TEXT, COLUMN_NAMES_ROW, cell_of_function_name},
     {"self", N_("Self"), CELL_AMOUNT, 0, self},
     {"self_share", N_("Self %"), CELL_SHARE, COLUMN_HAS_BAR, self_share},
+    SPREAD_COLUMNS(CELL_AMOUNT),
     {"running_share", N_("Running %"), CELL_SHARE, 0, running_share},
     {"total", N_("Total"), CELL_AMOUNT, 0, total},
     {"total_share", N_("Total %"), CELL_SHARE, 0, total_share},
     {"module", N_("Module"), CELL_TEXT, 0, cell_of_module_name},
     {"hits", N_("Hits"), CELL_COUNT, COLUMN_HIDES_IF_EMPTY, hits},
     {"calls", N_("Calls"), CELL_COUNT, COLUMN_HIDES_IF_EMPTY, calls},
-    SPREAD_COLUMNS(CELL_AMOUNT),
     {0},
 };
 
@@ -179,10 +178,6 @@ Table *routines_table_new(const Analysis *analysis)
     const Profile *profile = analysis->profile;
 
     Source *source = g_new0(Source, 1);
-    ItemMap map = {analysis->costs, analysis->event, analysis->code->functions->len};
-    source->spreads.by_item =
-        spread_over_ranks(analysis, map, spread_function_of_stack, analysis->top_down);
-
     for (EventId id = 0; id < profile->events->len && source->other_count < MOST_OTHER_EVENTS;
          id++) {
         if (id != analysis->event && !profile_event(profile, id)->is_traced &&
@@ -190,7 +185,9 @@ Table *routines_table_new(const Analysis *analysis)
             add_other_event(source, analysis, id);
     }
 
-    Table *table = table_new(&kind, analysis, source, list_functions(analysis, source));
+    ItemMap map = {analysis->code->functions->len, spread_function_of_stack, analysis->top_down};
+    Table *table = table_new_over_ranks(&kind, analysis, source, list_functions(analysis, source),
+                                        rank_costs_spread(analysis, &map));
     for (guint i = 0; i < source->other_count; i++) {
         g_ptr_array_add(table->columns, &source->others[i].amount);
         g_ptr_array_add(table->columns, &source->others[i].ratio);

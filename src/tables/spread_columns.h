@@ -1,29 +1,21 @@
-/* The columns that a table gains with several ranks: the mean, the least and the most of its sum.
- * Such a table's source begins with a SpreadSource. */
+/* The columns that a table gains with several ranks: the mean, the least and the most of the sum
+ * that stands before them. */
 #pragma once
 
 #include "analysis/rank_costs.h"
 #include "tables/table.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-typedef struct {
-    Spread *by_item; /* NULL with fewer than two ranks. */
-} SpreadSource;
-
-/* Is asked only about stacks that have a cost. May give NO_ID. */
-typedef guint32 (*ItemOfStack)(const Analysis *analysis, StackId stack, gconstpointer data);
-
-/* Fills in the map's items by `item_of`. */
-Spread *spread_over_ranks(const Analysis *analysis, ItemMap map, ItemOfStack item_of,
-                          gconstpointer data);
+/* For a row that is no sum over ranks. */
+#define SPREAD_NONE ((Spread){NAN, NAN, NAN})
 
 /* The ItemOfStack of a table of routines, given their top-down tree. */
 guint32 spread_function_of_stack(const Analysis *analysis, StackId stack, gconstpointer tree);
 
-/* For a table that has no other source. Takes over the spreads. */
-SpreadSource *spread_source_new(Spread *by_item);
-void spread_source_free(gpointer source);
+/* For code, where most rows have no cost: these stay empty. */
+Spread *spread_sparse_rows(const Analysis *analysis, const ItemMap *map);
 
 Cell spread_mean(const Table *table, ItemId item);
 Cell spread_least(const Table *table, ItemId item);

@@ -19,10 +19,17 @@ static gboolean is_all_empty(const Table *table, const Column *column)
 
 Table *table_new(const TableKind *kind, const Analysis *analysis, gpointer source, GArray *items)
 {
+    return table_new_over_ranks(kind, analysis, source, items, NULL);
+}
+
+Table *table_new_over_ranks(const TableKind *kind, const Analysis *analysis, gpointer source,
+                            GArray *items, Spread *spreads)
+{
     Table *table = g_new0(Table, 1);
     table->kind = kind;
     table->analysis = analysis;
     table->source = source;
+    table->spreads = spreads;
     table->all_items = items;
     table->items = g_array_copy(items);
 
@@ -38,6 +45,7 @@ void table_free(Table *table)
 {
     if (table->kind->free_source != NULL)
         table->kind->free_source(table->source);
+    g_free(table->spreads);
     g_ptr_array_unref(table->columns);
     g_array_unref(table->all_items);
     g_array_unref(table->items);

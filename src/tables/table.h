@@ -1,7 +1,7 @@
 /* A table over an analysis. One list of columns serves the window, text, CSV and PDF. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/spread.h"
 
 typedef struct Table Table;
 
@@ -75,6 +75,7 @@ struct Table {
     const TableKind *kind;
     const Analysis *analysis;
     gpointer source;
+    Spread *spreads;    /* By item. NULL unless it is a table of sums over several ranks. */
     GPtrArray *columns; /* Those that are shown. */
     GArray *all_items;
     GArray *items; /* The rows, after searching and sorting. */
@@ -92,6 +93,10 @@ typedef struct {
 
 /* Takes over `source` and `items`, an array of ItemId, and borrows the analysis. */
 Table *table_new(const TableKind *kind, const Analysis *analysis, gpointer source, GArray *items);
+
+/* Takes over `spreads` too, which may be NULL. */
+Table *table_new_over_ranks(const TableKind *kind, const Analysis *analysis, gpointer source,
+                            GArray *items, Spread *spreads);
 void table_free(Table *table);
 
 /* An array of the ids below `count`. */

@@ -9,11 +9,11 @@
 #define HOT_CHILD_SHARE 0.25
 
 typedef struct {
-    SpreadSource spreads; /* Of a top-down tree. */
     CallTree *tree;
     CallTree *own_tree; /* A bottom-up one is the table's to free. */
     GHashTable *open_nodes;
     NodeId hottest;
+    guint spread_count; /* The nodes that the table's spreads cover. */
 } Outline;
 
 static void outline_free(gpointer data)
@@ -21,7 +21,7 @@ static void outline_free(gpointer data)
     Outline *outline = data;
     g_clear_pointer(&outline->own_tree, call_tree_free);
     g_hash_table_unref(outline->open_nodes);
-    spread_source_free(outline);
+    g_free(outline);
 }
 
 static const CallNode *node_of(const Table *table, ItemId item)
@@ -64,9 +64,45 @@ static void list_rows(Outline *outline, guint64 open_weight, GArray *rows)
     }
 }
 
+static guint32 deepest_node_of_stack(const Analysis *analysis, StackId stack, gconstpointer tree)
+{
+    return call_tree_deepest_node(tree, call_tree_node_of_stack(analysis->top_down, stack));
+}
+
+/* Of the nodes that are made so far. */
+static Spread *spread_totals(const Analysis *analysis, const Outline *outline)
+{
+    guint count = call_tree_node_count(outline->tree);
+    if (outline->own_tree == NULL)
+        return rank_costs_spread_totals(analysis, NULL, count);
+
+    g_autofree NodeId *parents = call_tree_list_parents(outline->tree);
+    return rank_costs_spread(analysis,
+                             &(ItemMap){count, deepest_node_of_stack, outline->tree, parents});
+}
+
+static gboolean lacks_spreads(const Table *table)
+{
+    const Outline *outline = table->source;
+
+    for (guint i = 0; table->spreads != NULL && i < table->all_items->len; i++) {
+        if (g_array_index(table->all_items, ItemId, i) >= outline->spread_count)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void update_rows(Table *table)
 {
-    list_rows(table->source, G_MAXUINT64, table->all_items);
+    Outline *outline = table->source;
+    list_rows(outline, G_MAXUINT64, table->all_items);
+
+    /* A bottom-up tree grows as it is opened. */
+    if (lacks_spreads(table)) {
+        g_free(table->spreads);
+        table->spreads = spread_totals(table->analysis, outline);
+        outline->spread_count = call_tree_node_count(outline->tree);
+    }
     table_refresh(table);
 }
 
@@ -163,31 +199,15 @@ static Cell calls_by_this_way(const Table *table, ItemId item)
     return cell_calls(table, node_of(table, item)->total);
 }
 
-static guint32 node_of_stack(const Analysis *analysis, StackId stack, gconstpointer unused)
-{
-    return call_tree_node_of_stack(analysis->top_down, stack);
-}
-
-static Spread *spread_totals(const Analysis *analysis)
-{
-    guint count = call_tree_node_count(analysis->top_down);
-    g_autofree guint32 *parents = g_new(guint32, count);
-    for (NodeId id = 0; id < count; id++)
-        parents[id] = call_tree_node(analysis->top_down, id)->parent;
-
-    ItemMap map = {analysis->costs, analysis->event, count, .parent_of_item = parents};
-    return spread_over_ranks(analysis, map, node_of_stack, NULL);
-}
-
 static const Column top_down_columns[] = {
     {"routine", N_("Routine and what it calls"), CELL_TEXT, COLUMN_NAMES_ROW,
      cell_of_function_name},
     {"total", N_("Total"), CELL_AMOUNT, 0, total},
     {"total_share", N_("Total %"), CELL_SHARE, COLUMN_HAS_BAR, total_share},
+    SPREAD_COLUMNS(CELL_AMOUNT),
     {"self", N_("Self"), CELL_AMOUNT, 0, self},
     {"module", N_("Module"), CELL_TEXT, 0, cell_of_module_name},
     {"calls", N_("Calls"), CELL_COUNT, COLUMN_HIDES_IF_EMPTY, calls},
-    SPREAD_COLUMNS(CELL_AMOUNT),
     {0},
 };
 
@@ -195,6 +215,7 @@ static const Column bottom_up_columns[] = {
     {"routine", N_("Routine and its callers"), CELL_TEXT, COLUMN_NAMES_ROW, cell_of_function_name},
     {"self", N_("Self"), CELL_AMOUNT, 0, total},
     {"self_share", N_("Self %"), CELL_SHARE, COLUMN_HAS_BAR, total_share},
+    SPREAD_COLUMNS(CELL_AMOUNT),
     {"module", N_("Module"), CELL_TEXT, 0, cell_of_module_name},
     {"calls", N_("Calls"), CELL_COUNT, COLUMN_HIDES_IF_EMPTY, calls_by_this_way},
     {0},
@@ -216,8 +237,6 @@ Table *tree_table_new(const Analysis *analysis, TreeDirection direction, double 
     Outline *outline = g_new0(Outline, 1);
     if (direction == TREE_BOTTOM_UP)
         outline->own_tree = call_tree_new_bottom_up(analysis->code, analysis->top_down);
-    else
-        outline->spreads.by_item = spread_totals(analysis);
     outline->tree = direction == TREE_BOTTOM_UP ? outline->own_tree : analysis->top_down;
     outline->open_nodes = g_hash_table_new(NULL, NULL);
     outline->hottest = open_hot_path(outline);
@@ -228,7 +247,9 @@ Table *tree_table_new(const Analysis *analysis, TreeDirection direction, double 
 
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(ItemId));
     list_rows(outline, (guint64)(open_share * (double)analysis->costs->total.weight), rows);
-    return table_new(&kinds[direction], analysis, outline, rows);
+    outline->spread_count = call_tree_node_count(outline->tree);
+    return table_new_over_ranks(&kinds[direction], analysis, outline, rows,
+                                spread_totals(analysis, outline));
 }
 
 ItemId tree_table_hottest(const Table *table)

@@ -85,7 +85,7 @@ static Cell receiving_place(const Table *table, ItemId item)
 }
 
 static const Column columns[] = {
-    {"sent", N_("Sent"), CELL_MOMENT, 0, sent},
+    {"sent", N_("Sent at"), CELL_MOMENT, 0, sent},
     {"from", N_("From"), CELL_IDENTIFIER, 0, sender},
     {"to", N_("To"), CELL_IDENTIFIER, 0, receiver},
     {"tag", N_("Tag"), CELL_IDENTIFIER, 0, tag},
