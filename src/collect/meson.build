@@ -11,17 +11,28 @@ in_process = {
 has_object_lookup = cc.has_function('_dl_find_object')
 object_lookup_by_list = files('runtime/object_lookup_list.c')
 
+elf_reader_sources = files('runtime/elf_file.c', 'runtime/kernel.c')
+unwinder_sources = files(
+  'runtime/unwind/cfi.c',
+  'runtime/unwind/cursor.c',
+  'runtime/unwind/eh_frame.c',
+  'runtime/unwind/expression.c',
+  'runtime/unwind/frame_state.c',
+  'runtime/unwind/stubs_@0@.c'.format(host_machine.cpu_family()),
+  'runtime/unwind/unwinder.c',
+)
+
 collector_runtime = static_library(
   'collector-runtime',
   capture_sources,
+  elf_reader_sources,
+  unwinder_sources,
   has_object_lookup ? 'runtime/object_lookup_loader.c' : object_lookup_by_list,
   'runtime/capture_file.c',
   'runtime/capture_naming.c',
   'runtime/earlier_run.c',
-  'runtime/elf_file.c',
   'runtime/frame_table.c',
   'runtime/identity.c',
-  'runtime/kernel.c',
   'runtime/loaded_object.c',
   'runtime/measuring.c',
   'runtime/module_file.c',
@@ -37,14 +48,7 @@ collector_runtime = static_library(
   'runtime/slot_pool.c',
   'runtime/stack_link.c',
   'runtime/unprofiled.c',
-  'runtime/unwind/cfi.c',
-  'runtime/unwind/cursor.c',
-  'runtime/unwind/eh_frame.c',
-  'runtime/unwind/expression.c',
-  'runtime/unwind/frame_state.c',
   'runtime/unwind/static_index.c',
-  'runtime/unwind/stubs_@0@.c'.format(host_machine.cpu_family()),
-  'runtime/unwind/unwinder.c',
   'runtime/warning.c',
   kwargs: in_process,
 )
@@ -202,13 +206,34 @@ collector_libraries = [
   ),
 ]
 
+# PAPI's own build has libpfm inside libpapi.a. Debian's leaves it to the link line, where VProf's
+# users have never had to name it, and so libvmon.a brings a copy.
+static_papi_args = []
+pfm_archive = ''
+if papi.found()
+  static_link = ['-static', '-L' + papi_folder, '-lpapi']
+  starts_papi = 'int PAPI_library_init(int); int main(void) { return PAPI_library_init(0); }'
+  pfm = run_command(cc.cmd_array(), '-B' + papi_folder, '-print-file-name=libpfm.a', check: true)
+
+  if cc.links(starts_papi, args: static_link + ['-ldl', '-lrt', '-pthread'], name: 'static PAPI')
+    static_papi_args = ['-DPAPI_LINKS_STATICALLY']
+  elif cc.links(
+    starts_papi,
+    args: static_link + [pfm.stdout().strip(), '-ldl', '-lrt', '-pthread'],
+    name: 'static PAPI with libpfm',
+  )
+    static_papi_args = ['-DPAPI_LINKS_STATICALLY', '-DPAPI_NEEDS_OUR_PFM']
+    pfm_archive = pfm.stdout().strip()
+  endif
+endif
+
 static_start = static_library(
   'static-start',
   'libvmon_static.c',
   'runtime/next_functions_static.c',
   papi_in_static_code,
   dependencies: papi_header,
-  kwargs: in_process,
+  kwargs: in_process + {'c_args': in_process['c_args'] + static_papi_args},
 )
 
 collector_libraries += custom_target(
@@ -219,6 +244,7 @@ collector_libraries += custom_target(
     '@OUTPUT@',
     find_program('objcopy'),
     find_program('ar'),
+    pfm_archive,
     '@INPUT@',
     '--',
     cc.cmd_array(),

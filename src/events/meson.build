@@ -1,5 +1,6 @@
 # The collector compiles these again with its own flags.
-events_sources = files('event_list.c', 'function_name.c', 'kernel_events.c')
+events_parser_sources = files('event_list.c', 'function_name.c', 'kernel_events.c')
+events_sources = events_parser_sources
 papi_in_shared_code = []
 papi_in_static_code = []
 

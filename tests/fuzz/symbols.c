@@ -1,5 +1,7 @@
-/* Fuzzes the naming of addresses, with the bytes as the program. */
+/* Fuzzes the naming of addresses, and the collector's own reader of ELF, with the bytes as the
+ * program. */
 
+#include "collect/runtime/elf_file.h"
 #include "fuzz/target.h"
 #include "model/names.h"
 #include "symbols/symbolise.h"
@@ -28,6 +30,21 @@ static void name_addresses(const ObjectFile *file)
         g_assert_cmpuint(code_location(names->code, id)->site_count, >, 0);
 }
 
+static void read_as_collector(const char *path)
+{
+    ElfFile file;
+    if (!elf_file_open(&file, path))
+        return;
+
+    const ElfW(Shdr) *table = elf_file_section_named(&file, ".symtab");
+    const ElfW(Sym) *symbols = table != NULL ? elf_file_contents(&file, table) : NULL;
+    for (size_t i = 0; symbols != NULL && i < table->sh_size / sizeof *symbols; i++) {
+        const char *name = elf_file_text(&file, table->sh_link, symbols[i].st_name);
+        g_assert_true(name == NULL || name + strlen(name) < file.bytes + file.size);
+    }
+    elf_file_close(&file);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     int descriptor = memfd_create("program", MFD_CLOEXEC);
@@ -37,6 +54,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     g_autoptr(ObjectFile) file = object_file_open(path, NULL);
     if (file != NULL)
         name_addresses(file);
+    read_as_collector(path);
     close(descriptor);
     return FUZZ_KEEP;
 }

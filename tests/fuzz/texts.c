@@ -1,5 +1,6 @@
 /* Fuzzes the small parsers: of symbols, of source files, and of what /proc says. */
 
+#include "capture/proc_row.h"
 #include "capture/proc_text.h"
 #include "fuzz/target.h"
 #include "model/profile.h"
@@ -16,6 +17,16 @@ static void read_as_source(const uint8_t *bytes, size_t size)
         g_assert_true(g_utf8_validate(source_file_line(file, line), -1, NULL));
 }
 
+static void read_as_proc_file(const char *text)
+{
+    ProcmonRow row = {0};
+    IoCounts counts = {0};
+    proc_stat_number(text, PROC_STAT_WAIT_STATUS);
+    proc_row_read_status(&row, text);
+    proc_row_read_waits(&row, &(DiskWaitEstimate){0}, text, text, 1);
+    io_counts_add(&counts, text);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     g_autofree char *text = g_strndup(size > 0 ? (const char *)bytes : "", size);
@@ -24,6 +35,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (!g_str_has_prefix(text, "_Z"))
         g_free(demangle(text, size % 2));
     read_as_source(bytes, size);
-    proc_stat_number(text, PROC_STAT_START_TICKS);
+    read_as_proc_file(text);
     return FUZZ_KEEP;
 }

@@ -148,7 +148,8 @@ static Step step(Unwinder *unwinder, FrameState *state, uintptr_t address, CodeA
     return step_by_row(row, &description, state);
 }
 
-static size_t walk(Unwinder *unwinder, FrameState state, CodeAddress *frames, size_t capacity)
+size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *frames,
+                          size_t capacity)
 {
     uintptr_t address = state.registers[ARCH_PROGRAM_COUNTER];
     bool has_called = false;
@@ -182,7 +183,7 @@ size_t unwinder_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddress 
 {
     FrameState state;
     frame_state_init(&state, context);
-    return walk(unwinder, state, frames, capacity);
+    return unwinder_walk_from(unwinder, state, frames, capacity);
 }
 
 size_t unwinder_walk_from_here(Unwinder *unwinder, CodeAddress *frames, size_t capacity)
@@ -190,7 +191,7 @@ size_t unwinder_walk_from_here(Unwinder *unwinder, CodeAddress *frames, size_t c
     FrameState state = {0};
     arch_take_registers(state.registers);
     state.readable_page = state.registers[ARCH_STACK_POINTER] / ARCH_SMALLEST_PAGE_SIZE;
-    size_t count = walk(unwinder, state, frames, capacity);
+    size_t count = unwinder_walk_from(unwinder, state, frames, capacity);
 
     /* The walk starts in this frame, which a tail call would have given up. */
     __asm__ volatile("" ::: "memory");

@@ -4,6 +4,7 @@
 
 #include "collect/runtime/code_address.h"
 #include "collect/runtime/unwind/cfi.h"
+#include "collect/runtime/unwind/frame_state.h"
 
 enum {
     UNWINDER_CACHE_BITS = 9,
@@ -33,6 +34,8 @@ typedef struct {
  * A stack whose outermost frame was not reached ends with the truncation marker. */
 size_t unwinder_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddress *frames,
                      size_t capacity);
+size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *frames,
+                          size_t capacity);
 
 /* Likewise for the calling thread. The innermost frames are the collector's own. */
 size_t unwinder_walk_from_here(Unwinder *unwinder, CodeAddress *frames, size_t capacity);

@@ -1,0 +1,85 @@
+/* Fuzzes the collector's unwinder. The bytes are a loaded object that begins with .eh_frame_hdr,
+ * and this file stands in for the loader and the kernel. */
+
+#include "collect/runtime/modules.h"
+#include "collect/runtime/safe_memory.h"
+#include "collect/runtime/unwind/static_index.h"
+#include "collect/runtime/unwind/unwinder.h"
+#include "fuzz/target.h"
+
+#include <glib.h>
+
+enum {
+    INDEX_HEADER_SIZE = 12,
+    INDEX_ENTRY_SIZE = 8,
+    MOST_FUNCTIONS = 32,
+    MOST_FRAMES = 8,
+    STACK_WORDS = ARCH_SMALLEST_PAGE_SIZE / sizeof(uintptr_t),
+};
+
+atomic_uint modules_current_generation;
+
+static LoadedObject object;
+static _Alignas(ARCH_SMALLEST_PAGE_SIZE) uintptr_t stack[STACK_WORDS];
+
+bool loaded_object_at(uintptr_t address, LoadedObject *found)
+{
+    *found = object;
+    return true;
+}
+
+CodeAddress modules_locate(const LoadedObject *in, uintptr_t address)
+{
+    return code_address_make(CAPTURE_MODULE_NONE, address);
+}
+
+uintptr_t static_index_search(uintptr_t address)
+{
+    return 0;
+}
+
+bool safe_memory_is_readable(uintptr_t address)
+{
+    return address - (uintptr_t)stack < sizeof stack;
+}
+
+static uintptr_t function_in_index(size_t number)
+{
+    int32_t offset = 0;
+    memcpy(&offset, (const char *)object.start + INDEX_HEADER_SIZE + number * INDEX_ENTRY_SIZE,
+           sizeof offset);
+    return object.start + (uintptr_t)offset;
+}
+
+static void walk_from(uintptr_t address)
+{
+    static Unwinder unwinder;
+    CodeAddress frames[MOST_FRAMES];
+    FrameState state = {.readable_page = UINTPTR_MAX};
+
+    for (size_t i = 0; i < ARCH_REGISTER_COUNT; i++)
+        state.registers[i] = (uintptr_t)&stack[STACK_WORDS / 2];
+    state.registers[ARCH_PROGRAM_COUNTER] = address;
+
+    size_t depth = unwinder_walk_from(&unwinder, state, frames, MOST_FRAMES);
+    g_assert_cmpuint(depth, >, 0);
+    g_assert_cmpuint(depth, <=, MOST_FRAMES);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    static const uintptr_t offsets[] = {0, 5, 12, 40, 300};
+    if (size < INDEX_HEADER_SIZE + INDEX_ENTRY_SIZE)
+        return FUZZ_DISCARD;
+
+    uintptr_t start = (uintptr_t)bytes;
+    size_t count = MIN((size - INDEX_HEADER_SIZE) / INDEX_ENTRY_SIZE, MOST_FUNCTIONS);
+    object = (LoadedObject){.start = start, .end = start + size, .eh_frame_index = start};
+    modules_current_generation++;
+
+    for (size_t i = 0; i < STACK_WORDS; i++)
+        stack[i] = function_in_index(i % count) + offsets[1];
+    for (size_t i = 0; i < count * G_N_ELEMENTS(offsets); i++)
+        walk_from(function_in_index(i % count) + offsets[i / count]);
+    return FUZZ_KEEP;
+}
