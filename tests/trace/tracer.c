@@ -242,6 +242,17 @@ static void test_another_mpi_gets_a_message_and_runs(void)
     assert_contains(without->errors, "built without MPI");
 }
 
+static void test_handles_that_are_shared_or_reused(void)
+{
+    g_autoptr(Report) shared = trace_scenario("shared-handle");
+    assert_pairs(shared, "0>1 4 4, 1>2 4 4, 2>3 4 4, 3>0 4 4");
+
+    shell_ok("%s -np 4 vmon --messages -o failed exchanges-%s failure", launcher, family);
+    g_autoptr(Report) failed = report_of("failed");
+    assert_contains(report_warning(failed, "unmatched-sends"), "4 messages");
+    g_assert_null(report_find(failed, "warnings", "kind", "unmatched-receives"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -267,5 +278,6 @@ int main(int argc, char **argv)
         test_add("/tracer/hpcc", test_hpcc);
         test_add("/tracer/other-mpi", test_another_mpi_gets_a_message_and_runs);
     }
+    test_add("/tracer/handles", test_handles_that_are_shared_or_reused);
     return g_test_run();
 }

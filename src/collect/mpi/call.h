@@ -35,6 +35,7 @@ typedef struct {
 
     /* MPI overwrites the requests that it completes, and so these are copied beforehand. */
     int watched_count;
+    const MPI_Request *requests;
     MPI_Request *watched;
     Pending *snapshots; /* Only where threads share MPI. */
     MPI_Status *statuses;

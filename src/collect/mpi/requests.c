@@ -106,6 +106,7 @@ MPI_Status *requests_watch(Call *call, int count, const MPI_Request *requests, M
         return statuses;
 
     call->watched_count = count;
+    call->requests = requests;
     for (int i = 0; i < count; i++)
         call->watched[i] = requests[i];
     for (int i = 0; call->snapshots != NULL && i < count; i++)
@@ -139,6 +140,11 @@ static void record_end(Call *call, const Pending *pending, const MPI_Status *sta
     }
 }
 
+static Pending watched_pending(const Call *call, int index)
+{
+    return call->snapshots != NULL ? call->snapshots[index] : find(call->watched[index]);
+}
+
 void requests_complete(Call *call, int count, const int *indexes)
 {
     /* MPI_UNDEFINED, for a count or an index, is negative. */
@@ -147,11 +153,18 @@ void requests_complete(Call *call, int count, const int *indexes)
         if (index < 0 || index >= call->watched_count)
             continue;
 
-        Pending pending =
-            call->snapshots != NULL ? call->snapshots[index] : find(call->watched[index]);
+        Pending pending = watched_pending(call, index);
         if (pending.is_active) {
             record_end(call, &pending, &call->statuses[i]);
             retire(call->watched[index], pending.serial);
         }
+    }
+}
+
+void requests_drop_freed(const Call *call)
+{
+    for (int i = 0; i < call->watched_count; i++) {
+        if (call->requests[i] == MPI_REQUEST_NULL)
+            retire(call->watched[i], watched_pending(call, i).serial);
     }
 }

@@ -18,3 +18,6 @@ MPI_Status *requests_watch(Call *call, int count, const MPI_Request *requests,
 
 /* After it. `indexes` is NULL if the first `count` were completed. */
 void requests_complete(Call *call, int count, const int *indexes);
+
+/* After one that has failed. It frees requests all the same, and their handles come round again. */
+void requests_drop_freed(const Call *call);

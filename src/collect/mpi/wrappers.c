@@ -101,6 +101,8 @@ static void begin_job(Call *call)
         int result = ((__typeof__(PMPI_##Name) *)entry->next)parameters;                           \
         if (result == MPI_SUCCESS && call.stream != NULL) {                                        \
             after;                                                                                 \
+        } else {                                                                                   \
+            requests_drop_freed(&call);                                                            \
         }                                                                                          \
         end_call(&call);                                                                           \
         return result;                                                                             \

@@ -3,6 +3,7 @@
 
 #include "programs/work.h"
 
+#include <limits.h>
 #include <mpi.h>
 #include <pthread.h>
 #include <signal.h>
@@ -169,6 +170,67 @@ static void every_call(void)
     wait(NULL);
 }
 
+static int describe_chore(void *state, MPI_Status *status)
+{
+    status->MPI_SOURCE = previous;
+    MPI_Status_set_cancelled(status, 0);
+    return MPI_Status_set_elements(status, MPI_BYTE, 0);
+}
+
+static int free_chore(void *state)
+{
+    return MPI_SUCCESS;
+}
+
+static int cancel_chore(void *state, int is_complete)
+{
+    return MPI_SUCCESS;
+}
+
+/* A wait that fails frees its request, whose handle then goes to one that is no receive. */
+static void fail_to_receive(void)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    MPI_Irecv(incoming, 1, MPI_BYTE, previous, 0, WORLD, &request);
+    MPI_Barrier(WORLD);
+    MPI_Send(outgoing, 2, MPI_BYTE, next, 0, WORLD);
+    REQUIRE(MPI_Wait(&request, MPI_STATUS_IGNORE) != MPI_SUCCESS);
+
+    MPI_Grequest_start(describe_chore, free_chore, cancel_chore, NULL, &request);
+    MPI_Grequest_complete(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+/* 4 messages of 1 byte. Sends that complete at once may all get the same handle, and MPI need not
+ * fill in all of a send's status. */
+static void share_a_handle(void)
+{
+    enum {
+        COUNT = 4
+    };
+    MPI_Request requests[COUNT + 2];
+    MPI_Irecv(incoming, 1, MPI_INT, previous, 1, WORLD, &requests[0]);
+    MPI_Cancel(&requests[0]);
+    MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+
+    MPI_Isend(outgoing, 1, MPI_BYTE, MPI_PROC_NULL, 0, WORLD, &requests[COUNT]);
+    MPI_Irecv(incoming, 1, MPI_BYTE, MPI_PROC_NULL, 0, WORLD, &requests[COUNT + 1]);
+    for (int i = 0; i < COUNT; i++)
+        MPI_Isend(outgoing, 1, MPI_BYTE, next, 0, WORLD, &requests[i]);
+    for (int i = 0; i < COUNT; i++)
+        MPI_Recv(incoming, 1, MPI_BYTE, previous, 0, WORLD, MPI_STATUS_IGNORE);
+
+    memset(statuses, UCHAR_MAX, sizeof statuses);
+    MPI_Waitall(COUNT + 2, requests, statuses);
+
+    int index = 0;
+    MPI_Waitany(COUNT, requests, &index, statuses);
+    REQUIRE(index == MPI_UNDEFINED);
+    MPI_Testsome(COUNT, requests, &index, (int[COUNT]){0}, statuses);
+    REQUIRE(index == MPI_UNDEFINED);
+}
+
 static void swap(MPI_Comm comm, int peer, int size)
 {
     MPI_Sendrecv(outgoing, size, MPI_BYTE, peer, 0, incoming, ROOM, MPI_BYTE, MPI_ANY_SOURCE, 0,
@@ -301,6 +363,8 @@ int main(int argc, char **argv)
     static const Scenario scenarios[] = {
         {"ring", ring},
         {"every-call", every_call},
+        {"failure", fail_to_receive},
+        {"shared-handle", share_a_handle},
         {"communicators", communicators},
         {"collectives", collectives},
         {"late-sender", pass_token},
