@@ -111,12 +111,18 @@ static void write_definitions(OTF2_GlobalDefWriter *writer, const guint64 *event
 
     OTF2_GlobalDefWriter_WriteSystemTreeNode(writer, 0, empty, empty,
                                              OTF2_UNDEFINED_SYSTEM_TREE_NODE);
+
+    /* A process's number is not its rank, and a thread that only computes comes before the rank's.
+     */
     for (int rank = 0; rank < RANKS; rank++) {
-        OTF2_GlobalDefWriter_WriteLocationGroup(writer, rank, empty,
+        OTF2_LocationGroupRef process = RANKS + rank;
+        OTF2_GlobalDefWriter_WriteLocationGroup(writer, process, empty,
                                                 OTF2_LOCATION_GROUP_TYPE_PROCESS, 0,
                                                 OTF2_UNDEFINED_LOCATION_GROUP);
+        OTF2_GlobalDefWriter_WriteLocation(writer, RANKS + rank, empty,
+                                           OTF2_LOCATION_TYPE_CPU_THREAD, 0, process);
         OTF2_GlobalDefWriter_WriteLocation(writer, rank, empty, OTF2_LOCATION_TYPE_CPU_THREAD,
-                                           event_counts[rank], rank);
+                                           event_counts[rank], process);
     }
 
     const uint64_t members[][RANKS] = {[WORLD] = {0, 1, 2}, [REVERSED] = {2, 1, 0}};
@@ -146,6 +152,14 @@ static void write_archive(void)
         OTF2_Archive_CloseEvtWriter(archive, writer);
     }
     OTF2_Archive_CloseEvtFiles(archive);
+
+    OTF2_Archive_OpenDefFiles(archive);
+    OTF2_DefWriter *local = OTF2_Archive_GetDefWriter(archive, 1);
+    OTF2_DefWriter_WriteClockOffset(local, FIRST_TICK, 0, 0);
+    OTF2_DefWriter_WriteClockOffset(local, FIRST_TICK + 1, 0, 0);
+    OTF2_Archive_CloseDefWriter(archive, local);
+    OTF2_Archive_CloseDefFiles(archive);
+
     write_definitions(OTF2_Archive_GetGlobalDefWriter(archive), event_counts);
     g_assert_cmpint(OTF2_Archive_Close(archive), ==, OTF2_SUCCESS);
 }
@@ -180,11 +194,21 @@ static void test_damaged_archives(void)
     g_assert_cmpuint(count_lines(outcome->errors), ==, 1);
 }
 
+/* Without them, the rank's clock and ids would be wrong. */
+static void test_damaged_local_definitions(void)
+{
+    write_archive();
+    shell_ok("printf '\\377%%.0s' {1..12} | dd of=run/traces/1.def bs=1 seek=19 conv=notrunc");
+    g_autoptr(Report) report = report_of("run");
+    assert_contains(report_warning(report, "damaged"), "the events of rank 1 cannot all be read");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/otf2/score-p", test_score_p_archives);
     test_add("/otf2/requests", test_requests_communicators_and_collectives);
     test_add("/otf2/damage", test_damaged_archives);
+    test_add("/otf2/local-definitions", test_damaged_local_definitions);
     return g_test_run();
 }

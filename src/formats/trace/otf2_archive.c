@@ -21,13 +21,33 @@ static const char *describe(OTF2_ErrorCode code)
 }
 
 /* They map a location's own ids to the archive's, and correct its clock. */
-static void read_local_definitions(OTF2_Reader *reader, OTF2_LocationRef location)
+static OTF2_ErrorCode read_local_definitions(OTF2_Reader *reader, OTF2_LocationRef location)
 {
     OTF2_DefReader *source = OTF2_Reader_GetDefReader(reader, location);
+    if (source == NULL)
+        return OTF2_SUCCESS;
+
     uint64_t count = 0;
-    if (source != NULL) {
-        OTF2_Reader_ReadAllLocalDefinitions(reader, source, &count);
-        OTF2_Reader_CloseDefReader(reader, source);
+    OTF2_ErrorCode result = OTF2_Reader_ReadAllLocalDefinitions(reader, source, &count);
+    OTF2_Reader_CloseDefReader(reader, source);
+    return result;
+}
+
+/* An archive may define a process's threads in any order. The one with the rank has to be first. */
+static void put_ranks_before_their_threads(const Otf2Definitions *definitions)
+{
+    g_autoptr(IdMap) firsts = id_map_new();
+    Otf2Location *locations = (Otf2Location *)definitions->locations->data;
+
+    for (guint i = 0; i < definitions->locations->len; i++) {
+        Otf2Location location = locations[i];
+        guint32 first = id_map_get(firsts, location.process);
+        if (first == NO_ID) {
+            id_map_set(firsts, location.process, i);
+        } else if (id_map_get(definitions->ranks, location.id) != NO_ID) {
+            locations[i] = locations[first];
+            locations[first] = location;
+        }
     }
 }
 
@@ -69,11 +89,12 @@ static void read_locations(const Otf2Definitions *definitions, OTF2_Reader *read
             script_stop(script, 0, "%s", _(SCRIPT_TOO_MANY_TASKS));
             return;
         }
-        if (has_local_definitions)
-            read_local_definitions(reader, location->id);
 
         gboolean has_calls = FALSE;
-        OTF2_ErrorCode result = otf2_events_read(definitions, reader, location, task, &has_calls);
+        OTF2_ErrorCode result =
+            has_local_definitions ? read_local_definitions(reader, location->id) : OTF2_SUCCESS;
+        if (result == OTF2_SUCCESS)
+            result = otf2_events_read(definitions, reader, location, task, &has_calls);
         if (result != OTF2_SUCCESS)
             script_stop(script, 0, _("the events of rank %d cannot all be read: %s"), task->address,
                         describe(result));
@@ -99,6 +120,7 @@ void otf2_archive_read(Script *script)
     g_autoptr(Otf2Definitions) definitions = otf2_definitions_new(script);
     OTF2_Reader_SetSerialCollectiveCallbacks(reader);
     OTF2_ErrorCode result = otf2_definitions_read(definitions, reader);
+    put_ranks_before_their_threads(definitions);
     if (result == OTF2_SUCCESS)
         read_locations(definitions, reader);
     else
