@@ -1,6 +1,7 @@
 #include "events/event_list.h"
 
 #include "capture/format.h"
+#include "events/reason.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -30,7 +31,7 @@ static const char *parse_event(const char *text, size_t length, NamedEvent *even
 {
     *event = (NamedEvent){0};
     if (length >= sizeof event->name)
-        return "a name is too long";
+        return N_("a name is too long");
     memcpy(event->name, text, length);
 
     char *mark = strchr(event->name, '@');
@@ -39,7 +40,7 @@ static const char *parse_event(const char *text, size_t length, NamedEvent *even
         *mark = '\0';
         event->threshold = strtoull(mark + 1, &end, 10);
         if (*end != '\0' || event->threshold == 0 || event->threshold > INT32_MAX)
-            return "what follows @ must be a whole number from 1 to 2147483647";
+            return N_("what follows @ must be a whole number from 1 to 2147483647");
     }
     classify(event);
     return NULL;
@@ -69,7 +70,7 @@ const char *event_list_parse(EventList *list, const char *text)
         if (holds(list, event.name))
             continue;
         if (list->count == EVENT_LIST_CAPACITY)
-            return "there can be at most 8 events";
+            return N_("there can be at most 8 events");
         list->events[list->count++] = event;
     }
     return NULL;

@@ -1,5 +1,7 @@
 #include "events/kernel_events.h"
 
+#include "events/reason.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <linux/hw_breakpoint.h>
@@ -9,6 +11,8 @@
 #define SOFTWARE(name) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##name
 #define HARDWARE(name) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##name
 
+#define LEAST_RUNNING_SHARE 0.95
+
 enum {
     /* A page fault takes as long as thousands of the things that counters count. */
     FAULTS = 100,
@@ -17,22 +21,22 @@ enum {
 };
 
 const KernelEvent kernel_events[] = {
-    {"task-clock", "CPU time of a thread", SOFTWARE(TASK_CLOCK), NANOSECONDS, .is_time = true},
-    {"cpu-clock", "CPU time of a thread", SOFTWARE(CPU_CLOCK), NANOSECONDS, .is_time = true},
-    {"page-faults", "Page faults", SOFTWARE(PAGE_FAULTS), FAULTS, .is_fault = true},
-    {"minor-faults", "Page faults that need no disk", SOFTWARE(PAGE_FAULTS_MIN), FAULTS,
+    {"task-clock", N_("CPU time of a thread"), SOFTWARE(TASK_CLOCK), NANOSECONDS, .is_time = true},
+    {"cpu-clock", N_("CPU time of a thread"), SOFTWARE(CPU_CLOCK), NANOSECONDS, .is_time = true},
+    {"page-faults", N_("Page faults"), SOFTWARE(PAGE_FAULTS), FAULTS, .is_fault = true},
+    {"minor-faults", N_("Page faults that need no disk"), SOFTWARE(PAGE_FAULTS_MIN), FAULTS,
      .is_fault = true},
-    {"major-faults", "Page faults that wait for a disk", SOFTWARE(PAGE_FAULTS_MAJ), 2},
-    {"context-switches", "Times that a thread left its processor", SOFTWARE(CONTEXT_SWITCHES), 1,
+    {"major-faults", N_("Page faults that wait for a disk"), SOFTWARE(PAGE_FAULTS_MAJ), 2},
+    {"context-switches", N_("Times that a thread left its processor"), SOFTWARE(CONTEXT_SWITCHES),
+     1, .is_in_kernel = true},
+    {"cpu-migrations", N_("Moves to another processor"), SOFTWARE(CPU_MIGRATIONS), 1,
      .is_in_kernel = true},
-    {"cpu-migrations", "Moves to another processor", SOFTWARE(CPU_MIGRATIONS), 1,
-     .is_in_kernel = true},
-    {"cycles", "Processor cycles", HARDWARE(CPU_CYCLES), COUNTS},
-    {"instructions", "Instructions completed", HARDWARE(INSTRUCTIONS), COUNTS},
-    {"cache-references", "Accesses to the last cache", HARDWARE(CACHE_REFERENCES), COUNTS},
-    {"cache-misses", "Misses of the last cache", HARDWARE(CACHE_MISSES), COUNTS},
-    {"branches", "Branches completed", HARDWARE(BRANCH_INSTRUCTIONS), COUNTS},
-    {"branch-misses", "Branches mispredicted", HARDWARE(BRANCH_MISSES), COUNTS},
+    {"cycles", N_("Processor cycles"), HARDWARE(CPU_CYCLES), COUNTS},
+    {"instructions", N_("Instructions completed"), HARDWARE(INSTRUCTIONS), COUNTS},
+    {"cache-references", N_("Accesses to the last cache"), HARDWARE(CACHE_REFERENCES), COUNTS},
+    {"cache-misses", N_("Misses of the last cache"), HARDWARE(CACHE_MISSES), COUNTS},
+    {"branches", N_("Branches completed"), HARDWARE(BRANCH_INSTRUCTIONS), COUNTS},
+    {"branch-misses", N_("Branches mispredicted"), HARDWARE(BRANCH_MISSES), COUNTS},
     {0},
 };
 
@@ -75,10 +79,16 @@ int kernel_event_open(const KernelEvent *event, uint64_t period)
         .type = event->type,
         .config = event->config,
         .sample_period = period,
+        .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
         .exclude_kernel = !event->is_in_kernel,
         .exclude_hv = true,
     };
     return open_for_own_thread(&attributes);
+}
+
+bool kernel_event_was_multiplexed(const KernelEventReading *reading)
+{
+    return (double)reading->running_ns < LEAST_RUNNING_SHARE * (double)reading->enabled_ns;
 }
 
 struct perf_event_attr kernel_breakpoint_attributes(uintptr_t address, bool is_enabled)
@@ -107,25 +117,24 @@ const char *kernel_event_explain(int error_number)
     switch (error_number) {
     case EACCES:
     case EPERM:
-        return "the kernel denies it; see /proc/sys/kernel/perf_event_paranoid, and any "
-               "container's "
-               "rules";
+        return N_("the kernel denies it; see /proc/sys/kernel/perf_event_paranoid, and any "
+                  "container's rules");
     case ENOSYS:
-        return "this kernel or container has no perf events";
+        return N_("this kernel or container has no perf events");
     case ENOENT:
     case ENODEV:
-        return "this processor or virtual machine has no counter for it";
+        return N_("this processor or virtual machine has no counter for it");
     case ENOTSUP:
-        return "it can be counted here, but not sampled";
+        return N_("it can be counted here, but not sampled");
     case ENOSPC:
     case EBUSY:
-        return "the processor's registers for it are all in use";
+        return N_("the processor's registers for it are all in use");
     case EMFILE:
     case ENFILE:
-        return "too many files are open for all threads to have it; raise ulimit -n";
+        return N_("too many files are open for all threads to have it; raise ulimit -n");
     case ENOMEM:
-        return "the limit on locked memory was reached";
+        return N_("the limit on locked memory was reached");
     default:
-        return "the kernel refuses it";
+        return N_("the kernel refuses it");
     }
 }

@@ -28,6 +28,16 @@ const KernelEvent *kernel_event_named(const char *name);
 int kernel_event_open(const KernelEvent *event, uint64_t period);
 int kernel_breakpoint_open(uintptr_t address, bool is_enabled);
 
+/* What reading the descriptor of kernel_event_open() gives. */
+typedef struct {
+    uint64_t count;
+    uint64_t enabled_ns;
+    uint64_t running_ns;
+} KernelEventReading;
+
+/* With more events than counters, the kernel has them take turns. */
+bool kernel_event_was_multiplexed(const KernelEventReading *reading);
+
 /* What PERF_EVENT_IOC_MODIFY_ATTRIBUTES takes to move a breakpoint. */
 struct perf_event_attr kernel_breakpoint_attributes(uintptr_t address, bool is_enabled);
 

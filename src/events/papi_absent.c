@@ -2,7 +2,9 @@
 
 #include "events/papi_library.h"
 
-#define ABSENT "it is no kernel event, and this VProf was built without PAPI"
+#include "events/reason.h"
+
+#define ABSENT N_("it is no kernel event, and this VProf was built without PAPI")
 
 const char *papi_library_open(void)
 {

@@ -1,6 +1,7 @@
 #include "events/papi_library.h"
 
 #include "events/papi_functions.h"
+#include "events/reason.h"
 
 #include <string.h>
 #include <sys/syscall.h>
@@ -20,16 +21,23 @@ static unsigned long own_thread_id(void)
     return (unsigned long)syscall(SYS_gettid);
 }
 
+/* PAPI has no text for a code that it does not know, and NULL would mean success here. */
+static const char *describe(int error)
+{
+    const char *text = papi.strerror(error);
+    return text != NULL ? text : N_("PAPI refuses it");
+}
+
 static const char *open_once(void)
 {
     const char *absence = papi_functions_find(&papi);
     if (absence != NULL)
         return absence;
     if (papi.library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT)
-        return "PAPI does not start; it may be another version than VProf was built with";
+        return N_("PAPI does not start; it may be another version than VProf was built with");
 
     int error = papi.thread_init(own_thread_id);
-    return error == PAPI_OK ? NULL : papi.strerror(error);
+    return error == PAPI_OK ? NULL : describe(error);
 }
 
 const char *papi_library_open(void)
@@ -48,19 +56,21 @@ static const char *explain(int error)
     if (error == PAPI_OK)
         return NULL;
     if (error == PAPI_ECNFLCT || error == PAPI_ECOUNT || error == PAPI_EISRUN)
-        return "it does not fit on the counters beside the other events";
+        return N_("it does not fit on the counters beside the other events");
     if (error == PAPI_ENOEVNT)
-        return "this processor or virtual machine has no counter for it";
-    return papi.strerror(error);
+        return N_("this processor or virtual machine has no counter for it");
+    return describe(error);
 }
 
-/* Where PAPI has given up on the processor, that is the cause of every other error. */
-static const char *explain_absence(int error, const char *usual_reason)
+/* Where PAPI has given up on the processor, that is the cause of every other error, but for
+ * an event that names its component. */
+static const char *explain_absence(const char *event, const char *usual_reason)
 {
     const PAPI_component_info_t *processor = papi.get_component_info(PROCESSOR_COMPONENT);
-    if (processor != NULL && processor->disabled && processor->disabled_reason[0] != '\0')
+    if (strstr(event, ":::") == NULL && processor != NULL && processor->disabled &&
+        processor->disabled_reason[0] != '\0')
         return processor->disabled_reason;
-    return usual_reason != NULL ? usual_reason : explain(error);
+    return usual_reason;
 }
 
 static int create_set(int *set, int event, bool is_shared)
@@ -92,7 +102,7 @@ static bool is_in_kernel(const char *event)
 const char *papi_set_add(int *set, const char *event, bool is_shared)
 {
     if (is_in_kernel(event))
-        return "it happens within the kernel; count context-switches or cpu-migrations instead";
+        return N_("it happens within the kernel; count context-switches or cpu-migrations instead");
 
     /* PAPI looks names up in the thread's own state, which it does not make by itself. */
     int code = 0;
@@ -100,7 +110,7 @@ const char *papi_set_add(int *set, const char *event, bool is_shared)
     if (error == PAPI_OK)
         error = papi.event_name_to_code(event, &code);
     if (error != PAPI_OK)
-        return explain_absence(error, "neither the kernel nor PAPI has an event of that name");
+        return explain_absence(event, N_("neither the kernel nor PAPI has an event of that name"));
 
     bool is_first = *set == PAPI_NO_SET;
     if (is_first)
@@ -113,8 +123,8 @@ const char *papi_set_add(int *set, const char *event, bool is_shared)
     if (is_first)
         papi_set_destroy(set);
     if (!is_first && error == PAPI_EINVAL)
-        return "it belongs to another of PAPI's components than the event before it";
-    return explain_absence(error, NULL);
+        return N_("it belongs to another of PAPI's components than the event before it");
+    return explain_absence(event, explain(error));
 }
 
 const char *papi_set_watch(int set, const char *event, uint64_t threshold,
@@ -125,7 +135,7 @@ const char *papi_set_watch(int set, const char *event, uint64_t threshold,
 
     int error = papi.overflow(set, code, (int)threshold, 0, handler);
     if (error == PAPI_EINVAL)
-        return "it is derived from several counters, so it can be counted but not sampled";
+        return N_("it is derived from several counters, so it can be counted but not sampled");
     return explain(error);
 }
 

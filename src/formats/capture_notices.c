@@ -4,6 +4,41 @@
 
 #include <glib/gi18n.h>
 
+static char *describe_lack_of_room(const char *subject)
+{
+    static const struct {
+        const char *subject;
+        const char *text;
+    } texts[] = {
+        {"contexts", N_("some calls were nested too deeply, or in too many different ways, to be "
+                        "traced in place: they are counted under [truncated], and their time is "
+                        "their callers'")},
+        {"named blocks", N_("there were more named blocks than the collector has room for; the "
+                            "later ones are missing")},
+        {"open blocks", N_("there were more open blocks than the collector has room for; the later "
+                           "ones are missing")},
+        {"parallel regions", N_("there were more parallel regions than the collector has room for; "
+                                "the later ones are missing")},
+        {"task constructs", N_("there were more task constructs than the collector has room for; "
+                               "the later ones are missing")},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
+        if (strcmp(subject, texts[i].subject) == 0)
+            return g_strdup(_(texts[i].text));
+    }
+    return g_strdup_printf(_("there were more %s than the collector has room for; the later ones "
+                             "are missing"),
+                           subject);
+}
+
+/* See events/reason.h. The text is a file's, and the empty one would give the catalogue's header.
+ */
+static const char *translate_reason(const char *reason)
+{
+    return *reason != '\0' ? _(reason) : reason;
+}
+
 static char *describe(guint64 notice, const char *subject, const char *reason, const char **kind)
 {
     switch (notice) {
@@ -27,13 +62,19 @@ static char *describe(guint64 notice, const char *subject, const char *reason, c
                                subject);
     case CAPTURE_NOTICE_NO_ROOM:
         *kind = "too-many";
-        if (strcmp(subject, "contexts") == 0)
-            return g_strdup(_("some calls were nested too deeply, or in too many different ways, "
-                              "to be traced in place: they are counted under [truncated], and "
-                              "their time is their callers'"));
-        return g_strdup_printf(_("there were more %s than the collector has room for; the later "
-                                 "ones are missing"),
-                               subject);
+        return describe_lack_of_room(subject);
+    case CAPTURE_NOTICE_THROTTLED:
+        *kind = "undercounted-event";
+        return g_strdup_printf(
+            _("the kernel held back samples of %s because they came too fast, so "
+              "its totals are too low; sample less often"),
+            subject);
+    case CAPTURE_NOTICE_MULTIPLEXED:
+        *kind = "undercounted-event";
+        return g_strdup_printf(
+            _("%s had one of the processor's counters for only part of the time, "
+              "so its totals are too low; ask for fewer events at once"),
+            subject);
     default:
         return NULL;
     }
@@ -57,7 +98,7 @@ gboolean capture_read_notice(CaptureState *state, Fields *fields)
         return FALSE;
 
     const char *kind = NULL;
-    g_autofree char *text = describe(notice, subject, reason, &kind);
+    g_autofree char *text = describe(notice, subject, translate_reason(reason), &kind);
     if (text != NULL && !is_known(state->profile, text))
         profile_warn(state->profile, kind, "%s", text);
     return TRUE;

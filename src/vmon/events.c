@@ -41,7 +41,7 @@ static gboolean check_list(const char *text, gboolean is_sampled, GError **error
     EventList list;
     const char *fault = event_list_parse(&list, text != NULL ? text : "");
     if (fault != NULL)
-        return vprof_fail(error, VPROF_ERROR_USAGE, _("in the events '%s': %s"), text, fault);
+        return vprof_fail(error, VPROF_ERROR_USAGE, _("in the events '%s': %s"), text, _(fault));
 
     for (const NamedEvent *event = list.events; event < list.events + list.count; event++) {
         const char *failure = try_event(event, is_sampled ? event_threshold(event, 0) : 0);
@@ -52,7 +52,7 @@ static gboolean check_list(const char *text, gboolean is_sampled, GError **error
                                       "vmon --list-events shows are available")
                                   : _("%s cannot be counted: %s. task-clock and all that vmon "
                                       "--list-events shows are available"),
-                              event->name, failure);
+                              event->name, _(failure));
     }
     return TRUE;
 }
@@ -80,7 +80,7 @@ char *events_explain_rate(int rate)
     if (failure == NULL)
         return NULL;
     return g_strdup_printf(_("sampling at %d Hz, since a higher rate needs perf events (%s)"),
-                           highest_rate, failure);
+                           highest_rate, _(failure));
 }
 
 static void print_event(const char *name, const char *description, gboolean can_be_sampled)
@@ -107,13 +107,13 @@ static void list_kernel_events(void)
     for (const KernelEvent *event = kernel_events; event->name != NULL; event++) {
         const char *failure = try_kernel_event(event, 0);
         if (failure == NULL || event->is_time)
-            print_event(event->name, event->description,
+            print_event(event->name, _(event->description),
                         try_kernel_event(event, event->usual_threshold) == NULL);
         if (first_failure == NULL && !event->is_in_kernel)
             first_failure = failure;
     }
     if (first_failure != NULL)
-        printf(_("  Others are missing: %s.\n"), first_failure);
+        printf(_("  Others are missing: %s.\n"), _(first_failure));
 }
 
 static void list_papi_events(const char *title, gboolean is_native)
@@ -124,7 +124,7 @@ static void list_papi_events(const char *title, gboolean is_native)
 
     const char *failure = count == 0 ? papi_event_try("PAPI_TOT_CYC", 0) : NULL;
     if (failure != NULL)
-        printf(_("  None: %s.\n"), failure);
+        printf(_("  None: %s.\n"), _(failure));
 }
 
 void events_list(void)

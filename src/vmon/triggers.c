@@ -18,7 +18,7 @@ static gboolean check_breakpoints(const char *name, GError **error)
     return vprof_fail(error, VPROF_ERROR_INPUT,
                       _("a trigger needs the processor's breakpoints (%s). Record the whole run "
                         "instead, and look at it with: cprof --within %s"),
-                      kernel_event_explain(-descriptor), name);
+                      _(kernel_event_explain(-descriptor)), name);
 }
 
 static gboolean check_function(const char *program, const char *name, GError **error)

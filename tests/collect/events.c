@@ -76,19 +76,34 @@ static void test_papi_overflow(void)
     assert_steps("vmon.out");
 }
 
-static void test_papi_in_a_static_program(void)
+static void test_static_program_with_and_without_papi(void)
 {
+    if (!build_has("papi"))
+        return;
+
+    shell_ok("gcc -g -O2 -static " PROGRAMS "shares.c" AUTOMATIC);
+    g_autofree char *without = shell_output("VMON=PAPI_NO_SUCH ./a.out 0.01 2>&1");
+    assert_contains(without, "link it with: -lvmon -lpapi\n");
+
+    shell_ok("gcc -g -O2 -static " PROGRAMS "shares.c" AUTOMATIC " -lpapi");
+    g_autofree char *with = shell_output("VMON=sde:::NO::SUCH ./a.out 0.01 2>&1");
+    assert_contains(with, "neither the kernel nor PAPI has an event of that name");
+}
+
+/* It is libpfm that knows this event. */
+static void test_papi_event_in_a_static_program(void)
+{
+    static const char *const endings[] = {"-lpapi", "-lpapi -Wl,--gc-sections",
+                                          "-lpapi -fuse-ld=gold", "-u PAPI_overflow -lpapi -lpfm"};
     if (!machine_can_sample("perf::PAGE-FAULTS"))
         return;
 
-    shell_ok("gcc -g -O2 -static " PROGRAMS "growth.c" AUTOMATIC " -lpapi");
-    g_autoptr(Outcome) without = shell("VMON=perf::PAGE-FAULTS ./a.out");
-    assert_contains(without->errors, "-u PAPI_overflow");
-
-    shell_ok(BUILD_EVENTS " -static" AUTOMATIC " -u PAPI_overflow -lpapi -lpfm -lsde");
-    shell_ok("VMON=perf::PAGE-FAULTS VMON_FREQ=50 ./events faults");
-    g_autoptr(Report) report = report_of("vmon.out");
-    assert_near(report_self(report, "touch"), 60000, 600);
+    for (gsize i = 0; i < G_N_ELEMENTS(endings); i++) {
+        shell_ok(BUILD_EVENTS " -static" AUTOMATIC " %s -lsde", endings[i]);
+        shell_ok("VMON=perf::PAGE-FAULTS VMON_FREQ=50 ./events faults");
+        g_autoptr(Report) report = report_of("vmon.out");
+        assert_near(report_self(report, "touch"), 60000, 600);
+    }
 }
 
 static void test_events_side_by_side(void)
@@ -225,6 +240,48 @@ static void test_high_rate_without_perf_events(void)
     assert_near(report_sampled_seconds(report), 0.5, 0.05);
 }
 
+/* Each ends before the perf event's first overflow. */
+static void test_high_rate_sees_short_threads(void)
+{
+    g_autoptr(Report) report = report_of_recording("--rate 500 shapes short-threads");
+    g_assert_cmpfloat(report_total(report, "run_short_thread"), >, 0.1);
+}
+
+static void test_undercounted_events_are_told(void)
+{
+    if (!machine_can_sample("page-faults"))
+        return;
+
+    shell_ok("gcc -shared -fPIC -D_GNU_SOURCE " PROGRAMS "strained_perf.c -o strained.so -ldl");
+    shell_ok("LD_PRELOAD=$PWD/strained.so vmon -o run --event PROF,page-faults shares 0.1");
+    g_autofree char *sampled = shell_output("cprof run 2>&1");
+    assert_contains(sampled, "the kernel held back samples of page-faults");
+    assert_contains(sampled, "page-faults had one of the processor's counters for only part");
+
+    if (g_get_num_processors() < 2)
+        return;
+    shell_ok("LD_PRELOAD=$PWD/strained.so vmon -o counted --count page-faults shares 0.1");
+    g_autoptr(Report) counted = report_of("counted");
+    g_assert_nonnull(report_find(counted, "warnings", "kind", "undercounted-event"));
+}
+
+/* The programs find a catalogue by their place, as in a build folder. */
+static void test_reasons_are_translated(void)
+{
+    write_file("test.po", "msgid \"a name is too long\"\nmsgstr \"TRANSLATED\"\n");
+    shell_ok("mkdir -p src/bin po/de/LC_MESSAGES locales && cp $(which vmon cprof) src/bin &&"
+             " msgfmt test.po -o po/de/LC_MESSAGES/vprof.mo &&"
+             " localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8 &&"
+             " VMON_DIR=run VMON_COUNT=$(printf %%0300d 0)"
+             " LD_PRELOAD=" COLLECTOR_FOLDER "/libvmon.so shares 0.1");
+
+    g_autoptr(Outcome) outcome =
+        shell("export LANGUAGE= LOCPATH=$PWD/locales LC_ALL=de_DE.UTF-8;"
+              " src/bin/cprof run; src/bin/vmon --event $(printf %%0300d 0) true");
+    assert_contains(outcome->errors, "(TRANSLATED)");
+    assert_contains(outcome->errors, "': TRANSLATED");
+}
+
 static void test_thinning_keeps_the_weights_right(void)
 {
     shell_ok("vmon -o whole shares 2 && VMON_THINNING=60 vmon -o run shares 2");
@@ -241,7 +298,8 @@ int main(int argc, char **argv)
     test_add("/events/page-faults-through-papi", test_page_faults_through_papi);
     test_add("/events/hardware", test_hardware_counter);
     test_add("/events/papi-overflow", test_papi_overflow);
-    test_add("/events/papi-static", test_papi_in_a_static_program);
+    test_add("/events/papi-static-link", test_static_program_with_and_without_papi);
+    test_add("/events/papi-static", test_papi_event_in_a_static_program);
     test_add("/events/side-by-side", test_events_side_by_side);
     test_add("/events/fork", test_events_outlive_fork_and_closed_descriptors);
     test_add("/events/exact-counts", test_exact_counts);
@@ -253,5 +311,8 @@ int main(int argc, char **argv)
     test_add("/events/high-rates", test_high_rates);
     test_add("/events/high-rate-denied", test_high_rate_without_perf_events);
     test_add("/events/thinning", test_thinning_keeps_the_weights_right);
+    test_add("/events/high-rate-short-threads", test_high_rate_sees_short_threads);
+    test_add("/events/undercounted", test_undercounted_events_are_told);
+    test_add("/events/translated-reasons", test_reasons_are_translated);
     return g_test_run();
 }

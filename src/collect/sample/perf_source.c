@@ -58,7 +58,20 @@ uint32_t perf_source_take(PerfSource *source)
         const struct perf_event_header *record =
             (const void *)(records + next % mapping->data_size);
         count += record->type == PERF_RECORD_SAMPLE;
+        source->was_throttled |= record->type == PERF_RECORD_THROTTLE;
         next += record->size > 0 ? record->size : sizeof *record;
     }
     return count;
+}
+
+/* The kernel brings both times up to date when it gives the event a counter, and changes `lock`. */
+bool perf_source_was_multiplexed(const PerfSource *source)
+{
+    const volatile struct perf_event_mmap_page *mapping = source->mapping;
+    if (mapping == NULL)
+        return false;
+
+    uint32_t lock = mapping->lock;
+    KernelEventReading reading = {0, mapping->time_enabled, mapping->time_running};
+    return mapping->lock == lock && kernel_event_was_multiplexed(&reading);
 }

@@ -7,6 +7,7 @@
 typedef struct {
     const struct perf_event_mmap_page *mapping; /* NULL while it is not running. */
     uint64_t seen_bytes;
+    bool was_throttled; /* The kernel has paused it for overflowing too often. */
 } PerfSource;
 
 /* All on the thread itself. Returns 0 or an error number. */
@@ -15,3 +16,6 @@ void perf_source_stop(PerfSource *source);
 
 /* The overflows since the last call; signals merge, so there may be several. Signal-safe. */
 uint32_t perf_source_take(PerfSource *source);
+
+/* Signal-safe. */
+bool perf_source_was_multiplexed(const PerfSource *source);

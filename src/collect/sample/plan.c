@@ -90,9 +90,13 @@ static void choose_rate(void)
         at_least_shortest_period(NANOSECONDS_PER_SECOND / (rate != 0 ? rate : RUN_DEFAULT_RATE));
 
     current.timer_period_ns = cpu_timer_period_ns(period_ns);
-    current.is_fast = rate != 0 && period_ns < current.timer_period_ns &&
-                      try_kernel_event(kernel_event_named("task-clock"), period_ns) == NULL;
-    current.cpu_period_ns = current.is_fast ? period_ns : current.timer_period_ns;
+    current.cpu_period_ns = current.timer_period_ns;
+    if (rate != 0 && period_ns < current.timer_period_ns &&
+        try_kernel_event(kernel_event_named("task-clock"), period_ns) == NULL) {
+        current.cpu_period_ns = period_ns;
+        current.perf_period_ns =
+            period_ns * current.timer_period_ns / (current.timer_period_ns - period_ns);
+    }
     if (rate == 0)
         current.samples_between_thinnings =
             settings_read_number(RUN_VARIABLE_THINNING, 0, SAMPLES_BETWEEN_THINNINGS);

@@ -10,7 +10,7 @@ typedef struct {
     int cpu_time;   /* Its index, or -1. */
     uint64_t cpu_period_ns;
     uint64_t timer_period_ns;
-    bool is_fast; /* The rate is above the timer's, so a perf event samples the user time. */
+    uint64_t perf_period_ns; /* Of the event that adds what the timer's rate lacks, or 0. */
     uint64_t samples_between_thinnings; /* 0 for a fixed rate. */
 } Plan;
 

@@ -11,22 +11,30 @@ static bool is_in_papi_set(size_t index)
     return plan()->list.events[index].source == EVENT_OF_PAPI;
 }
 
-static const KernelEvent *kernel_event_for(size_t index)
-{
-    if ((int)index == plan()->cpu_time && plan()->is_fast)
-        return kernel_event_named("task-clock");
-    return plan()->list.events[index].kernel_event;
-}
-
 static void start_perf_events(Sources *sources)
 {
     for (size_t i = 0; i < plan()->list.count; i++) {
         const NamedEvent *event = &plan()->list.events[i];
-        const KernelEvent *kind = kernel_event_for(i);
-        int error = kind != NULL ? perf_source_start(&sources->perf[i], kind, event->threshold) : 0;
-        if (error != 0 && event->source == EVENT_OF_KERNEL)
+        int error =
+            event->source == EVENT_OF_KERNEL
+                ? perf_source_start(&sources->perf[i], event->kernel_event, event->threshold)
+                : 0;
+        if (error != 0)
             notices_add(CAPTURE_NOTICE_NO_EVENT, event->name, kernel_event_explain(error));
     }
+
+    /* Where this fails, the timer takes all of the thread's time. */
+    if (plan()->cpu_time >= 0 && plan()->perf_period_ns != 0)
+        perf_source_start(&sources->perf[plan()->cpu_time], kernel_event_named("task-clock"),
+                          plan()->perf_period_ns);
+}
+
+static void note_shortfall(const PerfSource *source, const NamedEvent *event)
+{
+    if (source->was_throttled)
+        notices_add(CAPTURE_NOTICE_THROTTLED, event->name, "");
+    if (perf_source_was_multiplexed(source))
+        notices_add(CAPTURE_NOTICE_MULTIPLEXED, event->name, "");
 }
 
 /* PAPI wants all events added before the first is watched. */
@@ -105,15 +113,27 @@ static void take_from_timer(Sources *sources, uint32_t periods, const ucontext_t
     int index = plan()->cpu_time;
     CaptureMode mode = mode_probe_classify(&sources->mode_probe, context);
 
-    /* A perf event is blind to system time, so that is left to the timer. */
-    if (sources->perf[index].mapping != NULL && mode == CAPTURE_MODE_USER)
+    /* In user time, the ticks and the perf event make up the rate together. The event is blind to
+     * system time, so there a tick stands for its whole period. */
+    if (sources->clock_overflows >= SOURCES_OVERFLOWS_TO_TAKE_OVER && mode == CAPTURE_MODE_USER) {
+        overflows->weights[index] += periods;
         return;
+    }
 
     sources->unweighed_ns += (uint64_t)periods * sources->thinning * plan()->timer_period_ns;
     overflows->weights[index] += sources->unweighed_ns / plan()->cpu_period_ns;
     overflows->modes[index] = mode;
     sources->unweighed_ns %= plan()->cpu_period_ns;
     thin_if_due(sources);
+}
+
+static uint32_t weigh_clock_overflows(Sources *sources, uint32_t count, const ucontext_t *context)
+{
+    bool has_taken_over = sources->clock_overflows >= SOURCES_OVERFLOWS_TO_TAKE_OVER;
+    sources->clock_overflows += count;
+
+    /* An interrupt that a system call has held up comes just after it. The timer counts those. */
+    return has_taken_over && !arch_returns_from_system_call(context) ? count : 0;
 }
 
 Overflows sources_take(Sources *sources, const siginfo_t *info, const ucontext_t *context)
@@ -123,16 +143,19 @@ Overflows sources_take(Sources *sources, const siginfo_t *info, const ucontext_t
     for (size_t i = 0; i < plan()->list.count; i++) {
         const KernelEvent *event = plan()->list.events[i].kernel_event;
         overflows.weights[i] = perf_source_take(&sources->perf[i]);
+        note_shortfall(&sources->perf[i], &plan()->list.events[i]);
         if (event != NULL && event->is_fault)
             overflows.modes[i] = CAPTURE_MODE_PAGE_FAULT;
     }
 
-    /* An interrupt that a system call has held up comes just after it. The timer counts those. */
-    if (plan()->cpu_time >= 0 && arch_returns_from_system_call(context))
-        overflows.weights[plan()->cpu_time] = 0;
+    int cpu_time = plan()->cpu_time;
+    if (cpu_time < 0)
+        return overflows;
+    overflows.weights[cpu_time] =
+        weigh_clock_overflows(sources, overflows.weights[cpu_time], context);
 
     uint32_t periods = cpu_timer_weight(info);
-    if (periods > 0 && plan()->cpu_time >= 0)
+    if (periods > 0)
         take_from_timer(sources, periods, context, &overflows);
     return overflows;
 }

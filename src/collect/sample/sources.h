@@ -9,6 +9,10 @@
 
 enum {
     SOURCES_MOST_THINNING = 1024,
+
+    /* A perf event misses a thread's last part of a period, and so all of a short thread. Until
+     * it has overflowed this often, CPU time is left to the timer. */
+    SOURCES_OVERFLOWS_TO_TAKE_OVER = 8,
 };
 
 /* What a signal stands for, by the plan's index of each event. */
@@ -21,8 +25,9 @@ typedef struct {
     CpuTimer timer;
     ModeProbe mode_probe;
     uint64_t timer_samples;
-    uint32_t thinning;     /* The timer's period is this many of the plan's. */
-    uint64_t unweighed_ns; /* System time that is less than a period so far. */
+    uint32_t thinning;        /* The timer's period is this many of the plan's. */
+    uint64_t unweighed_ns;    /* The timer's time that is less than a period so far. */
+    uint64_t clock_overflows; /* Of the perf event for CPU time. */
     PerfSource perf[EVENT_LIST_CAPACITY];
     int papi_set;
     size_t papi_count;

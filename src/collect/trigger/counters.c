@@ -4,6 +4,7 @@
 #include "collect/runtime/kernel.h"
 #include "collect/runtime/notices.h"
 #include "events/papi_library.h"
+#include "events/reason.h"
 
 #include <errno.h>
 
@@ -83,6 +84,17 @@ static uint64_t count_of(long long value)
     return value > 0 ? (uint64_t)value : 0;
 }
 
+static uint64_t read_kernel_event(const KeptEvent *event, const char *name)
+{
+    KernelEventReading reading = {0};
+    if (!kept_event_read_with_times(event, &reading))
+        notices_add(CAPTURE_NOTICE_NO_COUNT, name,
+                    N_("the program has closed its descriptor, so its counts are too low"));
+    else if (kernel_event_was_multiplexed(&reading))
+        notices_add(CAPTURE_NOTICE_MULTIPLEXED, name, "");
+    return reading.count;
+}
+
 void counters_read(Counters *counters, const EventList *events, const uint64_t *before,
                    uint64_t *values)
 {
@@ -101,9 +113,8 @@ void counters_read(Counters *counters, const EventList *events, const uint64_t *
             value = kernel_clock_ns(clock_of_thread(counters->tid));
         else if (event->source == EVENT_OF_PAPI && has_papi)
             value = count_of(*next_from_papi++);
-        else if (!kept_event_read(&counters->kernel_events[i], &value))
-            notices_add(CAPTURE_NOTICE_NO_COUNT, event->name,
-                        "the program has closed its descriptor, so its counts are too low");
+        else
+            value = read_kernel_event(&counters->kernel_events[i], event->name);
         values[i] = value > before[i] ? value : before[i];
     }
     errno = saved_errno;

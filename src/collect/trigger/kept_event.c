@@ -44,10 +44,20 @@ static bool is_still_ours(const KeptEvent *event)
            id == event->id;
 }
 
-bool kept_event_read(const KeptEvent *event, uint64_t *count)
+static bool read_whole(const KeptEvent *event, void *bytes, long size)
 {
     return is_still_ours(event) &&
-           KERNEL_CALL(SYS_read, event->descriptor, (long)count, sizeof *count) == sizeof *count;
+           KERNEL_CALL(SYS_read, event->descriptor, (long)bytes, size) == size;
+}
+
+bool kept_event_read(const KeptEvent *event, uint64_t *count)
+{
+    return read_whole(event, count, sizeof *count);
+}
+
+bool kept_event_read_with_times(const KeptEvent *event, KernelEventReading *reading)
+{
+    return read_whole(event, reading, sizeof *reading);
 }
 
 bool kept_event_control(const KeptEvent *event, unsigned long request, const void *argument)

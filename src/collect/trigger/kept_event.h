@@ -2,6 +2,8 @@
  * get the number back for a file, so it is recognised before each use. Signal-safe. */
 #pragma once
 
+#include "events/kernel_events.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -16,7 +18,8 @@ typedef struct {
 int kept_event_take(KeptEvent *event, int descriptor);
 
 /* These are false if the event is gone. */
-bool kept_event_read(const KeptEvent *event, uint64_t *count);
+bool kept_event_read(const KeptEvent *event, uint64_t *count); /* A breakpoint. */
+bool kept_event_read_with_times(const KeptEvent *event, KernelEventReading *reading);
 bool kept_event_control(const KeptEvent *event, unsigned long request, const void *argument);
 
 void kept_event_close(KeptEvent *event);

@@ -12,6 +12,7 @@
 #include "collect/trigger/kept_event.h"
 #include "collect/trigger/span.h"
 #include "events/kernel_events.h"
+#include "events/reason.h"
 
 #include <sys/ioctl.h>
 
@@ -67,8 +68,8 @@ static void add_entries(const char *name, Role role)
         is_found = false;
     if (count > room)
         notices_add(CAPTURE_NOTICE_NO_BREAKPOINT, name,
-                    "it has more overloads or copies than there are breakpoints, so some are "
-                    "missed; give its class too, or its mangled name");
+                    N_("it has more overloads or copies than there are breakpoints, so some are "
+                       "missed; give its class too, or its mangled name"));
 
     for (size_t i = 0; i < count && i < room; i++)
         entry_roles[entry_count++] = role;
@@ -127,7 +128,8 @@ static void set_breakpoint(Breakpoint *breakpoint, uintptr_t address, bool is_en
 {
     *breakpoint = (Breakpoint){.address = address};
     if (!ARCH_HAS_TRIGGERS) {
-        notices_add(CAPTURE_NOTICE_NO_BREAKPOINT, span_name, "triggers need an x86-64 processor");
+        notices_add(CAPTURE_NOTICE_NO_BREAKPOINT, span_name,
+                    N_("triggers need an x86-64 processor"));
         return;
     }
 
@@ -158,7 +160,7 @@ static void note_loss_unless(bool is_kept)
 {
     if (!is_kept)
         notices_add(CAPTURE_NOTICE_NO_BREAKPOINT, span_name,
-                    "the program has closed the descriptors of the breakpoints");
+                    N_("the program has closed the descriptors of the breakpoints"));
 }
 
 static void enable_entries(bool is_enabled)
