@@ -14,16 +14,31 @@ enum {
 };
 
 typedef void (*Routine)(void);
+typedef void (*Hook)(void *function, void *call_site);
 
 static void empty_routine(void)
 {
     __asm__ volatile("");
 }
 
+/* A program reaches each hook by a jump through its PLT, which is a good part of the cost. */
+static volatile Hook enter_hook = __cyg_profile_func_enter;
+static volatile Hook exit_hook = __cyg_profile_func_exit;
+
+static __attribute__((noinline)) void enter_stub(void *function, void *call_site)
+{
+    enter_hook(function, call_site);
+}
+
+static __attribute__((noinline)) void exit_stub(void *function, void *call_site)
+{
+    exit_hook(function, call_site);
+}
+
 static void traced_routine(void)
 {
-    __cyg_profile_func_enter(traced_routine, __builtin_return_address(0));
-    __cyg_profile_func_exit(traced_routine, __builtin_return_address(0));
+    enter_stub(traced_routine, __builtin_return_address(0));
+    exit_stub(traced_routine, __builtin_return_address(0));
     __asm__ volatile("");
 }
 
