@@ -6,6 +6,9 @@
 
 enum {
     PROC_TEXT_SIZE = 8192,
+
+    /* The sizes in "status" come after the user's groups: up to 65,536, of ten digits each. */
+    PROC_STATUS_SIZE = PROC_TEXT_SIZE + 65536 * sizeof "4294967295",
 };
 
 /* Field numbers of /proc/PID/stat, as in proc(5). */

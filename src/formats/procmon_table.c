@@ -203,8 +203,8 @@ gboolean procmon_table_read_row(const ProcmonTable *table, const char *line, Rea
     g_autoptr(GPtrArray) fields = split(line, table->separator);
     if (fields->len != table->columns->len)
         return vprof_fail(error, VPROF_ERROR_INPUT,
-                          ngettext("there is %u value for %u columns",
-                                   "there are %u values for %u columns", fields->len),
+                          ngettext("there is %u value, and the header names %u",
+                                   "there are %u values, and the header names %u", fields->len),
                           fields->len, table->columns->len);
 
     for (guint i = 0; i < fields->len; i++) {

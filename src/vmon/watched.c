@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -51,13 +52,27 @@ static void keep(Watched *watched, const Buffer *text)
     g_string_append_len(watched->pending, text->bytes, (gssize)text->length);
 }
 
+/* Others may write in the folder, and can plant a link or a pipe under the name. */
+static int open_plain_file(const char *path)
+{
+    struct stat status;
+    int file =
+        open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
+    if (file < 0 || (fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 1))
+        return file;
+
+    close(file);
+    errno = EEXIST;
+    return -1;
+}
+
 static void write_pending(Watched *watched)
 {
     GString *pending = watched->pending;
     if (pending->len == 0)
         return;
 
-    int file = open(watched->path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
+    int file = open_plain_file(watched->path);
     errno = file < 0 ? errno : ENOSPC;
     if (file < 0 || write(file, pending->str, pending->len) != (gssize)pending->len)
         watched->write_error = errno;

@@ -2,6 +2,7 @@
 
 #include "support/compile.h"
 #include "support/json_report.h"
+#include "support/machine.h"
 
 #include <glib/gstdio.h>
 #include <stdio.h>
@@ -121,7 +122,7 @@ static void test_exceptions(void)
 
     for (gsize i = 0; i < G_N_ELEMENTS(compilers); i++) {
         shell_ok("%s" TRACED PROGRAMS "throws.cpp -o throws", compilers[i]);
-        g_autofree char *output = shell_output("vmon -o run ./throws");
+        g_autofree char *output = shell_output("vmon -o run %s ./throws", machine_all_collectors());
         g_assert_cmpstr(output, ==, "1000\n");
 
         g_autoptr(Report) report = report_of("run");
@@ -131,6 +132,23 @@ static void test_exceptions(void)
 
         g_autoptr(Report) within = report_of("--within parser::first run");
         g_assert_cmpfloat(calls(within, "parser::recover()"), ==, 0);
+    }
+}
+
+static void test_cancelled_threads(void)
+{
+    static const char *const compilers[] = {"g++", "clang++"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(compilers); i++) {
+        shell_ok("%s -pthread" TRACED PROGRAMS "throws.cpp -o throws", compilers[i]);
+        g_autofree char *output =
+            shell_output("vmon -o run %s ./throws cancel", machine_all_collectors());
+        g_assert_cmpstr(output, ==, "1000\n");
+
+        g_autoptr(Report) report = report_of("run/flow.data");
+        g_assert_cmpfloat(calls(report, "parser::third(int)"), ==, 1000);
+        g_assert_cmpfloat(calls(report, "parser::Guard::~Guard()"), ==, 1000);
+        g_assert_cmpuint(deepest_stack(), ==, 5);
     }
 }
 
@@ -285,6 +303,7 @@ int main(int argc, char **argv)
     test_add("/flow/patterns", test_patterns);
     test_add("/flow/linked", test_linked_and_in_fortran);
     test_add("/flow/not-instrumented", test_program_without_hooks_is_told_the_flag);
+    test_add("/flow/cancelled", test_cancelled_threads);
     int status = g_test_run();
 
     shell_ok("rm -r %s", folder);

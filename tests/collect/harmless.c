@@ -5,6 +5,7 @@
 
 #define WORK_SECONDS 0.4
 #define SLACK 0.06
+#define PRELOAD " LD_PRELOAD=\"$VPROF_BUILD\"/src/collect/libvmon.so "
 
 static void check_recording(const char *options, const char *program, const char *scenario)
 {
@@ -61,7 +62,8 @@ static void test_main_thread_ends_first(void)
 
 static void test_exit_behind_libcs_back(void)
 {
-    g_autoptr(Outcome) outcome = shell("vmon -o run awkward exits-bare");
+    g_autoptr(Outcome) outcome =
+        shell("vmon -o run %s awkward-traced exits-bare", machine_all_collectors());
     g_assert_cmpint(outcome->status, ==, 3);
 }
 
@@ -69,12 +71,14 @@ static void test_loader_under_stress(void)
 {
     g_autoptr(Report) report = report_of_recording("awkward churns-the-loader");
     g_assert_cmpfloat(report_total(report, "churn") + report_total(report, "[truncated]"), >, 0.8);
+    shell_ok("vmon -o all %s awkward-traced churns-the-loader", machine_all_collectors());
 }
 
 static void test_user_namespace(void)
 {
     g_autofree char *without = shell_output("awkward enters-namespace");
-    g_autofree char *with = shell_output("vmon -o run awkward enters-namespace");
+    g_autofree char *with =
+        shell_output("vmon -o run %s awkward-traced enters-namespace", machine_all_collectors());
     g_assert_cmpstr(with, ==, without);
 
     g_autoptr(Report) report = report_of("run");
@@ -108,16 +112,47 @@ static void test_full_disk_gets_one_warning(void)
     g_assert_cmpstr(outcome->output, ==, "done\n");
     assert_contains(outcome->errors, "cannot write");
     g_assert_cmpuint(count_lines(outcome->errors), ==, 2);
+
+    g_autofree char *errors = shell_output("ulimit -f 1; vmon -o all %s awkward-traced sleeps 2>&1",
+                                           machine_all_collectors());
+    assert_contains(errors, "cannot write");
 }
 
 static void test_planted_link_is_not_followed(void)
 {
+    static const char *const planters[] = {"ln -s ../victim", "ln victim", "mkfifo"};
     write_file("victim", "intact");
-    shell_ok("vmon -o run sh -c 'rm run/*; ln -s ../victim run/vmon.out;"
-             " ln -s ../victim run/procmon_$(uname -n)_$$.txt; exec shares 0.1'");
 
-    g_autofree char *victim = read_file("victim");
-    g_assert_cmpstr(victim, ==, "intact");
+    for (gsize i = 0; i < G_N_ELEMENTS(planters); i++) {
+        shell_ok("rm -rf run; timeout 100 vmon -o run %s sh -c 'rm run/*; for name in vmon.out"
+                 " flow.data procmon_$(uname -n)_$$.txt; do %s run/$name; done;"
+                 " exec lives-traced works'",
+                 machine_all_collectors(), planters[i]);
+        g_autofree char *victim = read_file("victim");
+        g_assert_cmpstr(victim, ==, "intact");
+    }
+}
+
+static void test_warning_stays_out_of_the_programs_file(void)
+{
+    shell_ok("vmon -o run %s awkward-traced reuses-standard-error", machine_all_collectors());
+    g_autofree char *own = read_file("own.txt");
+    g_assert_cmpstr(own, ==, "own");
+}
+
+static void test_warning_that_cannot_be_written(void)
+{
+    shell_ok("exec 3> >(:); wait $!; VMON_DIR=/proc/no-such" PRELOAD "lives works 2>&3");
+    shell_ok("seq 1000 > log; ulimit -f 1; VMON_DIR=/proc/no-such" PRELOAD "lives works 2>> log");
+}
+
+static void test_tight_limits(void)
+{
+    static const char *const limits[] = {"-i 0", "-l 0", "-n 8", "-s 256", "-v 200000"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(limits); i++)
+        shell_ok("vmon -o run %s bash -c 'ulimit %s; exec lives-traced works-alone-and-together'",
+                 machine_all_collectors(), limits[i]);
 }
 
 int main(int argc, char **argv)
@@ -136,5 +171,8 @@ int main(int argc, char **argv)
     test_add("/harmless/killed", test_kill_loses_at_most_a_second);
     test_add("/harmless/full-disk", test_full_disk_gets_one_warning);
     test_add("/harmless/planted-link", test_planted_link_is_not_followed);
+    test_add("/harmless/reused-standard-error", test_warning_stays_out_of_the_programs_file);
+    test_add("/harmless/unwritable-warning", test_warning_that_cannot_be_written);
+    test_add("/harmless/tight-limits", test_tight_limits);
     return g_test_run();
 }

@@ -155,6 +155,38 @@ static void test_a_table_for_other_tools(void)
     g_assert_cmpuint(count_lines(headings), ==, 1);
 }
 
+/* In CPU time, which a busy machine does not add to. */
+static void test_many_mappings_cost_nothing(void)
+{
+    g_autofree char *percent = shell_output(
+        "vmon -o run bash -c 'for i in {1..8}; do awkward has-many-mappings & done; wait' |"
+        " awk '{sum += $1} END {print NR == 8 ? sum : 100}'");
+    g_assert_cmpfloat(g_ascii_strtod(percent, NULL), <, 1);
+}
+
+static void test_user_in_many_groups(void)
+{
+    g_autoptr(Outcome) probe = shell("setpriv --groups 1000000000 true");
+    if (probe->status != 0) {
+        g_test_skip("only root can choose its groups");
+        return;
+    }
+
+    shell_ok("setpriv --groups $(seq -s, 1000000000 1000002000) vmon -o run lives works");
+    g_autoptr(Report) report = report_of("run");
+    g_assert_cmpfloat(row_number(report_row(report, "processes", 0), "peak_rss_bytes"), >, 1e5);
+}
+
+/* The kernel puts it in /proc/PID/stat as it is. */
+static void test_name_that_looks_like_fields(void)
+{
+    shell_ok(
+        "name=$'a) Z 1 (\\n) 2'; cp \"$(which lives)\" \"$name\"; vmon -o run \"./$name\" works");
+    g_autoptr(Report) report = report_of("run");
+    assert_near(report_kernel_seconds(report), 0.2, 0.05);
+    report_assert_no_warnings(report);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -170,5 +202,8 @@ int main(int argc, char **argv)
     test_add("/procmon/relative-folder", test_children_elsewhere_share_the_folder);
     test_add("/procmon/with-vmon", test_with_vmon_there_is_one_monitor);
     test_add("/procmon/plain-table", test_a_table_for_other_tools);
+    test_add("/procmon/many-mappings", test_many_mappings_cost_nothing);
+    test_add("/procmon/many-groups", test_user_in_many_groups);
+    test_add("/procmon/odd-name", test_name_that_looks_like_fields);
     return g_test_run();
 }

@@ -68,7 +68,7 @@ static void test_a_bad_line_is_named_and_the_rest_kept(void)
         {"2.5\t4,000\t2\n", "line 8: rss_kib is '4,000'"},
         {"2.5\tmuch\t2\n", "line 8: rss_kib is 'much'"},
         {"-2.5\t4000\t2\n", "line 8: time_s is '-2.5'"},
-        {"2.5\t4000\n", "line 8: there are 2 values for 3 columns"},
+        {"2.5\t4000\n", "line 8: there are 2 values, and the header names 3"},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -11,6 +11,8 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -56,6 +58,36 @@ static void closes_descriptors(void)
     REQUIRE(chdir("/") == 0);
     work(NULL);
     REQUIRE(write(own, "own", 3) == 3);
+}
+
+/* The limit gives the collector something to warn of. */
+static void reuses_standard_error(void)
+{
+    static const struct rlimit small_files = {16, 16};
+    close(STDERR_FILENO);
+    REQUIRE(open("own.txt", O_WRONLY | O_CREAT, 0666) == STDERR_FILENO);
+    REQUIRE(write(STDERR_FILENO, "own", 3) == 3 && setrlimit(RLIMIT_FSIZE, &small_files) == 0);
+    work(NULL);
+}
+
+/* Neighbours with different rights stay apart. It prints the percentage of a core that the process
+ * takes while it sleeps. */
+static void has_many_mappings(void)
+{
+    enum {
+        MAPPINGS = 10000,
+        SECONDS = 3,
+    };
+    for (int i = 0; i < MAPPINGS; i++) {
+        int rights = i % 2 == 0 ? PROT_READ : PROT_READ | PROT_WRITE;
+        REQUIRE(mmap(NULL, 1, rights, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) !=
+                MAP_FAILED);
+    }
+    sleep(1);
+
+    clock_t before = clock();
+    sleep(SECONDS);
+    printf("%f\n", 100.0 * (double)(clock() - before) / CLOCKS_PER_SEC / SECONDS);
 }
 
 static volatile sig_atomic_t urgent_count;
@@ -210,6 +242,8 @@ int main(int argc, char **argv)
         {"sleeps", sleeps},
         {"looks-around", looks_around},
         {"closes-descriptors", closes_descriptors},
+        {"reuses-standard-error", reuses_standard_error},
+        {"has-many-mappings", has_many_mappings},
         {"uses-our-signal", uses_our_signal},
         {"waits-for-our-signal", waits_for_our_signal},
         {"has-a-small-signal-stack", has_a_small_signal_stack},

@@ -34,11 +34,29 @@ static void test_wrong_calls(void)
     g_assert_cmpint(both->status, ==, 2);
 }
 
+static void test_planted_link_or_pipe(void)
+{
+    static const char *const planters[] = {"ln -s ../victim", "ln victim", "mkfifo"};
+    write_file("victim", "intact");
+
+    for (gsize i = 0; i < G_N_ELEMENTS(planters); i++) {
+        g_autoptr(Outcome) outcome = shell(
+            "rm -rf run; (name=run/procmon_$(uname -n)_$BASHPID.txt;"
+            " until [ -s $name ]; do sleep 0.05; done; %s run/planted; mv run/planted $name) &"
+            " timeout 100 vmon -o run --attach $!",
+            planters[i]);
+        assert_contains(outcome->errors, "run/procmon_");
+        g_autofree char *victim = read_file("victim");
+        g_assert_cmpstr(victim, ==, "intact");
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/attach/leak", test_finds_the_leak_among_later_children);
     test_add("/attach/stop", test_stopping_leaves_the_process_alone);
     test_add("/attach/wrong-calls", test_wrong_calls);
+    test_add("/attach/planted-link", test_planted_link_or_pipe);
     return g_test_run();
 }

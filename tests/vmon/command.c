@@ -95,6 +95,21 @@ static void test_static_program_is_explained(void)
     g_assert_nonnull(report_find(as_child, "warnings", "kind", "missing-children"));
 }
 
+static void test_setuid_program_is_explained(void)
+{
+    g_autoptr(Outcome) made =
+        shell("cp \"$(which shares)\" . && chown 65534 shares && chmod u+s shares");
+    if (made->status != 0) {
+        g_test_skip("only root can give a file away");
+        return;
+    }
+
+    g_autoptr(Outcome) outcome = shell("vmon -o run ./shares 0.01");
+    g_assert_cmpint(outcome->status, ==, 0);
+    g_assert_cmpstr(outcome->output, ==, "done\n");
+    assert_contains(outcome->errors, "is setuid or setgid");
+}
+
 static void assert_has_four_ranks(const char *folder, guint process_count)
 {
     shell_ok("ls %s/vmon.out.{0,1,2,3}", folder);
@@ -154,5 +169,6 @@ int main(int argc, char **argv)
     test_add("/vmon/under-launcher", test_under_a_launcher);
     test_add("/vmon/around-launcher", test_around_a_launcher);
     test_add("/vmon/installed-unprivileged", test_installed_copy_works_without_privileges);
+    test_add("/vmon/setuid-program", test_setuid_program_is_explained);
     return g_test_run();
 }

@@ -62,6 +62,8 @@ static void open_file(Buffer *text, uint64_t time)
     bool is_new = error == 0;
     if (error == EEXIST) {
         error = output_file_open_existing(&file, buffer_as_text(&name));
+        if (error == 0 && !output_file_is_plain(&file))
+            error = ELOOP;
         warning_forget_settings();
         progress.sample_count = schedule.period > 0 ? time / schedule.period : 0;
     }

@@ -71,7 +71,7 @@ void readings_reset(void)
 
 static bool read_memory(ProcmonRow *row)
 {
-    char status[PROC_TEXT_SIZE];
+    static char status[PROC_STATUS_SIZE];
     read_source(SOURCE_STATUS, status, sizeof status);
     if (!proc_row_read_status(row, status))
         return false;

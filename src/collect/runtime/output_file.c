@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 
 void output_file_init(OutputFile *file)
 {
@@ -30,10 +31,24 @@ bool output_file_path_of(const char *name, char path[PATH_MAX])
     return false;
 }
 
+static struct stat status_of(const OutputFile *file)
+{
+    struct stat status = {0};
+    KERNEL_CALL(SYS_fstat, file->descriptor, (long)&status);
+    return status;
+}
+
+bool output_file_is_plain(const OutputFile *file)
+{
+    struct stat status = status_of(file);
+    return S_ISREG(status.st_mode) && status.st_nlink == 1;
+}
+
 static int open_path(OutputFile *file, int flags)
 {
     kernel_close(file->descriptor);
     file->descriptor = kernel_open(file->path, flags | O_RDWR | O_APPEND | O_NOFOLLOW | O_NONBLOCK);
+    file->inode = status_of(file).st_ino;
     return file->descriptor < 0 ? -file->descriptor : 0;
 }
 
@@ -65,12 +80,20 @@ void output_file_fail(OutputFile *file, int error_number)
         warning_note_file_error(file->path, error_number);
 }
 
+/* Someone may have put another file under the name while the scribe was away. */
+static int open_again(OutputFile *file)
+{
+    uint64_t inode = file->inode;
+    int error = open_path(file, 0);
+    return error != 0 || file->inode == inode || output_file_is_plain(file) ? error : ELOOP;
+}
+
 static void write_through(OutputFile *file, const void *bytes, size_t size)
 {
     if (file->failed || size == 0)
         return;
 
-    int error = file->descriptor < 0 ? open_path(file, 0) : 0;
+    int error = file->descriptor < 0 ? open_again(file) : 0;
     long result = error != 0 ? -error : kernel_write_all(file->descriptor, bytes, size);
     if (result < 0)
         output_file_fail(file, (int)-result);

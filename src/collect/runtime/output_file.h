@@ -13,6 +13,7 @@ enum {
 typedef struct {
     char path[PATH_MAX];
     int descriptor;
+    uint64_t inode;
     bool failed;
     Buffer pending;
     char storage[OUTPUT_FILE_BUFFER_SIZE];
@@ -24,6 +25,9 @@ void output_file_init(OutputFile *file);
 /* These return 0 or an error number, and never follow a symbolic link. */
 int output_file_create(OutputFile *file, const char *name);
 int output_file_open_existing(OutputFile *file, const char *name);
+
+/* False for a pipe, a device, or another name of some other file. */
+bool output_file_is_plain(const OutputFile *file);
 
 /* Gives the file up, with one warning. */
 void output_file_fail(OutputFile *file, int error_number);

@@ -154,6 +154,7 @@ void runtime_start(void)
     next_functions();
     if (library.superior != NULL)
         return;
+    warning_note_stream();
     settings_read();
 
     /* Handlers run in reverse, so one registered this early runs after every destructor. */

@@ -5,6 +5,8 @@
 #include "collect/runtime/kernel.h"
 
 #include <errno.h>
+#include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -24,6 +26,41 @@ static const char *failed_path;
 static int file_error;
 static atomic_int file_error_state;
 
+static struct stat first_stream;
+
+void warning_note_stream(void)
+{
+    KERNEL_CALL(SYS_fstat, STDERR_FILENO, (long)&first_stream);
+}
+
+/* A program that has closed its standard error gets that number for its next file. */
+static bool is_first_stream(void)
+{
+    struct stat stream = {0};
+    return KERNEL_CALL(SYS_fstat, STDERR_FILENO, (long)&stream) == 0 &&
+           stream.st_dev == first_stream.st_dev && stream.st_ino == first_stream.st_ino;
+}
+
+static void discard_signal(int number)
+{
+    uint64_t set = UINT64_C(1) << (number - 1);
+    struct timespec at_once = {0};
+    KERNEL_CALL(SYS_rt_sigtimedwait, (long)&set, 0, (long)&at_once, KERNEL_SIGNAL_SET_SIZE);
+}
+
+/* A pipe without a reader, or a file at the limit of its size, must not kill the program. */
+static void print(const Buffer *lines)
+{
+    if (lines->length == 0 || !is_first_stream())
+        return;
+
+    uint64_t mask = kernel_block_signals();
+    long result = kernel_write_all(STDERR_FILENO, lines->bytes, lines->length);
+    if (result == -EPIPE || result == -EFBIG)
+        discard_signal(result == -EPIPE ? SIGPIPE : SIGXFSZ);
+    kernel_restore_signals(mask);
+}
+
 static void add_line(Buffer *buffer, const char *const parts[])
 {
     buffer_add_text(buffer, library.name);
@@ -38,7 +75,7 @@ void warning_print_parts(const char *const parts[])
     char storage[LINE_SIZE];
     Buffer line = BUFFER_OVER(storage);
     add_line(&line, parts);
-    kernel_write_all(STDERR_FILENO, line.bytes, line.length);
+    print(&line);
 }
 
 void warning_print(const char *text)
@@ -90,7 +127,7 @@ static const char *describe(int error_number)
     case EFBIG:
         return "the limit on file sizes was reached";
     case ELOOP:
-        return "it is a symbolic link";
+        return "it is a link, or not a plain file";
     case EEXIST:
         return "it belongs to another process";
     case ENAMETOOLONG:
@@ -102,7 +139,7 @@ static const char *describe(int error_number)
 
 void warning_print_pending(void)
 {
-    kernel_write_all(STDERR_FILENO, settings_lines.bytes, settings_lines.length);
+    print(&settings_lines);
     warning_forget_settings();
 
     int pending = FILE_ERROR_PENDING;

@@ -7,6 +7,9 @@
 
 #include <stdbool.h>
 
+/* Before any other. Nothing is printed once standard error is another file than it is now. */
+void warning_note_stream(void);
+
 void warning_note_bad_setting(const char *variable, const char *value);
 bool warning_has_settings(void);
 
