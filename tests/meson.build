@@ -66,6 +66,7 @@ names = [
   'formats/capture',
   'formats/folded',
   'formats/gmon',
+  'formats/limits',
   'formats/perf',
   'formats/procmon',
   'formats/released',

@@ -7,7 +7,9 @@
 #include <math.h>
 
 #define EVENT_NAME "samples"
-#define LARGEST_WEIGHT 1e15
+
+/* More than the importer can add up, and few enough that its steps can be counted. */
+#define TOO_LARGE_WEIGHT 1e16
 
 enum {
     STEPS_PER_SAMPLE = 1000, /* A weight may have decimals. */
@@ -37,8 +39,8 @@ static char *find_weight(char *line, double *weight)
         return NULL;
 
     char *end = NULL;
-    *weight = g_ascii_strtod(word, &end);
-    return *end == '\0' && *weight <= LARGEST_WEIGHT ? word : NULL;
+    *weight = fmin(g_ascii_strtod(word, &end), TOO_LARGE_WEIGHT);
+    return *end == '\0' ? word : NULL;
 }
 
 /* Many a text ends its lines with numbers, so there must be stacks, or nothing else at all. */

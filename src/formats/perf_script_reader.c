@@ -21,6 +21,10 @@ typedef struct {
     char *own_frame; /* The rest of its heading, which is the frame if no call chain follows. */
 } OpenSample;
 
+enum {
+    MOST_THREADS = 256 * 1024,
+};
+
 struct PerfScript {
     Importer importer;
     PerfStacks *stacks;
@@ -29,6 +33,7 @@ struct PerfScript {
     guint64 run_id;
     double first_time;
     guint64 lost;
+    guint thread_count;
     OpenSample sample; /* Its thread is NULL between samples. */
 };
 
@@ -137,6 +142,7 @@ static gboolean open_sample(PerfScript *script, const PerfHeading *heading)
     if (isnan(script->first_time))
         script->first_time = heading->time;
     Process *process = process_of(script, heading);
+    guint threads_before = process->threads->len;
     script->sample = (OpenSample){
         .process = process,
         .thread = process_thread(process, heading->tid),
@@ -145,6 +151,7 @@ static gboolean open_sample(PerfScript *script, const PerfHeading *heading)
         .time = fmax(heading->time - script->first_time, 0),
         .own_frame = g_strdup(heading->rest),
     };
+    script->thread_count += process->threads->len - threads_before;
     script->sample.thread->name = strings_text(profile->strings, heading->command);
     process_note_time(process, script->sample.time);
     return TRUE;
@@ -206,6 +213,9 @@ static gboolean understand(PerfScript *script, char *line)
 
 void perf_script_read_line(PerfScript *script, char *line)
 {
+    if (script->thread_count > MOST_THREADS)
+        return;
+
     script->line_number++;
     if (line == NULL || !understand(script, g_strchomp(line)))
         importer_skip_line(&script->importer, script->line_number);
@@ -216,10 +226,15 @@ gboolean perf_script_finish(PerfScript *script, GError **error)
     close_sample(script);
     if (script->sample.process != NULL)
         profile_event(script->importer.profile, script->sample.event)->lost += script->lost;
+    if (script->thread_count > MOST_THREADS)
+        profile_warn(script->importer.profile, "damaged",
+                     _("%s:%u: perf's samples can come from up to 262,144 processes and threads; "
+                       "what comes before was loaded"),
+                     script->importer.input->path, script->line_number);
 
     return importer_finish(&script->importer,
                            _("perf script must print at least the command, the thread, and the "
-                             "time or the event, as it does by default"),
+                             "time or the event, as it does by default, in lines of at most 1 MiB"),
                            error);
 }
 
