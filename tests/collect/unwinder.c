@@ -4,6 +4,7 @@
 #define UNW_LOCAL_ONLY
 
 #include "collect/runtime/unwind/unwinder.h"
+#include "collect/runtime/elf_file.h"
 #include "collect/runtime/modules.h"
 
 #include <alloca.h>
@@ -12,7 +13,9 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 
 #define NOINLINE __attribute__((noinline))
 #define KEEP(value) __asm__ volatile("" ::"r"(value) : "memory")
@@ -196,6 +199,24 @@ static void test_a_stack_of_garbage_is_survived(void)
     }
 }
 
+/* The loader never looks at the sections, so a program with damaged ones still runs. */
+static void test_misaligned_sections_are_refused(void)
+{
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    ElfFile file;
+    g_assert_true(g_file_get_contents("/proc/self/exe", &bytes, &size, NULL));
+
+    for (int shift = 0; shift < 2; shift++) {
+        int copy = memfd_create("program", MFD_CLOEXEC);
+        g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", copy);
+        ((ElfW(Ehdr) *)bytes)->e_shoff -= shift;
+        g_assert_cmpint(write(copy, bytes, size), ==, size);
+        g_assert_cmpint(elf_file_open(&file, path), ==, shift == 0);
+        close(copy);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -205,5 +226,6 @@ int main(int argc, char **argv)
     g_test_add_data_func("/unwinder/signal-on-own-stack", signal_on_own_stack, compare_all_through);
     g_test_add_func("/unwinder/wild-registers", test_wild_registers_end_in_the_marker);
     g_test_add_func("/unwinder/garbage-stack", test_a_stack_of_garbage_is_survived);
+    g_test_add_func("/unwinder/misaligned-sections", test_misaligned_sections_are_refused);
     return g_test_run();
 }

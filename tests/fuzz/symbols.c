@@ -37,7 +37,7 @@ static void read_as_collector(const char *path)
         return;
 
     const ElfW(Shdr) *table = elf_file_section_named(&file, ".symtab");
-    const ElfW(Sym) *symbols = table != NULL ? elf_file_contents(&file, table) : NULL;
+    const ElfW(Sym) *symbols = table != NULL ? elf_file_table(&file, table) : NULL;
     for (size_t i = 0; symbols != NULL && i < table->sh_size / sizeof *symbols; i++) {
         const char *name = elf_file_text(&file, table->sh_link, symbols[i].st_name);
         g_assert_true(name == NULL || name + strlen(name) < file.bytes + file.size);

@@ -12,6 +12,11 @@ static bool holds(const ElfFile *file, size_t offset, size_t size)
     return offset <= file->size && size <= file->size - offset;
 }
 
+static bool holds_table(const ElfFile *file, size_t offset, size_t size)
+{
+    return holds(file, offset, size) && offset % _Alignof(ElfW(Addr)) == 0;
+}
+
 bool elf_file_open(ElfFile *file, const char *path)
 {
     int descriptor = kernel_open(*path != '\0' ? path : "/proc/self/exe", O_RDONLY);
@@ -27,7 +32,7 @@ bool elf_file_open(ElfFile *file, const char *path)
     *file = (ElfFile){.bytes = (const char *)address, .size = (size_t)size};
     const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)address;
     if (!holds(file, 0, sizeof *header) || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
-        !holds(file, header->e_shoff, header->e_shnum * sizeof *file->sections)) {
+        !holds_table(file, header->e_shoff, header->e_shnum * sizeof *file->sections)) {
         elf_file_close(file);
         return false;
     }
@@ -41,10 +46,11 @@ void elf_file_close(ElfFile *file)
     KERNEL_CALL(SYS_munmap, (long)file->bytes, (long)file->size);
 }
 
-const void *elf_file_contents(const ElfFile *file, const ElfW(Shdr) * section)
+const void *elf_file_table(const ElfFile *file, const ElfW(Shdr) * section)
 {
-    return holds(file, section->sh_offset, section->sh_size) ? file->bytes + section->sh_offset
-                                                             : NULL;
+    return holds_table(file, section->sh_offset, section->sh_size)
+               ? file->bytes + section->sh_offset
+               : NULL;
 }
 
 const char *elf_file_text(const ElfFile *file, size_t section_index, size_t offset)
@@ -53,10 +59,11 @@ const char *elf_file_text(const ElfFile *file, size_t section_index, size_t offs
         return NULL;
 
     const ElfW(Shdr) *section = &file->sections[section_index];
-    const char *texts = elf_file_contents(file, section);
-    bool is_whole =
-        texts != NULL && offset < section->sh_size && texts[section->sh_size - 1] == '\0';
-    return is_whole ? texts + offset : NULL;
+    if (!holds(file, section->sh_offset, section->sh_size) || offset >= section->sh_size)
+        return NULL;
+
+    const char *texts = file->bytes + section->sh_offset;
+    return texts[section->sh_size - 1] == '\0' ? texts + offset : NULL;
 }
 
 const ElfW(Shdr) * elf_file_section_named(const ElfFile *file, const char *name)

@@ -24,7 +24,7 @@ static void add_address(Search *search, uintptr_t address)
 static void search_table(Search *search, const ElfFile *file, const ElfW(Shdr) * table,
                          uintptr_t bias)
 {
-    const ElfW(Sym) *symbols = elf_file_contents(file, table);
+    const ElfW(Sym) *symbols = elf_file_table(file, table);
 
     for (size_t i = 0; symbols != NULL && i < table->sh_size / sizeof *symbols; i++) {
         if (ELF64_ST_TYPE(symbols[i].st_info) != STT_FUNC || symbols[i].st_shndx == SHN_UNDEF)

@@ -12,9 +12,15 @@ static Rule *rule_of(CfiMachine *machine, uint64_t number)
     return number < ARCH_REGISTER_COUNT ? &machine->row.registers[number] : &machine->ignored;
 }
 
-static Rule scaled_rule(const CfiMachine *machine, RuleKind kind, int64_t factor)
+/* Without a sign, so that a damaged table's product wraps. */
+static int64_t scale(const CfiMachine *machine, uint64_t factor)
 {
-    return (Rule){.kind = kind, .offset = factor * machine->description->data_alignment};
+    return (int64_t)(factor * (uint64_t)machine->description->data_alignment);
+}
+
+static Rule scaled_rule(const CfiMachine *machine, RuleKind kind, uint64_t factor)
+{
+    return (Rule){.kind = kind, .offset = scale(machine, factor)};
 }
 
 static Rule register_rule(uint64_t number, int64_t offset)
@@ -45,16 +51,16 @@ static bool change_register_rule(CfiMachine *machine, uint8_t opcode, Cursor *co
 
     switch (opcode) {
     case DW_CFA_offset_extended:
-        *rule = scaled_rule(machine, RULE_AT_CFA_OFFSET, (int64_t)cursor_uleb(code));
+        *rule = scaled_rule(machine, RULE_AT_CFA_OFFSET, cursor_uleb(code));
         return true;
     case DW_CFA_offset_extended_sf:
         *rule = scaled_rule(machine, RULE_AT_CFA_OFFSET, cursor_sleb(code));
         return true;
     case DW_CFA_GNU_negative_offset_extended:
-        *rule = scaled_rule(machine, RULE_AT_CFA_OFFSET, -(int64_t)cursor_uleb(code));
+        *rule = scaled_rule(machine, RULE_AT_CFA_OFFSET, -cursor_uleb(code));
         return true;
     case DW_CFA_val_offset:
-        *rule = scaled_rule(machine, RULE_IS_CFA_OFFSET, (int64_t)cursor_uleb(code));
+        *rule = scaled_rule(machine, RULE_IS_CFA_OFFSET, cursor_uleb(code));
         return true;
     case DW_CFA_val_offset_sf:
         *rule = scaled_rule(machine, RULE_IS_CFA_OFFSET, cursor_sleb(code));
@@ -85,7 +91,6 @@ static bool change_register_rule(CfiMachine *machine, uint8_t opcode, Cursor *co
 static bool change_cfa_rule(CfiMachine *machine, uint8_t opcode, Cursor *code)
 {
     Rule *cfa = &machine->row.cfa;
-    int64_t alignment = machine->description->data_alignment;
     uint64_t number = 0;
 
     switch (opcode) {
@@ -95,7 +100,7 @@ static bool change_cfa_rule(CfiMachine *machine, uint8_t opcode, Cursor *code)
         return true;
     case DW_CFA_def_cfa_sf:
         number = cursor_uleb(code);
-        *cfa = register_rule(number, cursor_sleb(code) * alignment);
+        *cfa = register_rule(number, scale(machine, cursor_sleb(code)));
         return true;
     case DW_CFA_def_cfa_register:
         *cfa = register_rule(cursor_uleb(code), cfa->kind == RULE_IS_EXPRESSION ? 0 : cfa->offset);
@@ -104,7 +109,7 @@ static bool change_cfa_rule(CfiMachine *machine, uint8_t opcode, Cursor *code)
         *cfa = register_rule(cfa->base_register, (int64_t)cursor_uleb(code));
         return true;
     case DW_CFA_def_cfa_offset_sf:
-        *cfa = register_rule(cfa->base_register, cursor_sleb(code) * alignment);
+        *cfa = register_rule(cfa->base_register, scale(machine, cursor_sleb(code)));
         return true;
     case DW_CFA_def_cfa_expression:
         *cfa = expression_rule(RULE_IS_EXPRESSION, code);
@@ -148,8 +153,7 @@ static bool run_packed(CfiMachine *machine, uint8_t opcode, Cursor *code)
         advance(machine, operand);
         return true;
     case DW_CFA_offset:
-        *rule_of(machine, operand) =
-            scaled_rule(machine, RULE_AT_CFA_OFFSET, (int64_t)cursor_uleb(code));
+        *rule_of(machine, operand) = scaled_rule(machine, RULE_AT_CFA_OFFSET, cursor_uleb(code));
         return true;
     case DW_CFA_restore:
         *rule_of(machine, operand) = initial_rule(machine, operand);

@@ -36,7 +36,8 @@ static uintptr_t search_index(const LoadedObject *object, uintptr_t address)
     cursor_pointer(&cursor, section_encoding);
     uint32_t count = cursor_pointer(&cursor, count_encoding);
     Cursor table = cursor_block(&cursor, count * sizeof(IndexEntry));
-    if (table.failed || version != INDEX_VERSION || table_encoding != INDEX_ENCODING)
+    if (table.failed || version != INDEX_VERSION || table_encoding != INDEX_ENCODING ||
+        (uintptr_t)table.next % _Alignof(IndexEntry) != 0)
         return 0;
 
     const IndexEntry *entries = (const IndexEntry *)table.next;
