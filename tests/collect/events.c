@@ -240,6 +240,15 @@ static void test_high_rate_without_perf_events(void)
     assert_near(report_sampled_seconds(report), 0.5, 0.05);
 }
 
+/* A walk of this stack takes longer than the period. */
+static void test_deep_stack_at_the_highest_rate(void)
+{
+    shell_ok("timeout -s KILL 100 vmon -o run --rate 10000 unruly-traced survives-stack-overflows");
+
+    g_autoptr(Report) report = report_of_recording("--rate 10000 shapes bottomless");
+    assert_near(report_total(report, "first_work"), 0.3, 0.05);
+}
+
 /* Each ends before the perf event's first overflow. */
 static void test_high_rate_sees_short_threads(void)
 {
@@ -314,5 +323,6 @@ int main(int argc, char **argv)
     test_add("/events/high-rate-short-threads", test_high_rate_sees_short_threads);
     test_add("/events/undercounted", test_undercounted_events_are_told);
     test_add("/events/translated-reasons", test_reasons_are_translated);
+    test_add("/events/deep-stack-at-high-rate", test_deep_stack_at_the_highest_rate);
     return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* The collector neither changes a program's behaviour nor loses its data. */
 
+#include "support/compile.h"
 #include "support/json_report.h"
 #include "support/machine.h"
 
@@ -155,6 +156,44 @@ static void test_tight_limits(void)
                  machine_all_collectors(), limits[i]);
 }
 
+static void test_unruly_programs(void)
+{
+    g_autofree char *listed = shell_output("unruly-traced");
+    g_auto(GStrv) scenarios = g_strsplit(g_strchomp(listed), "\n", -1);
+    g_assert_cmpuint(g_strv_length(scenarios), >, 1);
+
+    for (char **scenario = scenarios; *scenario != NULL; scenario++)
+        shell_ok(
+            "unruly-traced %s && timeout -s KILL 100 vmon --no-names -o run %s unruly-traced %s",
+            *scenario, machine_all_collectors(), *scenario);
+}
+
+/* Each brings handlers, threads or wrappers of its own. */
+static void test_programs_with_other_tools_in_them(void)
+{
+    static const char *const options[] = {"-fsanitize=address", "-fsanitize=undefined", "-pg",
+                                          "--coverage"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(options); i++) {
+        shell_ok("gcc -O2 -g -D_GNU_SOURCE -pthread %s " PROGRAMS "lives.c", options[i]);
+        g_autofree char *command =
+            g_strconcat(machine_all_collectors(), " ./a.out works-alone-and-together", NULL);
+        g_autoptr(Report) report = report_of_recording(command);
+        assert_near(report_total(report, "work_in_parallel"), WORK_SECONDS, SLACK);
+    }
+}
+
+static void test_program_under_valgrind(void)
+{
+    shell_ok("gcc -O2 -g -finstrument-functions -DBY_HAND -I" COLLECTOR_HEADERS " " PROGRAMS
+             "linked.c" LINK_COLLECTOR " && valgrind -q --tool=none ./a.out");
+
+    g_autofree char *errors = shell_output(
+        "vmon -o run %s valgrind -q --tool=none lives-traced works-alone-and-together 2>&1",
+        machine_all_collectors());
+    assert_contains(errors, "a process under valgrind is not recorded");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -174,5 +213,8 @@ int main(int argc, char **argv)
     test_add("/harmless/reused-standard-error", test_warning_stays_out_of_the_programs_file);
     test_add("/harmless/unwritable-warning", test_warning_that_cannot_be_written);
     test_add("/harmless/tight-limits", test_tight_limits);
+    test_add("/harmless/unruly", test_unruly_programs);
+    test_add("/harmless/other-tools", test_programs_with_other_tools_in_them);
+    test_add("/harmless/valgrind", test_program_under_valgrind);
     return g_test_run();
 }

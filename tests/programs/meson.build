@@ -11,7 +11,7 @@ foreach name : ['awkward', 'deny_perf', 'growth', 'lives', 'shapes', 'shares', '
   programs += executable(name, name + '.c', build_rpath: '$ORIGIN', kwargs: as_users_do)
 endforeach
 
-foreach name : ['awkward', 'lives']
+foreach name : ['awkward', 'lives', 'unruly']
   programs += executable(
     name + '-traced',
     name + '.c',

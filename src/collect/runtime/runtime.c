@@ -16,6 +16,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static atomic_flag started = ATOMIC_FLAG_INIT;
 static atomic_int recorded_pid;
@@ -145,6 +146,13 @@ static void on_quick_exit(void)
     runtime_finish(CAPTURE_UNKNOWN_STATUS);
 }
 
+/* It would end the program at the scribe's clone(). */
+static bool is_under_valgrind(void)
+{
+    const char *preloaded = getenv("LD_PRELOAD");
+    return preloaded != NULL && strstr(preloaded, "/vgpreload_core-") != NULL;
+}
+
 void runtime_start(void)
 {
     if (atomic_flag_test_and_set(&started))
@@ -158,9 +166,11 @@ void runtime_start(void)
     settings_read();
 
     /* Handlers run in reverse, so one registered this early runs after every destructor. */
-    if (pthread_key_create(&thread_key, end_thread) == 0 &&
-        pthread_atfork(NULL, NULL, on_fork_in_child) == 0 && on_exit(on_process_exit, NULL) == 0 &&
-        at_quick_exit(on_quick_exit) == 0)
+    if (is_under_valgrind())
+        warning_print("a process under valgrind is not recorded");
+    else if (pthread_key_create(&thread_key, end_thread) == 0 &&
+             pthread_atfork(NULL, NULL, on_fork_in_child) == 0 &&
+             on_exit(on_process_exit, NULL) == 0 && at_quick_exit(on_quick_exit) == 0)
         begin_process(false);
     errno = saved_errno;
 }

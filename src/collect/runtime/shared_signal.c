@@ -7,6 +7,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <string.h>
 
 static bool is_installed;
 static atomic_bool has_events;
@@ -77,10 +79,11 @@ bool shared_signal_install(void)
         return true;
 
     /* Everything is blocked meanwhile: a handler of the program's that jumped out of ours would
-     * leave a sample half written. */
+     * leave a sample half written. So would a cancellation, whose signal sigfillset() leaves out.
+     */
     struct sigaction action = {.sa_sigaction = on_signal,
                                .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-    sigfillset(&action.sa_mask);
+    memset(&action.sa_mask, UCHAR_MAX, sizeof action.sa_mask);
 
     is_installed = next_functions()->sigaction(SHARED_SIGNAL, &action, &program_action) == 0;
     shared_signal_begin_thread(false);

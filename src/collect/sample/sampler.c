@@ -13,12 +13,20 @@
 
 enum {
     SAMPLES_PER_THREAD_STATE = 256, /* Keeps a thread's name known if the process is killed. */
+
+    /* Walking a deep stack can take longer than a period, and the program would never run again.
+     * After such a walk it gets several times as long, and the next sample weighs more. */
+    DEEP_STACK = 64,
+    REST_PER_WALK = 4,
 };
 
 typedef struct {
     Slot slot;
     uint32_t tid;
     uint64_t sample_count;
+    bool is_deep;
+    uint64_t rests_until_cpu_ns;
+    Overflows unsent;
     Sources sources;
     Unwinder unwinder;
     CodeAddress frames[CHANNEL_MAX_DEPTH];
@@ -30,25 +38,53 @@ static SlotPool threads = {.block_size = sizeof(SampledThread)};
 static THREAD_LOCAL _Atomic(SampledThread *) own_thread;
 static bool is_ready;
 
-static void take_samples(SampledThread *thread, const Overflows *overflows,
-                         const ucontext_t *context)
+/* False if there are none. */
+static bool add_to_unsent(Overflows *unsent, const Overflows *overflows)
 {
-    ChannelSample sample = {.tid = thread->tid, .frames = thread->frames};
-
-    for (uint32_t event = 0; event < EVENT_LIST_CAPACITY && measuring_is_on(); event++) {
+    bool has_any = false;
+    for (uint32_t event = 0; event < EVENT_LIST_CAPACITY; event++) {
         if (overflows->weights[event] == 0)
             continue;
-        if (sample.depth == 0)
-            sample.depth =
-                stack_link_walk(&thread->unwinder, context, thread->frames, CHANNEL_MAX_DEPTH);
+        unsent->weights[event] += overflows->weights[event];
+        unsent->modes[event] = overflows->modes[event];
+        has_any = true;
+    }
+    return has_any;
+}
 
-        sample.event = event;
-        sample.weight = overflows->weights[event];
-        sample.mode = overflows->modes[event];
+static void send_unsent(SampledThread *thread, size_t depth)
+{
+    ChannelSample sample = {.tid = thread->tid, .frames = thread->frames, .depth = depth};
+
+    for (sample.event = 0; sample.event < EVENT_LIST_CAPACITY; sample.event++) {
+        sample.weight = thread->unsent.weights[sample.event];
+        sample.mode = thread->unsent.modes[sample.event];
+        if (sample.weight == 0)
+            continue;
         channel_send_sample(&thread->channel, &sample);
         if (++thread->sample_count % SAMPLES_PER_THREAD_STATE == 0)
             channel_send_thread_state(&thread->channel, thread->tid, false);
     }
+    thread->unsent = (Overflows){0};
+}
+
+static void take_samples(SampledThread *thread, const Overflows *overflows,
+                         const ucontext_t *context)
+{
+    if (!measuring_is_on() || !add_to_unsent(&thread->unsent, overflows))
+        return;
+
+    uint64_t start_ns = thread->is_deep ? kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID) : 0;
+    if (thread->is_deep && start_ns < thread->rests_until_cpu_ns)
+        return;
+
+    size_t depth = stack_link_walk(&thread->unwinder, context, thread->frames, CHANNEL_MAX_DEPTH);
+    send_unsent(thread, depth);
+    if (thread->is_deep) {
+        uint64_t end_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+        thread->rests_until_cpu_ns = end_ns + REST_PER_WALK * (end_ns - start_ns);
+    }
+    thread->is_deep = depth >= DEEP_STACK;
 }
 
 static bool on_signal(const siginfo_t *info, const ucontext_t *context)
@@ -103,6 +139,8 @@ static void begin_thread(void)
 
     thread->tid = (uint32_t)kernel_tid();
     thread->sample_count = 0;
+    thread->rests_until_cpu_ns = 0;
+    thread->unsent = (Overflows){0};
     channel_send_thread_state(&thread->channel, thread->tid, false);
     signal_stack_lend(&thread->signal_stack);
 

@@ -27,7 +27,8 @@ static int resume_after(bool paused, int result)
  * how containers start without root. The scribe steps out meanwhile. */
 EXPORTED int unshare(int flags)
 {
-    bool paused = (flags & (CLONE_NEWUSER | CLONE_THREAD)) != 0 && runtime_pause();
+    bool paused =
+        (flags & (CLONE_NEWUSER | CLONE_THREAD | CLONE_SIGHAND | CLONE_VM)) != 0 && runtime_pause();
     return resume_after(paused, next_functions()->unshare(flags));
 }
 

@@ -13,6 +13,11 @@ EXPORTED int sigaction(int number, const struct sigaction *action, struct sigact
 
 static sighandler_t set_handler(int number, sighandler_t handler, int flags)
 {
+    if (handler == SIG_ERR) {
+        errno = EINVAL;
+        return SIG_ERR;
+    }
+
     struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
     struct sigaction before;
     return shared_signal_action(number, &action, &before) == 0 ? before.sa_handler : SIG_ERR;
