@@ -71,13 +71,11 @@ static void exits_in_a_handler(void)
 
 static void fork_a_child(int number)
 {
-    int saved_errno = errno;
     pid_t child = fork();
     if (child == 0)
         _exit(EXIT_SUCCESS);
     waitpid(child, NULL, 0);
     signal_count++;
-    errno = saved_errno;
 }
 
 static void forks_in_a_handler(void)
