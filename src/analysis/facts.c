@@ -128,7 +128,7 @@ static void add_to_pace(Pace *pace, const Process *process, EventId event)
             const SampleSeries *series = g_ptr_array_index(thread->series, j);
             if (series->event == event) {
                 pace->shortest_period = MIN(pace->shortest_period, series->period);
-                pace->interruptions += series->samples->len + series->summed_away;
+                pace->interruptions += series_length(series) + series->summed_away;
             }
         }
     }

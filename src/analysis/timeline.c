@@ -69,7 +69,7 @@ static double period_in(const Timeline *timeline, const Process *process)
         const GPtrArray *all_series = ((const Thread *)process->threads->pdata[i])->series;
         for (guint j = 0; j < all_series->len; j++) {
             const SampleSeries *series = g_ptr_array_index(all_series, j);
-            if (series->event == timeline->event && series->samples->len > 0)
+            if (series->event == timeline->event && series_length(series) > 0)
                 period = fmax(period, period_of(timeline, series));
         }
     }
@@ -129,11 +129,11 @@ static void add_samples(const Timeline *timeline, const TimelineRow *row, const 
         const SampleSeries *series = g_ptr_array_index(thread->series, i);
         double period = period_of(timeline, series);
 
-        for (guint j = 0; series->event == timeline->event && j < series->samples->len; j++) {
-            const Sample *sample = &g_array_index(series->samples, Sample, j);
-            double amount = sample->hits * period;
-            double end = row->process->start + sample->time;
-            spread(timeline, row->spans, layer_of(timeline->analysis, sample->stack), amount,
+        for (guint j = 0; series->event == timeline->event && j < series_length(series); j++) {
+            Sample sample = series_sample(series, j);
+            double amount = sample.hits * period;
+            double end = row->process->start + sample.time;
+            spread(timeline, row->spans, layer_of(timeline->analysis, sample.stack), amount,
                    timeline->unit == UNIT_SECONDS ? end - amount : end, end);
         }
     }

@@ -89,19 +89,20 @@ static void write_thread(Flames *flames, const Process *process, const Thread *t
 
     for (guint i = 0; i < thread->series->len; i++) {
         const SampleSeries *series = thread->series->pdata[i];
-        if (series->event == analysis->event && series->samples->len > 0)
-            merge_add(merge, i, g_array_index(series->samples, Sample, 0).time);
+        if (series->event == analysis->event && series_length(series) > 0)
+            merge_add(merge, i, series_sample(series, 0).time);
     }
     for (MergeHead head; merge_peek(merge, &head);) {
         const SampleSeries *series = thread->series->pdata[head.source];
-        const Sample *sample = &g_array_index(series->samples, Sample, next[head.source]++);
-        merge_advance(merge, next[head.source] < series->samples->len ? sample[1].time : INFINITY);
+        Sample sample = series_sample(series, next[head.source]++);
+        gboolean is_last = next[head.source] == series_length(series);
+        merge_advance(merge, is_last ? INFINITY : series_sample(series, next[head.source]).time);
 
-        double time = process->start + sample->time;
-        double weight = (double)series->period * sample->hits / event->steps_per_unit;
+        double time = process->start + sample.time;
+        double weight = (double)series->period * sample.hits / event->steps_per_unit;
         if (time < analysis->from || time > analysis->to)
             continue;
-        if (list_functions(flames, sample->stack))
+        if (list_functions(flames, sample.stack))
             add_sample(flames, time, event->unit == UNIT_SECONDS ? weight : COUNTER_SAMPLE_SECONDS);
         else
             close_down_to(flames, 0);
