@@ -14,9 +14,11 @@ if has_gui
     install: true,
     install_dir: get_option('datadir') / 'metainfo',
   )
-  install_data(
-    application_id + '.mime.xml',
-    rename: application_id + '.xml',
+  i18n.merge_file(
+    input: application_id + '.mime.xml.in',
+    output: application_id + '.xml',
+    po_dir: '../po',
+    install: true,
     install_dir: get_option('datadir') / 'mime/packages',
   )
   install_data(

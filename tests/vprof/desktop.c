@@ -138,7 +138,7 @@ static void test_desktop_files_are_valid_and_know_a_run(void)
 {
     shell_ok("desktop-file-validate \"$VPROF_BUILD\"/data/*.desktop &&"
              " appstreamcli validate --no-net \"$VPROF_BUILD\"/data/*.metainfo.xml");
-    shell_ok("mkdir -p mime/packages && cp \"$VPROF_SOURCE\"/data/*.mime.xml mime/packages &&"
+    shell_ok("mkdir -p mime/packages && cp \"$VPROF_BUILD\"/data/*.VProf.xml mime/packages &&"
              " update-mime-database mime && cp '%s/vmon.out' renamed",
              driver_demo());
 
