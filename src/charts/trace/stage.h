@@ -18,9 +18,9 @@ typedef struct {
 } KeyEntry;
 
 enum {
-    COLOUR_PICKED = 0,
-    COLOUR_BUSY = 2,
-    COLOUR_OVERHEAD = 1,
+    COLOUR_BUSY = COLOUR_WORKING,
+    COLOUR_OVERHEAD = COLOUR_IN_MPI,
+    COLOUR_PICKED = 2,
     COLOUR_CRITICAL = 8,
     COLOUR_UNMATCHED = 6,
 };
