@@ -117,9 +117,12 @@ static char *describe_candidate(const Analysis *analysis, FunctionId function)
         unit_format(UNIT_SECONDS, flow_seconds(flow->flat->by_function[function].self) / calls);
     g_autofree char *saving = unit_format(UNIT_SECONDS, flow_call_seconds(flow, function));
 
-    return g_strdup_printf(_("%s is called %s times for about %s of work each. Inlining it could "
-                             "save about %s."),
-                           name, count, each, saving);
+    return g_strdup_printf(
+        ngettext("%s is called %s time for about %s of work. Inlining it could save about %s.",
+                 "%s is called %s times for about %s of work each. Inlining it could "
+                 "save about %s.",
+                 (gulong)MIN(calls, G_MAXUINT)),
+        name, count, each, saving);
 }
 
 static int compare_calls(gconstpointer first, gconstpointer second, gpointer flow)

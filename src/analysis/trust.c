@@ -59,9 +59,9 @@ static void check_against_kernel(Profile *profile, double sampled_seconds)
     g_autofree char *counted = unit_format(UNIT_SECONDS, counted_seconds);
     profile_warn(profile, "unsampled-time",
                  _("the samples cover %s of the %s of CPU time that the kernel counted; the rest "
-                   "went to starting processes and their libraries, or to threads that could not "
-                   "be sampled. The job view counts all of it; for shares that cover it, record "
-                   "fewer and longer processes"),
+                   "went to starting processes and their libraries, or to threads that lived for "
+                   "only a few milliseconds or could not be sampled. The job view counts all of "
+                   "it; for shares that cover it, record fewer and longer processes and threads"),
                  sampled, counted);
 }
 

@@ -117,7 +117,10 @@ static double draw_key(const Spacetime *self, Canvas *canvas)
     g_autofree char *all = unit_format(UNIT_COUNT, (double)self->arrows->count);
     g_autofree char *note =
         self->arrows->messages->len < self->arrows->count
-            ? g_strdup_printf(_("A sample of the %s messages in view"), all)
+            ? g_strdup_printf(ngettext("A sample of the %s message in view",
+                                       "A sample of the %s messages in view",
+                                       (gulong)self->arrows->count),
+                              all)
             : g_strdup_printf(ngettext("%s message sent in view", "%s messages sent in view",
                                        (gulong)self->arrows->count),
                               all);

@@ -43,12 +43,13 @@ static char *describe_overhead(const TracingOverhead *overhead)
     g_autofree char *timed =
         unit_format(UNIT_SECONDS, overhead->timed_seconds / overhead->timed_calls);
     if (overhead->untimed_calls == 0)
-        return g_strdup_printf(_("%s, or %s per call; it is subtracted"), all, timed);
+        return g_strdup_printf(_("%s, or %s per call; this estimate is subtracted"), all, timed);
 
     g_autofree char *untimed =
         unit_format(UNIT_SECONDS, overhead->untimed_seconds / overhead->untimed_calls);
-    return g_strdup_printf(_("%s, or %s per timed call and %s per other call; it is subtracted"),
-                           all, timed, untimed);
+    return g_strdup_printf(
+        _("%s, or %s per timed call and %s per other call; this estimate is subtracted"), all,
+        timed, untimed);
 }
 
 static GArray *list_facts(const Analysis *analysis)

@@ -52,7 +52,10 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
     if (table->items->len == MOST_LISTED) {
         g_autofree char *most = unit_format(UNIT_COUNT, MOST_LISTED);
         g_autofree char *note = g_strdup_printf(
-            _("The table has the first %s messages; filter by time for later ones."), most);
+            ngettext("The table has the first %s message; filter by time for later ones.",
+                     "The table has the first %s messages; filter by time for later ones.",
+                     MOST_LISTED),
+            most);
         document_add_text(document, BLOCK_BULLET, note);
     }
     document_add_chart(document, chart, display_height_of_rows(tally));
