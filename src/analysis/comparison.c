@@ -1,5 +1,6 @@
 #include "analysis/comparison.h"
 
+#include "analysis/abbreviation.h"
 #include "analysis/clumping.h"
 #include "analysis/filter_edits.h"
 #include "model/order.h"
@@ -262,6 +263,23 @@ gboolean comparison_exceeds(const Comparison *comparison, double share)
     return change_difference(whole) > fmax(share * whole->before, whole->sampling_error);
 }
 
+static char *describe_whole(const Analysis *analysis)
+{
+    const Change *whole = &analysis->comparison->whole;
+    const Event *event = profile_event(analysis->profile, analysis->event);
+    g_autofree char *before = unit_format(event->unit, whole->before);
+    g_autofree char *after = unit_format(event->unit, whole->after);
+    g_autofree char *change = change_describe(whole, event->unit);
+
+    if (event->is_traced)
+        return g_strdup_printf(_("The elapsed time went from %s to %s: %s."), before, after,
+                               change);
+    if (strcmp(event->name, CPU_TIME_EVENT_NAME) == 0)
+        return g_strdup_printf(_("The CPU time went from %s to %s: %s."), before, after, change);
+    return g_strdup_printf(_("The event %s went from %s to %s: %s."), event->name, before, after,
+                           change);
+}
+
 char *comparison_describe(const Analysis *analysis)
 {
     const Comparison *comparison = analysis->comparison;
@@ -269,19 +287,13 @@ char *comparison_describe(const Analysis *analysis)
         return g_strdup_printf(_("The runs cannot be compared: %s."), comparison->obstacle);
 
     Unit unit = analysis_unit(analysis);
-    const char *event = event_title(profile_event(analysis->profile, analysis->event));
-    g_autofree char *before = unit_format(unit, comparison->whole.before);
-    g_autofree char *after = unit_format(unit, comparison->whole.after);
-    g_autofree char *change = change_describe(&comparison->whole, unit);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text,
-                    change_is_real(&comparison->whole)
-                        ? _("The %s went from %s to %s: %s.")
-                        : _("The %s went from %s to %s: %s, which is within the noise."),
-                    event, before, after, change);
+    g_autofree char *whole = describe_whole(analysis);
+    GString *text = g_string_new(whole);
+    if (!change_is_real(&comparison->whole))
+        g_string_append_printf(text, " %s", _("That is within the noise."));
 
     const RoutineChange *first = comparison_routine(comparison, 0);
-    g_autofree char *name = text_shorten(first->name, LONGEST_NAME);
+    g_autofree char *name = abbreviate_to(first->name, LONGEST_NAME);
     g_autofree char *own = change_describe(&first->self, unit);
     g_string_append_c(text, ' ');
     if (change_is_real(&first->self))

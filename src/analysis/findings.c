@@ -1,7 +1,9 @@
 #include "analysis/findings.h"
 
+#include "analysis/abbreviation.h"
 #include "analysis/first_touch.h"
 #include "analysis/flow.h"
+#include "analysis/job.h"
 #include "analysis/own_code.h"
 #include "analysis/ranks.h"
 #include "analysis/regions.h"
@@ -11,17 +13,23 @@
 #include "model/order.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 enum {
     MOST_HOT_SPOTS = 3,
     FEWEST_HITS_FOR_A_HOT_SPOT = 5,
     LONGEST_NAME = 80,
+    MOST_IN_SUMMARY = 10,
+    MOST_OF_A_KIND_IN_SUMMARY = 4,
 };
 
 /* The hottest routine is always named; others only from this share on. */
 #define FURTHER_HOT_SPOT_SHARE 0.2
 
 #define SHORTEST_JUDGED_SECONDS 0.5
+
+/* A leak takes no time, but it can end the job. It ranks as if it cost this much. */
+#define LEAK_AS_SHARE_OF_RUN 0.1
 
 static void clear_finding(gpointer finding)
 {
@@ -30,7 +38,22 @@ static void clear_finding(gpointer finding)
 
 char *finding_short_name(const Analysis *analysis, FunctionId function)
 {
-    return text_shorten(code_function(analysis->code, function)->name, LONGEST_NAME);
+    return abbreviate_to(code_function(analysis->code, function)->name, LONGEST_NAME);
+}
+
+/* Threads that run side by side share the time in which the job is busy. Some formats record no
+ * elapsed time, and a trigger leaves part of it out. */
+double finding_seconds_of_share(const Analysis *analysis, double share)
+{
+    double idle = analysis_is_traced(analysis) || !analysis_has_readings(analysis)
+                      ? 0
+                      : analysis->job->idle_seconds;
+    double busy = fmax(analysis->to - analysis->from - idle, 0);
+    if (analysis_unit(analysis) != UNIT_SECONDS)
+        return share * busy;
+
+    double measured = analysis_amount(analysis, analysis->costs->total);
+    return share * (busy > 0 ? fmin(busy, measured) : measured);
 }
 
 static char *describe_site(const Analysis *analysis, const Site *site)
@@ -49,20 +72,28 @@ static gboolean is_stripped_of_name(const Code *code, FunctionId id)
     return function->is_nameless && module->text.end > 0 && module->kind != MODULE_VDSO;
 }
 
-static char *describe_hot_spot(const Analysis *analysis, FunctionId function)
+static char *describe_share(const Analysis *analysis, FunctionId function)
 {
     Cost cost = analysis->flat->by_function[function].self;
-    const LineCost *line = flat_hottest_line(analysis->flat, function);
-    const char *event = event_title(profile_event(analysis->profile, analysis->event));
+    const Event *event = profile_event(analysis->profile, analysis->event);
     g_autofree char *name = finding_short_name(analysis, function);
     g_autofree char *share = unit_format(UNIT_SHARE, analysis_share(analysis, cost));
     g_autofree char *amount = unit_format(analysis_unit(analysis), analysis_amount(analysis, cost));
 
-    GString *text = g_string_new(NULL);
-    /* Translators: "relax takes 61.2% of the CPU time (3.10 s)." */
-    g_string_printf(text, _("%s takes %s of the %s (%s)."), name, share, event, amount);
+    if (event->is_traced)
+        return g_strdup_printf(_("%s takes %s of the elapsed time (%s)."), name, share, amount);
+    if (strcmp(event->name, CPU_TIME_EVENT_NAME) == 0)
+        return g_strdup_printf(_("%s takes %s of the CPU time (%s)."), name, share, amount);
+    /* Translators: "relax has 61.2% of the event PAPI_L2_DCM (3,100,000)." */
+    return g_strdup_printf(_("%s has %s of the event %s (%s)."), name, share, event->name, amount);
+}
 
-    const Site *caller = own_code_main_caller(analysis->code, analysis->costs, function);
+static char *describe_hot_spot(const Analysis *analysis, FunctionId function, const Site *caller)
+{
+    const LineCost *line = flat_hottest_line(analysis->flat, function);
+    g_autofree char *share = describe_share(analysis, function);
+    GString *text = g_string_new(share);
+
     if (caller != NULL) {
         g_autofree char *place = describe_site(analysis, caller);
         g_string_append_c(text, ' ');
@@ -102,11 +133,19 @@ static void add_hot_spots(const Analysis *analysis, GArray *findings)
         if (!is_the_programs(analysis->code, function))
             continue;
 
-        const char *evidence =
-            flat_hottest_line(analysis->flat, function) != NULL ? "source" : "routines";
-        Finding finding = {"hotspot", _("Hot spot"),
-                           evidence,  describe_hot_spot(analysis, function),
-                           function,  NO_ID};
+        const Site *caller = own_code_main_caller(analysis->code, analysis->costs, function);
+        const Site *line = caller != NULL && caller->file != NULL ? caller : NULL;
+        const char *evidence = line != NULL || flat_hottest_line(analysis->flat, function) != NULL
+                                   ? "source"
+                                   : "routines";
+        Finding finding = {"hotspot",
+                           _("Hot spot"),
+                           evidence,
+                           describe_hot_spot(analysis, function, caller),
+                           function,
+                           NO_ID,
+                           finding_seconds_of_share(analysis, analysis_share(analysis, cost)),
+                           line};
         g_array_append_val(findings, finding);
         named++;
     }
@@ -130,8 +169,16 @@ static char *describe_leak(const Analysis *analysis, const Process *process, con
     return g_string_free(text, FALSE);
 }
 
+static int compare_leaks(gconstpointer first, gconstpointer second, gpointer growth_rates)
+{
+    const double *rates = growth_rates;
+    return ORDER_DESCENDING(rates[((const Finding *)first)->process],
+                            rates[((const Finding *)second)->process]);
+}
+
 static void add_leaks(Analysis *analysis, GArray *findings)
 {
+    g_autoptr(GArray) leaks = g_array_new(FALSE, FALSE, sizeof(Finding));
     for (guint i = 0; i < analysis->processes->len; i++) {
         const Process *process = analysis_process(analysis, i);
         guint index = analysis_process_index(analysis, i);
@@ -147,9 +194,11 @@ static void add_leaks(Analysis *analysis, GArray *findings)
                            describe_leak(analysis, process, &growth, site),
                            site != NULL ? site->function : NO_ID,
                            index};
-        g_array_append_val(findings, finding);
+        g_array_append_val(leaks, finding);
         analysis->growth_rates[index] = growth.bytes_per_second;
     }
+    g_array_sort_with_data(leaks, compare_leaks, analysis->growth_rates);
+    g_array_append_vals(findings, leaks->data, leaks->len);
 }
 
 /* That a job is CPU-bound goes without saying, and the hot spots say where. */
@@ -165,30 +214,24 @@ static void add_verdict(const Analysis *analysis, GArray *findings)
                        "job",
                        verdict_describe(&verdict, analysis),
                        NO_ID,
-                       NO_ID};
+                       NO_ID,
+                       verdict.shares[verdict.bound] * (analysis->to - analysis->from)};
     g_array_append_val(findings, finding);
 }
 
-/* What was measured and the hottest routine frame all the rest. A leak's cost is no time, but it
- * can end the job. */
-static int precedence_of(const Finding *finding)
+/* What was measured frames all the rest. */
+static double weight_of(const Finding *finding, const Analysis *analysis)
 {
-    static const char *const first_kinds[] = {"counts", "hotspot", "leak"};
-
-    for (int i = 0; i < (int)G_N_ELEMENTS(first_kinds); i++) {
-        if (strcmp(finding->kind, first_kinds[i]) == 0)
-            return i;
-    }
-    return G_N_ELEMENTS(first_kinds);
+    if (strcmp(finding->kind, "counts") == 0)
+        return INFINITY;
+    if (strcmp(finding->kind, "leak") == 0)
+        return LEAK_AS_SHARE_OF_RUN * (analysis->to - analysis->from);
+    return finding->seconds;
 }
 
-static int compare_findings(gconstpointer first, gconstpointer second)
+static int compare_findings(gconstpointer first, gconstpointer second, gpointer analysis)
 {
-    const Finding *a = first;
-    const Finding *b = second;
-    return precedence_of(a) != precedence_of(b)
-               ? ORDER_ASCENDING(precedence_of(a), precedence_of(b))
-               : ORDER_DESCENDING(a->seconds, b->seconds);
+    return ORDER_DESCENDING(weight_of(first, analysis), weight_of(second, analysis));
 }
 
 GArray *findings_collect(Analysis *analysis)
@@ -204,6 +247,33 @@ GArray *findings_collect(Analysis *analysis)
     regions_add_findings(analysis, findings);
     ranks_add_finding(analysis, findings);
     flow_add_findings(analysis, findings);
-    g_array_sort(findings, compare_findings);
+    g_array_sort_with_data(findings, compare_findings, analysis);
     return findings;
+}
+
+static guint count_kind(const GPtrArray *findings, const char *kind)
+{
+    guint count = 0;
+    for (guint i = 0; i < findings->len; i++)
+        count += strcmp(((const Finding *)findings->pdata[i])->kind, kind) == 0;
+    return count;
+}
+
+GPtrArray *findings_foremost(const Analysis *analysis)
+{
+    GPtrArray *foremost = g_ptr_array_new();
+    for (guint i = 0; i < analysis->findings->len && foremost->len < MOST_IN_SUMMARY; i++) {
+        const Finding *finding = analysis_finding(analysis, i);
+        if (count_kind(foremost, finding->kind) < MOST_OF_A_KIND_IN_SUMMARY)
+            g_ptr_array_add(foremost, (gpointer)finding);
+    }
+    return foremost;
+}
+
+char *findings_describe_rest(const Analysis *analysis, const GPtrArray *foremost)
+{
+    guint rest = analysis->findings->len - foremost->len;
+    if (rest == 0)
+        return NULL;
+    return g_strdup_printf(ngettext("and %u more finding", "and %u more findings", rest), rest);
 }

@@ -1,5 +1,6 @@
 #include "analysis/line_profile.h"
 
+#include "analysis/abbreviation.h"
 #include "model/order.h"
 
 #include <glib/gi18n.h>
@@ -217,7 +218,7 @@ char *line_profile_describe_callees(const Analysis *analysis, const ProfiledLine
         return NULL;
 
     g_autofree char *name =
-        text_shorten(code_function(analysis->code, line->callee)->name, LONGEST_CALLEE_NAME);
+        abbreviate_to(code_function(analysis->code, line->callee)->name, LONGEST_CALLEE_NAME);
     g_autofree char *share = unit_format(UNIT_SHARE, analysis_share(analysis, line->callee_cost));
     GString *text = g_string_new(NULL);
     g_string_printf(text, line->is_callee_inlined ? _("%s (inlined) %s") : "%s %s", name, share);

@@ -1,4 +1,5 @@
 analysis_sources = files(
+  'abbreviation.c',
   'activity.c',
   'analysis.c',
   'blocks.c',

@@ -1,6 +1,7 @@
 /* What the ranks have to tell: that some compute for longer than the rest. */
 
 #include "analysis/findings.h"
+#include "analysis/own_code.h"
 #include "analysis/ranks.h"
 
 #include <glib/gi18n.h>
@@ -72,7 +73,10 @@ static char *describe(const Analysis *analysis, guint slowest, double mean, doub
     GString *text = g_string_new(NULL);
     g_string_printf(text, _("Even shares among the ranks would save %s: %s."), saving, slow);
     if (cause != NO_ID) {
-        g_autofree char *name = finding_short_name(analysis, cause);
+        /* It is no help to name an inner routine of the maths library. */
+        const Site *caller = own_code_main_caller(analysis->code, analysis->costs, cause);
+        g_autofree char *name =
+            finding_short_name(analysis, caller != NULL ? caller->function : cause);
         g_string_append_c(text, ' ');
         g_string_append_printf(text, _("The largest difference is in %s."), name);
     }

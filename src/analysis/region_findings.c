@@ -1,5 +1,6 @@
 /* What the parallel regions have to tell: uneven shares, and too little of the run in them. */
 
+#include "analysis/abbreviation.h"
 #include "analysis/findings.h"
 #include "analysis/regions.h"
 
@@ -96,7 +97,7 @@ static void add_imbalance(const Region *region, double run_seconds, GArray *find
         gain < SMALLEST_IMBALANCE_OF_RUN * run_seconds)
         return;
 
-    g_autofree char *name = text_shorten(region->name, LONGEST_NAME);
+    g_autofree char *name = abbreviate_to(region->name, LONGEST_NAME);
     g_autofree char *saving = unit_format(UNIT_SECONDS, gain);
     g_autofree char *extremes = describe_extremes(region);
     char *text = g_strdup_printf(_("Even shares would save %s in the parallel region in %s: %s."),
@@ -171,7 +172,8 @@ static void add_waiting(const Analysis *analysis, GArray *findings)
                           "explains. Look for "
                           "a contended lock, very short regions, or more threads than free cores."),
                         cost);
-    double gain = seconds / MAX(analysis_region(analysis, 0)->members->len, 1);
+    double gain = finding_seconds_of_share(
+        analysis, seconds / analysis_amount(analysis, analysis->costs->total));
     Finding finding = {"waiting", _("Waiting"), "regions", text, NO_ID, NO_ID, gain};
     g_array_append_val(findings, finding);
 }

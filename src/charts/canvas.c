@@ -1,10 +1,14 @@
 #include "charts/canvas.h"
 
+#include "analysis/abbreviation.h"
+
 #include <math.h>
 
 enum {
     /* Laying out all of a name of 100,000 characters would take Pango a second. */
     LONGEST_LINE = 400,
+    SHORTEST_LINE = 40,
+    NARROWEST_LETTER = 2,
     LONGEST_PARAGRAPH = 2000,
 };
 
@@ -89,6 +93,25 @@ void canvas_bar(Canvas *canvas, Box box, double share, ColourIndex colour)
                         colour != COLOUR_OTHER ? theme_series(theme, colour) : darker_grey);
 }
 
+gboolean canvas_fit_name(PangoLayout *layout, const char *name)
+{
+    /* No letter is narrower than this, so longer forms need not be tried. */
+    int width = pango_layout_get_width(layout);
+    guint most = width > 0
+                     ? CLAMP(width / PANGO_SCALE / NARROWEST_LETTER, SHORTEST_LINE, LONGEST_LINE)
+                     : LONGEST_LINE;
+    g_autofree char *form = abbreviate_to(name, most);
+
+    pango_layout_set_text(layout, form, -1);
+    for (char *shorter;
+         pango_layout_is_ellipsized(layout) && (shorter = abbreviate_once(form)) != NULL;) {
+        g_free(form);
+        form = shorter;
+        pango_layout_set_text(layout, form, -1);
+    }
+    return pango_layout_is_ellipsized(layout) || strcmp(form, name) != 0;
+}
+
 static PangoRectangle lay_out(Canvas *canvas, const char *text, TextStyle style, gboolean wraps)
 {
     PangoLayout *layout = canvas->layout;
@@ -102,13 +125,18 @@ static PangoRectangle lay_out(Canvas *canvas, const char *text, TextStyle style,
                                       style.is_bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
     pango_layout_set_font_description(layout, font);
 
-    g_autofree char *shortened = text_shorten(text, wraps ? LONGEST_PARAGRAPH : LONGEST_LINE);
-    pango_layout_set_text(layout, shortened, -1);
     pango_layout_set_width(layout,
                            style.max_width > 0 ? (int)ceil(style.max_width * PANGO_SCALE) : -1);
     pango_layout_set_ellipsize(layout, wraps ? PANGO_ELLIPSIZE_NONE : cut);
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
     pango_layout_set_auto_dir(layout, FALSE);
+
+    if (wraps || style.is_code) {
+        g_autofree char *shortened = text_shorten(text, wraps ? LONGEST_PARAGRAPH : LONGEST_LINE);
+        pango_layout_set_text(layout, shortened, -1);
+    } else {
+        canvas_fit_name(layout, text);
+    }
 
     PangoRectangle extents;
     pango_layout_get_pixel_extents(layout, NULL, &extents);

@@ -37,7 +37,7 @@ typedef struct {
     gboolean is_bold;
     gboolean is_dim;
     const Colour *colour;
-    double max_width; /* Longer text is shortened in the middle. */
+    double max_width; /* Longer text is abbreviated, or cut in the middle. */
     gboolean is_code; /* It has a font of fixed width, and is shortened at its end. */
 } TextStyle;
 
@@ -65,6 +65,9 @@ void canvas_swatch(Canvas *canvas, Point at, ColourIndex colour);
 
 /* A track that is filled to `share`. */
 void canvas_bar(Canvas *canvas, Box box, double share, ColourIndex colour);
+
+/* Gives the layout the longest form of the name that fits its width. TRUE if that is not all. */
+gboolean canvas_fit_name(PangoLayout *layout, const char *name);
 
 /* Text is always plain, never markup. `at.y` is the middle of the line. */
 void canvas_text(Canvas *canvas, Point at, const char *text, TextStyle style);

@@ -1,5 +1,7 @@
 #include "charts/readout.h"
 
+#include "analysis/abbreviation.h"
+
 #include <math.h>
 
 #define PADDING 10.0
@@ -27,7 +29,7 @@ static void clear_row(gpointer row)
 Readout *readout_new(char *title)
 {
     Readout *readout = g_new(Readout, 1);
-    readout->title = text_shorten(title, LONGEST_TITLE);
+    readout->title = abbreviate_to(title, LONGEST_TITLE);
     readout->rows = g_array_new(FALSE, FALSE, sizeof(Row));
     g_array_set_clear_func(readout->rows, clear_row);
     g_free(title);

@@ -1,5 +1,6 @@
 #include "report/dot.h"
 
+#include "analysis/abbreviation.h"
 #include "analysis/call_graph.h"
 #include "charts/theme.h"
 
@@ -48,7 +49,7 @@ static void append_node(GString *output, const Analysis *analysis, const GraphNo
                         guint position)
 {
     g_autofree char *name =
-        text_shorten(code_function(analysis->code, node->function)->name, LONGEST_NAME);
+        abbreviate_to(code_function(analysis->code, node->function)->name, LONGEST_NAME);
     ColourIndex index = analysis_function_colour(analysis, node->function);
     Colour fill = index != COLOUR_OTHER ? theme_series(&theme_light, index) : theme_light.panel;
 

@@ -1,5 +1,6 @@
 #include "report/text.h"
 
+#include "analysis/abbreviation.h"
 #include "analysis/facts.h"
 #include "tables/cells.h"
 
@@ -65,8 +66,9 @@ static char *format_cell(const Table *table, const Column *column, ItemId item)
 {
     gboolean names_row = column->flags & COLUMN_NAMES_ROW;
     guint longest = names_row ? LONGEST_NAME : LONGEST_CELL;
-    g_autofree char *text =
-        cell_format(table, column, item, column->kind == CELL_CODE ? LONGEST_CODE : longest);
+    g_autofree char *whole = cell_format(table, column, item, G_MAXUINT);
+    g_autofree char *text = column->kind == CELL_CODE ? text_shorten(whole, LONGEST_CODE)
+                                                      : abbreviate_to(whole, longest);
 
     if (names_row)
         return g_strdup_printf("%*s%s", 2 * (int)MIN(table_depth(table, item), CELL_DEEPEST_INDENT),

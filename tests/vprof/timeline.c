@@ -87,13 +87,13 @@ static void test_a_dragged_range_filters_every_view(void)
 {
     VprofWindow *window = driver_show_profile(make_job(3));
     driver_click_view(window, "routines");
-    driver_click_text(driver_page(window), "Total %");
+    driver_click_text(driver_page(window), "Rank mean");
 
     driver_drag(timeline_of(window), at_time(window, 8), at_time(window, 6));
     assert_near(driver_analysis(window)->from, 6, 0.03);
     assert_near(seconds_kept(window), 3 * 2, 0.31);
     g_assert_null(driver_find_text(driver_page(window), "early"));
-    g_assert_cmpstr(driver_table(window)->sort_column->key, ==, "total_share");
+    g_assert_cmpstr(driver_table(window)->sort_column->key, ==, "rank_mean");
 
     driver_drag(timeline_of(window), at_time(window, 8), at_time(window, 9));
     assert_near(driver_analysis(window)->from, 6, 0.03);
@@ -193,14 +193,13 @@ static void test_event_is_chosen_in_the_header(void)
     Profile *profile = make_job(1);
     EventId misses = profile_add_event(profile, "PAPI_L2_DCM", UNIT_COUNT, 1);
     Thread *thread = process_thread(profile_process(profile, 0), 100);
-    g_array_append_vals(thread_series(thread, misses, 1000)->samples,
-                        &(Sample){.time = 1, .hits = 7}, 1);
+    series_add(thread_series(thread, misses, 1000), (Sample){.time = 1, .hits = 7});
     VprofWindow *window = driver_show_profile(profile);
 
     driver_click(driver_find_type(window, GTK_TYPE_DROP_DOWN));
     driver_xdotool("key Down Return");
     g_assert_cmpuint(driver_analysis(window)->costs->total.weight, ==, 7000);
-    g_assert_nonnull(driver_find_text(window, "main takes 100.0% of the PAPI_L2_DCM"));
+    g_assert_nonnull(driver_find_text(window, "main has 100.0% of the event PAPI_L2_DCM"));
 
     driver_xdotool("key alt+Left");
     g_assert_cmpuint(

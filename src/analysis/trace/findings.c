@@ -1,5 +1,6 @@
 #include "analysis/trace/findings.h"
 
+#include "analysis/abbreviation.h"
 #include "analysis/trace/blame.h"
 #include "model/order.h"
 
@@ -90,7 +91,7 @@ static char *describe_culprit(const Trace *trace, const Blame *blame)
     const char *culprit = trace_lane(trace, blame->culprit)->label;
     g_autofree char *call = trace_site_describe(trace_site(trace, blame->late_call));
     g_autofree char *region =
-        blame->region != NO_ID ? text_shorten(trace_site(trace, blame->region)->name, LONGEST_NAME)
+        blame->region != NO_ID ? abbreviate_to(trace_site(trace, blame->region)->name, LONGEST_NAME)
                                : NULL;
 
     if (region == NULL && blame->late_call == blame->site)
@@ -142,16 +143,20 @@ static void add_tiny_messages(const Tally *tally, GArray *findings)
     g_autofree char *limit = unit_format(UNIT_BYTES, TALLY_TINY_BYTES);
     g_autofree char *lost = unit_format(UNIT_SECONDS, tally->tiny_overhead);
     g_autofree char *place = trace_site_describe(trace_site(tally->trace, worst));
-    Finding finding = {"tiny-messages",
-                       _("Tiny messages"),
-                       "traffic",
-                       g_strdup_printf(_("%s messages carry no more than %s each, and their calls "
-                                         "take %s. The commonest sender is %s; fewer and larger "
-                                         "messages would cost less."),
-                                       count, limit, lost, place),
-                       trace_site(tally->trace, worst)->function,
-                       NO_ID,
-                       tally->tiny_overhead / tally->lanes->len};
+    Finding finding = {
+        "tiny-messages",
+        _("Tiny messages"),
+        "traffic",
+        g_strdup_printf(
+            ngettext("%s message carries no more than %s, and its call takes %s. Its sender is %s.",
+                     "%s messages carry no more than %s each, and their calls "
+                     "take %s. The commonest sender is %s; fewer and larger "
+                     "messages would cost less.",
+                     (gulong)tally->tiny_sends),
+            count, limit, lost, place),
+        trace_site(tally->trace, worst)->function,
+        NO_ID,
+        tally->tiny_overhead / tally->lanes->len};
     g_array_append_val(findings, finding);
 }
 

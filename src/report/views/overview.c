@@ -13,7 +13,6 @@
 #include <glib/gi18n.h>
 
 enum {
-    MOST_FINDINGS = 12,
     MOST_ROUTINES = 10,
     MOST_LINES = 6,
     MOST_PROCESSES = 8,
@@ -28,22 +27,18 @@ static gboolean always(const Analysis *analysis)
 
 static void add_findings(Document *document, const Analysis *analysis)
 {
-    guint count = analysis->findings->len;
-    if (count > 0 || analysis->comparison != NULL)
+    g_autoptr(GPtrArray) findings = findings_foremost(analysis);
+    g_autofree char *rest = findings_describe_rest(analysis, findings);
+    if (findings->len > 0 || analysis->comparison != NULL)
         document_add_text(document, BLOCK_HEADING, _("Findings"));
     if (analysis->comparison != NULL) {
         g_autofree char *change = comparison_describe(analysis);
         document_add_text(document, BLOCK_BULLET, change);
     }
-    for (guint i = 0; i < MIN(count, MOST_FINDINGS); i++)
-        document_add_text(document, BLOCK_BULLET, analysis_finding(analysis, i)->text);
-
-    if (count > MOST_FINDINGS) {
-        guint rest = count - MOST_FINDINGS;
-        g_autofree char *note =
-            g_strdup_printf(ngettext("and %u more finding", "and %u more findings", rest), rest);
-        document_add_text(document, BLOCK_NOTE, note);
-    }
+    for (guint i = 0; i < findings->len; i++)
+        document_add_text(document, BLOCK_BULLET, ((const Finding *)findings->pdata[i])->text);
+    if (rest != NULL)
+        document_add_text(document, BLOCK_NOTE, rest);
 }
 
 static void add_assurances(Document *document, const Analysis *analysis)

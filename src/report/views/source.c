@@ -1,5 +1,6 @@
 /* The hot routines in their source: lines, callers, callees and instructions. */
 
+#include "analysis/abbreviation.h"
 #include "analysis/line_profile.h"
 #include "report/views.h"
 #include "tables/disassembly_table.h"
@@ -73,7 +74,7 @@ static Site add_routine(Document *document, const Analysis *analysis, FunctionId
     const FunctionCost *cost = &analysis->flat->by_function[function];
     Site site = line_profile_hottest(analysis, function);
     g_autofree char *name =
-        text_shorten(code_function(analysis->code, function)->name, LONGEST_NAME);
+        abbreviate_to(code_function(analysis->code, function)->name, LONGEST_NAME);
     g_autofree char *self = analysis_describe_cost(analysis, cost->self);
     g_autofree char *total = analysis_describe_cost(analysis, cost->total);
     g_autofree char *heading = g_strdup_printf(_("%s: self %s, total %s"), name, self, total);
