@@ -9,7 +9,9 @@
 #define MARGIN 12.0
 #define CAPTION_HEIGHT 20.0
 #define TALLEST_ROW 24.0
-#define LOWEST_NAMED_ROW 11.0
+#define LOWEST_NAMED_ROW 13.0
+#define THIN_ROW 4.0
+#define SHARE_FOR_THIN_ROWS 0.25
 #define LOWEST_GOOD_ROW 15.0
 #define NARROWEST_NAMED_BOX 44.0
 #define WIDEST_PLOT 4000.0
@@ -22,6 +24,8 @@ typedef struct {
     Viewport weights;
     GArray *spans; /* As last drawn. */
     double row_height;
+    guint named_rows; /* Those above them are thin, and too low for names. */
+    double thin_row_height;
     guint lowest_depth;    /* The rows below it are left out. */
     const Change *changes; /* By node; NULL unless it is differential. */
 
@@ -44,14 +48,21 @@ static const CallNode *node_of(const Flame *flame, const FlameSpan *span)
     return call_tree_node(tree_of(flame), span->node);
 }
 
+/* Of so many rows from the bottom. */
+static double height_of_rows(const Flame *flame, guint count)
+{
+    guint named = MIN(count, flame->named_rows);
+    return named * flame->row_height + (count - named) * flame->thin_row_height;
+}
+
 static Box box_of(const Flame *flame, const FlameSpan *span)
 {
     Box plot = flame->chart.plot;
     double left = round(fmax(viewport_x(&flame->weights, plot, span->start), plot.x));
     double right = round(fmin(viewport_x(&flame->weights, plot, span->end), box_right(plot)));
-    return (Box){left,
-                 box_bottom(plot) - (span->depth - flame->lowest_depth + 1) * flame->row_height,
-                 right - left, flame->row_height};
+    guint row = span->depth - flame->lowest_depth;
+    double top = height_of_rows(flame, row + 1);
+    return (Box){left, box_bottom(plot) - top, right - left, top - height_of_rows(flame, row)};
 }
 
 static const FlameSpan *span_under(const Flame *flame, Point point)
@@ -117,7 +128,7 @@ static void draw_span(const Flame *flame, Canvas *canvas, const FlameSpan *span,
     /* Where the colours say something else, an underline marks the selection. */
     if (function == flame->chart.selected && (flame->changes != NULL || flame->matches != NULL))
         canvas_fill(canvas, (Box){box.x, box_bottom(box) - 2, box.width, 2}, canvas->theme->text);
-    if (box.width < NARROWEST_NAMED_BOX || flame->row_height < LOWEST_NAMED_ROW)
+    if (box.width < NARROWEST_NAMED_BOX || span->depth - flame->lowest_depth >= flame->named_rows)
         return;
 
     Colour ink = colour_for_text_on(colour);
@@ -148,6 +159,39 @@ static guint drop_trunk(Flame *flame, guint row_count)
     return row_count - dropped;
 }
 
+static guint count_rows_with_wide_boxes(const Flame *flame)
+{
+    for (guint i = flame->spans->len; i-- > 0;) {
+        if (box_of(flame, span_at(flame, i)).width >= NARROWEST_NAMED_BOX)
+            return span_at(flame, i)->depth - flame->lowest_depth + 1;
+    }
+    return 1;
+}
+
+/* One narrow tower must not cost the whole graph its names, so the upper rows may be thin. */
+static void divide_height(Flame *flame, guint row_count)
+{
+    double height = flame->chart.plot.height;
+    guint named = row_count;
+    double named_height = height;
+
+    if (height / row_count < LOWEST_GOOD_ROW) {
+        named = count_rows_with_wide_boxes(flame);
+        named_height -= fmin((row_count - named) * THIN_ROW, SHARE_FOR_THIN_ROWS * height);
+    }
+    if (named_height / named < LOWEST_NAMED_ROW) {
+        named_height = (1 - SHARE_FOR_THIN_ROWS) * height;
+        named = (guint)(named_height / LOWEST_NAMED_ROW);
+    }
+
+    flame->named_rows = named;
+    flame->row_height = fmin(floor(named_height / named), TALLEST_ROW);
+    flame->thin_row_height =
+        fmin((height - named * flame->row_height) / MAX(row_count - named, 1), flame->row_height);
+    if (flame->thin_row_height > THIN_ROW)
+        flame->thin_row_height = floor(flame->thin_row_height);
+}
+
 static void lay_out(Flame *flame)
 {
     Box bounds = flame->chart.bounds;
@@ -160,9 +204,7 @@ static void lay_out(Flame *flame)
                                    viewport_span(&flame->weights) / plot.width);
 
     guint row_count = flame->spans->len > 0 ? span_at(flame, flame->spans->len - 1)->depth + 1 : 1;
-    flame->row_height = plot.height / drop_trunk(flame, row_count);
-    if (flame->row_height > 4)
-        flame->row_height = fmin(floor(flame->row_height), TALLEST_ROW);
+    divide_height(flame, drop_trunk(flame, row_count));
 }
 
 /* The level axis is not time, so it gets a caption and no ticks. */
@@ -174,7 +216,8 @@ static void draw_caption(const Flame *flame, Canvas *canvas)
     g_autofree char *amount =
         unit_format(analysis_unit(analysis), analysis_amount(analysis, in_view));
     g_autoptr(GString) caption = g_string_new(NULL);
-    g_string_printf(caption, _("The full width is %s of %s"), amount,
+    /* Translators: "Full width: 1.20 s (CPU time)" */
+    g_string_printf(caption, _("Full width: %s (%s)"), amount,
                     event_title(profile_event(analysis->profile, analysis->event)));
 
     if (flame->lowest_depth > 0)

@@ -13,6 +13,8 @@
 #define SECTION_HEIGHT 42.0
 #define SECTION_GAP 22.0
 #define BULLET_INDENT 16.0
+#define PARAGRAPH_GAP 6.0
+#define FACT_HEIGHT 19.0
 
 enum {
     FEWEST_ROWS_TOGETHER = 4,
@@ -36,17 +38,71 @@ static gboolean make_room(Typesetter *typesetter, double height)
     return TRUE;
 }
 
-/* The least of a block that may follow its heading on a page. */
-static double opening_height(const Block *block)
+static TextStyle paragraph_style(const Typesetter *typesetter, const Block *block)
+{
+    gboolean is_bullet = block->kind == BLOCK_BULLET;
+    return (TextStyle){.is_dim = !is_bullet,
+                       .max_width = typesetter->column.width - (is_bullet ? BULLET_INDENT : 0)};
+}
+
+/* The note on hidden rows counts as one. */
+static guint count_lines(const Block *table)
+{
+    return block_row_count(table) + (block_row_count(table) < table->table->items->len ? 1 : 0);
+}
+
+/* Too short to be divided between two pages. */
+static gboolean is_short_table(const Block *block)
+{
+    return block->kind == BLOCK_TABLE && count_lines(block) < 2 * FEWEST_ROWS_TOGETHER;
+}
+
+/* The part of a block that is never divided from its top. */
+static double opening_height(const Typesetter *typesetter, const Block *block)
 {
     switch (block->kind) {
+    case BLOCK_SECTION:
+        return SECTION_GAP + SECTION_HEIGHT;
+    case BLOCK_HEADING:
+        return HEADING_HEIGHT;
+    case BLOCK_FACTS:
+        return block->facts->len * FACT_HEIGHT + BLOCK_GAP;
     case BLOCK_CHART:
-        return block->chart_height;
+        return block->chart_height + BLOCK_GAP;
     case BLOCK_TABLE:
-        return TABLE_HEAD_HEIGHT + FEWEST_ROWS_TOGETHER * TABLE_ROW_HEIGHT;
+        return TABLE_HEAD_HEIGHT +
+               TABLE_ROW_HEIGHT *
+                   (is_short_table(block) ? count_lines(block) : FEWEST_ROWS_TOGETHER);
     default:
-        return 3 * TABLE_ROW_HEIGHT;
+        return PARAGRAPH_GAP + canvas_paragraph_height(typesetter->canvas, block->text,
+                                                       paragraph_style(typesetter, block));
     }
+}
+
+/* A title needs what it announces, a sentence the chart or table that it introduces, and a chart
+ * the few rows that would be lost without it. */
+static gboolean keeps_with(const Block *block, const Block *next)
+{
+    if (next->kind == BLOCK_SECTION || block->kind == BLOCK_TABLE)
+        return FALSE;
+    if (block->kind == BLOCK_SECTION || block->kind == BLOCK_HEADING)
+        return TRUE;
+    return block->kind == BLOCK_CHART ? is_short_table(next) : next->kind != BLOCK_HEADING;
+}
+
+/* Of the blocks that belong on one page with this one, as far as a page can hold them. */
+static double measure_group(const Typesetter *typesetter, const Document *document, guint first,
+                            guint *end)
+{
+    double height = opening_height(typesetter, document_block(document, first));
+    for (*end = first + 1; *end < document->blocks->len; ++*end) {
+        const Block *next = document_block(document, *end);
+        if (!keeps_with(next - 1, next) ||
+            height + opening_height(typesetter, next) > typesetter->column.height)
+            break;
+        height += opening_height(typesetter, next);
+    }
+    return height;
 }
 
 static void set_line(Typesetter *typesetter, const char *text, double size, double height)
@@ -57,10 +113,9 @@ static void set_line(Typesetter *typesetter, const char *text, double size, doub
     typesetter->y += height;
 }
 
-/* A section goes on the same page if much of that is still free. */
 static void set_section(Typesetter *typesetter, const char *title, gboolean is_first)
 {
-    if (!is_first && !make_room(typesetter, 0.55 * typesetter->column.height))
+    if (!is_first && typesetter->y > typesetter->column.y)
         typesetter->y += SECTION_GAP;
     if (typesetter->mark_section != NULL)
         typesetter->mark_section(typesetter, title);
@@ -72,18 +127,16 @@ static void set_section(Typesetter *typesetter, const char *title, gboolean is_f
     typesetter->y += BLOCK_GAP;
 }
 
-static void set_paragraph(Typesetter *typesetter, const char *text, gboolean is_bullet)
+static void set_paragraph(Typesetter *typesetter, const Block *block)
 {
     Canvas *canvas = typesetter->canvas;
-    double indent = is_bullet ? BULLET_INDENT : 0;
-    TextStyle style = {.is_dim = !is_bullet, .max_width = typesetter->column.width - indent};
-    double height = canvas_paragraph_height(canvas, text, style);
+    TextStyle style = paragraph_style(typesetter, block);
+    Point corner = {box_right(typesetter->column) - style.max_width, typesetter->y};
 
-    make_room(typesetter, height);
-    if (is_bullet)
+    if (block->kind == BLOCK_BULLET)
         canvas_paragraph(canvas, (Point){typesetter->column.x + 2, typesetter->y}, "•", style);
-    canvas_paragraph(canvas, (Point){typesetter->column.x + indent, typesetter->y}, text, style);
-    typesetter->y += height + 6;
+    canvas_paragraph(canvas, corner, block->text, style);
+    typesetter->y += opening_height(typesetter, block);
 }
 
 static void set_facts(Typesetter *typesetter, const GArray *facts)
@@ -133,11 +186,10 @@ static void set_table(Typesetter *typesetter, Block block)
     g_autoptr(TableDrawing) drawing =
         table_drawing_new(block.table, row_count, canvas, typesetter->column.width);
     g_autofree char *hidden = block_describe_hidden_rows(&block);
-    make_room(typesetter, opening_height(&block));
 
     for (guint row = 0; row < row_count; row++) {
         /* The last few rows stay together, and the note on hidden rows with them. */
-        guint rows_left = row_count - row + (hidden != NULL ? 1 : 0);
+        guint rows_left = count_lines(&block) - row;
         guint rows_needed = rows_left <= FEWEST_ROWS_TOGETHER ? rows_left : 1;
         if (make_room(typesetter, rows_needed * TABLE_ROW_HEIGHT) || row == 0) {
             table_drawing_head(drawing, canvas, origin(typesetter));
@@ -165,13 +217,11 @@ static void set_block(Typesetter *typesetter, const Document *document, guint in
         set_section(typesetter, block->text, is_first);
         break;
     case BLOCK_HEADING:
-        if (index + 1 < document->blocks->len)
-            make_room(typesetter, HEADING_HEIGHT + opening_height(block + 1));
         set_line(typesetter, block->text, HEADING_SIZE, HEADING_HEIGHT);
         break;
     case BLOCK_NOTE:
     case BLOCK_BULLET:
-        set_paragraph(typesetter, block->text, block->kind == BLOCK_BULLET);
+        set_paragraph(typesetter, block);
         break;
     case BLOCK_FACTS:
         set_facts(typesetter, block->facts);
@@ -192,6 +242,13 @@ void typesetter_set_title(Typesetter *typesetter, const Document *document)
 
 void typesetter_set_blocks(Typesetter *typesetter, const Document *document, guint first, guint end)
 {
-    for (guint i = first; i < end; i++)
+    guint group_end = first;
+    for (guint i = first; i < end; i++) {
+        if (i == group_end) {
+            double height = measure_group(typesetter, document, i, &group_end);
+            if (i > first)
+                make_room(typesetter, height);
+        }
         set_block(typesetter, document, i, i == first);
+    }
 }

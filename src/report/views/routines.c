@@ -8,7 +8,7 @@
 
 enum {
     CHART_HEIGHT = 290,
-    ROWS_ON_PAPER = 80,
+    ROWS_ON_PAPER = 30,
 };
 
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
