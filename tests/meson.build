@@ -53,6 +53,7 @@ every_test = {
 }
 
 names = [
+  'analysis/findings',
   'analysis/graph',
   'analysis/job',
   'analysis/leaks',
@@ -77,6 +78,7 @@ names = [
   'project/translations',
   'report/compare',
   'report/export',
+  'report/pages',
   'report/source',
   'symbols/hazards',
   'symbols/names',
@@ -141,7 +143,6 @@ if has_gui
     settings = name in ['vprof/desktop', 'vprof/source', 'vprof/window'] ? ['ASAN_OPTIONS=detect_leaks=0'] : []
     test(name, find_program('vprof/headless'), args: ['env', settings, program], kwargs: every_test)
   endforeach
-  executable('bench-window', 'bench/window.c', link_with: driver, dependencies: [gui, support])
 endif
 
 executable(
@@ -152,3 +153,7 @@ executable(
 )
 
 subdir('trace')
+
+if has_gui
+  executable('bench-window', 'bench/window.c', link_with: driver, dependencies: [gui, trace_support])
+endif

@@ -8,6 +8,8 @@
 #define MARGIN 12.0
 #define CAPTION_HEIGHT 22.0
 #define LARGEST_FITTED_SCALE 1.15
+#define SMALLEST_LEGIBLE_SCALE 0.65
+#define OPENING_SCALE 0.8
 #define DEEPEST_ZOOM 16.0
 
 typedef struct {
@@ -15,19 +17,12 @@ typedef struct {
     double threshold;
     FunctionId focus;
     GraphDrawing drawing;
+    gboolean must_become_legible; /* When it is next drawn. */
 
     /* Both run from 0 to 1 over the plot, into which the whole graph is fitted. */
     Viewport level;
     Viewport upright;
 } Graph;
-
-static void rebuild(Graph *graph)
-{
-    graph_drawing_clear(&graph->drawing);
-    graph_drawing_init(&graph->drawing, graph->chart.analysis,
-                       call_graph_new(graph->chart.analysis, graph->threshold, graph->focus));
-    graph->level = graph->upright = viewport_over(0, 1, 1 / DEEPEST_ZOOM);
-}
 
 /* From the layout to the screen. */
 static cairo_matrix_t placement(const Graph *graph)
@@ -70,6 +65,45 @@ static char *make_caption(const Graph *graph)
                            code_function(graph->chart.analysis->code, graph->focus)->name, shown);
 }
 
+static Point centre_on_screen(const Graph *graph, guint position)
+{
+    Box box = graph->drawing.layout->boxes[position];
+    Point centre = {box.x + box.width / 2, box.y + box.height / 2};
+    cairo_matrix_t matrix = placement(graph);
+    cairo_matrix_transform_point(&matrix, &centre.x, &centre.y);
+    return centre;
+}
+
+static void bring_to_middle(Graph *graph, guint position)
+{
+    Point centre = centre_on_screen(graph, position);
+    Box plot = graph->chart.plot;
+    chart_drag(&graph->chart,
+               (Point){plot.x + plot.width / 2 - centre.x, plot.y + plot.height / 2 - centre.y});
+}
+
+static guint hottest_position(const CallGraph *calls)
+{
+    guint hottest = 0;
+    for (guint i = 1; i < calls->nodes->len; i++) {
+        if (call_graph_node(calls, i)->self.weight > call_graph_node(calls, hottest)->self.weight)
+            hottest = i;
+    }
+    return hottest;
+}
+
+static void become_legible(Graph *graph)
+{
+    double scale = placement(graph).xx;
+    guint32 selected = position_of(graph, graph->chart.selected);
+    graph->must_become_legible = FALSE;
+    if (scale >= SMALLEST_LEGIBLE_SCALE || graph->drawing.graph->nodes->len == 0)
+        return;
+
+    chart_zoom(&graph->chart, OPENING_SCALE / scale);
+    bring_to_middle(graph, selected != NO_ID ? selected : hottest_position(graph->drawing.graph));
+}
+
 static void draw(Chart *chart, Canvas *canvas)
 {
     Graph *graph = (Graph *)chart;
@@ -83,6 +117,9 @@ static void draw(Chart *chart, Canvas *canvas)
         (TextStyle){.size = SMALL_TEXT_SIZE, .is_dim = TRUE, .max_width = chart->plot.width});
     if (graph->drawing.layout == NULL)
         return;
+
+    if (graph->must_become_legible)
+        become_legible(graph);
 
     cairo_matrix_t matrix = placement(graph);
     cairo_save(canvas->cr);
@@ -129,27 +166,13 @@ static Readout *read_out(Chart *chart, Point point)
     return readout;
 }
 
-static Point centre_on_screen(const Graph *graph, guint position)
-{
-    Box box = graph->drawing.layout->boxes[position];
-    Point centre = {box.x + box.width / 2, box.y + box.height / 2};
-    cairo_matrix_t matrix = placement(graph);
-    cairo_matrix_transform_point(&matrix, &centre.x, &centre.y);
-    return centre;
-}
-
 static void reveal(Chart *chart)
 {
-    const Graph *graph = (Graph *)chart;
+    Graph *graph = (Graph *)chart;
     guint32 position = position_of(graph, chart->selected);
-    if (position == NO_ID || graph->drawing.layout == NULL)
-        return;
-
-    Point centre = centre_on_screen(graph, position);
-    Box plot = chart->plot;
-    if (!box_holds(plot, centre))
-        chart_drag(chart, (Point){plot.x + plot.width / 2 - centre.x,
-                                  plot.y + plot.height / 2 - centre.y});
+    if (position != NO_ID && graph->drawing.layout != NULL &&
+        !box_holds(chart->plot, centre_on_screen(graph, position)))
+        bring_to_middle(graph, position);
 }
 
 /* Up and down follow the costliest arrow; left and right go by cost. */
@@ -182,25 +205,19 @@ static void step(Chart *chart, ChartStep direction)
     chart_point_at(chart, centre_on_screen(graph, position));
 }
 
-static void zoom_to_selection(Chart *chart)
-{
-    graph_set_focus(chart, chart->selected != ((Graph *)chart)->focus ? chart->selected : NO_ID);
-}
-
 static void graph_free(Chart *chart)
 {
     graph_drawing_clear(&((Graph *)chart)->drawing);
     g_free(chart);
 }
 
-Chart *graph_new(const Analysis *analysis, double threshold)
+Chart *graph_new(const Analysis *analysis, double threshold, FunctionId focus)
 {
     static const ChartKind kind = {.draw = draw,
                                    .item_at = item_at,
                                    .read_out = read_out,
                                    .step = step,
                                    .reveal = reveal,
-                                   .zoom_to_selection = zoom_to_selection,
                                    .free = graph_free};
 
     Graph *graph = g_new0(Graph, 1);
@@ -208,25 +225,32 @@ Chart *graph_new(const Analysis *analysis, double threshold)
     graph->chart.viewport = &graph->level;
     graph->chart.upright_viewport = &graph->upright;
     graph->threshold = threshold;
-    graph->focus = NO_ID;
-    rebuild(graph);
+    graph->focus = focus;
+    graph->level = graph->upright = viewport_over(0, 1, 1 / DEEPEST_ZOOM);
+    graph_drawing_init(&graph->drawing, analysis, call_graph_new(analysis, threshold, focus));
     return &graph->chart;
 }
 
-void graph_set_threshold(Chart *chart, double threshold)
+void graph_open_legibly(Chart *chart)
 {
-    ((Graph *)chart)->threshold = threshold;
-    rebuild((Graph *)chart);
+    ((Graph *)chart)->must_become_legible = TRUE;
 }
 
-void graph_set_focus(Chart *chart, FunctionId focus)
+static double scale_at_width(const GraphLayout *layout, double width)
 {
-    ((Graph *)chart)->focus = focus;
-    rebuild((Graph *)chart);
+    return fmin((width - 2 * MARGIN) / layout->width, 1);
 }
 
-double graph_natural_height(const Chart *chart)
+double graph_height_at_width(const Chart *chart, double width)
 {
     const GraphLayout *layout = ((const Graph *)chart)->drawing.layout;
-    return MARGIN + CAPTION_HEIGHT + (layout != NULL ? layout->height : 0);
+    return MARGIN + CAPTION_HEIGHT +
+           (layout != NULL ? layout->height * scale_at_width(layout, width) : 0);
+}
+
+gboolean graph_is_legible_in(const Chart *chart, double width, double height)
+{
+    const GraphLayout *layout = ((const Graph *)chart)->drawing.layout;
+    return layout == NULL ||
+           fmin(scale_at_width(layout, width), height / layout->height) >= SMALLEST_LEGIBLE_SCALE;
 }

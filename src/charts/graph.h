@@ -1,15 +1,17 @@
-/* The call graph as boxes and arrows. Its items are FunctionIds. Zooming to the selection shows
- * only what passes through that routine. */
+/* The call graph as boxes and arrows. Its items are FunctionIds. */
 #pragma once
 
 #include "charts/chart.h"
 
-/* `threshold` is the least share that a routine must have. */
-Chart *graph_new(const Analysis *analysis, double threshold);
+/* `threshold` is the least share that a routine must have. With a `focus`, which may be NO_ID, it
+ * shows only what passes through that routine. */
+Chart *graph_new(const Analysis *analysis, double threshold, FunctionId focus);
 
-void graph_set_threshold(Chart *chart, double threshold);
+/* If all of it would be too small to read, it begins zoomed in on the selected or hottest routine.
+ */
+void graph_open_legibly(Chart *chart);
 
-/* NO_ID shows the whole run again. */
-void graph_set_focus(Chart *chart, FunctionId focus);
+double graph_height_at_width(const Chart *chart, double width);
 
-double graph_natural_height(const Chart *chart);
+/* Whether its names can be read when all of it is fitted into that size. */
+gboolean graph_is_legible_in(const Chart *chart, double width, double height);

@@ -26,6 +26,7 @@ typedef struct {
     guint64 chosen_size;
     guint64 bucket_size;
     GArray *buckets;
+    GArray *shown; /* Of those in view, the tallest in each column of pixels, and the selected. */
     Box band;
     double top; /* Hits at the top of the plot. */
 } Histogram;
@@ -33,6 +34,11 @@ typedef struct {
 static const Bucket *bucket_at(const Histogram *histogram, guint index)
 {
     return &g_array_index(histogram->buckets, Bucket, index);
+}
+
+static const Bucket *shown_at(const Histogram *histogram, guint index)
+{
+    return &g_array_index(histogram->shown, Bucket, index);
 }
 
 static void update_buckets(Histogram *histogram)
@@ -73,15 +79,15 @@ static const Bucket *bucket_near(const Histogram *histogram, Point point)
 {
     const Bucket *best = NULL;
     double best_score = 0;
-    if (histogram->buckets == NULL || !box_holds(histogram->chart.plot, point))
+    if (!box_holds(histogram->chart.plot, point))
         return NULL;
 
-    for (guint i = 0; i < histogram->buckets->len; i++) {
-        const Bucket *bucket = bucket_at(histogram, i);
+    for (guint i = 0; i < histogram->shown->len; i++) {
+        const Bucket *bucket = shown_at(histogram, i);
         Box bar = bar_of(histogram, bucket);
         double distance = fmax(0, fmax(bar.x - point.x, point.x - box_right(bar)));
         double score = (distance == 0 ? histogram->top : 0) + (double)bucket->cost.hits;
-        if (is_in_view(histogram, bucket) && distance <= POINTER_REACH && score > best_score) {
+        if (distance <= POINTER_REACH && score > best_score) {
             best = bucket;
             best_score = score;
         }
@@ -98,6 +104,28 @@ static gboolean holds_selection(const Histogram *histogram, const Bucket *bucket
         code_location(histogram->chart.analysis->code, histogram->chart.selected);
     return selected->module == histogram->hits->module &&
            selected->address - bucket->start < bucket->size;
+}
+
+static void choose_shown(Histogram *histogram)
+{
+    const Viewport *addresses = &histogram->addresses;
+    double pixels_per_byte = histogram->chart.plot.width / viewport_span(addresses);
+    GArray *shown = g_array_set_size(histogram->shown, 0);
+    int last_column = -1;
+
+    for (guint i = 0; i < histogram->buckets->len; i++) {
+        const Bucket *bucket = bucket_at(histogram, i);
+        if (!is_in_view(histogram, bucket))
+            continue;
+
+        int column = (int)(MAX((double)bucket->start - addresses->from, 0) * pixels_per_byte);
+        gboolean is_selected = holds_selection(histogram, bucket);
+        if (column != last_column || is_selected)
+            g_array_append_vals(shown, bucket, 1);
+        else if (bucket->cost.hits > shown_at(histogram, shown->len - 1)->cost.hits)
+            g_array_index(shown, Bucket, shown->len - 1) = *bucket;
+        last_column = is_selected ? -1 : column;
+    }
 }
 
 static void draw_bar(const Histogram *histogram, Canvas *canvas, const Bucket *bucket,
@@ -130,10 +158,8 @@ static char *title_of_values(const Histogram *histogram)
 static void draw_axes(Histogram *histogram, Canvas *canvas)
 {
     guint64 highest = 1;
-    for (guint i = 0; i < histogram->buckets->len; i++) {
-        if (is_in_view(histogram, bucket_at(histogram, i)))
-            highest = MAX(highest, bucket_at(histogram, i)->cost.hits);
-    }
+    for (guint i = 0; i < histogram->shown->len; i++)
+        highest = MAX(highest, shown_at(histogram, i)->cost.hits);
 
     const Module *module = code_module(histogram->chart.analysis->code, histogram->hits->module);
     g_autofree char *values_title = title_of_values(histogram);
@@ -153,21 +179,15 @@ static void draw(Chart *chart, Canvas *canvas)
     histogram->band = (Box){strip.x, band_y, width, BAND_HEIGHT};
 
     update_buckets(histogram);
+    choose_shown(histogram);
     draw_axes(histogram, canvas);
     routine_marks_draw_band(canvas, histogram->band, histogram->hits, &histogram->addresses);
     routine_marks_draw_flags(canvas, strip, chart->plot, histogram->hits, &histogram->addresses);
 
     const Bucket *pointed_at = chart->has_pointer ? bucket_near(histogram, chart->pointer) : NULL;
-    Box last = {0};
-    for (guint i = 0; i < histogram->buckets->len; i++) {
-        const Bucket *bucket = bucket_at(histogram, i);
-        Box bar = bar_of(histogram, bucket);
-        gboolean is_hidden = bar.x == last.x && bar.height <= last.height && bucket != pointed_at &&
-                             !holds_selection(histogram, bucket);
-        if (is_in_view(histogram, bucket) && !is_hidden) {
-            draw_bar(histogram, canvas, bucket, bucket == pointed_at);
-            last = bar;
-        }
+    for (guint i = 0; i < histogram->shown->len; i++) {
+        const Bucket *bucket = shown_at(histogram, i);
+        draw_bar(histogram, canvas, bucket, pointed_at != NULL && bucket == pointed_at);
     }
 }
 
@@ -283,6 +303,7 @@ static void histogram_free(Chart *chart)
 {
     Histogram *histogram = (Histogram *)chart;
     g_clear_pointer(&histogram->buckets, g_array_unref);
+    g_array_unref(histogram->shown);
     g_hash_table_unref(histogram->all_hits);
     g_free(histogram);
 }
@@ -315,6 +336,7 @@ Chart *histogram_new(const Analysis *analysis, ModuleId module)
     histogram->chart = chart_base(&kind, analysis);
     histogram->chart.viewport = &histogram->addresses;
     histogram->top = 1;
+    histogram->shown = g_array_new(FALSE, FALSE, sizeof(Bucket));
     histogram->all_hits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)hits_free);
     prepare_large_modules(histogram);
     histogram_set_module(&histogram->chart, module);

@@ -17,6 +17,7 @@
 enum {
     /* More grey curves than this are drawn as one band. */
     MOST_GREY_CURVES = 24,
+    ENVELOPE_SPANS = 500,
 };
 
 typedef struct {
@@ -74,19 +75,23 @@ static void update_envelopes(MemoryPlot *plot)
     const Viewport *seconds = &plot->seconds;
     const Envelope *old = plot->all;
     Metric metric = plot->frame.metric;
-    guint count = (guint)fmax(plot->chart.plot.width / 2, 1);
     if (old != NULL && old->metric == metric && old->from == seconds->from &&
-        old->to == seconds->to && old->count == count)
+        old->to == seconds->to)
         return;
 
     g_free(plot->all);
     g_free(plot->grey);
-    plot->all = envelope_new(metric, seconds->from, seconds->to, count);
-    plot->grey = envelope_new(metric, seconds->from, seconds->to, count);
+    plot->grey = envelope_new(metric, seconds->from, seconds->to, ENVELOPE_SPANS);
     for (guint i = 0; i < analysis->processes->len; i++) {
-        envelope_add(plot->all, analysis_process(analysis, i));
         if (colour_of(plot, analysis_process_index(analysis, i)) == COLOUR_OTHER)
             envelope_add(plot->grey, analysis_process(analysis, i));
+    }
+
+    plot->all = envelope_new(metric, seconds->from, seconds->to, ENVELOPE_SPANS);
+    memcpy(plot->all->spans, plot->grey->spans, ENVELOPE_SPANS * sizeof(EnvelopeSpan));
+    for (guint i = 0; i < analysis->processes->len; i++) {
+        if (colour_of(plot, analysis_process_index(analysis, i)) != COLOUR_OTHER)
+            envelope_add(plot->all, analysis_process(analysis, i));
     }
 }
 
@@ -291,6 +296,7 @@ Chart *memory_plot_new(const Analysis *analysis, Metric metric)
     plot->frame = (CurveFrame){plot->chart.plot, &plot->seconds, metric, 1};
     plot->legend = legend_new();
     fill_legend(plot);
+    update_envelopes(plot);
     return &plot->chart;
 }
 

@@ -18,6 +18,8 @@ typedef struct {
     guint64 bucket_size;
     const char *routine; /* The one to show the source of, or NULL for the hottest. */
     double least_share;  /* For a routine to be in the call graph, or 0 for the usual. */
+    gboolean has_focus;  /* The call graph has only what passes through `focus`. */
+    FunctionId focus;
     GroupKind grouping;
     Paper paper;
     SceneOptions scene;

@@ -6,6 +6,20 @@
 #include "resources.h"
 #include "vprof/state.h"
 
+#if !GLIB_CHECK_VERSION(2, 76, 0)
+/* Older GLibs hoard freed widgets, and then release them all within one call, which can take a
+ * quarter of a second. That can only be turned off before GLib's own constructors run. */
+static void bypass_slice_allocator(void)
+{
+    G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+    g_slice_set_config(G_SLICE_CONFIG_ALWAYS_MALLOC, TRUE);
+    G_GNUC_END_IGNORE_DEPRECATIONS
+}
+
+__attribute__((used, section(".preinit_array"))) static void (*const before_glib)(void) =
+    bypass_slice_allocator;
+#endif
+
 static void set_shortcut(GtkApplication *application, const char *action, const char *keys)
 {
     gtk_application_set_accels_for_action(application, action, (const char *[]){keys, NULL});

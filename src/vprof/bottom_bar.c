@@ -1,5 +1,6 @@
 #include "vprof/bottom_bar.h"
 
+#include "analysis/abbreviation.h"
 #include "analysis/filter_edits.h"
 #include "vprof/chips.h"
 #include "vprof/state.h"
@@ -9,6 +10,7 @@
 enum {
     NARROWEST_WITH_PANEL = 1040,
     LONGEST_NAME = 400,
+    LONGEST_SHOWN_NAME = 32,
     UNREMARKED_WAIT_MILLISECONDS = 200,
 };
 
@@ -154,7 +156,8 @@ void vprof_bottom_bar_show_place(VprofBottomBar *self, const Place *place)
     if (place->site.function != NO_ID) {
         const Function *function = code_function(self->run->profile->code, place->site.function);
         g_autofree char *name = text_shorten(function->name, LONGEST_NAME);
-        gtk_label_set_text(self->routine, name);
+        g_autofree char *shown = abbreviate_to(function->name, LONGEST_SHOWN_NAME);
+        gtk_label_set_text(self->routine, shown);
         gtk_widget_set_tooltip_text(GTK_WIDGET(self->routine), name);
     }
 }

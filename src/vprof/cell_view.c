@@ -1,5 +1,6 @@
 #include "vprof/cell_view.h"
 
+#include "analysis/abbreviation.h"
 #include "tables/cells.h"
 #include "vprof/widgets.h"
 
@@ -50,6 +51,15 @@ static double indent_of(VprofCellView *self)
                            : 0;
 }
 
+double cell_view_marks_width(const Table *table, const Column *column, ItemId item)
+{
+    if (!(column->flags & COLUMN_NAMES_ROW))
+        return 0;
+    return INDENT * MIN(table_depth(table, item), CELL_DEEPEST_INDENT) +
+           (table->kind->branch != NULL ? ARROW_ROOM : 0) +
+           (table_has_colours(table) ? SWATCH_ADVANCE : 0);
+}
+
 static void draw_arrow(Canvas *canvas, Point centre, Branch branch)
 {
     if (branch == BRANCH_NONE)
@@ -80,10 +90,8 @@ static Box snapshot_marks(VprofCellView *self, GtkSnapshot *snapshot, Box room)
                    table_branch(table, self->item));
         left += ARROW_ROOM;
     }
-    if (has_swatch(self)) {
+    if (has_swatch(self))
         canvas_swatch(&canvas, (Point){left, room.height / 2}, table_colour(table, self->item));
-        left += SWATCH_ADVANCE;
-    }
     if (self->column->flags & COLUMN_HAS_BAR) {
         Box bar = {room.width - BAR_WIDTH, (room.height - BAR_HEIGHT) / 2, BAR_WIDTH, BAR_HEIGHT};
         if (*self->text != '\0')
@@ -93,12 +101,14 @@ static Box snapshot_marks(VprofCellView *self, GtkSnapshot *snapshot, Box room)
     }
 
     cairo_destroy(canvas.cr);
+
+    left = cell_view_marks_width(table, self->column, self->item);
     return (Box){left, 0, room.width - left, room.height};
 }
 
 static void snapshot_text(VprofCellView *self, GtkSnapshot *snapshot, Box room)
 {
-    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), self->text);
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), NULL);
     GdkRGBA ink = widgets_rgba(widgets_current_theme()->text, 1);
     int height = 0;
 
@@ -108,8 +118,13 @@ static void snapshot_text(VprofCellView *self, GtkSnapshot *snapshot, Box room)
                                                                        : PANGO_ELLIPSIZE_MIDDLE);
     pango_layout_set_alignment(layout,
                                column_is_text(self->column) ? PANGO_ALIGN_LEFT : PANGO_ALIGN_RIGHT);
+    if (self->column->kind == CELL_TEXT) {
+        self->is_shortened = canvas_fit_name(layout, self->text);
+    } else {
+        pango_layout_set_text(layout, self->text, -1);
+        self->is_shortened = pango_layout_is_ellipsized(layout);
+    }
     pango_layout_get_pixel_size(layout, NULL, &height);
-    self->is_shortened = pango_layout_is_ellipsized(layout);
 
     int top = ((int)room.height - height) / 2;
     gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(room.x, top));
@@ -208,10 +223,12 @@ void vprof_cell_view_refresh(VprofCellView *self)
     self->item = row < self->table->items->len ? table_item(self->table, row) : NO_ID;
 
     g_free(self->text);
-    self->text = self->item != NO_ID
-                     ? cell_format(self->table, self->column, self->item, LONGEST_TEXT)
-                     : g_strdup("");
-    widgets_set_accessible_name(self, self->text);
+    guint longest = self->column->kind == CELL_TEXT ? G_MAXUINT : LONGEST_TEXT;
+    self->text = self->item != NO_ID ? cell_format(self->table, self->column, self->item, longest)
+                                     : g_strdup("");
+
+    g_autofree char *spoken = abbreviate_to(self->text, LONGEST_TEXT);
+    widgets_set_accessible_name(self, spoken);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 

@@ -21,3 +21,6 @@ void vprof_cell_view_refresh(VprofCellView *self);
 
 ItemId vprof_cell_view_get_item(VprofCellView *self);
 const char *vprof_cell_view_get_text(VprofCellView *self);
+
+/* What a cell needs before its text: the indentation, the arrow and the colour. */
+double cell_view_marks_width(const Table *table, const Column *column, ItemId item);

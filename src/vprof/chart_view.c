@@ -1,5 +1,6 @@
 #include "vprof/chart_view.h"
 
+#include "vprof/background.h"
 #include "vprof/context_menu.h"
 #include "vprof/widgets.h"
 
@@ -198,7 +199,7 @@ static void on_copy(GtkWidget *widget, const char *action, GVariant *unused)
 
 static void finalize(GObject *object)
 {
-    chart_free(VPROF_CHART_VIEW(object)->chart);
+    background_release(VPROF_CHART_VIEW(object)->chart, (GDestroyNotify)chart_free);
     G_OBJECT_CLASS(vprof_chart_view_parent_class)->finalize(object);
 }
 

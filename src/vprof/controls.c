@@ -1,7 +1,6 @@
 #include "vprof/controls.h"
 
 #include "analysis/span.h"
-#include "charts/graph.h"
 #include "charts/histogram.h"
 #include "charts/memory_plot.h"
 #include "tables/counts_table.h"
@@ -171,20 +170,34 @@ static const double graph_thresholds[] = {0.001, 0.005, 0.01, 0.02, 0.05, 0.1};
 
 static void on_threshold_chosen(VprofPage *page, GParamSpec *property, GtkDropDown *choice)
 {
-    graph_set_threshold(chart_of(page), graph_thresholds[gtk_drop_down_get_selected(choice)]);
-    redraw(page);
+    vprof_page_get_options(page)->least_share =
+        graph_thresholds[gtk_drop_down_get_selected(choice)];
+    vprof_page_recompose(page);
+}
+
+static void focus_graph(VprofPage *page, FunctionId function)
+{
+    ViewOptions *options = vprof_page_get_options(page);
+    options->has_focus = function != NO_ID;
+    options->focus = function;
+    vprof_page_recompose(page);
 }
 
 static void on_focus_clicked(VprofPage *page)
 {
-    graph_set_focus(chart_of(page), vprof_page_get_function(page));
-    redraw(page);
+    focus_graph(page, vprof_page_get_function(page));
 }
 
 static void on_whole_graph_clicked(VprofPage *page)
 {
-    graph_set_focus(chart_of(page), NO_ID);
-    redraw(page);
+    focus_graph(page, NO_ID);
+}
+
+static void toggle_focus(VprofPage *page)
+{
+    const ViewOptions *options = vprof_page_get_options(page);
+    FunctionId function = vprof_page_get_function(page);
+    focus_graph(page, options->has_focus && options->focus == function ? NO_ID : function);
 }
 
 static void add_button(VprofPage *page, const char *label, const char *tooltip,
@@ -212,6 +225,7 @@ static void add_graph_controls(VprofPage *page, const ViewOptions *options)
     add_button(page, _("F_ocus"), _("Show only what passes through the selected routine"),
                on_focus_clicked);
     add_button(page, _("_Whole Graph"), _("Undo the focus"), on_whole_graph_clicked);
+    vprof_page_set_chart_action(page, toggle_focus);
 }
 
 /* The chart shows regions, and knows nothing of the other table's rows. */

@@ -12,7 +12,6 @@
 #include <glib/gi18n.h>
 
 enum {
-    MOST_FINDINGS = 8,
     CHART_HEIGHT = 220,
     LONGEST_WARNING = 1000,
     LONGEST_IN_SUMMARY = 36,
@@ -24,6 +23,7 @@ struct _VprofOverview {
     GtkLabel *summary;
     GtkWidget *findings_section;
     GtkListBox *findings;
+    GtkSizeGroup *tags;
     GtkWidget *warnings_section;
     GtkListBox *warnings;
     GtkBox *charts;
@@ -41,6 +41,7 @@ static void vprof_overview_class_init(VprofOverviewClass *class)
     gtk_widget_class_set_template_from_resource(widget_class, "/org/vprof/VProf/overview.ui");
     gtk_widget_class_bind_template_child(widget_class, VprofOverview, findings_section);
     gtk_widget_class_bind_template_child(widget_class, VprofOverview, findings);
+    gtk_widget_class_bind_template_child(widget_class, VprofOverview, tags);
     gtk_widget_class_bind_template_child(widget_class, VprofOverview, warnings_section);
     gtk_widget_class_bind_template_child(widget_class, VprofOverview, warnings);
     gtk_widget_class_bind_template_child(widget_class, VprofOverview, charts);
@@ -68,29 +69,45 @@ static GtkWidget *make_row(GtkWidget *before, const char *text, GtkWidget *after
     return g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", after != NULL, NULL);
 }
 
-static void add_finding(VprofOverview *self, const Finding *finding)
+static GtkActionable *add_link(VprofOverview *self, const char *kind, const char *title,
+                               const char *text)
 {
-    GtkWidget *tag =
-        g_object_new(GTK_TYPE_LABEL, "label", finding->title, "valign", GTK_ALIGN_CENTER, NULL);
+    GtkWidget *tag = g_object_new(GTK_TYPE_LABEL, "label", title, "valign", GTK_ALIGN_CENTER, NULL);
     gtk_widget_add_css_class(tag, "tag");
-    gtk_widget_add_css_class(tag, finding->kind);
+    gtk_widget_add_css_class(tag, kind);
+    gtk_size_group_add_widget(self->tags, tag);
 
-    GtkWidget *row = make_row(tag, finding->text, gtk_image_new_from_icon_name("go-next-symbolic"));
-    gtk_actionable_set_action_target(GTK_ACTIONABLE(row), "(suu)", finding->view, finding->function,
-                                     finding->process);
-    gtk_actionable_set_action_name(GTK_ACTIONABLE(row), "run.show");
+    GtkWidget *row = make_row(tag, text, gtk_image_new_from_icon_name("go-next-symbolic"));
     gtk_list_box_append(self->findings, row);
+    return GTK_ACTIONABLE(row);
+}
+
+static void add_findings(VprofOverview *self, const Analysis *analysis)
+{
+    g_autoptr(GPtrArray) findings = findings_foremost(analysis);
+    g_autofree char *rest = findings_describe_rest(analysis, findings);
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        GtkActionable *link = add_link(self, finding->kind, finding->title, finding->text);
+        gtk_actionable_set_action_target(link, "u",
+                                         (guint32)(finding - analysis_finding(analysis, 0)));
+        gtk_actionable_set_action_name(link, "run.show-evidence");
+    }
+    if (rest == NULL)
+        return;
+
+    GtkWidget *label = widgets_paragraph_new(rest);
+    gtk_widget_add_css_class(label, "dim-label");
+    gtk_list_box_append(self->findings, g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", label,
+                                                     "activatable", FALSE, NULL));
 }
 
 static void add_comparison(VprofOverview *self, const Analysis *analysis)
 {
     g_autofree char *text = comparison_describe(analysis);
-    add_finding(self, &(Finding){.kind = "change",
-                                 .title = _("Change"),
-                                 .view = "compare",
-                                 .text = text,
-                                 .function = NO_ID,
-                                 .process = NO_ID});
+    GtkActionable *link = add_link(self, "change", _("Change"), text);
+    gtk_actionable_set_action_target(link, "(suu)", "compare", NO_ID, NO_ID);
+    gtk_actionable_set_action_name(link, "run.show");
 }
 
 static void add_warning(VprofOverview *self, const Assurance *assurance)
@@ -181,8 +198,7 @@ GtkWidget *vprof_overview_new(const Analysis *analysis)
     gtk_label_set_markup(self->summary, summary);
     if (analysis->comparison != NULL)
         add_comparison(self, analysis);
-    for (guint i = 0; i < MIN(analysis->findings->len, MOST_FINDINGS); i++)
-        add_finding(self, analysis_finding(analysis, i));
+    add_findings(self, analysis);
     gtk_widget_set_visible(self->findings_section,
                            gtk_list_box_get_row_at_index(self->findings, 0) != NULL);
     add_assurances(self, analysis);

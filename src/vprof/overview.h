@@ -1,5 +1,5 @@
 /* The first screen: the findings, each a link to its evidence, two small charts, and the facts.
- * A link activates "run.show" with a view's name, a function and a process. */
+ * A link activates "run.show-evidence" or "run.show". */
 #pragma once
 
 #include "analysis/analysis.h"

@@ -16,6 +16,7 @@ enum {
 };
 
 #define BUTTON_ZOOM 2.0
+#define CHART_SHARE_OF_WIDTH 0.55
 #define CHART_SHARE_OF_HEIGHT 0.62
 
 struct _VprofPage {
@@ -26,6 +27,8 @@ struct _VprofPage {
     GtkWidget *notes_scroller;
     GtkBox *notes;
     GtkPaned *paned;
+    GtkBox *tables; /* The one that is shown is the last. */
+    guint remover;
 
     const View *view;
     const Analysis *analysis;
@@ -35,6 +38,7 @@ struct _VprofPage {
     VprofChartView *chart_view;
     VprofTableView *table_view;
     GtkWidget *figure;
+    void (*chart_action)(VprofPage *page);
     Site site;
     gboolean is_divided; /* The divider has been given its first place. */
 };
@@ -95,7 +99,9 @@ static void on_row_activated(VprofPage *self)
 
 static void on_chart_activated(VprofPage *self)
 {
-    if (chart_zoom_to_selection(chart_of(self)))
+    if (self->chart_action != NULL)
+        self->chart_action(self);
+    else if (chart_zoom_to_selection(chart_of(self)))
         vprof_page_redraw(self);
     else
         on_row_activated(self);
@@ -137,6 +143,7 @@ static void on_zoom_action(GtkWidget *widget, const char *action, GVariant *unus
 static void dispose(GObject *object)
 {
     background_cancel(&VPROF_PAGE(object)->composing);
+    g_clear_handle_id(&VPROF_PAGE(object)->remover, g_source_remove);
     G_OBJECT_CLASS(vprof_page_parent_class)->dispose(object);
 }
 
@@ -159,6 +166,7 @@ static void vprof_page_class_init(VprofPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, VprofPage, notes);
     gtk_widget_class_bind_template_child(widget_class, VprofPage, notes_scroller);
     gtk_widget_class_bind_template_child(widget_class, VprofPage, paned);
+    gtk_widget_class_bind_template_child(widget_class, VprofPage, tables);
     gtk_widget_class_bind_template_callback(widget_class, on_search_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_search_accepted);
     gtk_widget_class_bind_template_callback(widget_class, on_search_stopped);
@@ -190,14 +198,39 @@ static void set_chart(VprofPage *self, Chart *chart)
     set_start_child(self, GTK_WIDGET(self->chart_view));
 }
 
+void vprof_page_set_chart_action(VprofPage *self, void (*action)(VprofPage *page))
+{
+    self->chart_action = action;
+}
+
 void vprof_page_set_figure(VprofPage *self, GtkWidget *figure)
 {
     self->figure = figure;
     set_start_child(self, figure);
 }
 
+static gboolean remove_old_tables(gpointer data)
+{
+    VprofPage *self = data;
+    for (GtkWidget *old; (old = gtk_widget_get_prev_sibling(GTK_WIDGET(self->table_view))) != NULL;)
+        gtk_box_remove(self->tables, old);
+    self->remover = 0;
+    return G_SOURCE_REMOVE;
+}
+
+/* Taking a table down is slow enough for a turn of its own. */
+static void retire_table(VprofPage *self)
+{
+    g_signal_handlers_disconnect_by_data(self->table_view, self);
+    gtk_widget_set_visible(GTK_WIDGET(self->table_view), FALSE);
+    if (self->remover == 0)
+        self->remover = g_idle_add_full(G_PRIORITY_LOW, remove_old_tables, self, NULL);
+}
+
 void vprof_page_replace_table(VprofPage *self, Table *table)
 {
+    if (self->table_view != NULL)
+        retire_table(self);
     self->table_view = vprof_table_view_new(table);
     widgets_set_accessible_name(self->table_view, _(self->view->title));
     g_signal_connect_swapped(self->table_view, "picked", G_CALLBACK(on_row_picked), self);
@@ -205,13 +238,14 @@ void vprof_page_replace_table(VprofPage *self, Table *table)
     gtk_widget_set_size_request(GTK_WIDGET(self->table_view), SMALLEST_TABLE_SIDE,
                                 SMALLEST_TABLE_SIDE);
     gtk_widget_set_visible(GTK_WIDGET(self->search), table->kind->branch == NULL);
-    gtk_paned_set_end_child(self->paned, GTK_WIDGET(self->table_view));
+    gtk_box_append(self->tables, GTK_WIDGET(self->table_view));
+    gtk_widget_set_visible(GTK_WIDGET(self->tables), TRUE);
     vprof_table_view_search(self->table_view, vprof_page_get_search(self));
 }
 
 void vprof_page_show_table(VprofPage *self, gboolean shows)
 {
-    gtk_widget_set_visible(GTK_WIDGET(self->table_view), shows);
+    gtk_widget_set_visible(GTK_WIDGET(self->tables), shows);
     gtk_widget_set_visible(GTK_WIDGET(self->search), shows);
 }
 
@@ -262,9 +296,17 @@ ViewOptions *vprof_page_get_options(VprofPage *self)
 static void on_recomposed(gpointer owner, gpointer document, const GError *error)
 {
     VprofPage *self = owner;
+    gboolean had_focus = gtk_widget_get_focus_child(GTK_WIDGET(self->paned)) != NULL;
+    const Column *sort_column = self->table_view != NULL ? table_of(self)->sort_column : NULL;
+    gboolean sorts_descending = sort_column != NULL && table_of(self)->sorts_descending;
+
     show_document(self, document);
+    if (sort_column != NULL)
+        vprof_table_view_sort(self->table_view, sort_column, sorts_descending);
     on_search_changed(self);
     vprof_page_select_site(self, self->site);
+    if (had_focus)
+        vprof_page_focus_content(self);
 }
 
 void vprof_page_recompose(VprofPage *self)
@@ -320,7 +362,9 @@ void vprof_page_fit(VprofPage *self, int width)
     gtk_paned_set_resize_start_child(self->paned, !is_beside);
     self->is_divided = is_beside || height > 0;
     if (is_beside)
-        gtk_paned_set_position(self->paned, CHART_WIDTH_BESIDE_TABLE);
+        gtk_paned_set_position(
+            self->paned, MIN(width - vprof_table_view_get_full_width(self->table_view),
+                             MAX((int)(width * CHART_SHARE_OF_WIDTH), CHART_WIDTH_BESIDE_TABLE)));
     else if (height > 0 && self->view->has_chart_beside_table)
         gtk_paned_set_position(self->paned, MIN(height / 2, CHART_HEIGHT_ABOVE_LIST));
     else if (height > 0)

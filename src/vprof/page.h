@@ -24,6 +24,9 @@ VprofTableView *vprof_page_get_table_view(VprofPage *self);
 
 void vprof_page_replace_table(VprofPage *self, Table *table);
 
+/* What a double click or Enter in the chart does, instead of zooming or showing the source. */
+void vprof_page_set_chart_action(VprofPage *self, void (*action)(VprofPage *page));
+
 /* Any widget, in the place of a chart. */
 void vprof_page_set_figure(VprofPage *self, GtkWidget *figure);
 

@@ -48,7 +48,12 @@ static gboolean sweep(gpointer data)
 
 static void show_page(VprofPageStack *self, GtkWidget *page)
 {
+    /* GTK would restyle the pages that are merely covered, with all their rows. */
+    GtkWidget *before = gtk_stack_get_visible_child(self->stack);
+    gtk_widget_set_visible(page, TRUE);
     gtk_stack_set_visible_child(self->stack, page);
+    if (before != NULL && before != page)
+        gtk_widget_set_visible(before, FALSE);
     if (self->sweeper == 0 && self->stale->len > 0)
         self->sweeper = g_idle_add_full(G_PRIORITY_LOW, sweep, self, NULL);
     g_signal_emit(self, shown_signal, 0);

@@ -1,5 +1,6 @@
 #include "vprof/routine_panel.h"
 
+#include "analysis/abbreviation.h"
 #include "analysis/groups.h"
 #include "analysis/line_profile.h"
 #include "analysis/neighbours.h"
@@ -14,7 +15,9 @@
 enum {
     FIRST_ROWS = 5,
     FURTHER_ROWS = 30,
-    LONGEST_NAME = 300,
+    LONGEST_NAME = 1000,
+    LONGEST_IN_ROW = 28,
+    LONGEST_IN_HEADING = 75,
 };
 
 typedef enum {
@@ -119,17 +122,18 @@ static GtkListBox *box_of(VprofRoutinePanel *self, ListKind kind)
 static GtkWidget *make_row(const Analysis *analysis, const Entry *entry)
 {
     const Site *site = &entry->site;
-    g_autofree char *name =
-        site->file != NULL
-            ? site_format(site)
-            : text_shorten(code_function(analysis->code, site->function)->name, LONGEST_NAME);
+    g_autofree char *whole = site->file != NULL
+                                 ? site_format(site)
+                                 : g_strdup(code_function(analysis->code, site->function)->name);
+    g_autofree char *name = text_shorten(whole, LONGEST_NAME);
+    g_autofree char *shown = abbreviate_to(whole, LONGEST_IN_ROW);
     g_autofree char *share = unit_format(UNIT_SHARE, analysis_share(analysis, entry->cost));
     g_autofree char *cost = analysis_describe_cost(analysis, entry->cost);
     g_autofree char *tooltip = g_strdup_printf("%s\n%s", name, cost);
 
     GtkBox *box = g_object_new(GTK_TYPE_BOX, "spacing", 6, NULL);
     gtk_box_append(box,
-                   g_object_new(GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "hexpand", TRUE,
+                   g_object_new(GTK_TYPE_LABEL, "label", shown, "xalign", 0.0, "hexpand", TRUE,
                                 "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 1, NULL));
     gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", share, "css-classes",
                                      (const char *[]){"numeric", NULL}, NULL));
@@ -171,6 +175,7 @@ static void show_heading(VprofRoutinePanel *self)
     const Function *function = code_function(analysis->code, self->subject.function);
     const FunctionCost *cost = &analysis->flat->by_function[self->subject.function];
     g_autofree char *name = text_shorten(function->name, LONGEST_NAME);
+    g_autofree char *shown = abbreviate_to(function->name, LONGEST_IN_HEADING);
     g_autofree char *own = analysis_describe_cost(analysis, cost->self);
     g_autofree char *total = analysis_describe_cost(analysis, cost->total);
     const char *module = code_module(analysis->code, function->module)->name;
@@ -180,7 +185,7 @@ static void show_heading(VprofRoutinePanel *self)
 
     gtk_label_set_text(self->caption,
                        self->subject.is_selected ? _("Selected routine") : _("Hottest routine"));
-    gtk_label_set_text(self->name, name);
+    gtk_label_set_text(self->name, shown);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->name), name);
     gtk_label_set_text(self->costs, costs);
 }

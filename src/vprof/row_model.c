@@ -1,5 +1,12 @@
 #include "vprof/row_model.h"
 
+/* A column view makes widgets for some 200 rows, however few are in sight. To make and style them
+ * all in one frame takes longer than the window may stand still. */
+enum {
+    ROWS_AT_ONCE = 40,
+    ROWS_WITH_WIDGETS = 200,
+};
+
 struct _VprofRowModel {
     GObject parent_instance;
     guint count;
@@ -43,15 +50,12 @@ VprofRowModel *vprof_row_model_new(void)
     return g_object_new(VPROF_TYPE_ROW_MODEL, NULL);
 }
 
-void vprof_row_model_splice(VprofRowModel *self, guint position, guint removed, guint added)
+void vprof_row_model_approach(VprofRowModel *self, guint count)
 {
-    self->count = self->count - removed + added;
-    if (removed > 0 || added > 0)
-        g_list_model_items_changed(G_LIST_MODEL(self), position, removed, added);
-}
+    guint before = self->count;
+    self->count = before < ROWS_WITH_WIDGETS ? MIN(count, before + ROWS_AT_ONCE) : count;
 
-void vprof_row_model_resize(VprofRowModel *self, guint count)
-{
-    guint kept = MIN(count, self->count);
-    vprof_row_model_splice(self, kept, self->count - kept, count - kept);
+    guint kept = MIN(before, self->count);
+    if (before != self->count)
+        g_list_model_items_changed(G_LIST_MODEL(self), kept, before - kept, self->count - kept);
 }

@@ -8,7 +8,5 @@ G_DECLARE_FINAL_TYPE(VprofRowModel, vprof_row_model, VPROF, ROW_MODEL, GObject)
 
 VprofRowModel *vprof_row_model_new(void);
 
-void vprof_row_model_splice(VprofRowModel *self, guint position, guint removed, guint added);
-
-/* Adds or removes rows at the end. */
-void vprof_row_model_resize(VprofRowModel *self, guint count);
+/* Adds or removes rows at the end. Growing to `count` may take several calls, a frame apart. */
+void vprof_row_model_approach(VprofRowModel *self, guint count);

@@ -1,6 +1,7 @@
 #include "vprof/run_view.h"
 
 #include "analysis/filter_edits.h"
+#include "analysis/findings.h"
 #include "vprof/background.h"
 #include "vprof/bottom_bar.h"
 #include "vprof/page.h"
@@ -205,20 +206,37 @@ static void on_filter_edited(VprofRunView *self)
     vprof_run_view_set_filter(self, vprof_bottom_bar_get_filter(self->bottom_bar));
 }
 
+/* Without a function, the selection stays. */
+static void show_in_view(VprofRunView *self, const char *name, Site site, guint32 process)
+{
+    Place place = *place_of(self);
+    place.view = view_named(name);
+    if (site.function != NO_ID)
+        place.site = site;
+    self->process = place.view->lists_processes ? process : NO_ID;
+    go_to(self, place, FOCUS_ON_CONTENT);
+}
+
 static void on_show(GtkWidget *widget, const char *action, GVariant *target)
 {
-    VprofRunView *self = VPROF_RUN_VIEW(widget);
-    Place place = *place_of(self);
     const char *name = NULL;
     FunctionId function = NO_ID;
     guint32 process = NO_ID;
     g_variant_get(target, "(&suu)", &name, &function, &process);
+    show_in_view(VPROF_RUN_VIEW(widget), name, (Site){function}, process);
+}
 
-    place.view = view_named(name);
-    if (function != NO_ID)
-        place.site = (Site){function};
-    self->process = place.view->lists_processes ? process : NO_ID;
-    go_to(self, place, FOCUS_ON_CONTENT);
+/* The overview of an earlier run stays on screen while a filter is applied. */
+static void on_show_evidence(GtkWidget *widget, const char *action, GVariant *index)
+{
+    VprofRunView *self = VPROF_RUN_VIEW(widget);
+    const Analysis *analysis = self->run->analysis;
+    if (g_variant_get_uint32(index) >= analysis->findings->len)
+        return;
+
+    const Finding *finding = analysis_finding(analysis, g_variant_get_uint32(index));
+    Site site = finding->line != NULL ? *finding->line : (Site){finding->function};
+    show_in_view(self, finding->view, site, finding->process);
 }
 
 /* A line is shown in the source, and a routine in the view that is there. */
@@ -290,6 +308,7 @@ static void vprof_run_view_class_init(VprofRunViewClass *class)
     gtk_widget_class_bind_template_callback(widget_class, on_site_chosen);
 
     gtk_widget_class_install_action(widget_class, "run.show", "(suu)", on_show);
+    gtk_widget_class_install_action(widget_class, "run.show-evidence", "u", on_show_evidence);
     gtk_widget_class_install_action(widget_class, "run.show-source", NULL, on_show_source);
     gtk_widget_class_install_action(widget_class, "run.only-within", NULL, on_only_within);
     gtk_widget_class_install_action(widget_class, "run.clear-filter", "u", on_clear_filter);

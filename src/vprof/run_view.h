@@ -3,6 +3,7 @@
  *
  * What is inside it moves on through these actions:
  *   run.show (suu)        a view's name, a function and a process; the last two may be NO_ID
+ *   run.show-evidence (u) of the finding with that index
  *   run.show-source       of the selected routine
  *   run.only-within       the selected routine
  *   run.clear-filter (u)  FilterParts */

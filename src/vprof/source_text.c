@@ -15,6 +15,7 @@ enum {
     LONGEST_LINE = 500,
     MARGIN_PADDING = 6,
     ROOM_FOR_CALLEES = 300,
+    FRAMES_TO_SETTLE = 3,
 };
 
 struct _VprofSourceText {
@@ -24,6 +25,7 @@ struct _VprofSourceText {
     guint64 highest_total;
     guint line;
     gboolean is_updating;
+    int centring_frames; /* For so many more, the line is held in the middle. */
 };
 
 G_DEFINE_FINAL_TYPE(VprofSourceText, vprof_source_text, GTK_SOURCE_TYPE_VIEW)
@@ -172,7 +174,7 @@ static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keybo
     readout_add(readout, _("Self"), analysis_describe_cost(analysis, line->self));
     readout_add(readout, _("Total"), analysis_describe_cost(analysis, line->total));
     if (line->callee != NO_ID)
-        readout_add(readout, _("Calls"), line_profile_describe_callees(analysis, line));
+        readout_add(readout, _("Callees"), line_profile_describe_callees(analysis, line));
 
     g_autofree char *text = readout_as_text(readout);
     gtk_tooltip_set_text(tooltip, text);
@@ -285,6 +287,27 @@ guint vprof_source_text_get_line(VprofSourceText *self)
     return self->line;
 }
 
+/* The lines' heights are first estimated, and a new page divides its room only after its first
+ * frame. So one scroll may miss, and this goes on until nothing moves. */
+static gboolean centre_line(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+    VprofSourceText *self = VPROF_SOURCE_TEXT(widget);
+    GtkAdjustment *scrolling = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self));
+    GtkTextIter cursor;
+    int y = 0;
+    int height = 0;
+    gtk_text_buffer_get_iter_at_mark(buffer_of(self), &cursor,
+                                     gtk_text_buffer_get_insert(buffer_of(self)));
+    gtk_text_view_get_line_yrange(GTK_TEXT_VIEW(self), &cursor, &y, &height);
+
+    double before = gtk_adjustment_get_value(scrolling);
+    gtk_adjustment_set_value(scrolling,
+                             round(y + (height - gtk_adjustment_get_page_size(scrolling)) / 2));
+    gboolean has_moved = gtk_adjustment_get_value(scrolling) != before;
+    self->centring_frames = has_moved ? FRAMES_TO_SETTLE : self->centring_frames - 1;
+    return self->centring_frames > 0;
+}
+
 void vprof_source_text_go_to_line(VprofSourceText *self, guint line)
 {
     GtkTextBuffer *buffer = buffer_of(self);
@@ -295,8 +318,11 @@ void vprof_source_text_go_to_line(VprofSourceText *self, guint line)
     self->is_updating = TRUE;
     gtk_text_buffer_place_cursor(buffer, &start);
     self->is_updating = FALSE;
-    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self), gtk_text_buffer_get_insert(buffer), 0, TRUE,
-                                 0, 0.5);
+    gtk_adjustment_set_value(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self)), 0);
+
+    if (self->centring_frames == 0)
+        gtk_widget_add_tick_callback(GTK_WIDGET(self), centre_line, NULL, NULL);
+    self->centring_frames = FRAMES_TO_SETTLE;
 }
 
 char *vprof_source_text_get_titles(VprofSourceText *self)

@@ -11,10 +11,15 @@
 #define BOLD_WIDENING 1.05
 
 enum {
-    NAME_WIDTH = 150,
+    MEASURED_ROWS = 30,
+    LONGEST_MEASURED = 80,
+    NARROWEST_NAME = 150,
+    WIDEST_NAME = 280,
+    NARROWEST_TREE = 300,
+    WIDEST_TREE = 420,
+    NARROWEST_TEXT = 90,
+    WIDEST_TEXT = 170,
     CODE_WIDTH = 300,
-    TEXT_WIDTH = 124,
-    SOURCE_WIDTH = 170,
     NUMBER_WIDTH = 72,
     ADDRESS_WIDTH = 100,
     BAR_WIDTH = 86,
@@ -41,18 +46,39 @@ static int answer_probe(gconstpointer first, gconstpointer second, gpointer colu
     return GTK_ORDERING_SMALLER;
 }
 
+static int measure_text(GtkWidget *view, const char *text)
+{
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(view, text);
+    int width = 0;
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    return width + CELL_PADDING;
+}
+
+/* The first rows are the costliest, and the ones that are read. */
+static int width_of_texts(GtkWidget *view, const Table *table, const Column *column)
+{
+    int widest = 0;
+    for (guint row = 0; row < MIN(table->items->len, MEASURED_ROWS); row++) {
+        ItemId item = table_item(table, row);
+        g_autofree char *text = cell_format(table, column, item, LONGEST_MEASURED);
+        widest =
+            MAX(widest, measure_text(view, text) + (int)cell_view_marks_width(table, column, item));
+    }
+
+    if (!(column->flags & COLUMN_NAMES_ROW))
+        return CLAMP(widest, NARROWEST_TEXT, WIDEST_TEXT);
+    return table->kind->branch != NULL ? CLAMP(widest, NARROWEST_TREE, WIDEST_TREE)
+                                       : CLAMP(widest, NARROWEST_NAME, WIDEST_NAME);
+}
+
 /* Fixed, so that columns keep still while the rows scroll. */
-static int width_of(const Column *column, int title_width)
+static int width_of(GtkWidget *view, const Table *table, const Column *column, int title_width)
 {
     int width = NUMBER_WIDTH;
     if (column->kind == CELL_CODE)
         width = CODE_WIDTH;
-    else if (column->flags & COLUMN_NAMES_ROW)
-        width = NAME_WIDTH;
-    else if (column->kind == CELL_TEXT)
-        width = TEXT_WIDTH;
-    else if (column->kind == CELL_SOURCE)
-        width = SOURCE_WIDTH;
+    else if (column_is_text(column) || (column->flags & COLUMN_NAMES_ROW))
+        width = width_of_texts(view, table, column);
     else if (column->kind == CELL_ADDRESS || column->kind == CELL_MOMENT ||
              column->kind == CELL_BYTES || column->kind == CELL_BYTES_PER_SECOND)
         width = ADDRESS_WIDTH;
@@ -69,10 +95,7 @@ static int width_of_counts(GtkWidget *view, const Table *table, const Column *co
         largest = fmax(largest, column->cell(table, table_item(table, row)).number);
 
     g_autofree char *text = unit_format(UNIT_COUNT, largest);
-    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(view, text);
-    int width = 0;
-    pango_layout_get_pixel_size(layout, &width, NULL);
-    return width + CELL_PADDING;
+    return measure_text(view, text);
 }
 
 static void add_column(GtkColumnView *view, const Table *table, const Column *column)
@@ -91,8 +114,8 @@ static void add_column(GtkColumnView *view, const Table *table, const Column *co
 
     g_autoptr(GtkColumnViewColumn) shown = gtk_column_view_column_new(_(column->title), factory);
     gtk_column_view_column_set_fixed_width(
-        shown,
-        MAX(width_of(column, title_width), width_of_counts(GTK_WIDGET(view), table, column)));
+        shown, MAX(width_of(GTK_WIDGET(view), table, column, title_width),
+                   width_of_counts(GTK_WIDGET(view), table, column)));
     gtk_column_view_column_set_expand(shown, (column->flags & COLUMN_NAMES_ROW) != 0);
     gtk_column_view_column_set_resizable(shown, TRUE);
 

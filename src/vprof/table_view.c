@@ -13,6 +13,7 @@
 
 enum {
     MOST_ROWS_TO_ARRANGE_AT_ONCE = 5000,
+    SCROLLBAR_ROOM = 20,
 };
 
 struct _VprofTableView {
@@ -25,7 +26,8 @@ struct _VprofTableView {
     GtkSingleSelection *selection;
     ItemId selected; /* It outlasts sorting and searching. */
     gboolean is_updating;
-    guint scroll_callback;
+    gboolean must_show_selection;
+    guint catch_up_callback;
 
     TableOrder order; /* As it was last asked for. */
     BackgroundJob *arranging;
@@ -57,20 +59,6 @@ static void bring_into_view(VprofTableView *self, guint row)
                                    row);
 }
 
-/* A list that has not been laid out yet cannot scroll. */
-static gboolean scroll_to_selection(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
-{
-    VprofTableView *self = VPROF_TABLE_VIEW(widget);
-    GtkWidget *list = table_columns_list(self->columns);
-    if (gtk_widget_get_height(list) == 0 && gtk_widget_get_mapped(widget))
-        return G_SOURCE_CONTINUE;
-
-    if (selected_row(self) != GTK_INVALID_LIST_POSITION)
-        bring_into_view(self, selected_row(self));
-    self->scroll_callback = 0;
-    return G_SOURCE_REMOVE;
-}
-
 static void mark_selected_row(VprofTableView *self)
 {
     guint32 row = table_row_of(self->table, self->selected);
@@ -80,13 +68,50 @@ static void mark_selected_row(VprofTableView *self)
     self->is_updating = FALSE;
 }
 
+static gboolean lacks_rows(VprofTableView *self)
+{
+    return g_list_model_get_n_items(G_LIST_MODEL(self->rows)) != self->table->items->len;
+}
+
+static void approach_row_count(VprofTableView *self)
+{
+    self->is_updating = TRUE;
+    vprof_row_model_approach(self->rows, self->table->items->len);
+    mark_selected_row(self);
+}
+
+/* A list cannot scroll before it has all its rows, and has been laid out with them. */
+static gboolean catch_up(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+    VprofTableView *self = VPROF_TABLE_VIEW(widget);
+    if (lacks_rows(self)) {
+        approach_row_count(self);
+        return G_SOURCE_CONTINUE;
+    }
+    if (gtk_widget_get_height(table_columns_list(self->columns)) == 0 &&
+        gtk_widget_get_mapped(widget))
+        return G_SOURCE_CONTINUE;
+
+    if (self->must_show_selection && selected_row(self) != GTK_INVALID_LIST_POSITION)
+        bring_into_view(self, selected_row(self));
+    self->must_show_selection = FALSE;
+    self->catch_up_callback = 0;
+    return G_SOURCE_REMOVE;
+}
+
+static void start_catching_up(VprofTableView *self)
+{
+    if (self->catch_up_callback == 0)
+        self->catch_up_callback =
+            gtk_widget_add_tick_callback(GTK_WIDGET(self), catch_up, NULL, NULL);
+}
+
 /* The rows' widgets stay where they are, since making them anew is slow. */
 static void reload(VprofTableView *self)
 {
-    self->is_updating = TRUE;
-    vprof_row_model_resize(self->rows, self->table->items->len);
+    approach_row_count(self);
     table_columns_refresh(self->columns);
-    mark_selected_row(self);
+    start_catching_up(self);
     gtk_widget_set_visible(self->nothing_found,
                            self->table->items->len == 0 && self->table->search != NULL);
 }
@@ -156,16 +181,8 @@ static void set_open(VprofTableView *self, ItemId item, gboolean opens)
     if (table_branch(table, item) != (opens ? BRANCH_CLOSED : BRANCH_OPEN))
         return;
 
-    guint count_before = table->items->len;
     table->kind->set_open(table, item, opens);
-    guint count = table->items->len;
-
-    /* Only the rows below it change, so the list keeps its place and its focus. */
-    self->is_updating = TRUE;
-    vprof_row_model_splice(self->rows, table_row_of(table, item) + 1,
-                           opens ? 0 : count_before - count, opens ? count - count_before : 0);
-    mark_selected_row(self);
-    table_columns_refresh(self->columns);
+    reload(self);
 }
 
 static void toggle(VprofTableView *self, ItemId item)
@@ -271,7 +288,7 @@ static void dispose(GObject *object)
 static void finalize(GObject *object)
 {
     g_free(VPROF_TABLE_VIEW(object)->order.search);
-    table_free(VPROF_TABLE_VIEW(object)->table);
+    background_release(VPROF_TABLE_VIEW(object)->table, (GDestroyNotify)table_free);
     G_OBJECT_CLASS(vprof_table_view_parent_class)->finalize(object);
 }
 
@@ -336,9 +353,8 @@ void vprof_table_view_select(VprofTableView *self, ItemId item)
 {
     self->selected = item;
     mark_selected_row(self);
-    if (self->scroll_callback == 0)
-        self->scroll_callback =
-            gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_selection, NULL, NULL);
+    self->must_show_selection = TRUE;
+    start_catching_up(self);
 }
 
 void vprof_table_view_select_function(VprofTableView *self, FunctionId function)
@@ -347,7 +363,7 @@ void vprof_table_view_select_function(VprofTableView *self, FunctionId function)
         return;
 
     ItemId item = table_reveal(self->table, function);
-    if (g_list_model_get_n_items(G_LIST_MODEL(self->rows)) != self->table->items->len)
+    if (lacks_rows(self))
         reload(self);
     vprof_table_view_select(self, item);
 }
@@ -375,9 +391,14 @@ void vprof_table_view_pick_first(VprofTableView *self)
         pick_row(self, 0);
 }
 
+gboolean vprof_table_view_is_settled(VprofTableView *self)
+{
+    return self->catch_up_callback == 0;
+}
+
 int vprof_table_view_get_full_width(VprofTableView *self)
 {
-    return table_columns_width(self->columns);
+    return table_columns_width(self->columns) + SCROLLBAR_ROOM;
 }
 
 void vprof_table_view_focus_rows(VprofTableView *self)

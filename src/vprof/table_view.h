@@ -25,6 +25,9 @@ void vprof_table_view_sort(VprofTableView *self, const Column *column, gboolean 
 /* As the user would, once any search is done. */
 void vprof_table_view_pick_first(VprofTableView *self);
 
+/* A long table takes a few frames to get all its rows, and then scrolls to its selection. */
+gboolean vprof_table_view_is_settled(VprofTableView *self);
+
 /* At which no column is cut off. */
 int vprof_table_view_get_full_width(VprofTableView *self);
 

@@ -87,7 +87,7 @@ static void test_pan_and_zoom(void)
 
     g_autoptr(Profile) profile = make_profile();
     g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
-    g_autoptr(Chart) chart = graph_new(analysis, CALL_GRAPH_USUAL_THRESHOLD);
+    g_autoptr(Chart) chart = graph_new(analysis, CALL_GRAPH_USUAL_THRESHOLD, NO_ID);
     draw(chart);
 
     chart->kind->step(chart, CHART_STEP_DOWN);

@@ -94,6 +94,26 @@ static void await_frames(void)
     WAIT_UNTIL(g_atomic_int_get(&remaining) == 0);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static gboolean are_tables_settled(GtkWidget *widget)
+{
+    if (VPROF_IS_TABLE_VIEW(widget))
+        return vprof_table_view_is_settled(VPROF_TABLE_VIEW(widget));
+
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
+         child = gtk_widget_get_next_sibling(child)) {
+        if (gtk_widget_get_mapped(child) && !are_tables_settled(child))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean is_settled(void)
+{
+    return background_is_idle() &&
+           are_tables_settled(GTK_WIDGET(gtk_application_get_active_window(application)));
+}
+
 void driver_settle(void)
 {
     gdk_display_sync(gdk_display_get_default());
@@ -101,9 +121,9 @@ void driver_settle(void)
         continue;
 
     do {
-        WAIT_UNTIL(background_is_idle());
+        WAIT_UNTIL(is_settled());
         await_frames();
-    } while (!background_is_idle());
+    } while (!is_settled());
 }
 
 void driver_xdotool(const char *format, ...)

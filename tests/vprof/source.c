@@ -63,6 +63,22 @@ static void test_one_click_to_the_source_and_on_to_the_callers(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
+static void test_a_hot_spot_in_the_c_library_leads_to_its_caller(void)
+{
+    shell_ok("vmon -o run shapes system-calls");
+    VprofWindow *window = driver_open_window("run");
+    const char *sentence = gtk_label_get_text(GTK_LABEL(driver_find_text(window, "on behalf of")));
+    int line = (int)g_ascii_strtoll(strrchr(sentence, ':') + 1, NULL, 10);
+
+    /* Scrolling that is animated can be overtaken by the page's layout. */
+    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", TRUE, NULL);
+    driver_click_text(window, "on behalf of");
+    assert_at_line(window, line);
+    g_assert_cmpstr(driver_selected_name(window), ==, "system_calls");
+    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
 static void test_disassembly_and_groups(void)
 {
     inlined_record();
@@ -128,6 +144,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/source/navigation", test_one_click_to_the_source_and_on_to_the_callers);
+    test_add("/source/finding", test_a_hot_spot_in_the_c_library_leads_to_its_caller);
     test_add("/source/disassembly", test_disassembly_and_groups);
     test_add("/source/moved", test_moved_sources_are_found_from_the_banner);
     test_add("/source/baseline", test_baseline_is_chosen_in_the_window);

@@ -1,7 +1,14 @@
 /* Each view under the pointer and the keyboard. */
 
 #include "charts/histogram.h"
+#include "support/features.h"
+#include "support/made_up.h"
 #include "vprof/driver.h"
+
+enum {
+    MANY_ROUTINES = 60,
+    FIRST_LETTER = '@',
+};
 
 static VprofWindow *open_view(const char *title)
 {
@@ -225,22 +232,85 @@ static void test_graph_picks_focuses_and_pans(void)
     }
 
     Chart *chart = driver_chart(window);
-    VprofChartView *view = vprof_page_get_chart_view(driver_page(window));
     FunctionId relax = groups_find_routine(chart->analysis, "relax");
     FunctionId radiate = groups_find_routine(chart->analysis, "radiate");
     Point point = {0};
+    driver_xdotool("key alt+7 0");
     point_at_item(window, radiate);
     driver_xdotool("click 1");
     g_assert_cmpstr(driver_selected_name(window), ==, "radiate");
     g_assert_true(find_item(chart, relax, &point));
 
     driver_xdotool("key Return");
-    g_assert_false(find_item(chart, relax, &point));
+    g_assert_false(find_item(driver_chart(window), relax, &point));
+    driver_click_text(window, "Whole Graph");
+    driver_click(vprof_page_get_chart_view(driver_page(window)));
+    driver_xdotool("key 0");
+    g_assert_true(find_item(driver_chart(window), relax, &point));
+    point_at_item(window, radiate);
+    driver_xdotool("click 1");
+    driver_click_text(window, "Focus");
+    g_assert_false(find_item(driver_chart(window), relax, &point));
 
+    chart = driver_chart(window);
+    VprofChartView *view = vprof_page_get_chart_view(driver_page(window));
+    point_at_item(window, radiate);
+    driver_xdotool("click 1");
     driver_xdotool("key plus plus");
     double from = chart->upright_viewport->from;
     driver_drag(view, (Point){100, 100}, (Point){100, from > 0 ? 160 : 40});
     g_assert_cmpfloat(chart->upright_viewport->from, !=, from);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+/* Each is costlier than the one before. Its first letter gives it an address of its own. */
+static VprofWindow *open_many_routines(void)
+{
+    Profile *profile = made_up_profile();
+    Process *process = made_up_process(profile, 1);
+    for (guint i = 1; i <= MANY_ROUTINES; i++) {
+        g_autofree char *stack = g_strdup_printf("main;%c_routine", FIRST_LETTER + i);
+        made_up_samples(profile, process, stack, i * i, 1);
+    }
+    return driver_show_profile(profile);
+}
+
+static void test_graph_opens_legibly_and_follows_its_threshold(void)
+{
+    if (!build_has("graphviz"))
+        return;
+
+    VprofWindow *window = open_many_routines();
+    driver_click_view(window, "graph");
+    FunctionId hottest = table_item(driver_table(window), 0);
+    FunctionId tenth = table_item(driver_table(window), 9);
+    Point point = {0};
+    g_assert_true(viewport_is_zoomed(driver_chart(window)->viewport));
+    g_assert_true(find_item(driver_chart(window), hottest, &point));
+
+    driver_click_text(driver_page(window), name_in_row(window, 3));
+    driver_xdotool("key Down Down Down Down Down Down");
+    g_assert_true(find_item(driver_chart(window), tenth, &point));
+
+    driver_click(driver_find_type(driver_page(window), GTK_TYPE_DROP_DOWN));
+    driver_xdotool("key End Return");
+    g_assert_false(find_item(driver_chart(window), tenth, &point));
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+static void test_a_long_table_opens_at_a_far_selection(void)
+{
+    VprofWindow *window = open_many_routines();
+    driver_click_view(window, "routines");
+    driver_click_text(vprof_page_get_table_view(driver_page(window)), name_in_row(window, 1));
+    driver_xdotool("key End");
+    driver_xdotool("key Up");
+    g_autofree char *name = g_strdup(name_in_row(window, MANY_ROUTINES - 1));
+    g_assert_cmpstr(driver_selected_name(window), ==, name);
+
+    driver_click_view(window, "tree");
+    g_assert_cmpstr(driver_selected_name(window), ==, name);
+    assert_in_first_screen(window, name);
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
@@ -298,6 +368,8 @@ int main(int argc, char **argv)
     test_add("/views/tree", test_tree_opens_and_closes);
     test_add("/views/flame", test_flame_graph_zooms_and_inverts);
     test_add("/views/graph", test_graph_picks_focuses_and_pans);
+    test_add("/views/large-graph", test_graph_opens_legibly_and_follows_its_threshold);
+    test_add("/views/long-table", test_a_long_table_opens_at_a_far_selection);
     test_add("/views/memory", test_memory_reads_out_zooms_and_pans);
     test_add("/views/job-and-files", test_job_and_files);
     return driver_run_tests();
