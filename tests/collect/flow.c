@@ -103,7 +103,8 @@ static void test_calls_past_the_deepest_context_are_counted(void)
 
 static void test_longjmp(void)
 {
-    g_autoptr(Report) report = trace("jumps");
+    shell_ok("vmon -o run %s %s jumps", machine_all_collectors(), built_calls);
+    g_autoptr(Report) report = report_of("run");
     g_assert_cmpfloat(calls(report, "descend"), ==, 4000);
     g_assert_cmpfloat(calls(report, "jump"), ==, 1000);
     g_assert_cmpfloat(calls(report, "leaf"), ==, 1500);

@@ -118,6 +118,29 @@ static void test_a_childs_io_counts_once(void)
     assert_contains(written, "bash,4\n");
 }
 
+/* From inside and from outside, where a child that is not reaped yet is a zombie. */
+static void test_totals_never_fall(void)
+{
+    write_file("job.py", "import os, time\n"
+                         "for i in range(3):\n"
+                         "    if os.fork() == 0:\n"
+                         "        time.sleep(0.2 * (i + 1))\n"
+                         "        os.write(os.open('/dev/null', os.O_WRONLY), bytes(50000000))\n"
+                         "        os._exit(0)\n"
+                         "time.sleep(1)\n"
+                         "for i in range(3): os.wait(); time.sleep(0.1)\n");
+    shell_ok("vmon -o inside python3 job.py && { python3 job.py & vmon -o outside --attach $!; }");
+
+    g_autofree char *falls = shell_output(
+        "awk -F'\\t' 'FNR == 1 {delete last} /^time/ {split($0, names)} /^[0-9]/ {"
+        "    for (i in names) {"
+        "        if (names[i] ~ /^(user|system|read|write)/) {seen++; falls += $i < last[i]}"
+        "        falls += names[i] ~ /^rss/ && $i == 0; last[i] = $i"
+        "    }"
+        "} END {print (seen > 0 ? falls : \"no totals\")}' {inside,outside}/procmon_*");
+    g_assert_cmpstr(falls, ==, "0\n");
+}
+
 static void test_ended_threads_io_outlasts_a_reaped_child(void)
 {
     shell_ok(PRELOAD "traffic threads-and-child");
@@ -205,5 +228,6 @@ int main(int argc, char **argv)
     test_add("/procmon/many-mappings", test_many_mappings_cost_nothing);
     test_add("/procmon/many-groups", test_user_in_many_groups);
     test_add("/procmon/odd-name", test_name_that_looks_like_fields);
+    test_add("/procmon/never-fall", test_totals_never_fall);
     return g_test_run();
 }

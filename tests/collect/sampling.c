@@ -30,8 +30,12 @@ static void test_totals_hold_at_any_rate(void)
     assert_near(report_sampled_seconds(slow), 1, SLACK);
     assert_near(row_number(report_row(slow, "events", 0), "samples"), 50, 3);
 
-    g_autoptr(Report) fast = report_of_recording("--rate 4000 shares 1");
-    assert_near(report_sampled_seconds(fast), 1, SLACK);
+    static const int rates[] = {100, 1000, 4000};
+    for (gsize i = 0; i < G_N_ELEMENTS(rates); i++) {
+        g_autofree char *command = g_strdup_printf("--rate %d shares 2", rates[i]);
+        g_autoptr(Report) report = report_of_recording(command);
+        assert_near(report_sampled_seconds(report), 2, 2 * SLACK);
+    }
 }
 
 static void test_every_thread(void)
@@ -53,6 +57,12 @@ static void test_threads_shorter_than_a_period(void)
                   report_find(report, "warnings", "kind", "unsampled-time") != NULL);
     g_assert_cmpfloat(seen, <, 2.5 * report_kernel_seconds(report));
     g_assert_cmpfloat(row_number(report_row(report, "processes", 0), "peak_rss_bytes"), <, 16e6);
+}
+
+static void test_time_after_a_threads_last_sample(void)
+{
+    g_autoptr(Report) report = report_of_recording("shapes unseen-end");
+    assert_near(report_total(report, "run_unseen_at_last"), 0.6, SLACK);
 }
 
 static void test_forked_children(void)
@@ -108,6 +118,17 @@ static void test_system_time_goes_to_the_call(void)
     assert_contains(row_text(report_row(report, "findings", 0), "text"),
                     "on behalf of system_calls, at shapes.c:");
     assert_near(report_sampled_seconds(report) / report_kernel_seconds(report), 1, 0.1);
+}
+
+static void test_loop_of_writes(void)
+{
+    static const char *const commands[] = {"shapes writes", "--rate 1000 shapes writes"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_autoptr(Report) report = report_of_recording(commands[i]);
+        g_assert_cmpstr(row_text(report_row(report, "functions", 0), "name"), ==, "write");
+        assert_near(report_sampled_seconds(report) / report_kernel_seconds(report), 1, 0.1);
+    }
 }
 
 static void test_deep_recursion(void)
@@ -169,5 +190,7 @@ int main(int argc, char **argv)
     test_add("/sampling/signal-handler", test_through_a_signal_handler);
     test_add("/sampling/coroutine", test_coroutine_with_a_tiny_stack);
     test_add("/sampling/stripped-xz", test_stripped_xz);
+    test_add("/sampling/writes", test_loop_of_writes);
+    test_add("/sampling/unseen-end", test_time_after_a_threads_last_sample);
     return g_test_run();
 }

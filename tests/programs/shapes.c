@@ -7,6 +7,9 @@
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <threads.h>
 #include <ucontext.h>
@@ -61,6 +64,23 @@ static void *run_short_thread(void *unused)
 {
     WORK_FOR(0.001);
     return NULL;
+}
+
+/* The same to the sampler as running only between ticks, which a crowded scheduler can arrange. */
+static NOINLINE void *run_unseen_at_last(void *unused)
+{
+    uint64_t all = UINT64_MAX;
+    WORK_FOR(UNIT);
+    syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, NULL, sizeof all);
+    WORK_FOR(UNIT);
+    return NULL;
+}
+
+static void unseen_end(void)
+{
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, NULL, run_unseen_at_last, NULL) == 0);
+    pthread_join(thread, NULL);
 }
 
 static void short_threads(void)
@@ -139,6 +159,15 @@ static void system_calls(void)
     first_work();
 }
 
+static void writes(void)
+{
+    static char block[256 * 1024];
+    int file = memfd_create("written", 0);
+
+    for (double until = cpu_seconds() + 2 * UNIT; cpu_seconds() < until;)
+        REQUIRE(write(file, block, sizeof block) > 0 && lseek(file, 0, SEEK_SET) == 0);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static NOINLINE void descend(int depth)
 {
@@ -213,6 +242,8 @@ int main(int argc, char **argv)
         {"spawns", spawns},
         {"plugins", plugins},
         {"system-calls", system_calls},
+        {"writes", writes},
+        {"unseen-end", unseen_end},
         {"recursion", recursion},
         {"bottomless", bottomless},
         {"in-handler", in_handler},

@@ -24,7 +24,7 @@ typedef struct {
     Slot slot;
     uint32_t tid;
     uint64_t sample_count;
-    bool is_deep;
+    size_t depth; /* Of the latest walk, which `frames` still holds; or 0. */
     uint64_t rests_until_cpu_ns;
     Overflows unsent;
     Sources sources;
@@ -52,9 +52,9 @@ static bool add_to_unsent(Overflows *unsent, const Overflows *overflows)
     return has_any;
 }
 
-static void send_unsent(SampledThread *thread, size_t depth)
+static void send_unsent(SampledThread *thread)
 {
-    ChannelSample sample = {.tid = thread->tid, .frames = thread->frames, .depth = depth};
+    ChannelSample sample = {.tid = thread->tid, .frames = thread->frames, .depth = thread->depth};
 
     for (sample.event = 0; sample.event < EVENT_LIST_CAPACITY; sample.event++) {
         sample.weight = thread->unsent.weights[sample.event];
@@ -71,20 +71,35 @@ static void send_unsent(SampledThread *thread, size_t depth)
 static void take_samples(SampledThread *thread, const Overflows *overflows,
                          const ucontext_t *context)
 {
-    if (!measuring_is_on() || !add_to_unsent(&thread->unsent, overflows))
+    if (!measuring_is_on()) {
+        thread->depth = 0;
+        return;
+    }
+    if (!add_to_unsent(&thread->unsent, overflows))
         return;
 
-    uint64_t start_ns = thread->is_deep ? kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID) : 0;
-    if (thread->is_deep && start_ns < thread->rests_until_cpu_ns)
+    bool is_deep = thread->depth >= DEEP_STACK;
+    uint64_t start_ns = is_deep ? kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID) : 0;
+    if (is_deep && start_ns < thread->rests_until_cpu_ns)
         return;
 
-    size_t depth = stack_link_walk(&thread->unwinder, context, thread->frames, CHANNEL_MAX_DEPTH);
-    send_unsent(thread, depth);
-    if (thread->is_deep) {
+    thread->depth = stack_link_walk(&thread->unwinder, context, thread->frames, CHANNEL_MAX_DEPTH);
+    send_unsent(thread);
+    if (is_deep) {
         uint64_t end_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID);
         thread->rests_until_cpu_ns = end_ns + REST_PER_WALK * (end_ns - start_ns);
     }
-    thread->is_deep = depth >= DEEP_STACK;
+}
+
+/* No later sample will carry what is left, so the last one does. */
+static void send_remainder(SampledThread *thread)
+{
+    if (thread->depth == 0 || !measuring_is_on())
+        return;
+
+    Overflows overdue = sources_take_overdue(&thread->sources);
+    add_to_unsent(&thread->unsent, &overdue);
+    send_unsent(thread);
 }
 
 static bool on_signal(const siginfo_t *info, const ucontext_t *context)
@@ -139,6 +154,7 @@ static void begin_thread(void)
 
     thread->tid = (uint32_t)kernel_tid();
     thread->sample_count = 0;
+    thread->depth = 0;
     thread->rests_until_cpu_ns = 0;
     thread->unsent = (Overflows){0};
     channel_send_thread_state(&thread->channel, thread->tid, false);
@@ -157,6 +173,7 @@ static void end_thread(void)
     if (thread == NULL)
         return;
 
+    send_remainder(thread);
     sources_stop(&thread->sources);
     channel_send_thread_state(&thread->channel, thread->tid, true);
     if (signal_stack_take_back())

@@ -1,6 +1,7 @@
 #include "collect/sample/sources.h"
 
 #include "collect/runtime/arch.h"
+#include "collect/runtime/kernel.h"
 #include "collect/runtime/notices.h"
 #include "collect/runtime/shared_signal.h"
 
@@ -72,6 +73,7 @@ void sources_start(Sources *sources, PapiOverflowHandler on_papi_overflow)
     mode_probe_start(&sources->mode_probe);
     start_perf_events(sources);
     start_papi_events(sources, on_papi_overflow);
+    sources->covered_cpu_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     if (plan()->cpu_time >= 0)
         cpu_timer_start(&sources->timer, plan()->timer_period_ns);
     errno = saved_errno;
@@ -107,11 +109,12 @@ static void thin_if_due(Sources *sources)
     cpu_timer_set_period(&sources->timer, sources->thinning * plan()->timer_period_ns);
 }
 
-static void take_from_timer(Sources *sources, uint32_t periods, const ucontext_t *context,
+static void take_from_timer(Sources *sources, uint32_t periods, CaptureMode mode,
                             Overflows *overflows)
 {
     int index = plan()->cpu_time;
-    CaptureMode mode = mode_probe_classify(&sources->mode_probe, context);
+    uint64_t time_ns = (uint64_t)periods * sources->thinning * plan()->timer_period_ns;
+    sources->covered_cpu_ns += time_ns;
 
     /* In user time, the ticks and the perf event make up the rate together. The event is blind to
      * system time, so there a tick stands for its whole period. */
@@ -120,7 +123,7 @@ static void take_from_timer(Sources *sources, uint32_t periods, const ucontext_t
         return;
     }
 
-    sources->unweighed_ns += (uint64_t)periods * sources->thinning * plan()->timer_period_ns;
+    sources->unweighed_ns += time_ns;
     overflows->weights[index] += sources->unweighed_ns / plan()->cpu_period_ns;
     overflows->modes[index] = mode;
     sources->unweighed_ns %= plan()->cpu_period_ns;
@@ -156,7 +159,22 @@ Overflows sources_take(Sources *sources, const siginfo_t *info, const ucontext_t
 
     uint32_t periods = cpu_timer_weight(info);
     if (periods > 0)
-        take_from_timer(sources, periods, context, &overflows);
+        take_from_timer(sources, periods, mode_probe_classify(&sources->mode_probe, context),
+                        &overflows);
+    return overflows;
+}
+
+Overflows sources_take_overdue(Sources *sources)
+{
+    Overflows overflows = {0};
+    uint64_t now_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    if (!sources->timer.is_running || now_ns <= sources->covered_cpu_ns)
+        return overflows;
+
+    uint64_t period_ns = sources->thinning * plan()->timer_period_ns;
+    uint32_t periods = (uint32_t)((now_ns - sources->covered_cpu_ns) / period_ns);
+    if (periods > 0)
+        take_from_timer(sources, periods, CAPTURE_MODE_USER, &overflows);
     return overflows;
 }
 

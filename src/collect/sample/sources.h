@@ -25,6 +25,7 @@ typedef struct {
     CpuTimer timer;
     ModeProbe mode_probe;
     uint64_t timer_samples;
+    uint64_t covered_cpu_ns;  /* The thread's clock, up to which the timer's signals have come. */
     uint32_t thinning;        /* The timer's period is this many of the plan's. */
     uint64_t unweighed_ns;    /* The timer's time that is less than a period so far. */
     uint64_t clock_overflows; /* Of the perf event for CPU time. */
@@ -44,6 +45,11 @@ void sources_stop_papi(Sources *sources);
 /* In the handlers. */
 Overflows sources_take(Sources *sources, const siginfo_t *info, const ucontext_t *context);
 Overflows sources_take_from_papi(const Sources *sources, long long overflowed);
+
+/* The kernel looks at a timer only in a tick that finds its thread running, and on a crowded
+ * machine a thread can run between ticks for long. This is what the next signal would have stood
+ * for. */
+Overflows sources_take_overdue(Sources *sources);
 
 /* Whether the shared signal came from a source, of this thread or one that has stopped. */
 bool sources_have_sent(const siginfo_t *info);
