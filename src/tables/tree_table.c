@@ -5,8 +5,9 @@
 
 #include <glib/gi18n.h>
 
-/* The hot path goes on while one child holds this much of its parent's cost. */
+/* The hot path goes on while one child holds this much of its parent's cost, and of the whole. */
 #define HOT_CHILD_SHARE 0.25
+#define HOT_SHARE_OF_ALL 0.02
 
 typedef struct {
     CallTree *tree;
@@ -109,6 +110,7 @@ static void update_rows(Table *table)
 static NodeId open_hot_path(Outline *outline)
 {
     NodeId node = CALL_TREE_ROOT;
+    double all = (double)call_tree_node(outline->tree, node)->total.weight;
 
     for (;;) {
         Children children = call_tree_children(outline->tree, node);
@@ -118,7 +120,7 @@ static NodeId open_hot_path(Outline *outline)
         double whole = (double)call_tree_node(outline->tree, node)->total.weight;
         double part = (double)call_tree_node(outline->tree, children.ids[0])->total.weight;
         open_node(outline, node);
-        if (node != CALL_TREE_ROOT && part < HOT_CHILD_SHARE * whole)
+        if (node != CALL_TREE_ROOT && part < fmax(HOT_CHILD_SHARE * whole, HOT_SHARE_OF_ALL * all))
             return node;
         node = children.ids[0];
     }
