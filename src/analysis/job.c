@@ -53,8 +53,23 @@ static double resident_at(const Process *process, double time)
         process_value_at(process, METRIC_RESIDENT, CLAMP(time - process->start, first, last)), 0);
 }
 
+/* The counts of a slice, from the process's start up to `time`. */
+static Slice counts_until(const Process *process, double time)
+{
+    double age = time - process->start;
+    return (Slice){
+        .cpu_seconds = process_count_at(process, METRIC_USER_TIME, age) +
+                       process_count_at(process, METRIC_SYSTEM_TIME, age),
+        .cpu_wait_seconds = process_count_at(process, METRIC_CPU_WAIT, age),
+        .storage_bytes = process_count_at(process, METRIC_DISK_BYTES_READ, age) +
+                         process_count_at(process, METRIC_DISK_BYTES_WRITTEN, age),
+    };
+}
+
 static void add_to_slices(Job *job, Slices *slices, const Process *process)
 {
+    Slice before = counts_until(process, fmax(slices->from, process->start));
+
     for (guint i = 0; i < slices->count; i++) {
         double from = slices->from + i * slices->width;
         double to = from + slices->width;
@@ -63,14 +78,14 @@ static void add_to_slices(Job *job, Slices *slices, const Process *process)
             continue;
 
         Slice *slice = &slices->items[i];
+        Slice after = counts_until(process, to);
         double bytes = resident_at(process, (from + to) / 2);
-        slice->cpu_seconds += growth_between(process, METRIC_USER_TIME, from, to) +
-                              growth_between(process, METRIC_SYSTEM_TIME, from, to);
-        slice->cpu_wait_seconds += growth_between(process, METRIC_CPU_WAIT, from, to);
-        slice->storage_bytes += growth_between(process, METRIC_DISK_BYTES_READ, from, to) +
-                                growth_between(process, METRIC_DISK_BYTES_WRITTEN, from, to);
+        slice->cpu_seconds += after.cpu_seconds - before.cpu_seconds;
+        slice->cpu_wait_seconds += after.cpu_wait_seconds - before.cpu_wait_seconds;
+        slice->storage_bytes += after.storage_bytes - before.storage_bytes;
         slice->bytes += bytes * alive / slices->width;
         job->byte_seconds += bytes * alive;
+        before = after;
     }
 }
 

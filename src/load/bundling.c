@@ -14,8 +14,12 @@ enum {
     USUAL_DETAIL_MIB = 160,
     SAMPLE_BYTES_PER_READING_BYTE = 4,
 
-    MOST_FILES_IN_BATCH = 256,
-    MOST_BYTES_IN_BATCH = 16 * 1024 * 1024,
+    /* Each batch spells out the run's stacks again, so a larger run gets larger batches, while
+     * there are still enough of them for every thread. */
+    WANTED_BATCHES = 16,
+    SMALL_BATCH_FILES = 256,
+    SMALL_BATCH_BYTES = 16 * 1024 * 1024,
+    MOST_BYTES_IN_BATCH = 128 * 1024 * 1024,
 
     /* A GByteArray holds 4 GiB, and condensing can make a file a little larger. */
     LARGEST_FILE = G_MAXINT32 - MOST_BYTES_IN_BATCH,
@@ -63,10 +67,16 @@ static GArray *divide(const DataFile *files, guint count)
     GArray *ends = g_array_new(FALSE, FALSE, sizeof(guint));
     guint start = 0;
     guint64 bytes = 0;
+    guint64 all_bytes = 0;
+
+    for (guint i = 0; i < count; i++)
+        all_bytes += files[i].size;
+    guint most_files = MAX(count / WANTED_BATCHES, SMALL_BATCH_FILES);
+    guint64 most_bytes = CLAMP(all_bytes / WANTED_BATCHES, SMALL_BATCH_BYTES, MOST_BYTES_IN_BATCH);
 
     for (guint end = 1; end <= count; end++) {
         bytes += files[end - 1].size;
-        if (end == count || end - start == MOST_FILES_IN_BATCH || bytes >= MOST_BYTES_IN_BATCH) {
+        if (end == count || end - start == most_files || bytes >= most_bytes) {
             g_array_append_val(ends, end);
             start = end;
             bytes = 0;
