@@ -1,5 +1,7 @@
 #include "analysis/clumping.h"
 
+#include <math.h>
+
 enum {
     /* An even spread of so many is enough for an estimate. */
     MOST_SAMPLES_OF_A_SERIES = 512,
@@ -10,17 +12,31 @@ typedef struct {
     double squares;
 } Sums;
 
+static void add_series(Sums *sums, const SampleSeries *series)
+{
+    guint stride = series_length(series) / MOST_SAMPLES_OF_A_SERIES + 1;
+    Sums own = {0};
+
+    for (guint i = 0; i < series_length(series); i += stride) {
+        double hits = series_entries(series)[i].hits;
+        own.hits += stride * hits;
+        own.squares += stride * hits * hits;
+    }
+
+    /* An entry of a summed series is many samples, of which only the mean weight is known. */
+    if (series->summed_away > 0)
+        own.squares =
+            own.hits * fmax(own.hits / (double)(series_length(series) + series->summed_away), 1);
+    sums->hits += own.hits;
+    sums->squares += own.squares;
+}
+
 static void add_thread(Sums *sums, const Thread *thread, EventId event)
 {
     for (guint i = 0; i < thread->series->len; i++) {
         const SampleSeries *series = g_ptr_array_index(thread->series, i);
-        guint stride = series_length(series) / MOST_SAMPLES_OF_A_SERIES + 1;
-
-        for (guint j = 0; series->event == event && j < series_length(series); j += stride) {
-            double hits = series_sample(series, j).hits;
-            sums->hits += stride * hits;
-            sums->squares += stride * hits * hits;
-        }
+        if (series->event == event)
+            add_series(sums, series);
     }
 }
 

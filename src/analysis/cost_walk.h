@@ -8,17 +8,25 @@
 
 typedef void (*CostVisitor)(StackId recorded, Cost cost, gpointer data);
 
+static inline gboolean cost_walk_is_between(double time, double from, double to)
+{
+    return time >= from && time < to;
+}
+
 COST_WALK_INLINE void cost_walk_samples(const Process *process, const SampleSeries *series,
                                         const Filter *filter, CostVisitor visit, gpointer data)
 {
+    const SampleEntry *entries = series_entries(series);
     guint count = series_length(series);
     guint64 period = series->period;
+    gboolean keeps_all = !filter_limits_time(filter);
+    double from = filter->from - process->start;
+    double to = filter->to - process->start;
 
     for (guint i = 0; i < count; i++) {
-        Sample sample = series_sample(series, i);
-        if (sample.time >= filter->from - process->start &&
-            sample.time < filter->to - process->start)
-            visit(sample.stack, (Cost){sample.hits * period, sample.hits}, data);
+        SampleEntry entry = entries[i];
+        if (keeps_all || cost_walk_is_between(series_time(series, i), from, to))
+            visit(entry.stack, (Cost){entry.hits * period, entry.hits}, data);
     }
 }
 

@@ -200,7 +200,7 @@ static void split(const Graph *graph, Climb climb, GArray *pending)
 }
 
 /* Each part becomes a sample, and the same time in the tallies. */
-static void spread(Graph *graph, const Sample *sample, SampleSeries *series, GArray *tallies)
+static void spread(Graph *graph, const SampleEntry *sample, SampleSeries *series, GArray *tallies)
 {
     LocationId location = code_stack(graph->code, sample->stack)->location;
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Climb));
@@ -224,7 +224,7 @@ static void spread(Graph *graph, const Sample *sample, SampleSeries *series, GAr
             .flags = CALLS_ARE_ESTIMATED,
             .self_nanoseconds = (gint64)(climb.hits * series->period),
         };
-        g_array_append_val(series->samples, part);
+        series_add(series, part);
         g_array_append_val(tallies, tally);
     }
 }
@@ -246,11 +246,10 @@ static void estimate_thread(Code *code, Thread *thread)
         add_calls(&graph, arcs->pdata[i], thread->calls);
 
     for (guint i = 0; i < thread->series->len; i++) {
-        SampleSeries *series = g_ptr_array_index(thread->series, i);
-        g_autoptr(GArray) flat = g_array_copy(series->samples);
-        g_array_set_size(series->samples, 0);
-        for (guint j = 0; j < flat->len; j++)
-            spread(&graph, &g_array_index(flat, Sample, j), series, thread->calls);
+        g_autoptr(SampleSeries) flat = thread->series->pdata[i];
+        thread->series->pdata[i] = series_new(flat->event, flat->period);
+        for (guint j = 0; j < series_length(flat); j++)
+            spread(&graph, &series_entries(flat)[j], thread->series->pdata[i], thread->calls);
     }
 }
 

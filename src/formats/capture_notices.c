@@ -112,7 +112,7 @@ gboolean capture_read_measuring(CaptureState *state, Fields *fields)
     return !fields->failed;
 }
 
-/* Samples and tallies both begin with their time, and are in its order. */
+/* Tallies of every kind begin with their time, and are in its order. */
 static void drop_before(GArray *entries, double time)
 {
     guint size = g_array_get_element_size(entries);
@@ -124,7 +124,7 @@ static void drop_before(GArray *entries, double time)
 
 void capture_drop_unwanted(const CaptureState *state, gboolean is_flow)
 {
-    G_STATIC_ASSERT(offsetof(Sample, time) == 0 && offsetof(FlowTally, time) == 0);
+    G_STATIC_ASSERT(offsetof(FlowTally, time) == 0);
     const Process *process = state->process;
     const GPtrArray *threads = process->threads;
     GArray *const tallies[] = {process->blocks, process->regions, process->members,
@@ -137,7 +137,11 @@ void capture_drop_unwanted(const CaptureState *state, gboolean is_flow)
         const Thread *thread = g_ptr_array_index(threads, i);
         if (is_flow)
             drop_before(thread->calls, state->wanted_from);
-        for (guint j = 0; j < thread->series->len && !is_flow; j++)
-            drop_before(((SampleSeries *)thread->series->pdata[j])->samples, state->wanted_from);
+
+        /* What was unwanted never went into a sum. */
+        for (guint j = 0; j < thread->series->len && !is_flow; j++) {
+            if (!series_is_summed(thread->series->pdata[j]))
+                series_drop_before(thread->series->pdata[j], state->wanted_from);
+        }
     }
 }

@@ -237,22 +237,24 @@ static gboolean read_frames(CaptureState *state, Fields *fields)
     return TRUE;
 }
 
-SampleSeries *capture_state_take_series(CaptureState *state, Fields *fields)
+SampleSeries *capture_state_take_series(CaptureState *state, Fields *fields, gboolean is_summed)
 {
     const FileEvent *event = take_event(state, fields);
     guint32 tid = fields_number32(fields);
     if (event == NULL || fields->failed)
         return NULL;
-    return thread_series(process_thread(state->process, tid), event->id, event->period);
+
+    Thread *thread = process_thread(state->process, tid);
+    return is_summed ? thread_summed_series(thread, event->id, event->period)
+                     : thread_series(thread, event->id, event->period);
 }
 
 static gboolean read_samples(CaptureState *state, Fields *fields)
 {
-    const SampleSeries *series = capture_state_take_series(state, fields);
+    SampleSeries *series = capture_state_take_series(state, fields, FALSE);
     if (series == NULL)
         return FALSE;
 
-    GArray *samples = series->samples;
     guint64 microseconds = 0;
 
     while (fields_remain(fields)) {
@@ -268,7 +270,7 @@ static gboolean read_samples(CaptureState *state, Fields *fields)
             .hits = weight_and_mode >> CAPTURE_MODE_BITS,
             .mode = weight_and_mode % (1 << CAPTURE_MODE_BITS),
         };
-        g_array_append_val(samples, sample);
+        series_add(series, sample);
         process_note_time(state->process, sample.time);
     }
     return TRUE;

@@ -32,7 +32,7 @@ void capture_state_free(CaptureState *state);
 StackId capture_state_stack(const CaptureState *state, guint64 frame);
 
 /* Takes an event and a thread. NULL if the file has not defined that event. */
-SampleSeries *capture_state_take_series(CaptureState *state, Fields *fields);
+SampleSeries *capture_state_take_series(CaptureState *state, Fields *fields, gboolean is_summed);
 
 static inline double capture_take_nanoseconds(Fields *fields)
 {

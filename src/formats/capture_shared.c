@@ -41,40 +41,45 @@ gboolean capture_read_shared_frames(CaptureState *state, Fields *fields)
     return TRUE;
 }
 
-/* The sums are spread evenly over their stretch. They are in the order of their stacks, so each
- * thread begins at another; else all ranks together would seem to go through phases. */
+/* The sums are in the order of their stacks, so each thread begins at another; else all ranks
+ * together would seem to go through phases. The fields are a copy, which can stay in registers. */
+static gboolean take_sums(const GArray *stacks, Fields fields, SampleEntry *entries, guint count,
+                          guint position)
+{
+    const StackId *stack_of_frame = &g_array_index(stacks, StackId, 0);
+    guint64 frame_count = stacks->len;
+    guint64 frame = 0;
+
+    for (guint i = 0; i < count; i++) {
+        frame += fields_number(&fields);
+        guint32 weight_and_mode = fields_number32(&fields);
+        if (frame - CAPTURE_FIRST_FRAME >= frame_count)
+            return FALSE;
+
+        entries[position] = (SampleEntry){stack_of_frame[frame - CAPTURE_FIRST_FRAME],
+                                          weight_and_mode >> CAPTURE_MODE_BITS,
+                                          weight_and_mode % (1 << CAPTURE_MODE_BITS)};
+        position = position + 1 < count ? position + 1 : 0;
+    }
+    return !fields.failed;
+}
+
 gboolean capture_read_sums(CaptureState *state, Fields *fields)
 {
-    SampleSeries *series = capture_state_take_series(state, fields);
+    SampleSeries *series = capture_state_take_series(state, fields, TRUE);
     double from = fields_seconds(fields);
     double length = fields_seconds(fields);
     guint64 sample_count = fields_number(fields);
     guint64 turn = fields_number(fields);
-    guint64 count = fields_number(fields);
-    if (series == NULL || count == 0 || count > sample_count ||
-        count > (guint64)(fields->end - fields->next))
+    guint32 count = fields_number32(fields);
+    if (series == NULL || state->shared_stacks == NULL || count == 0 || count > sample_count ||
+        count > fields->end - fields->next)
         return FALSE;
 
-    guint first = series->samples->len;
-    guint64 position = turn % count;
-    guint64 frame = 0;
-    g_array_set_size(series->samples, first + count);
-
-    for (guint64 i = 0; i < count; i++) {
-        frame += fields_number(fields);
-        guint32 weight_and_mode = fields_number32(fields);
-        Sample sample = {
-            .time = from + length * ((double)position + 0.5) / (double)count,
-            .stack = shared_stack(state, frame),
-            .hits = weight_and_mode >> CAPTURE_MODE_BITS,
-            .mode = weight_and_mode % (1 << CAPTURE_MODE_BITS),
-        };
-        if (fields->failed || sample.stack == NO_ID) {
-            g_array_set_size(series->samples, first);
-            return FALSE;
-        }
-        g_array_index(series->samples, Sample, first + position) = sample;
-        position = position + 1 < count ? position + 1 : 0;
+    SampleEntry *entries = series_add_stretch(series, from, length, count);
+    if (!take_sums(state->shared_stacks, *fields, entries, count, turn % count)) {
+        series_drop_last_stretch(series);
+        return FALSE;
     }
 
     series->summed_away += sample_count - count;

@@ -1,11 +1,5 @@
 #include "formats/fields.h"
 
-guint64 fields_fail(Fields *fields)
-{
-    fields->failed = TRUE;
-    return 0;
-}
-
 int fields_optional(Fields *fields)
 {
     guint64 value = fields_number(fields);

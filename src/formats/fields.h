@@ -15,7 +15,11 @@ static inline gboolean fields_remain(const Fields *fields)
 }
 
 /* Sets `failed`, and returns 0. */
-guint64 fields_fail(Fields *fields);
+static inline guint64 fields_fail(Fields *fields)
+{
+    fields->failed = TRUE;
+    return 0;
+}
 
 /* These two are inlined, since a large run has hundreds of millions of numbers. */
 static inline guint64 fields_number(Fields *fields)

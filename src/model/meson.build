@@ -7,6 +7,7 @@ model_sources = files(
   'names.c',
   'process.c',
   'profile.c',
+  'samples.c',
   'source_search.c',
   'sources.c',
   'text.c',

@@ -2,13 +2,6 @@
 
 #include <math.h>
 
-static void series_free(gpointer data)
-{
-    SampleSeries *series = data;
-    g_array_unref(series->samples);
-    g_free(series);
-}
-
 static void thread_free(gpointer data)
 {
     Thread *thread = data;
@@ -59,27 +52,44 @@ Thread *process_thread(Process *process, guint32 tid)
     Thread *thread = g_new0(Thread, 1);
     thread->tid = tid;
     thread->name = "";
-    thread->series = g_ptr_array_new_with_free_func(series_free);
+    thread->series = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
     thread->calls = g_array_new(FALSE, FALSE, sizeof(FlowTally));
     id_map_set(process->thread_ids, tid, process->threads->len);
     g_ptr_array_add(process->threads, thread);
     return thread;
 }
 
-SampleSeries *thread_series(Thread *thread, EventId event, guint64 period)
+static SampleSeries *find_series(const Thread *thread, EventId event, guint64 period,
+                                 gboolean is_summed)
 {
     for (guint i = 0; i < thread->series->len; i++) {
         SampleSeries *series = g_ptr_array_index(thread->series, i);
-        if (series->event == event && series->period == period)
+        if (series->event == event && series->period == period &&
+            series_is_summed(series) == is_summed)
             return series;
     }
-    return thread_add_series(thread, event, period);
+    return NULL;
+}
+
+SampleSeries *thread_series(Thread *thread, EventId event, guint64 period)
+{
+    SampleSeries *series = find_series(thread, event, period, FALSE);
+    return series != NULL ? series : thread_add_series(thread, event, period);
+}
+
+SampleSeries *thread_summed_series(Thread *thread, EventId event, guint64 period)
+{
+    SampleSeries *series = find_series(thread, event, period, TRUE);
+    if (series == NULL) {
+        series = series_new_summed(event, period);
+        g_ptr_array_add(thread->series, series);
+    }
+    return series;
 }
 
 SampleSeries *thread_add_series(Thread *thread, EventId event, guint64 period)
 {
-    SampleSeries *series = g_new(SampleSeries, 1);
-    *series = (SampleSeries){event, period, g_array_new(FALSE, FALSE, sizeof(Sample))};
+    SampleSeries *series = series_new(event, period);
     g_ptr_array_add(thread->series, series);
     return series;
 }

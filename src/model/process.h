@@ -75,6 +75,7 @@ void process_free(Process *process);
 /* These make what is not there yet. */
 Thread *process_thread(Process *process, guint32 tid);
 SampleSeries *thread_series(Thread *thread, EventId event, guint64 period);
+SampleSeries *thread_summed_series(Thread *thread, EventId event, guint64 period);
 
 SampleSeries *thread_add_series(Thread *thread, EventId event, guint64 period);
 
