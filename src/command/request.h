@@ -14,6 +14,7 @@ typedef struct {
     ViewOptions view_options;
     char *routine; /* The view options borrow it. */
     char *sort_key;
+    const char *table_name; /* Of the one to print as CSV, or NULL for the view's first. */
     char *export_path;
     Significance significance;
     gboolean stores_names;

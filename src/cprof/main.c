@@ -12,6 +12,7 @@
 
 typedef struct {
     char *format;
+    char *table;
     gboolean stores_names;
     char *warning_kinds;
     ClassicCommand classic;
@@ -20,6 +21,7 @@ typedef struct {
 static void options_clear(Options *options)
 {
     g_free(options->format);
+    g_free(options->table);
     g_free(options->warning_kinds);
     classic_command_clear(&options->classic);
 }
@@ -31,6 +33,8 @@ static Request *parse(char **arguments, Options *options, GError **error)
     g_autofree char *formats = printers_list();
     const GOptionEntry own[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &options->format, formats, N_("FORMAT")},
+        {"table", 0, 0, G_OPTION_ARG_FILENAME, &options->table, N_("Print this table as CSV"),
+         N_("NAME")},
         {"store-names", 0, 0, G_OPTION_ARG_NONE, &options->stores_names,
          N_("Keep names and hot sources with the run")},
         {"warnings", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &options->warning_kinds},
@@ -49,8 +53,13 @@ static Request *parse(char **arguments, Options *options, GError **error)
 
     Request *request =
         request_parse(arguments, summary, &g_array_index(entries, GOptionEntry, 0), error);
-    if (request != NULL)
-        request->warning_kinds = options->warning_kinds;
+    if (request == NULL)
+        return NULL;
+
+    request->warning_kinds = options->warning_kinds;
+    request->table_name = options->table;
+    if (options->table != NULL && options->format == NULL)
+        options->format = g_strdup("csv");
     return request;
 }
 
@@ -64,6 +73,8 @@ static gboolean check_one_output(const Options *options, const Request *request,
     gboolean is_text = is_for_people(options);
     gboolean prints_view = request->view != NULL && request->export_path == NULL;
 
+    if (options->table != NULL && g_ascii_strcasecmp(options->format, "csv") != 0)
+        return vprof_fail(error, VPROF_ERROR_USAGE, _("--table goes only with --format csv"));
     return !classic_command_is_wanted(&options->classic) || (is_text && !prints_view) ||
            vprof_fail(error, VPROF_ERROR_USAGE,
                       _("-e, -f, -r, -l, -a, -n, -s and -H print a report of their own, which does "

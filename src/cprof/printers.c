@@ -1,8 +1,8 @@
 #include "cprof/printers.h"
 
+#include "cprof/table_printer.h"
 #include "model/error.h"
 #include "report/callgrind.h"
-#include "report/csv.h"
 #include "report/dot.h"
 #include "report/folded.h"
 #include "report/json.h"
@@ -12,17 +12,11 @@
 
 #include <glib/gi18n.h>
 
-static Document *make_document(const Request *request, const Analysis *analysis,
-                               const char *usual_view, GError **error)
-{
-    const View *view = request->view != NULL ? request->view : view_named(usual_view);
-    return request_compose(request, view, MEDIUM_TERMINAL, analysis, error);
-}
-
 static gboolean print_text(const Request *request, const Analysis *analysis, GString *output,
                            GError **error)
 {
-    g_autoptr(Document) document = make_document(request, analysis, "overview", error);
+    const View *view = request->view != NULL ? request->view : view_named("overview");
+    g_autoptr(Document) document = request_compose(request, view, MEDIUM_TERMINAL, analysis, error);
     if (document != NULL)
         text_render(document, output);
     return document != NULL;
@@ -33,26 +27,6 @@ static gboolean print_json(const Request *request, const Analysis *analysis, GSt
 {
     json_render(analysis, output);
     return TRUE;
-}
-
-static gboolean print_csv(const Request *request, const Analysis *analysis, GString *output,
-                          GError **error)
-{
-    g_autoptr(Document) document = make_document(
-        request, analysis, analysis_has_samples(analysis) ? "routines" : "memory", error);
-    if (document == NULL)
-        return FALSE;
-
-    for (guint i = 0; i < document->blocks->len; i++) {
-        if (document_block(document, i)->kind == BLOCK_TABLE) {
-            csv_render(document_block(document, i)->table, output);
-            return TRUE;
-        }
-    }
-
-    /* A view without data ends with a note that says why. */
-    return vprof_fail(error, VPROF_ERROR_INPUT, "%s",
-                      document_block(document, document->blocks->len - 1)->text);
 }
 
 static gboolean check_has_samples(const Analysis *analysis, GError **error)
@@ -101,7 +75,7 @@ static const struct {
     const char *name;
     Printer print;
 } printers[] = {
-    {"text", print_text},     {"json", print_json},           {"csv", print_csv},
+    {"text", print_text},     {"json", print_json},           {"csv", table_printer_print},
     {"folded", print_folded}, {"callgrind", print_callgrind}, {"dot", print_dot},
     {"chrome", print_chrome}, {"sddf", print_sddf},
 };

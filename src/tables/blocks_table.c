@@ -77,7 +77,7 @@ static void add_process(Spreader *spreader, const Analysis *analysis, guint posi
 
 Table *blocks_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns};
+    static const TableKind kind = {.name = "blocks", .columns = columns};
     const GArray *blocks = analysis->blocks;
 
     g_autoptr(IdMap) rows = id_map_new();

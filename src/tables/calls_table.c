@@ -49,8 +49,10 @@ static const Column columns[] = {
 
 Table *calls_table_new(const Analysis *analysis, double threshold)
 {
-    static const TableKind kind = {
-        .columns = columns, .function = callee_of, .free_source = (GDestroyNotify)call_graph_free};
+    static const TableKind kind = {.name = "calls",
+                                   .columns = columns,
+                                   .function = callee_of,
+                                   .free_source = (GDestroyNotify)call_graph_free};
 
     CallGraph *graph = call_graph_new(analysis, threshold, NO_ID);
     return table_new_over_ranks(

@@ -80,7 +80,8 @@ static const Column columns[] = {
 
 Table *changes_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {columns, function_of, colour_of, .free_source = g_free};
+    static const TableKind kind = {"changes", columns, function_of, colour_of,
+                                   .free_source = g_free};
     const Comparison *comparison = analysis->comparison;
     guint function_count = analysis->code->functions->len;
     guint *positions = g_new0(guint, function_count + comparison->routines->len);

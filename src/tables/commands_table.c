@@ -75,7 +75,7 @@ static void add_process(Spreader *spreader, const Analysis *analysis, guint posi
 
 Table *commands_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns};
+    static const TableKind kind = {.name = "commands", .columns = columns};
     const GArray *commands = analysis->job->commands;
 
     g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);

@@ -73,7 +73,7 @@ static const Column columns[] = {
 
 Table *counts_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns};
+    static const TableKind kind = {.name = "counts", .columns = columns};
     const Span *span = analysis->span;
     return table_new(&kind, analysis, NULL,
                      table_items_up_to(span->counts->len + span->totals->len));

@@ -117,7 +117,8 @@ static Spread *spread_instructions(const Analysis *analysis, const Routine *rout
 
 Table *disassembly_table_new(const Analysis *analysis, LocationId location, GError **error)
 {
-    static const TableKind kind = {.columns = columns, .free_source = free_routine};
+    static const TableKind kind = {
+        .name = "disassembly", .columns = columns, .free_source = free_routine};
     const Location *place = code_location(analysis->code, location);
     Routine routine = {place->module, disassemble(code_module(analysis->code, place->module),
                                                   place->routine, error)};

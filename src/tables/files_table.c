@@ -105,7 +105,7 @@ static Spread *spread_seconds(const Analysis *analysis)
 
 Table *files_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns};
+    static const TableKind kind = {.name = "files", .columns = columns};
     const Files *files = analysis->files;
     guint count = files->uses->len + (file_use_bytes(&files->remainder) > 0 ? 1 : 0);
     return table_new_over_ranks(&kind, analysis, NULL, table_items_up_to(count),

@@ -81,7 +81,7 @@ static const Column columns[] = {
 
 Table *flow_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns, .function = function_of};
+    static const TableKind kind = {.name = "flow", .columns = columns, .function = function_of};
     const Flow *flow = analysis->flow;
 
     ItemMap map = {analysis->code->functions->len, spread_function_of_stack, flow->tree,

@@ -61,9 +61,9 @@ static const Column module_columns[] = {
 
 Table *groups_table_new(const Analysis *analysis, GroupKind grouping)
 {
-    static const TableKind by_file = {file_columns, function_of,
+    static const TableKind by_file = {"source-files", file_columns, function_of,
                                       .free_source = (GDestroyNotify)g_array_unref};
-    static const TableKind by_module = {module_columns, function_of,
+    static const TableKind by_module = {"modules", module_columns, function_of,
                                         .free_source = (GDestroyNotify)g_array_unref};
 
     if (grouping == GROUP_ROUTINE)

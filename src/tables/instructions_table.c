@@ -63,7 +63,8 @@ static guint32 location_of_stack(const Analysis *analysis, StackId stack, gconst
 
 Table *instructions_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns, .function = function_of};
+    static const TableKind kind = {
+        .name = "instructions", .columns = columns, .function = function_of};
 
     GArray *items = g_array_new(FALSE, FALSE, sizeof(ItemId));
     for (LocationId id = 0; id < analysis->code->locations->len; id++) {

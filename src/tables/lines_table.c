@@ -71,7 +71,7 @@ static Spread *spread_lines(const Analysis *analysis)
 
 Table *lines_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns, .function = function_of};
+    static const TableKind kind = {.name = "lines", .columns = columns, .function = function_of};
     return table_new_over_ranks(&kind, analysis, NULL,
                                 table_items_up_to(analysis->flat->lines->len),
                                 spread_lines(analysis));

@@ -185,8 +185,10 @@ static Spread *spread_selves(const Analysis *analysis, const Site *site, const G
 Table *listing_table_new(const Analysis *analysis, const Site *site, const SourceFile *source,
                          guint most_rows)
 {
-    static const TableKind kind = {
-        .columns = columns, .heat = heat, .free_source = (GDestroyNotify)g_array_unref};
+    static const TableKind kind = {.name = "listing",
+                                   .columns = columns,
+                                   .heat = heat,
+                                   .free_source = (GDestroyNotify)g_array_unref};
     const Function *function = code_function(analysis->code, site->function);
     g_autoptr(GArray) lines = lines_in_file(analysis, site);
     g_autoptr(GList) numbers =

@@ -44,9 +44,9 @@ static const Column callee_columns[] = {
 Table *neighbours_table_new(const Analysis *analysis, FunctionId function, NeighbourKind kind)
 {
     static const TableKind kinds[] = {
-        [NEIGHBOURS_CALLERS] = {caller_columns, function_of,
+        [NEIGHBOURS_CALLERS] = {"callers", caller_columns, function_of,
                                 .free_source = (GDestroyNotify)g_array_unref},
-        [NEIGHBOURS_CALLEES] = {callee_columns, function_of,
+        [NEIGHBOURS_CALLEES] = {"callees", callee_columns, function_of,
                                 .free_source = (GDestroyNotify)g_array_unref},
     };
 

@@ -90,7 +90,8 @@ static const Column columns[] = {
 
 Table *processes_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns,
+    static const TableKind kind = {.name = "processes",
+                                   .columns = columns,
                                    .colour = colour_of,
                                    .depth = depth_of,
                                    .free_source = (GDestroyNotify)family_free};

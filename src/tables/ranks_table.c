@@ -76,8 +76,10 @@ static const Column routine_columns[] = {
 
 Table *rank_routines_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {
-        .columns = routine_columns, .function = function_of, .colour = colour_of};
+    static const TableKind kind = {.name = "rank-routines",
+                                   .columns = routine_columns,
+                                   .function = function_of,
+                                   .colour = colour_of};
     return table_new(&kind, analysis, NULL, table_items_up_to(analysis->ranks->rows->len));
 }
 
@@ -132,6 +134,6 @@ static const Column rank_columns[] = {
 
 Table *ranks_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = rank_columns};
+    static const TableKind kind = {.name = "ranks", .columns = rank_columns};
     return table_new(&kind, analysis, NULL, table_items_up_to(analysis->ranks->ranks->len));
 }

@@ -123,7 +123,8 @@ static Spread *spread_elapsed(const Analysis *analysis)
 
 Table *regions_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns,
+    static const TableKind kind = {.name = "regions",
+                                   .columns = columns,
                                    .function = function_of,
                                    .colour = colour_of,
                                    .depth = depth_of,

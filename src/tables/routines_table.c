@@ -173,8 +173,10 @@ static GArray *list_functions(const Analysis *analysis, const Source *source)
 
 Table *routines_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {
-        .columns = columns, .function = function_of, .free_source = source_free};
+    static const TableKind kind = {.name = "routines",
+                                   .columns = columns,
+                                   .function = function_of,
+                                   .free_source = source_free};
     const Profile *profile = analysis->profile;
 
     Source *source = g_new0(Source, 1);

@@ -53,8 +53,9 @@ typedef enum {
     BRANCH_OPEN,
 } Branch;
 
-/* Only the columns are required. */
+/* Only the name and the columns are required. */
 typedef struct {
+    const char *name;      /* For scripts. */
     const Column *columns; /* Ended by one without a key. */
     FunctionId (*function)(const Table *table, ItemId item);
     ColourIndex (*colour)(const Table *table, ItemId item); /* By default its function's. */

@@ -225,8 +225,8 @@ static const Column bottom_up_columns[] = {
 
 #define TREE_KIND(column_list)                                                                     \
     {                                                                                              \
-        .columns = (column_list), .function = function_of, .depth = depth_of, .branch = branch_of, \
-        .set_open = set_open, .reveal = reveal, .free_source = outline_free                        \
+        .name = "tree", .columns = (column_list), .function = function_of, .depth = depth_of,      \
+        .branch = branch_of, .set_open = set_open, .reveal = reveal, .free_source = outline_free   \
     }
 
 Table *tree_table_new(const Analysis *analysis, TreeDirection direction, double open_share)

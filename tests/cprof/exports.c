@@ -52,6 +52,23 @@ static void test_folded_keeps_filters_and_weights(void)
     g_assert_cmpstr(text, ==, "main 7\nmain;f:g 100\n");
 }
 
+static void test_csv_of_any_table(void)
+{
+    static const WrongCall wrong[] = {
+        {"--table counts stacks", 1, "no table 'counts'; its tables are: routines, "},
+        {"--table callers --view tree stacks", 1, "its tables are: tree\n"},
+        {"--table callers --format json stacks", 2, "only with --format csv"},
+    };
+    write_file("stacks", "main;a;b 5\nmain;a 3\nmain;b 2\n");
+
+    g_autofree char *callers =
+        shell_output("cprof --table Callers --routine b stacks | cut -d, -f1,2");
+    g_assert_cmpstr(callers, ==, "caller,total\na,5\nmain,2\n");
+    g_autofree char *tree = shell_output("cprof --table tree --bottom-up stacks | cut -d, -f1,2");
+    g_assert_true(g_str_has_prefix(tree, "routine,self\nb,7\n"));
+    assert_wrong_calls("cprof", wrong, G_N_ELEMENTS(wrong));
+}
+
 /* Seventeen digits of these have an exponent and no point. */
 static void test_json_of_round_nanoseconds(void)
 {
@@ -69,6 +86,7 @@ int main(int argc, char **argv)
     test_add("/exports/callgrind-recursion", test_callgrind_counts_recursion_once);
     test_add("/exports/recording", test_recording_in_both_formats);
     test_add("/exports/folded-weights", test_folded_keeps_filters_and_weights);
+    test_add("/exports/csv", test_csv_of_any_table);
     test_add("/exports/json-numbers", test_json_of_round_nanoseconds);
     return g_test_run();
 }

@@ -51,7 +51,7 @@ static const Column columns[] = {
 
 Table *concurrency_table_new(const Analysis *analysis, GArray *seconds)
 {
-    static const TableKind kind = {.columns = columns,
-                                   .free_source = (GDestroyNotify)g_array_unref};
+    static const TableKind kind = {
+        .name = "concurrency", .columns = columns, .free_source = (GDestroyNotify)g_array_unref};
     return table_new(&kind, analysis, g_array_ref(seconds), table_items_up_to(seconds->len));
 }

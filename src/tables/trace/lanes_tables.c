@@ -140,13 +140,13 @@ static const Column queue_columns[] = {
 
 Table *lanes_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = lane_columns};
+    static const TableKind kind = {.name = "lanes", .columns = lane_columns};
     return table_new(&kind, analysis, NULL, g_array_copy(analysis->tally->lanes));
 }
 
 Table *loads_table_new(const Analysis *analysis, double time, double length)
 {
-    static const TableKind kind = {.columns = load_columns, .free_source = g_free};
+    static const TableKind kind = {.name = "loads", .columns = load_columns, .free_source = g_free};
     Moment moment = {time, length};
     return table_new(&kind, analysis, g_memdup2(&moment, sizeof moment),
                      g_array_copy(analysis->tally->lanes));
@@ -154,7 +154,8 @@ Table *loads_table_new(const Analysis *analysis, double time, double length)
 
 Table *queues_table_new(const Analysis *analysis, GPtrArray *lengths)
 {
-    static const TableKind kind = {.columns = queue_columns,
+    static const TableKind kind = {.name = "queues",
+                                   .columns = queue_columns,
                                    .free_source = (GDestroyNotify)g_ptr_array_unref};
     return table_new(&kind, analysis, g_ptr_array_ref(lengths),
                      g_array_copy(analysis->tally->lanes));

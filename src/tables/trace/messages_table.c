@@ -101,6 +101,6 @@ static const Column columns[] = {
 
 Table *messages_table_new(const Analysis *analysis, guint most)
 {
-    static const TableKind kind = {.columns = columns};
+    static const TableKind kind = {.name = "messages", .columns = columns};
     return table_new(&kind, analysis, NULL, messages_list(analysis->tally, most));
 }

@@ -47,6 +47,6 @@ static const Column columns[] = {
 
 Table *pairs_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns};
+    static const TableKind kind = {.name = "pairs", .columns = columns};
     return table_new(&kind, analysis, NULL, table_items_up_to(analysis->tally->pairs->len));
 }

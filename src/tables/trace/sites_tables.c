@@ -102,13 +102,13 @@ static ColourIndex colour_of_region(const Table *table, ItemId item)
 
 Table *trace_calls_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {call_columns, function_of, colour_of_call};
+    static const TableKind kind = {"mpi-calls", call_columns, function_of, colour_of_call};
     return table_new(&kind, analysis, NULL, trace_sites_by_time(analysis->tally, FALSE));
 }
 
 Table *trace_regions_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {region_columns, function_of, colour_of_region,
+    static const TableKind kind = {"user-regions", region_columns, function_of, colour_of_region,
                                    .free_source = (GDestroyNotify)trace_regions_free};
     TraceRegions *regions = trace_regions_new(analysis);
     return table_new(&kind, analysis, regions, g_array_copy(regions->sites));

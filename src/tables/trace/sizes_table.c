@@ -48,7 +48,7 @@ static const Column columns[] = {
 
 Table *sizes_table_new(const Analysis *analysis)
 {
-    static const TableKind kind = {.columns = columns};
+    static const TableKind kind = {.name = "sizes", .columns = columns};
     GArray *items = g_array_new(FALSE, FALSE, sizeof(ItemId));
 
     for (ItemId item = 0; item < TALLY_SIZE_CLASSES; item++) {
