@@ -15,6 +15,10 @@ static guint32 *find_parents(const Analysis *analysis)
         const Process *process = analysis_process(analysis, i);
         guint32 parent = id_map_get(owners, process_pid_on_host(process, process->parent_pid));
 
+        /* 0 stands for an unknown parent, and in perf's files it is also the idle task's pid. */
+        if (process->parent_pid == 0)
+            parent = NO_ID;
+
         /* A later owner of the same pid is not the parent. */
         if (parent != NO_ID && profile_process(analysis->profile, parent)->key.start_since_boot >
                                    process->key.start_since_boot)

@@ -198,6 +198,7 @@ static void add_to_command(Job *job, CommandAccount *command, const Process *pro
                       : process_highest_between(process, METRIC_RESIDENT, analysis->from, to);
 
     command->process_count++;
+    command->sample_count += process_count_samples(process);
     command->elapsed += overlap(process, analysis->from, to);
     command->peak_bytes = fmax(command->peak_bytes, peak);
     job->peak_bytes = fmax(job->peak_bytes, peak);
@@ -218,7 +219,8 @@ static int compare_commands(gconstpointer first, gconstpointer second)
 {
     const CommandAccount *a = first;
     const CommandAccount *b = second;
-    return ORDER_DESCENDING(job_cpu_seconds(a->counts), job_cpu_seconds(b->counts));
+    int order = ORDER_DESCENDING(job_cpu_seconds(a->counts), job_cpu_seconds(b->counts));
+    return order != 0 ? order : ORDER_DESCENDING(a->sample_count, b->sample_count);
 }
 
 static void account_by_command(Job *job, const Analysis *analysis)

@@ -9,6 +9,7 @@ typedef struct {
     guint process_count;
     double elapsed; /* Summed over them. */
     double peak_bytes;
+    guint64 sample_count;        /* Ranks the commands of a file that has no CPU times. */
     double counts[METRIC_COUNT]; /* For the metrics that only grow. */
 } CommandAccount;
 

@@ -115,6 +115,20 @@ gboolean process_has_calls(const Process *process)
     return FALSE;
 }
 
+guint64 process_count_samples(const Process *process)
+{
+    guint64 count = 0;
+
+    for (guint i = 0; i < process->threads->len; i++) {
+        const Thread *thread = g_ptr_array_index(process->threads, i);
+        for (guint j = 0; j < thread->series->len; j++) {
+            const SampleSeries *series = g_ptr_array_index(thread->series, j);
+            count += series_length(series) + series->summed_away;
+        }
+    }
+    return count;
+}
+
 const char *process_name(const Process *process)
 {
     return text_base_name(process->executable);

@@ -85,6 +85,9 @@ void process_note_usage(Process *process, double user, double system, double pea
 
 gboolean process_has_calls(const Process *process);
 
+/* Of all events. */
+guint64 process_count_samples(const Process *process);
+
 /* The file name of its program. */
 const char *process_name(const Process *process);
 

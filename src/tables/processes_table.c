@@ -35,7 +35,9 @@ static Cell host(const Table *table, ItemId item)
 /* Other tools' files do not tell these. */
 static Cell if_known(const Table *table, ItemId item, double number)
 {
-    return cell_number(process_of(table, item)->only_file == NULL || number > 0 ? number : NAN);
+    const Process *process = process_of(table, item);
+    gboolean was_measured = process->has_capture || process->readings->len > 0;
+    return cell_number(was_measured || number > 0 ? number : NAN);
 }
 
 static Cell elapsed(const Table *table, ItemId item)
@@ -79,9 +81,9 @@ static const Column columns[] = {
     {"process", N_("Process"), CELL_TEXT, COLUMN_NAMES_ROW, label},
     {"host", N_("Host"), CELL_TEXT, COLUMN_HIDES_IF_EMPTY, host},
     {"elapsed", N_("Elapsed"), CELL_SECONDS, 0, elapsed},
-    {"user", N_("User"), CELL_SECONDS, 0, user_time},
-    {"system", N_("System"), CELL_SECONDS, 0, system_time},
-    {"peak_rss", N_("Peak memory"), CELL_BYTES, 0, peak},
+    {"user", N_("User"), CELL_SECONDS, COLUMN_HIDES_IF_EMPTY, user_time},
+    {"system", N_("System"), CELL_SECONDS, COLUMN_HIDES_IF_EMPTY, system_time},
+    {"peak_rss", N_("Peak memory"), CELL_BYTES, COLUMN_HIDES_IF_EMPTY, peak},
     {"leak", N_("Leak"), CELL_BYTES_PER_SECOND, COLUMN_HIDES_IF_EMPTY, growth},
     {"exit_status", N_("Exit"), CELL_IDENTIFIER, COLUMN_HIDES_IF_EMPTY, exit_status},
     {"remark", N_("Remark"), CELL_TEXT, COLUMN_HIDES_IF_EMPTY, remark},

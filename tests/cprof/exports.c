@@ -69,6 +69,21 @@ static void test_csv_of_any_table(void)
     assert_wrong_calls("cprof", wrong, G_N_ELEMENTS(wrong));
 }
 
+static void test_what_perf_does_not_tell_is_empty(void)
+{
+    write_file("perf.txt", "swapper 0 1.0: 20 cycles:\n\t10 idle (/a)\n\n"
+                           "solver 7 1.0: 30 cycles:\n\t20 main (/b)\n\n"
+                           "solver 7 1.1: 30 cycles:\n\t20 main (/b)\n\n");
+    g_autofree char *rows = shell_output("cprof --table processes perf.txt | cut -d, -f1,4-6,10");
+    g_assert_cmpstr(rows, ==,
+                    "process,user,system,peak_rss,depth\n"
+                    "swapper (pid 0),,,,0\n"
+                    "solver (pid 7),,,,0\n");
+
+    g_autofree char *summary = shell_output("cprof perf.txt");
+    assert_contains(summary, "Profile of solver");
+}
+
 /* Seventeen digits of these have an exponent and no point. */
 static void test_json_of_round_nanoseconds(void)
 {
@@ -87,6 +102,7 @@ int main(int argc, char **argv)
     test_add("/exports/recording", test_recording_in_both_formats);
     test_add("/exports/folded-weights", test_folded_keeps_filters_and_weights);
     test_add("/exports/csv", test_csv_of_any_table);
+    test_add("/exports/unknown-is-empty", test_what_perf_does_not_tell_is_empty);
     test_add("/exports/json-numbers", test_json_of_round_nanoseconds);
     return g_test_run();
 }
