@@ -123,3 +123,28 @@ void openmp_fold_stacks(Code *code)
         g_array_append_val(code->folded_stacks, shown);
     }
 }
+
+static gboolean is_inner_body(const Code *code, const Stack *stack)
+{
+    FunctionId id = code_outermost_site(code, stack->location)->function;
+    return code_function(code, id)->owner != NULL && stack->parent != NO_ID &&
+           code_outermost_site(code, code_stack(code, stack->parent)->location)->function == id;
+}
+
+static void drop_calls_of_inner_bodies(const Code *code, GArray *tallies)
+{
+    for (guint i = 0; i < tallies->len; i++) {
+        FlowTally *tally = &g_array_index(tallies, FlowTally, i);
+        if (is_inner_body(code, code_stack(code, tally->stack)))
+            tally->calls = 0;
+    }
+}
+
+void openmp_count_bodies_once(Profile *profile)
+{
+    for (guint i = 0; i < profile->processes->len; i++) {
+        const GPtrArray *threads = profile_process(profile, i)->threads;
+        for (guint j = 0; j < threads->len; j++)
+            drop_calls_of_inner_bodies(profile->code, ((const Thread *)threads->pdata[j])->calls);
+    }
+}

@@ -3,7 +3,10 @@
  * nobody's callee. Fills in Code.folded_stacks. */
 #pragma once
 
-#include "model/code.h"
+#include "model/profile.h"
 
 /* After openmp_name_bodies(). */
 void openmp_fold_stacks(Code *code);
+
+/* clang makes a body into two routines, of which one calls the other. Both have hooks. */
+void openmp_count_bodies_once(Profile *profile);

@@ -175,6 +175,11 @@ static void test_traced_workers_hang_under_the_fork(void)
                           1);
         g_assert_cmpfloat(report_total(report, "main"), >, 0.75);
     }
+
+    /* Only clang, the last, gives the body hooks. Each of two threads enters it once. */
+    g_autofree char *entries = shell_output(
+        "cprof --view flow --format csv run | awk -F, '/^producto .OpenMP/ {print $3}'");
+    g_assert_cmpstr(entries, ==, "2\n");
 }
 
 /* As Python loads its extensions: the rest of the process cannot see the plugin's libgomp. */
