@@ -60,6 +60,11 @@ gboolean classic_command_is_wanted(const ClassicCommand *command)
            command->options.shows_counts || command->options.aggregate_from != NOT_GIVEN;
 }
 
+gboolean classic_command_prints(const ClassicCommand *command)
+{
+    return classic_command_is_wanted(command) && command->html_folder == NULL;
+}
+
 gboolean classic_command_check(const ClassicCommand *command, GError **error)
 {
     int count = command->options.aggregate_from;

@@ -18,6 +18,9 @@ void classic_command_clear(ClassicCommand *command);
 /* Whether any of the options was given. */
 gboolean classic_command_is_wanted(const ClassicCommand *command);
 
+/* As text, which scripts read, and not as web pages. */
+gboolean classic_command_prints(const ClassicCommand *command);
+
 gboolean classic_command_check(const ClassicCommand *command, GError **error);
 
 /* Writes the web pages if they are wanted, and else adds the text to `output`. */

@@ -127,7 +127,7 @@ static gboolean run(char **arguments, GError **error)
         !check_one_output(&options, request, error))
         return FALSE;
 
-    if (!is_for_people(&options))
+    if (!is_for_people(&options) || classic_command_prints(&options.classic))
         startup_write_for_scripts();
 
     gboolean exports = request->export_path != NULL;

@@ -43,6 +43,11 @@ static void test_german(void)
     g_autoptr(Outcome) refusal = shell(IN_GERMAN "cprof --format xml stacks.txt");
     assert_contains(refusal->errors, "es gibt kein Format „xml“");
 
+    g_autofree char *page =
+        shell_output(IN_GERMAN "cprof -H pages stacks.txt && cat pages/index.html");
+    assert_contains(page, "<html lang=\"de\">");
+    assert_contains(page, "Teuerste Funktionen");
+
     write_file("one.txt", "main 1\nmain;solve 2\nmain;setup 3\nbad\n");
     write_file("two.txt", "main 1\nmain;solve 2\nmain;setup 3\nbad\nworse\n");
     g_autofree char *warnings = shell_output(IN_GERMAN "cprof one.txt two.txt 2>&1");
@@ -106,6 +111,7 @@ static void test_scripts_get_the_same_bytes(void)
     make_locale("de_DE");
     g_autofree char *proof = shell_output(IN_GERMAN "cprof --format text " DATA "version-1");
     assert_contains(proof, "Laufzeit");
+    assert_same_in_german("-e " DATA "merged-1");
 
     for (gsize i = 0; i < G_N_ELEMENTS(runs); i++) {
         g_auto(GStrv) formats = g_strsplit(runs[i].formats, " ", -1);

@@ -173,7 +173,8 @@ GPtrArray *classic_legend(const Classic *classic)
 
 const char *classic_summary_title(Grouping grouping)
 {
-    static const char *const titles[] = {"File Summary", "Function Summary", "Line Summary"};
+    static const char *const titles[] = {N_("File Summary"), N_("Function Summary"),
+                                         N_("Line Summary")};
     return titles[grouping];
 }
 

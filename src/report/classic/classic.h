@@ -1,11 +1,13 @@
 /* What the original cprof printed: a legend, summaries by file, function and line, and annotated
- * sources. Scripts read it, so it is never translated. */
+ * sources. Scripts read it, so only the web pages translate these titles. */
 #pragma once
 
 #include "analysis/columns.h"
 #include "report/significance.h"
 
-#define CLASSIC_LEGEND_TITLE "Columns correspond to the following events"
+#include <glib/gi18n.h>
+
+#define CLASSIC_LEGEND_TITLE N_("Columns correspond to the following events")
 
 enum {
     CLASSIC_SUMMARY_COUNT = GROUP_BY_LINE + 1,

@@ -57,16 +57,17 @@ G_GNUC_PRINTF(2, 3) static void add(Pages *pages, const char *format, ...)
 
 static void begin_page(Pages *pages, const char *title)
 {
-    g_string_assign(pages->page,
-                    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n");
+    g_string_assign(pages->page, "<!DOCTYPE html>\n");
+    /* Translators: the code of your language, as in HTML's lang attribute. */
+    add(pages, "<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n", C_("language", "en"));
     add(pages, "<title>%s</title>\n", title);
     g_string_append_printf(pages->page, "<style>\n%s</style>\n</head>\n<body>\n", style);
 
-    add(pages, "<nav><a href=\"%s\">Overview</a> <a href=\"%s\">Columns</a>", INDEX_PAGE,
-        LEGEND_PAGE);
+    add(pages, "<nav><a href=\"%s\">%s</a> <a href=\"%s\">%s</a>", INDEX_PAGE, _("Overview"),
+        LEGEND_PAGE, _("Columns"));
     for (Grouping grouping = 0; grouping <= GROUP_BY_LINE; grouping++)
         add(pages, " <a href=\"%s\">%s</a>", summary_pages[grouping],
-            classic_summary_title(grouping));
+            _(classic_summary_title(grouping)));
     add(pages, "</nav>\n<h1>%s</h1>\n", title);
 }
 
@@ -128,12 +129,12 @@ static void add_row_name(Pages *pages, Grouping grouping, const ColumnRow *row)
 
 static void add_summary(Pages *pages, Grouping grouping, guint row_limit)
 {
-    static const char *const nouns[] = {"File", "Function", "Line"};
+    static const char *const nouns[] = {N_("File"), N_("Function"), N_("Line")};
     g_autoptr(GPtrArray) rows = classic_summary_rows(pages->classic, grouping);
 
     add(pages, "<table>\n<thead><tr>");
     add_column_titles(pages);
-    add(pages, "<th>%s</th></tr></thead>\n", nouns[grouping]);
+    add(pages, "<th>%s</th></tr></thead>\n", _(nouns[grouping]));
     for (guint i = 0; i < MIN(rows->len, row_limit); i++) {
         add(pages, "<tr>");
         add_cells(pages, ((const ColumnRow *)rows->pdata[i])->costs);
@@ -146,7 +147,7 @@ static void add_summary(Pages *pages, Grouping grouping, guint row_limit)
 static gboolean write_index(Pages *pages, GError **error)
 {
     const Analysis *analysis = pages->classic->analysis;
-    g_autofree char *title = g_strdup_printf("Profile of %s", facts_main_program(analysis));
+    g_autofree char *title = g_strdup_printf(_("Profile of %s"), facts_main_program(analysis));
     g_autoptr(GArray) facts = facts_of_run(analysis);
     g_autoptr(GPtrArray) warnings = warnings_digest(analysis->profile);
 
@@ -162,9 +163,9 @@ static gboolean write_index(Pages *pages, GError **error)
     for (guint i = 0; i < MIN(analysis->findings->len, ROWS_IN_INDEX); i++)
         add(pages, "<p>%s</p>\n", analysis_finding(analysis, i)->text);
 
-    add(pages, "<h2>Hottest functions</h2>\n");
+    add(pages, "<h2>%s</h2>\n", _("Hottest functions"));
     add_summary(pages, GROUP_BY_FUNCTION, ROWS_IN_INDEX);
-    add(pages, "<h2>Hottest lines</h2>\n");
+    add(pages, "<h2>%s</h2>\n", _("Hottest lines"));
     add_summary(pages, GROUP_BY_LINE, ROWS_IN_INDEX);
     return end_page(pages, INDEX_PAGE, error);
 }
@@ -173,7 +174,7 @@ static gboolean write_legend(Pages *pages, GError **error)
 {
     g_autoptr(GPtrArray) lines = classic_legend(pages->classic);
 
-    begin_page(pages, CLASSIC_LEGEND_TITLE);
+    begin_page(pages, _(CLASSIC_LEGEND_TITLE));
     add(pages, "<ul>\n");
     for (guint i = 0; i < lines->len; i++)
         add(pages, "<li>%s</li>\n", (char *)lines->pdata[i]);
@@ -252,7 +253,7 @@ gboolean classic_html_write(const Classic *classic, const char *folder, GError *
     gboolean is_written = write_index(&pages, error) && write_legend(&pages, error);
 
     for (Grouping grouping = 0; is_written && grouping <= GROUP_BY_LINE; grouping++) {
-        begin_page(&pages, classic_summary_title(grouping));
+        begin_page(&pages, _(classic_summary_title(grouping)));
         add_summary(&pages, grouping, G_MAXUINT);
         is_written = end_page(&pages, summary_pages[grouping], error);
     }

@@ -22,7 +22,7 @@ static int cell_width(const Classic *classic, const GArray *rows, int least_for_
 static void add_legend(GString *output, const Classic *classic)
 {
     g_autoptr(GPtrArray) lines = classic_legend(classic);
-    g_string_append(output, CLASSIC_LEGEND_TITLE ":\n");
+    g_string_append_printf(output, "%s:\n", CLASSIC_LEGEND_TITLE);
     for (guint i = 0; i < lines->len; i++)
         g_string_append_printf(output, "  %s\n", (char *)lines->pdata[i]);
 }
