@@ -52,7 +52,8 @@ void hits_free(Hits *hits)
 GArray *hits_buckets(const Hits *hits, guint64 size)
 {
     const Cost *costs = hits->analysis->costs->by_location;
-    GArray *buckets = g_array_new(FALSE, FALSE, sizeof(Bucket));
+    guint64 most = MIN(hits->locations->len, (hits->range.end - hits->range.start) / size + 1);
+    GArray *buckets = g_array_sized_new(FALSE, FALSE, sizeof(Bucket), (guint)most);
     Bucket *last = NULL;
 
     for (guint i = 0; i < hits->locations->len; i++) {

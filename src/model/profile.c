@@ -124,6 +124,8 @@ static char *make_label(const Process *process, gboolean with_host, gboolean wit
 {
     const char *name = process_name(process);
 
+    if (with_rank && *name == '\0')
+        return g_strdup_printf(_("rank %d"), process->rank);
     if (with_rank)
         return g_strdup_printf(_("%s (rank %d)"), name, process->rank);
     if (process->only_file != NULL)

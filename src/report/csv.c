@@ -35,20 +35,24 @@ static void add_cell(GString *output, const Table *table, const Column *column, 
         g_string_append(output, g_ascii_formatd(number, sizeof number, "%.15g", cell.number));
 }
 
-/* Every column, empty or not, so that scripts can count on them; then those that depend on the run.
- * NULL stands for the depth, which has to keep the place where scripts have always found it. */
+/* Every column, empty or not, so that scripts can count on them; then those over the ranks, and
+ * those that depend on the run. NULL stands for the depth, which follows a tree's module. */
 static GPtrArray *list_columns(const Table *table)
 {
     GPtrArray *columns = g_ptr_array_new();
+    GPtrArray *over_ranks = g_ptr_array_new();
     gboolean lacks_depth = table->kind->depth != NULL;
 
     for (const Column *column = table->kind->columns; column->key != NULL; column++) {
-        g_ptr_array_add(columns, (gpointer)column);
+        g_ptr_array_add(column->flags & COLUMN_IS_OVER_RANKS ? over_ranks : columns,
+                        (gpointer)column);
         if (lacks_depth && (strcmp(column->key, "module") == 0 || column[1].key == NULL)) {
             g_ptr_array_add(columns, NULL);
             lacks_depth = FALSE;
         }
     }
+    g_ptr_array_extend_and_steal(columns, over_ranks);
+
     for (guint i = 0; i < table->columns->len; i++) {
         if (!g_ptr_array_find(columns, table_column(table, i), NULL))
             g_ptr_array_add(columns, (gpointer)table_column(table, i));

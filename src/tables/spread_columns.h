@@ -21,9 +21,11 @@ Cell spread_mean(const Table *table, ItemId item);
 Cell spread_least(const Table *table, ItemId item);
 Cell spread_most(const Table *table, ItemId item);
 
+#define SPREAD_FLAGS (COLUMN_HIDES_IF_EMPTY | COLUMN_IS_OVER_RANKS)
+
 /* clang-format off */
 #define SPREAD_COLUMNS(kind) \
-    {"rank_mean", N_("Rank mean"), kind, COLUMN_HIDES_IF_EMPTY, spread_mean}, \
-    {"rank_min", N_("Min"), kind, COLUMN_HIDES_IF_EMPTY, spread_least}, \
-    {"rank_max", N_("Max"), kind, COLUMN_HIDES_IF_EMPTY, spread_most}
+    {"rank_mean", N_("Rank mean"), kind, SPREAD_FLAGS, spread_mean}, \
+    {"rank_min", N_("Min"), kind, SPREAD_FLAGS, spread_least}, \
+    {"rank_max", N_("Max"), kind, SPREAD_FLAGS, spread_most}
 /* clang-format on */

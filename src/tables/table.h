@@ -37,6 +37,7 @@ typedef enum {
     COLUMN_HAS_BAR = 1 << 1, /* A share that is also drawn. */
     COLUMN_HIDES_IF_EMPTY = 1 << 2,
     COLUMN_IS_SIGNED = 1 << 3, /* A difference, which shows its plus too. */
+    COLUMN_IS_OVER_RANKS = 1 << 4,
 } ColumnFlags;
 
 typedef struct {
