@@ -1,6 +1,7 @@
 /* Records MPI jobs whose ranks' work is known. */
 
 #include "support/compile.h"
+#include "support/features.h"
 #include "support/json_report.h"
 #include "support/mpi.h"
 
@@ -36,6 +37,9 @@ static void assert_last_rank_is_slow(void)
 
 static void test_open_mpi(void)
 {
+    if (!build_has("mpi"))
+        return;
+
     shell_ok(MPIRUN " vmon -o run ranks-openmpi");
     assert_last_rank_is_slow();
 
@@ -46,6 +50,9 @@ static void test_open_mpi(void)
 
 static void test_mpich(void)
 {
+    if (!build_has("mpi"))
+        return;
+
     shell_ok(MPICH_RUN " -np 4 vmon ranks-mpich && mv vmon-* run");
     assert_last_rank_is_slow();
 }
