@@ -16,6 +16,7 @@ enum {
     LOOKUPS_PER_LOAD = 4,
     PLUGIN_COUNT = 2,
     SPARE_SIZE = 4096,
+    WIDE_GAP = 256 * 1024,
 };
 
 static uintptr_t generated_code;
@@ -44,6 +45,25 @@ static bool is_in_no_object(uintptr_t address)
 {
     LoadedObject object;
     return !loaded_object_at(address, &object);
+}
+
+/* The kernel leaves the gaps of the program and the loader free, and libraries can land in them. */
+static int check_gaps(struct dl_phdr_info *object, size_t size, void *checked_count)
+{
+    for (size_t i = 1; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *above = &object->dlpi_phdr[i];
+        const ElfW(Phdr) *below = above - 1;
+        uintptr_t start = below->p_vaddr + below->p_memsz;
+        if (below->p_type != PT_LOAD || above->p_type != PT_LOAD ||
+            above->p_vaddr < start + WIDE_GAP)
+            continue;
+
+        LoadedObject found;
+        wrong_count += loaded_object_at(object->dlpi_addr + (start + above->p_vaddr) / 2, &found) &&
+                       found.bias == object->dlpi_addr;
+        ++*(unsigned *)checked_count;
+    }
+    return 0;
 }
 
 /* The plugins are of one size, and so take each other's addresses and list entries. */
@@ -78,6 +98,10 @@ int main(int argc, char **argv)
     unsigned checked_count = 0;
     dl_iterate_phdr(check_object, &checked_count);
     tap_report("every-segment", checked_count > 0 && atomic_exchange(&wrong_count, 0) == 0);
+
+    checked_count = 0;
+    dl_iterate_phdr(check_gaps, &checked_count);
+    tap_report("gaps", checked_count > 0 && atomic_exchange(&wrong_count, 0) == 0);
 
     tap_report("other-addresses", is_in_no_object(0) && is_in_no_object(UINTPTR_MAX) &&
                                       is_in_no_object((uintptr_t)&argc) &&

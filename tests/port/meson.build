@@ -11,7 +11,13 @@ foreach name : ['one', 'two']
   )
 endforeach
 
-lookups = executable('lookups', 'lookups.c', object_lookup_by_list, kwargs: without_glib)
+lookups = executable(
+  'lookups',
+  'lookups.c',
+  object_lookup_by_list,
+  link_args: '-Wl,-z,max-page-size=0x200000',
+  kwargs: without_glib,
+)
 test('port/lookups', lookups, args: plugins, protocol: 'tap', timeout: 300)
 
 walks = executable('walks', 'walks.c', object_lookup_by_list, kwargs: without_glib)

@@ -18,7 +18,8 @@
 enum {
     MAX_SEGMENTS = 24,
     MAX_ENTRIES = 65536, /* Freed entries can form a circle. */
-    MAX_WALKS = 4,
+    MAX_WALKS = 8,
+    MAX_BROKEN_LINKS = 2,
     HINT_BITS = 10,
     BYTES_PER_HINT = 64 * 1024,
 };
@@ -28,13 +29,14 @@ typedef ElfW(Phdr) Segment;
 typedef struct {
     LoadedObject object;
     uintptr_t dynamic_section;
+    bool holds_address; /* In a segment: another library may lie in the gap between two. */
 } Layout;
 
 /* The entry that last served an address nearby. It saves the walk, and is checked like any other.
  */
 static _Atomic uintptr_t hints[1 << HINT_BITS];
 
-static Layout lay_out(const Segment *segments, size_t count, uintptr_t bias)
+static Layout lay_out(const Segment *segments, size_t count, uintptr_t bias, uintptr_t address)
 {
     Layout layout = {.object = {.start = UINTPTR_MAX, .bias = bias}};
     LoadedObject *object = &layout.object;
@@ -51,14 +53,16 @@ static Layout lay_out(const Segment *segments, size_t count, uintptr_t bias)
             object->start = page_start;
         if (segment->p_type == PT_LOAD && start + segment->p_memsz > object->end)
             object->end = start + segment->p_memsz;
+        if (segment->p_type == PT_LOAD && address >= page_start &&
+            address < start + segment->p_memsz)
+            layout.holds_address = true;
     }
     return layout;
 }
 
-static bool take_if_inside(const Layout *layout, const char *name, uintptr_t address,
-                           LoadedObject *object)
+static bool take_if_inside(const Layout *layout, const char *name, LoadedObject *object)
 {
-    if (address < layout->object.start || address >= layout->object.end)
+    if (!layout->holds_address)
         return false;
     *object = layout->object;
     object->name = name;
@@ -83,8 +87,8 @@ static bool find_in_program(uintptr_t address, LoadedObject *object)
 {
     const Segment *segments = (const Segment *)getauxval(AT_PHDR);
     size_t count = getauxval(AT_PHNUM);
-    Layout layout = lay_out(segments, count, bias_of(segments, count));
-    return take_if_inside(&layout, "", address, object);
+    Layout layout = lay_out(segments, count, bias_of(segments, count), address);
+    return take_if_inside(&layout, "", object);
 }
 
 static bool find_in_vdso(uintptr_t address, LoadedObject *object)
@@ -94,8 +98,8 @@ static bool find_in_vdso(uintptr_t address, LoadedObject *object)
         return false;
 
     const Segment *segments = (const Segment *)((uintptr_t)header + header->e_phoff);
-    Layout layout = lay_out(segments, header->e_phnum, bias_of(segments, header->e_phnum));
-    return take_if_inside(&layout, "linux-vdso.so.1", address, object);
+    Layout layout = lay_out(segments, header->e_phnum, bias_of(segments, header->e_phnum), address);
+    return take_if_inside(&layout, "linux-vdso.so.1", object);
 }
 
 /* A library is linked for address 0, so its header lies at its bias. */
@@ -111,9 +115,9 @@ static bool find_in_library(const struct link_map *entry, uintptr_t address, Loa
     if (!safe_memory_copy(segments, entry->l_addr + header.e_phoff, count * sizeof *segments))
         return false;
 
-    Layout layout = lay_out(segments, count, entry->l_addr);
+    Layout layout = lay_out(segments, count, entry->l_addr, address);
     return layout.dynamic_section == (uintptr_t)entry->l_ld &&
-           take_if_inside(&layout, entry->l_name, address, object);
+           take_if_inside(&layout, entry->l_name, object);
 }
 
 static bool copy_entry(uintptr_t place, struct link_map *entry)
@@ -132,32 +136,49 @@ static bool find_by_hint(uintptr_t place, uintptr_t address, LoadedObject *objec
 }
 
 typedef struct {
-    uintptr_t place; /* Of the entry that starts nearest below the address, or 0. */
-    struct link_map entry;
-    bool is_sure; /* The list was not seen to change. */
-} Nearest;
+    uintptr_t found; /* The entry whose object holds the address, or 0. */
+    uintptr_t last;  /* The list's last entry, or 0 if the list was seen to change. */
+} Walk;
 
-static Nearest walk_list(uintptr_t address)
+/* free() writes its own pointers over the start of an entry. */
+static bool may_hold(const struct link_map *entry, uintptr_t address)
 {
-    Nearest nearest = {0};
+    return entry->l_addr <= address && entry->l_addr % ARCH_SMALLEST_PAGE_SIZE == 0 &&
+           entry->l_addr < (uintptr_t)entry->l_ld;
+}
+
+/* An object's code comes before its dynamic section, and only its data after. So the entries that
+ * span the address are tried at once, and of the others only the one whose section is nearest
+ * below. */
+static Walk walk_list(uintptr_t address, LoadedObject *object)
+{
+    struct link_map nearest = {0};
+    uintptr_t nearest_place = 0;
     uintptr_t before = 0;
     uintptr_t place = (uintptr_t)_r_debug.r_map;
+    int broken_links = 0;
 
-    for (size_t count = 0; place != 0; count++) {
+    /* A thread that is halfway through unlinking an entry may stay so for long. */
+    for (size_t count = 0; place != 0 && broken_links <= MAX_BROKEN_LINKS; count++) {
         struct link_map entry;
-        if (count == MAX_ENTRIES || !copy_entry(place, &entry) || (uintptr_t)entry.l_prev != before)
-            return nearest;
+        if (count == MAX_ENTRIES || !copy_entry(place, &entry))
+            break;
 
-        if (entry.l_addr <= address && entry.l_addr > nearest.entry.l_addr)
-            nearest = (Nearest){.place = place, .entry = entry};
+        broken_links += (uintptr_t)entry.l_prev != before;
+        if (may_hold(&entry, address) && address <= (uintptr_t)entry.l_ld) {
+            if (find_in_library(&entry, address, object))
+                return (Walk){.found = place};
+        } else if (may_hold(&entry, address) && entry.l_ld > nearest.l_ld) {
+            nearest = entry;
+            nearest_place = place;
+        }
         before = place;
         place = (uintptr_t)entry.l_next;
     }
 
-    /* free() writes its own pointers over the start of an entry, which then misleads. */
-    nearest.is_sure = nearest.place == 0 || (nearest.entry.l_addr % ARCH_SMALLEST_PAGE_SIZE == 0 &&
-                                             nearest.entry.l_addr < (uintptr_t)nearest.entry.l_ld);
-    return nearest;
+    if (nearest_place != 0 && find_in_library(&nearest, address, object))
+        return (Walk){.found = nearest_place};
+    return (Walk){.last = place == 0 && broken_links == 0 ? before : 0};
 }
 
 bool object_lookup(uintptr_t address, LoadedObject *object)
@@ -167,14 +188,17 @@ bool object_lookup(uintptr_t address, LoadedObject *object)
         find_by_hint(atomic_load(hint), address, object))
         return true;
 
+    /* An entry that is being cleared for reuse looks like the end, so two walks must agree. */
+    uintptr_t last = 0;
     for (int walks = 0; walks < MAX_WALKS; walks++) {
-        Nearest nearest = walk_list(address);
-        if (nearest.place != 0 && find_in_library(&nearest.entry, address, object)) {
-            atomic_store(hint, nearest.place);
+        Walk walk = walk_list(address, object);
+        if (walk.found != 0) {
+            atomic_store(hint, walk.found);
             return true;
         }
-        if (nearest.is_sure)
+        if (walk.last != 0 && walk.last == last)
             break;
+        last = walk.last;
     }
     return false;
 }
