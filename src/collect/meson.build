@@ -213,7 +213,7 @@ pfm_archive = ''
 if papi.found()
   static_link = ['-static', '-L' + papi_folder, '-lpapi']
   starts_papi = 'int PAPI_library_init(int); int main(void) { return PAPI_library_init(0); }'
-  pfm = run_command(cc.cmd_array(), '-B' + papi_folder, '-print-file-name=libpfm.a', check: true)
+  pfm = run_command(cc.cmd_array(), '-B' + papi_folder, '-print-file-name=libpfm.a', check: false)
 
   if cc.links(starts_papi, args: static_link + ['-ldl', '-lrt', '-pthread'], name: 'static PAPI')
     static_papi_args = ['-DPAPI_LINKS_STATICALLY']
