@@ -1,8 +1,8 @@
 #include "formats/procmon_table.h"
 
+#include "formats/plain_number.h"
 #include "model/error.h"
 
-#include <float.h>
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -154,28 +154,6 @@ static gboolean read_field(ProcmonColumn column, const char *text, Reading *read
     return TRUE;
 }
 
-/* Digits, and for seconds a point. Up to 15 of them are exact, and so is then the quotient. */
-static gboolean take_plain_number(const char **text, gboolean may_have_point, double *value)
-{
-    const char *start = *text;
-    const char *next = start;
-    double digits = 0;
-    double scale = 1;
-
-    for (; g_ascii_isdigit(*next); next++)
-        digits = 10 * digits + (*next - '0');
-    if (*next == '.' && may_have_point && next > start) {
-        for (next++; g_ascii_isdigit(*next); next++) {
-            digits = 10 * digits + (*next - '0');
-            scale *= 10;
-        }
-    }
-
-    *text = next;
-    *value = digits / scale;
-    return next > start && next - start <= DBL_DIG;
-}
-
 /* A row as the monitor writes it takes no allocation; a large run has millions. */
 static gboolean read_plain_row(const ProcmonTable *table, const char *line, Reading *reading)
 {
@@ -183,7 +161,7 @@ static gboolean read_plain_row(const ProcmonTable *table, const char *line, Read
         int column = g_array_index(table->columns, int, i);
         double value = 0;
         if (column == UNKNOWN_COLUMN ||
-            !take_plain_number(&line, procmon_columns[column].unit == PROCMON_UNIT_SECONDS,
+            !plain_number_take(&line, procmon_columns[column].unit == PROCMON_UNIT_SECONDS,
                                &value) ||
             *line++ != (i + 1 < table->columns->len ? table->separator : '\0'))
             return FALSE;

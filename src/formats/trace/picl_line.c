@@ -1,5 +1,7 @@
 #include "formats/trace/picl_line.h"
 
+#include "formats/plain_number.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -40,9 +42,26 @@ static const char *const verbose_names[PICL_LAST_TYPE + 1] = {
     "trace_files",
 };
 
+/* Moves only past a number that is written in the usual way, after at most one space. */
+static inline gboolean take_plain_number(const char **text, double *number)
+{
+    const char *next = *text + (**text == ' ');
+    gboolean is_negative = *next == '-';
+    next += is_negative;
+    if (!plain_number_take(&next, TRUE, number) || (*next != ' ' && *next != '\0'))
+        return FALSE;
+
+    *number = is_negative ? -*number : *number;
+    *text = next;
+    return TRUE;
+}
+
 /* Moves past the word, and is FALSE if that is no number. */
 static gboolean take_number(const char **text, double *number)
 {
+    if (take_plain_number(text, number))
+        return TRUE;
+
     const char *word = *text + strspn(*text, BLANKS);
     char *end = NULL;
     *text = word + strcspn(word, BLANKS);
@@ -52,12 +71,14 @@ static gboolean take_number(const char **text, double *number)
 
 static gboolean is_blank(const char *text)
 {
-    return text[strspn(text, BLANKS)] == '\0';
+    while (g_ascii_isspace(*text) || *text == '\v')
+        text++;
+    return *text == '\0';
 }
 
 static gboolean is_int(double number)
 {
-    return number == floor(number) && fabs(number) <= G_MAXINT32;
+    return fabs(number) <= G_MAXINT32 && number == (gint32)number;
 }
 
 static PiclLine refuse(const char *problem)
@@ -133,9 +154,9 @@ static PiclLine parse_new(int type, const char *text)
 PiclLine picl_line_parse(const char *text)
 {
     text += strspn(text, BLANKS);
-    gsize length = strcspn(text, BLANKS);
+    gsize length = g_ascii_isalpha(*text) ? strcspn(text, BLANKS) : 0;
 
-    for (int type = 1; g_ascii_isalpha(*text) && type <= PICL_LAST_TYPE; type++) {
+    for (int type = 1; length > 0 && type <= PICL_LAST_TYPE; type++) {
         const char *name = verbose_names[type];
         if (name != NULL && strlen(name) == length && g_ascii_strncasecmp(text, name, length) == 0)
             return parse_old(type, text + length, TRUE);
