@@ -68,6 +68,7 @@ names = [
   'formats/folded',
   'formats/gmon',
   'formats/limits',
+  'formats/numbers',
   'formats/perf',
   'formats/procmon',
   'formats/released',
