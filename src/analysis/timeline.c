@@ -123,19 +123,49 @@ static guint layer_of(const Analysis *analysis, StackId stack)
 }
 
 /* A sample of time stands for the time before it. */
+static void add_each_sample(const Timeline *timeline, const TimelineRow *row,
+                            const SampleSeries *series)
+{
+    double period = period_of(timeline, series);
+
+    for (guint i = 0; i < series_length(series); i++) {
+        Sample sample = series_sample(series, i);
+        double amount = sample.hits * period;
+        double end = row->process->start + sample.time;
+        spread(timeline, row->spans, layer_of(timeline->analysis, sample.stack), amount,
+               timeline->unit == UNIT_SECONDS ? end - amount : end, end);
+    }
+}
+
+/* The order within a stretch means nothing, and would show as phases that the run did not have. */
+static void add_stretches(const Timeline *timeline, const TimelineRow *row,
+                          const SampleSeries *series)
+{
+    for (guint i = 0; i < series->stretches->len; i++) {
+        const Stretch *stretch = &g_array_index(series->stretches, Stretch, i);
+        const SampleEntry *entries = series_entries(series) + stretch->first;
+        double from = row->process->start + stretch->from;
+        guint64 hits[TIMELINE_LAYER_COUNT] = {0};
+
+        for (guint j = 0; j < stretch->count; j++)
+            hits[layer_of(timeline->analysis, entries[j].stack)] += entries[j].hits;
+        for (guint layer = 0; layer < TIMELINE_LAYER_COUNT; layer++)
+            spread(timeline, row->spans, layer, (double)hits[layer] * period_of(timeline, series),
+                   from, from + stretch->length);
+    }
+}
+
 static void add_samples(const Timeline *timeline, const TimelineRow *row, const Thread *thread)
 {
     for (guint i = 0; i < thread->series->len; i++) {
         const SampleSeries *series = g_ptr_array_index(thread->series, i);
-        double period = period_of(timeline, series);
+        if (series->event != timeline->event)
+            continue;
 
-        for (guint j = 0; series->event == timeline->event && j < series_length(series); j++) {
-            Sample sample = series_sample(series, j);
-            double amount = sample.hits * period;
-            double end = row->process->start + sample.time;
-            spread(timeline, row->spans, layer_of(timeline->analysis, sample.stack), amount,
-                   timeline->unit == UNIT_SECONDS ? end - amount : end, end);
-        }
+        if (series_is_summed(series))
+            add_stretches(timeline, row, series);
+        else
+            add_each_sample(timeline, row, series);
     }
 }
 

@@ -1,11 +1,5 @@
 #include "model/samples.h"
 
-typedef struct {
-    guint first;       /* The index of its first entry... */
-    double first_time; /* ...and that one's time. */
-    double spacing;
-} Stretch;
-
 static SampleSeries *new_without_times(EventId event, guint64 period)
 {
     SampleSeries *series = g_new(SampleSeries, 1);
@@ -53,8 +47,7 @@ void series_drop_before(SampleSeries *series, double time)
 
 SampleEntry *series_add_stretch(SampleSeries *series, double from, double length, guint count)
 {
-    double spacing = length / count;
-    Stretch stretch = {series_length(series), from + spacing / 2, spacing};
+    Stretch stretch = {series_length(series), count, from, length};
     g_array_append_val(series->stretches, stretch);
     g_array_set_size(series->entries, stretch.first + count);
     return &g_array_index(series->entries, SampleEntry, stretch.first);
@@ -75,5 +68,5 @@ double series_time_in_stretch(const SampleSeries *series, guint index)
         if (stretch[count / 2].first <= index)
             stretch += count / 2;
     }
-    return stretch->first_time + (index - stretch->first) * stretch->spacing;
+    return stretch->from + stretch->length * (index - stretch->first + 0.5) / stretch->count;
 }

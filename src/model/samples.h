@@ -29,6 +29,14 @@ typedef struct {
     guint32 mode : 2;
 } SampleEntry;
 
+/* A run of entries, and the time that they share. */
+typedef struct {
+    guint first;
+    guint count;
+    double from;
+    double length;
+} Stretch;
+
 /* Either each sample has a time of its own, or the series is summed: then equal samples within a
  * stretch of time are one entry, and a stretch's entries lie evenly over it. */
 typedef struct {

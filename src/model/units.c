@@ -5,6 +5,11 @@
 
 #define KIB 1024.0
 
+/* Seconds are easier to compare with each other, until they take five digits. */
+#define MOST_SHOWN_SECONDS 9999.5
+
+static const UnitScale hours = {3600, "h"};
+
 static const UnitScale time_scales[] = {{1e-9, "ns"}, {1e-6, "µs"}, {1e-3, "ms"}, {1, "s"}};
 
 static const UnitScale size_scales[] = {
@@ -28,6 +33,8 @@ UnitScale unit_scale_for(Unit unit, double value)
 {
     switch (unit) {
     case UNIT_SECONDS:
+        if (fabs(value) >= MOST_SHOWN_SECONDS)
+            return hours;
         return largest_fitting(time_scales, G_N_ELEMENTS(time_scales), value == 0 ? 1 : value);
     case UNIT_BYTES:
     case UNIT_BYTES_PER_SECOND:

@@ -1,5 +1,7 @@
 /* Large runs: bundles and merged files give what the files themselves give. */
 
+#include "analysis/timeline.h"
+#include "load/load.h"
 #include "support/json_report.h"
 #include "support/mpi.h"
 
@@ -89,6 +91,21 @@ static void test_condensed_run_has_exact_totals(void)
     shell_ok("cprof job.vmon | grep '250 Hz achieved'");
 }
 
+static void test_steady_ranks_look_steady_when_condensed(void)
+{
+    write_many_ranks();
+    shell_ok(CONDENSED "cprof-merge -o job.vmon run");
+    g_autoptr(Profile) profile = load_profile((const char *[]){"job.vmon", NULL}, NULL, NULL);
+    g_autoptr(Filter) everything = filter_new();
+    g_autoptr(Analysis) analysis = analysis_new(profile, everything, NULL);
+    g_autoptr(Timeline) timeline = timeline_new(analysis);
+
+    const TimelineRow *rank = timeline_row(timeline, 1);
+    for (int second = 1; second < 11; second++)
+        assert_near(timeline_mean(timeline, rank, second, second + 1).rates[ACTIVITY_WORKING], 1,
+                    0.05);
+}
+
 /* Traced calls refer to the file's own frames, and exec begins its ids anew. */
 static void test_condensed_calls_and_exec(void)
 {
@@ -149,6 +166,7 @@ int main(int argc, char **argv)
     test_add("/large/merged-names", test_merged_file_gets_names_and_may_lie_in_the_folder);
     test_add("/large/bundles", test_bundles_lose_nothing);
     test_add("/large/condensed", test_condensed_run_has_exact_totals);
+    test_add("/large/condensed-timeline", test_steady_ranks_look_steady_when_condensed);
     test_add("/large/condensed-calls", test_condensed_calls_and_exec);
     test_add("/large/damaged", test_damaged_file_costs_only_itself);
     test_add("/large/wrong-calls", test_wrong_calls);
