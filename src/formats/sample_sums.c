@@ -25,7 +25,7 @@ typedef struct {
     guint64 hits;
     GArray *sums;
     guint joined_count; /* The first so many are distinct and in order; the rest are samples. */
-} Stretch;
+} OpenStretch;
 
 struct SampleSums {
     GByteArray *output;
@@ -36,13 +36,14 @@ struct SampleSums {
 
 static void clear_stretch(gpointer data)
 {
-    g_array_unref(((Stretch *)data)->sums);
+    g_array_unref(((OpenStretch *)data)->sums);
 }
 
 SampleSums *sample_sums_new(GByteArray *output, double detail)
 {
     SampleSums *sums = g_new(SampleSums, 1);
-    *sums = (SampleSums){output, detail, g_array_new(FALSE, FALSE, sizeof(Stretch)), id_map_new()};
+    *sums =
+        (SampleSums){output, detail, g_array_new(FALSE, FALSE, sizeof(OpenStretch)), id_map_new()};
     g_array_set_clear_func(sums->stretches, clear_stretch);
     return sums;
 }
@@ -82,7 +83,7 @@ static void sort_by_frame(GArray *sums)
         memcpy(to, from, sums->len * sizeof(Sum));
 }
 
-static void join_equal(Stretch *stretch)
+static void join_equal(OpenStretch *stretch)
 {
     Sum *sum = &g_array_index(stretch->sums, Sum, 0);
     guint last = 0;
@@ -116,7 +117,7 @@ static void put_sums(GByteArray *record, GArray *sums)
     g_byte_array_set_size(record, next - record->data);
 }
 
-static void end_stretch(GByteArray *output, Stretch *stretch)
+static void end_stretch(GByteArray *output, OpenStretch *stretch)
 {
     if (stretch->sample_count == 0)
         return;
@@ -140,20 +141,20 @@ static void end_stretch(GByteArray *output, Stretch *stretch)
     stretch->hits = 0;
 }
 
-static Stretch *stretch_of(SampleSums *sums, const CaptureSample *sample)
+static OpenStretch *stretch_of(SampleSums *sums, const CaptureSample *sample)
 {
     guint64 key = id_pair(sample->event, sample->tid);
     if (id_map_get(sums->stretch_indexes, key) == NO_ID) {
-        Stretch stretch = {sample->event, sample->tid,
-                           .sums = g_array_new(FALSE, FALSE, sizeof(Sum))};
+        OpenStretch stretch = {sample->event, sample->tid,
+                               .sums = g_array_new(FALSE, FALSE, sizeof(Sum))};
         id_map_set(sums->stretch_indexes, key, sums->stretches->len);
         g_array_append_val(sums->stretches, stretch);
     }
-    return &g_array_index(sums->stretches, Stretch, id_map_get(sums->stretch_indexes, key));
+    return &g_array_index(sums->stretches, OpenStretch, id_map_get(sums->stretch_indexes, key));
 }
 
 /* Takes samples while any sum of them is sure to fit a Sample. Returns how many. */
-static guint add_samples(Stretch *stretch, const CaptureSample *samples, guint count)
+static guint add_samples(OpenStretch *stretch, const CaptureSample *samples, guint count)
 {
     guint start = stretch->sums->len;
     guint taken = 0;
@@ -181,7 +182,7 @@ void sample_sums_add(SampleSums *sums, const CaptureSample *samples, guint count
     if (count == 0)
         return;
 
-    Stretch *stretch = stretch_of(sums, samples);
+    OpenStretch *stretch = stretch_of(sums, samples);
     for (guint taken = add_samples(stretch, samples, count); taken < count;) {
         end_stretch(sums->output, stretch);
         taken += add_samples(stretch, samples + taken, count - taken);
@@ -200,5 +201,5 @@ void sample_sums_add(SampleSums *sums, const CaptureSample *samples, guint count
 void sample_sums_flush(SampleSums *sums)
 {
     for (guint i = 0; i < sums->stretches->len; i++)
-        end_stretch(sums->output, &g_array_index(sums->stretches, Stretch, i));
+        end_stretch(sums->output, &g_array_index(sums->stretches, OpenStretch, i));
 }
