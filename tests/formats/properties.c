@@ -93,6 +93,10 @@ static void test_damage_does_no_harm(void)
             format != NULL ? exercise_read(format, bytes->data, bytes->len) : NULL;
         if (profile != NULL)
             exercise_reports(profile);
+
+        g_autoptr(Profile) bundled = exercise_read_bundled(format, bytes->data, bytes->len);
+        if (bundled != NULL)
+            exercise_reports(bundled);
     }
 }
 

@@ -1,7 +1,10 @@
 #include "fuzz/exercise.h"
 
 #include "analysis/stack_estimate.h"
+#include "formats/bundle.h"
+#include "formats/capture_reader.h"
 #include "formats/importer.h"
+#include "formats/procmon_reader.h"
 #include "load/interpret.h"
 #include "report/callgrind.h"
 #include "report/classic/text.h"
@@ -32,6 +35,15 @@ static void name_by_address(Code *code)
     }
 }
 
+static void finish(Profile *profile)
+{
+    importer_number_ranks(profile);
+    profile_finish(profile);
+    name_by_address(profile->code);
+    stack_estimate_run(profile);
+    interpret_profile(profile);
+}
+
 Profile *exercise_read(const Format *format, const guint8 *bytes, gsize size)
 {
     /* A copy of the exact size, so that the sanitizer sees any read past the end. */
@@ -47,12 +59,26 @@ Profile *exercise_read(const Format *format, const guint8 *bytes, gsize size)
     }
     g_assert_no_error(error);
 
-    importer_number_ranks(profile);
-    profile_finish(profile);
-    name_by_address(profile->code);
-    stack_estimate_run(profile);
-    interpret_profile(profile);
+    finish(profile);
     return g_steal_pointer(&profile);
+}
+
+Profile *exercise_read_bundled(const Format *format, const guint8 *bytes, gsize size)
+{
+    static const Detail details[] = {{1, 1}, {0.1, 0.1}};
+    if (format != &capture_format && format != &procmon_format)
+        return NULL;
+
+    g_autofree char *copy = g_memdup2(bytes, size);
+    Bundle *bundle = bundle_new(details[size % G_N_ELEMENTS(details)]);
+    bundle_add(bundle, format, &(Input){PATH, copy, size});
+    g_autoptr(GByteArray) records = bundle_finish(bundle);
+
+    Profile *profile = profile_new();
+    g_autoptr(Names) stored = names_new();
+    bundle_read(&(Input){PATH, (const char *)records->data, records->len, stored}, profile);
+    finish(profile);
+    return profile;
 }
 
 static void check_self_sums_to_total(const Analysis *analysis)

@@ -23,5 +23,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     g_autoptr(Profile) profile = exercise_read(format_of_example(), bytes, size);
     if (profile != NULL)
         exercise_reports(profile);
+
+    g_autoptr(Profile) bundled = exercise_read_bundled(format_of_example(), bytes, size);
+    if (bundled != NULL)
+        exercise_reports(bundled);
     return FUZZ_KEEP;
 }
