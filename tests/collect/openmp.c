@@ -124,6 +124,9 @@ static void test_waits_are_named(void)
     g_setenv("OMP_WAIT_POLICY", "active", TRUE);
     g_setenv("GOMP_SPINCOUNT", "infinite", TRUE);
 
+    /* On a busy machine, a thread that yields as it spins gets next to no time. */
+    g_setenv("KMP_USE_YIELD", "0", TRUE);
+
     for (Compiler compiler = GCC; compiler <= CLANG; compiler++) {
         g_autoptr(Report) report = record("", compiler, "triangle");
         assert_near(report_total(report, "producto"), 0.8, SLACK);
@@ -143,6 +146,7 @@ static void test_waits_are_named(void)
     /* A thread that sleeps gives no samples. */
     g_setenv("OMP_WAIT_POLICY", "passive", TRUE);
     g_unsetenv("GOMP_SPINCOUNT");
+    g_unsetenv("KMP_USE_YIELD");
     g_autoptr(Report) asleep = record("", GCC, "triangle");
     g_assert_cmpfloat(member_value(asleep, 1), >, 0.1);
     g_assert_cmpfloat(member_value(asleep, 2), >, 0.59);
@@ -215,7 +219,10 @@ static void test_trigger_through_recursion(void)
     if (!machine_has_breakpoints())
         return;
 
-    g_autoptr(Report) report = record("--trigger recurse --count task-clock", GCC, "recursion");
+    /* The longjmp is noticed at the next sample. Only above the tick rate is that sure to be soon.
+     */
+    g_autoptr(Report) report =
+        record("--rate 2000 --trigger recurse --count task-clock", GCC, "recursion");
     g_assert_cmpfloat(row_number(report_row(report, "regions", 0), "entries"), ==, 4);
     assert_near(member_value(report, 0), 0.2, 0.03);
 }
