@@ -2,6 +2,14 @@
 
 #include "capture/proc_text.h"
 
+enum {
+    /* Microseconds between sums, for each thread. Reading one's file takes about ten. */
+    SHORT_PAUSE_PER_THREAD = 2000,
+    LONG_PAUSE_PER_THREAD = 50000,
+    ASLEEP_BELOW_PERCENT = 1,
+    BUSY_FROM_PERCENT = 95,
+};
+
 bool proc_row_read_status(ProcmonRow *row, const char *status)
 {
     static const struct {
@@ -30,6 +38,30 @@ void proc_row_read_waits(ProcmonRow *row, DiskWaitEstimate *estimate, const char
     row->values[PROCMON_DISK_WAIT] =
         counted > estimate->microseconds ? counted : estimate->microseconds;
     row->values[PROCMON_CPU_WAIT] = proc_second_number(schedstat) / 1000;
+}
+
+bool cpu_wait_account_is_due(CpuWaitAccount *account, const ProcmonRow *row)
+{
+    uint64_t time = row->values[PROCMON_TIME];
+    uint64_t cpu_time = row->values[PROCMON_USER_TIME] + row->values[PROCMON_SYSTEM_TIME];
+    uint64_t percent = 100 * (cpu_time - account->last_cpu_time) / (time - account->last_time + 1);
+    account->last_time = time;
+    account->last_cpu_time = cpu_time;
+
+    bool may_be_crowded = percent >= ASLEEP_BELOW_PERCENT && percent < BUSY_FROM_PERCENT;
+    uint64_t pause = may_be_crowded ? SHORT_PAUSE_PER_THREAD : LONG_PAUSE_PER_THREAD;
+    uint64_t threads = row->values[PROCMON_THREADS];
+    return threads > 1 && time - account->summed_at >= threads * pause;
+}
+
+/* A thread that has ended takes its waits with it, and what was seen of them stays. */
+void cpu_wait_account_update(CpuWaitAccount *account, uint64_t live_ns)
+{
+    uint64_t live = live_ns / 1000;
+    if (live > account->live_microseconds)
+        account->microseconds += live - account->live_microseconds;
+    account->live_microseconds = live;
+    account->summed_at = account->last_time;
 }
 
 void io_counts_add(IoCounts *counts, const char *io_text)

@@ -18,6 +18,22 @@ typedef struct {
 void proc_row_read_waits(ProcmonRow *row, DiskWaitEstimate *estimate, const char *stat,
                          const char *schedstat, uint64_t microseconds_per_tick);
 
+/* The other threads' waits for a CPU take a file each to read. So that is done seldom, unless the
+ * process runs for only a part of the time, and would seem to sleep for the rest. */
+typedef struct {
+    uint64_t last_time;
+    uint64_t last_cpu_time;
+    uint64_t summed_at;
+    uint64_t live_microseconds;
+    uint64_t microseconds;
+} CpuWaitAccount;
+
+/* Once for each row, which must be complete otherwise. */
+bool cpu_wait_account_is_due(CpuWaitAccount *account, const ProcmonRow *row);
+
+/* `live_ns` is the sum over the other threads that are alive. */
+void cpu_wait_account_update(CpuWaitAccount *account, uint64_t live_ns);
+
 enum {
     IO_COUNT_COUNT = PROCMON_DISK_WRITE_BYTES - PROCMON_READ_BYTES + 1,
 };

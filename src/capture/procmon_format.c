@@ -36,5 +36,5 @@ const ProcmonColumnInfo procmon_columns[PROCMON_COLUMN_COUNT] = {
     [PROCMON_DISK_WAIT] = {"disk_wait_s", PROCMON_UNIT_SECONDS,
                            "first thread's wait for disks so far, counted or sampled"},
     [PROCMON_CPU_WAIT] = {"cpu_wait_s", PROCMON_UNIT_SECONDS,
-                          "first thread's wait for a free CPU so far"},
+                          "threads' waits for a free CPU so far"},
 };

@@ -28,6 +28,7 @@ struct Watched {
 
     IoAccount io;
     DiskWaitEstimate disk_wait;
+    CpuWaitAccount cpu_wait;
     guint64 reaped_faults;
     ProcmonRow last_printed;
     ProcmonRow latest;
@@ -186,6 +187,20 @@ static gboolean read_threads(const Watched *watched, ProcmonRow *row, IoCounts *
     return has_memory;
 }
 
+static guint64 sum_other_threads_waits(pid_t pid)
+{
+    g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
+    g_autoptr(GArray) threads = proc_list_numbers(folder);
+    guint64 sum_ns = 0;
+
+    for (guint i = 0; i < threads->len; i++) {
+        pid_t tid = g_array_index(threads, pid_t, i);
+        g_autofree char *schedstat = proc_read(tid, "schedstat", NULL);
+        sum_ns += tid != pid ? proc_second_number(schedstat) : 0;
+    }
+    return sum_ns;
+}
+
 static gboolean take_reading(Watched *watched, const char *stat, ProcmonRow *row)
 {
     g_autofree char *schedstat = proc_read(watched->pid, "schedstat", NULL);
@@ -207,6 +222,9 @@ static gboolean take_reading(Watched *watched, const char *stat, ProcmonRow *row
     row->values[PROCMON_MINOR_FAULTS] = proc_stat_number(stat, PROC_STAT_MINOR_FAULTS);
     row->values[PROCMON_MAJOR_FAULTS] = proc_stat_number(stat, PROC_STAT_MAJOR_FAULTS);
     proc_row_read_waits(row, &watched->disk_wait, stat, schedstat, microseconds_per_tick());
+    if (cpu_wait_account_is_due(&watched->cpu_wait, row))
+        cpu_wait_account_update(&watched->cpu_wait, sum_other_threads_waits(watched->pid));
+    row->values[PROCMON_CPU_WAIT] += watched->cpu_wait.microseconds;
 
     /* A thread that has ended takes its switches with it, but totals must not fall. */
     for (int i = PROCMON_VOLUNTARY_SWITCHES; i <= PROCMON_FORCED_SWITCHES; i++)

@@ -141,6 +141,22 @@ static void test_totals_never_fall(void)
     g_assert_cmpstr(falls, ==, "0\n");
 }
 
+/* The worker shares its one processor with three busy loops, while the main thread sleeps. */
+static void test_crowded_worker_is_not_taken_to_sleep(void)
+{
+    g_autoptr(Outcome) outcome =
+        shell("taskset -pc $(awk '{print $39}' /proc/$$/stat) $$ || exit;"
+              " for i in 1 2 3; do timeout 100 sh -c 'while :; do :; done' & loops+=($!); done;"
+              " vmon -o inside shapes unseen-end; shapes unseen-end & vmon -o outside --attach $!;"
+              " kill ${loops[@]}");
+    g_assert_cmpint(outcome->status, ==, 0);
+
+    g_autofree char *inside = shell_output("cprof --view job inside");
+    g_autofree char *outside = shell_output("cprof --view job outside");
+    assert_contains(inside, "CPU-bound");
+    assert_contains(outside, "CPU-bound");
+}
+
 static void test_ended_threads_io_outlasts_a_reaped_child(void)
 {
     shell_ok(PRELOAD "traffic threads-and-child");
@@ -229,5 +245,6 @@ int main(int argc, char **argv)
     test_add("/procmon/many-groups", test_user_in_many_groups);
     test_add("/procmon/odd-name", test_name_that_looks_like_fields);
     test_add("/procmon/never-fall", test_totals_never_fall);
+    test_add("/procmon/crowded-worker", test_crowded_worker_is_not_taken_to_sleep);
     return g_test_run();
 }

@@ -32,6 +32,7 @@ static uint64_t microseconds_per_tick;
 static IoAccount io_account;
 static long reaped_faults;
 static DiskWaitEstimate disk_wait;
+static CpuWaitAccount cpu_wait;
 static _Atomic uint64_t ended_threads_io[IO_COUNT_COUNT];
 
 void readings_forget_files(void)
@@ -62,6 +63,7 @@ void readings_reset(void)
     microseconds_per_tick = MICROSECONDS_PER_SECOND / getauxval(AT_CLKTCK);
     io_account = (IoAccount){0};
     disk_wait = (DiskWaitEstimate){0};
+    cpu_wait = (CpuWaitAccount){0};
     for (size_t i = 0; i < IO_COUNT_COUNT; i++)
         atomic_store(&ended_threads_io[i], 0);
 
@@ -102,23 +104,6 @@ static void read_usage(ProcmonRow *row)
     proc_row_read_waits(row, &disk_wait, stat, schedstat, microseconds_per_tick);
 }
 
-static void add_io_file(IoCounts *counts, const char *path)
-{
-    char text[SHORT_TEXT_SIZE];
-    kernel_read_file(path, text, sizeof text);
-    io_counts_add(counts, text);
-}
-
-static void add_thread_io(IoCounts *counts, const char *tid)
-{
-    char storage[SHORT_TEXT_SIZE];
-    Buffer path = BUFFER_OVER(storage);
-    buffer_add_text(&path, "/proc/self/task/");
-    buffer_add_text(&path, tid);
-    buffer_add_text(&path, "/io");
-    add_io_file(counts, buffer_as_text(&path));
-}
-
 void readings_note_thread_end(void)
 {
     /* The first thread stays listed until the process ends. */
@@ -126,33 +111,78 @@ void readings_note_thread_end(void)
         return;
 
     IoCounts counts = {0};
-    add_io_file(&counts, "/proc/thread-self/io");
+    char text[SHORT_TEXT_SIZE];
+    kernel_read_file("/proc/thread-self/io", text, sizeof text);
+    io_counts_add(&counts, text);
     for (size_t i = 0; i < IO_COUNT_COUNT; i++)
         atomic_fetch_add(&ended_threads_io[i], counts.values[i]);
 }
 
-static IoCounts sum_threads(void)
+static void read_file_of_thread(uint64_t tid, const char *name, char text[SHORT_TEXT_SIZE])
+{
+    char storage[SHORT_TEXT_SIZE];
+    Buffer path = BUFFER_OVER(storage);
+    buffer_add_text(&path, "/proc/self/task/");
+    buffer_add_decimal(&path, tid);
+    buffer_add_char(&path, '/');
+    buffer_add_text(&path, name);
+    kernel_read_file(buffer_as_text(&path), text, SHORT_TEXT_SIZE);
+}
+
+/* All but the scribe. */
+static void visit_threads(void (*visit)(uint64_t tid, void *sum), void *sum)
 {
     _Alignas(struct dirent64) char entries[PROC_TEXT_SIZE] = {0};
     int folder = kernel_open("/proc/self/task", O_RDONLY | O_DIRECTORY);
     uint64_t scribe = (uint64_t)kernel_tid();
-    IoCounts sum = {0};
     long size = 0;
-
-    for (size_t i = 0; i < IO_COUNT_COUNT; i++)
-        sum.values[i] = atomic_load(&ended_threads_io[i]);
 
     while ((size = KERNEL_CALL(SYS_getdents64, folder, (long)entries, sizeof entries)) > 0) {
         for (long offset = 0; offset < size;) {
             const struct dirent64 *entry = (const struct dirent64 *)(entries + offset);
             uint64_t tid = proc_number(entry->d_name);
             if (tid != 0 && tid != scribe)
-                add_thread_io(&sum, entry->d_name);
+                visit(tid, sum);
             offset += entry->d_reclen;
         }
     }
     kernel_close(folder);
+}
+
+static void add_thread_io(uint64_t tid, void *sum)
+{
+    char text[SHORT_TEXT_SIZE];
+    read_file_of_thread(tid, "io", text);
+    io_counts_add(sum, text);
+}
+
+static IoCounts sum_threads(void)
+{
+    IoCounts sum = {0};
+    for (size_t i = 0; i < IO_COUNT_COUNT; i++)
+        sum.values[i] = atomic_load(&ended_threads_io[i]);
+    visit_threads(add_thread_io, &sum);
     return sum;
+}
+
+static void add_thread_wait(uint64_t tid, void *sum_ns)
+{
+    if (tid == identity()->process.pid)
+        return;
+
+    char text[SHORT_TEXT_SIZE];
+    read_file_of_thread(tid, "schedstat", text);
+    *(uint64_t *)sum_ns += proc_second_number(text);
+}
+
+static void add_other_threads_waits(ProcmonRow *row)
+{
+    if (cpu_wait_account_is_due(&cpu_wait, row)) {
+        uint64_t live_ns = 0;
+        visit_threads(add_thread_wait, &live_ns);
+        cpu_wait_account_update(&cpu_wait, live_ns);
+    }
+    row->values[PROCMON_CPU_WAIT] += cpu_wait.microseconds;
 }
 
 /* Every child has had page faults, so this grows whenever one is reaped. */
@@ -188,5 +218,8 @@ bool readings_take(ProcmonRow *row)
 {
     read_usage(row);
     read_io(row);
-    return read_memory(row);
+    if (!read_memory(row))
+        return false;
+    add_other_threads_waits(row);
+    return true;
 }
