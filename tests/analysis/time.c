@@ -64,6 +64,22 @@ static void test_sorting_and_searching(void)
     assert_rows(table, "main=0.05 init=0");
 }
 
+static void test_hot_path_ends_where_little_is_left(void)
+{
+    g_autoptr(Profile) profile = made_up_profile();
+    Process *process = made_up_process(profile, 1);
+    made_up_samples(profile, process, "main", 700, 1);
+    made_up_samples(profile, process, "main;a", 200, 1);
+    made_up_samples(profile, process, "main;a;b", 60, 1);
+    made_up_samples(profile, process, "main;a;b;c", 25, 1);
+    made_up_samples(profile, process, "main;a;b;c;d;e;f", 15, 1);
+
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    g_autoptr(Table) table = tree_table_new(analysis, TREE_TOP_DOWN, TREE_USUAL_OPEN_SHARE);
+    g_assert_cmpuint(table_function(table, tree_table_hottest(table)), ==,
+                     made_up_function(profile, "c"));
+}
+
 static void test_top_down_opens_along_the_hot_path(void)
 {
     g_autoptr(Profile) profile = make_profile();
@@ -161,6 +177,7 @@ static void test_units(void)
         {UNIT_SECONDS, 0.9999, "1.00 s"}, {UNIT_SECONDS, 0, "0 s"},
         {UNIT_BYTES, 512, "512 B"},       {UNIT_BYTES, 8.569e8, "817 MiB"},
         {UNIT_SHARE, 0.125, "12.5%"},     {UNIT_BYTES_PER_SECOND, 2 * MIB, "2.00 MiB/s"},
+        {UNIT_SECONDS, 9999, "9999 s"},   {UNIT_SECONDS, 400000, "111 h"},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -174,6 +191,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/time/recursion", test_recursion_counts_once);
     g_test_add_func("/time/sort-and-search", test_sorting_and_searching);
+    g_test_add_func("/time/hot-path-ends", test_hot_path_ends_where_little_is_left);
     g_test_add_func("/time/top-down", test_top_down_opens_along_the_hot_path);
     g_test_add_func("/time/bottom-up", test_bottom_up_splits_self_time_by_caller);
     g_test_add_func("/time/flame", test_flame_spans_nest);
