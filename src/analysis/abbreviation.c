@@ -33,8 +33,7 @@ static gboolean clings(const char *name, const char *bracket)
 {
     if (bracket - name >= 2 && bracket[-1] == ' ' && bracket[-2] == '<')
         return TRUE; /* As in "operator< <int>". */
-    return bracket > name &&
-           (is_in_identifier(bracket[-1]) || strchr("<>=)]", bracket[-1]) != NULL);
+    return bracket > name && bracket[-1] != ' ' && bracket[-1] != ':';
 }
 
 /* NULL if the bracket at `open` is never closed. */

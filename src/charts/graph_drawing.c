@@ -1,22 +1,27 @@
 #include "charts/graph_drawing.h"
 
+#include "analysis/abbreviation.h"
+
 #include <math.h>
 
 /* The layout is made without a canvas, so a text's width is a generous guess. */
-#define CHARACTER_WIDTH 7.6
-#define LONGEST_NAME 36.0
+#define CHARACTER_WIDTH 8.2
 #define PADDING 8.0
 #define LINE_HEIGHT 15.0
 #define THICKEST_ARROW 5.0
 #define ARROW_HEAD_WIDTH 4.0
 #define FADING 0.7
 
+enum {
+    LONGEST_NAME = 32,
+};
+
 static Box size_of_node(const Analysis *analysis, const GraphNode *node)
 {
     g_autofree char *costs = call_graph_describe_node(analysis, node);
-    double name_length =
-        (double)g_utf8_strlen(code_function(analysis->code, node->function)->name, -1);
-    double length = fmax(fmin(name_length, LONGEST_NAME), 0.85 * (double)g_utf8_strlen(costs, -1));
+    g_autofree char *name =
+        abbreviate_to(code_function(analysis->code, node->function)->name, LONGEST_NAME);
+    double length = fmax((double)g_utf8_strlen(name, -1), 0.85 * (double)g_utf8_strlen(costs, -1));
     return (Box){0, 0, length * CHARACTER_WIDTH + 2 * PADDING, 2 * LINE_HEIGHT + PADDING};
 }
 

@@ -102,8 +102,7 @@ static void draw_curves(MemoryPlot *plot, Canvas *canvas)
     guint32 selected = plot->chart.selected;
 
     if (plot->grey_count > MOST_GREY_CURVES)
-        curve_draw_band(canvas, &plot->frame, plot->grey,
-                        colour_blend(theme->other, theme->background, 0.3));
+        curve_draw_band(canvas, &plot->frame, plot->grey, theme->other);
     for (guint i = 0; plot->grey_count <= MOST_GREY_CURVES && i < analysis->processes->len; i++) {
         if (colour_of(plot, analysis_process_index(analysis, i)) == COLOUR_OTHER)
             curve_draw_process(canvas, &plot->frame, analysis_process(analysis, i), theme->other,

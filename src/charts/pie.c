@@ -10,6 +10,8 @@
 #define LARGEST_RADIUS 190.0
 #define HOLE_SHARE 0.46
 #define PULL_OUT 6.0
+#define THOUSAND 1e3
+#define MILLION 1e6
 #define TOP_ANGLE (-G_PI_2)
 
 typedef struct {
@@ -132,17 +134,30 @@ static void draw_slice(const Pie *pie, Canvas *canvas, guint index, gboolean is_
         canvas_text(canvas, middle_of(pie, slice, ring_middle(pie)), entry->value, style);
 }
 
+/* The hole has no room for every digit of a count of cycles. */
+static char *format_total(const Analysis *analysis)
+{
+    static const char prefixes[] = "MGTPE";
+    double total = analysis_amount(analysis, analysis->costs->total);
+    if (analysis_unit(analysis) != UNIT_COUNT || total < MILLION)
+        return unit_format(analysis_unit(analysis), total);
+
+    const char *prefix = prefixes;
+    for (total /= MILLION; round(total) >= THOUSAND && prefix[1] != '\0'; total /= THOUSAND)
+        prefix++;
+    return g_strdup_printf("%.3g %c", total, *prefix);
+}
+
 static void draw_total(const Pie *pie, Canvas *canvas)
 {
     const Analysis *analysis = pie->chart.analysis;
     double room = 1.8 * pie->radius * HOLE_SHARE;
     double size = fmin(18, room / 4.5);
-    g_autofree char *total =
-        unit_format(analysis_unit(analysis), analysis_amount(analysis, analysis->costs->total));
+    g_autofree char *total = format_total(analysis);
+    TextStyle style = {.size = size, .alignment = ALIGN_CENTRE, .is_bold = TRUE};
+    style.size *= fmin(room / canvas_text_width(canvas, total, style), 1);
 
-    canvas_text(
-        canvas, (Point){pie->centre.x, pie->centre.y - 0.45 * size}, total,
-        (TextStyle){.size = size, .alignment = ALIGN_CENTRE, .is_bold = TRUE, .max_width = room});
+    canvas_text(canvas, (Point){pie->centre.x, pie->centre.y - 0.45 * size}, total, style);
     canvas_text(canvas, (Point){pie->centre.x, pie->centre.y + 0.65 * size},
                 event_title(profile_event(analysis->profile, analysis->event)),
                 (TextStyle){.size = fmin(SMALL_TEXT_SIZE, 0.8 * size),

@@ -9,6 +9,10 @@
 /* Of a normal distribution, 95% lies within so many standard deviations. */
 #define DEVIATIONS_FOR_95_PERCENT 1.96
 #define LARGEST_SOUND_ERROR 0.1
+#define SMALLEST_STATED_ERROR 0.001
+
+/* Above this the samples are too few to be compared, which the precision says. */
+#define LARGEST_TELLING_COVERAGE 1.5
 
 typedef enum {
     TOPIC_COVERAGE,
@@ -99,11 +103,11 @@ static double counted_seconds(const Analysis *analysis)
 static void add_coverage(GArray *assurances, const Analysis *analysis)
 {
     double counted = counted_seconds(analysis);
-    if (counted <= 0)
+    double sampled = analysis_amount(analysis, analysis->costs->total);
+    if (counted <= 0 || sampled > LARGEST_TELLING_COVERAGE * counted)
         return;
 
-    g_autofree char *share =
-        unit_format(UNIT_SHARE, analysis_amount(analysis, analysis->costs->total) / counted);
+    g_autofree char *share = unit_format(UNIT_SHARE, sampled / counted);
     g_autofree char *text =
         g_strdup_printf(_("the samples come to %s of the CPU time that the kernel counted"), share);
     add(assurances, TOPIC_COVERAGE, TRUE, text);
@@ -119,7 +123,7 @@ static void add_precision(GArray *assurances, const Analysis *analysis)
         is_sound ? _("shares are good to %.1f percentage points, 19 times in 20")
                  : _("there are so few samples that a share may be off by %.0f percentage points; "
                      "record a longer run, raise --rate, or widen any filter"),
-        100 * error);
+        100 * fmax(error, SMALLEST_STATED_ERROR));
     add(assurances, TOPIC_PRECISION, is_sound, text);
 }
 
@@ -143,6 +147,9 @@ static void add_findings_of_checks(GArray *assurances, const Analysis *analysis,
         add_coverage(assurances, analysis);
     else if (topic == TOPIC_PRECISION && has_samples)
         add_precision(assurances, analysis);
+    else if (topic == TOPIC_PRECISION && analysis->event != NO_ID && !analysis_is_traced(analysis))
+        add(assurances, topic, FALSE,
+            _("there is no sample at all; record a longer run, raise --rate, or widen any filter"));
     else if (topic == TOPIC_STACKS && has_samples && was_recorded_by_vmon(analysis))
         add(assurances, topic, TRUE, _("few or none of the call stacks are cut short"));
     else if (topic == TOPIC_SYMBOLS && has_samples && was_recorded_by_vmon(analysis))

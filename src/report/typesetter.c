@@ -18,6 +18,7 @@
 
 enum {
     FEWEST_ROWS_TOGETHER = 4,
+    MOST_UNDIVIDED_ROWS = 11,
 };
 
 static Point origin(const Typesetter *typesetter)
@@ -54,7 +55,13 @@ static guint count_lines(const Block *table)
 /* Too short to be divided between two pages. */
 static gboolean is_short_table(const Block *block)
 {
-    return block->kind == BLOCK_TABLE && count_lines(block) < 2 * FEWEST_ROWS_TOGETHER;
+    return block->kind == BLOCK_TABLE && count_lines(block) <= MOST_UNDIVIDED_ROWS;
+}
+
+/* Too short to begin a page by itself. */
+static gboolean is_tiny_table(const Block *block)
+{
+    return block->kind == BLOCK_TABLE && count_lines(block) < FEWEST_ROWS_TOGETHER;
 }
 
 /* The part of a block that is never divided from its top. */
@@ -70,7 +77,7 @@ static double opening_height(const Typesetter *typesetter, const Block *block)
     case BLOCK_CHART:
         return block->chart_height + BLOCK_GAP;
     case BLOCK_TABLE:
-        return TABLE_HEAD_HEIGHT +
+        return TABLE_HEAD_HEIGHT + BLOCK_GAP +
                TABLE_ROW_HEIGHT *
                    (is_short_table(block) ? count_lines(block) : FEWEST_ROWS_TOGETHER);
     default:
@@ -83,8 +90,10 @@ static double opening_height(const Typesetter *typesetter, const Block *block)
  * the few rows that would be lost without it. */
 static gboolean keeps_with(const Block *block, const Block *next)
 {
-    if (next->kind == BLOCK_SECTION || block->kind == BLOCK_TABLE)
+    if (next->kind == BLOCK_SECTION)
         return FALSE;
+    if (block->kind == BLOCK_TABLE)
+        return is_short_table(block) && is_tiny_table(next);
     if (block->kind == BLOCK_SECTION || block->kind == BLOCK_HEADING)
         return TRUE;
     return block->kind == BLOCK_CHART ? is_short_table(next) : next->kind != BLOCK_HEADING;
@@ -176,7 +185,8 @@ static void set_chart(Typesetter *typesetter, const Block *block)
     typesetter->y += block->chart_height + BLOCK_GAP;
 }
 
-static void set_table(Typesetter *typesetter, Block block)
+/* `trailing` is the height of what must stay with its last rows. */
+static void set_table(Typesetter *typesetter, Block block, double trailing)
 {
     Canvas *canvas = typesetter->canvas;
     if (typesetter->most_rows > 0 && block.table->kind->heat == NULL)
@@ -190,8 +200,9 @@ static void set_table(Typesetter *typesetter, Block block)
     for (guint row = 0; row < row_count; row++) {
         /* The last few rows stay together, and the note on hidden rows with them. */
         guint rows_left = count_lines(&block) - row;
-        guint rows_needed = rows_left <= FEWEST_ROWS_TOGETHER ? rows_left : 1;
-        if (make_room(typesetter, rows_needed * TABLE_ROW_HEIGHT) || row == 0) {
+        double needed = rows_left <= FEWEST_ROWS_TOGETHER ? rows_left * TABLE_ROW_HEIGHT + trailing
+                                                          : TABLE_ROW_HEIGHT;
+        if (make_room(typesetter, needed) || row == 0) {
             table_drawing_head(drawing, canvas, origin(typesetter));
             typesetter->y += TABLE_HEAD_HEIGHT;
         }
@@ -205,6 +216,16 @@ static void set_table(Typesetter *typesetter, Block block)
         typesetter->y += TABLE_ROW_HEIGHT;
     }
     typesetter->y += BLOCK_GAP;
+}
+
+static double measure_tiny_tables(const Typesetter *typesetter, const Document *document,
+                                  guint first)
+{
+    double height = 0;
+    for (guint i = first; i < document->blocks->len && is_tiny_table(document_block(document, i));
+         i++)
+        height += opening_height(typesetter, document_block(document, i));
+    return height;
 }
 
 static void set_block(Typesetter *typesetter, const Document *document, guint index,
@@ -230,7 +251,7 @@ static void set_block(Typesetter *typesetter, const Document *document, guint in
         set_chart(typesetter, block);
         break;
     case BLOCK_TABLE:
-        set_table(typesetter, *block);
+        set_table(typesetter, *block, measure_tiny_tables(typesetter, document, index + 1));
         break;
     }
 }

@@ -128,6 +128,7 @@ static void test_names_lose_their_own_part_last(void)
                  "…::step(…) const | step const");
     assert_forms("std::operator<< <char>(Stream&)",
                  "std::operator<< <…>(Stream&) | std::operator<< <…>(…) | std::operator<< ");
+    assert_forms("operator+<a::b>()", "operator+<…>() | operator+()");
     assert_forms("operator==<int>()", "operator==<…>() | operator==()");
     assert_forms("shapes::Circle::operator()(int)",
                  "shapes::Circle::operator()(…) | …::Circle::operator()(…) | Circle::operator()");

@@ -113,6 +113,7 @@ static void test_summary_and_first_page_say_how_far_to_trust_it(void)
     for (gsize i = 0; i < G_N_ELEMENTS(sentences); i++)
         shell_ok("for file in text page; do tr -s ' \\n' ' ' < $file | grep -ce '%s' || exit; done",
                  sentences[i]);
+    shell_ok("cprof --time :0.000001 run | grep -E 'Precision +beware: there is no sample'");
     shell_ok("truncate -s -9 run/vmon.out && cprof run | grep -E 'Records +beware: '");
 }
 

@@ -56,6 +56,28 @@ static void test_a_title_a_chart_and_a_short_table_stay_together(void)
     }
 }
 
+static void test_a_row_does_not_begin_a_page_by_itself(void)
+{
+    g_autoptr(Profile) profile = made_up_profile();
+    Process *process = made_up_process(profile, 1);
+    for (int letter = 'a'; letter <= 't'; letter++) {
+        g_autofree char *name = g_strdup_printf("%c_routine", letter);
+        made_up_samples(profile, process, name, 'z' - letter, 1);
+    }
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+
+    for (int lines = 0; lines < MOST_FILLING_LINES; lines++) {
+        g_autoptr(Document) document = document_new(analysis);
+        for (int i = 0; i < lines; i++)
+            document_add_text(document, BLOCK_BULLET, "Filling");
+        document_add_table(document, routines_table_new(analysis), ALL_ROWS);
+        document_add_table(document, routines_table_new(analysis), 1);
+
+        g_autofree char *text = text_of(document);
+        assert_on_one_page(text, "t_routine", "19 more rows");
+    }
+}
+
 static void test_columns_of_ranks_leave_room_for_names(void)
 {
     g_autoptr(Profile) profile = made_up_profile();
@@ -87,11 +109,20 @@ static void test_a_narrow_tower_leaves_the_flame_graph_its_names(void)
     assert_on_one_page(text, "relax", "solve");
 }
 
+static void test_a_large_count_fits_the_pie(void)
+{
+    write_file("large.folded", "main;solve 123456789012\n");
+    shell_ok("cprof --view routines --export pie.pdf large.folded && pdftotext pie.pdf - | grep -x "
+             "'123 G'");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/pages/breaks", test_a_title_a_chart_and_a_short_table_stay_together);
+    test_add("/pages/last-row", test_a_row_does_not_begin_a_page_by_itself);
     test_add("/pages/wide-table", test_columns_of_ranks_leave_room_for_names);
     test_add("/pages/flame-tower", test_a_narrow_tower_leaves_the_flame_graph_its_names);
+    test_add("/pages/large-count", test_a_large_count_fits_the_pie);
     return g_test_run();
 }

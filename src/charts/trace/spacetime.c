@@ -61,8 +61,11 @@ static void draw_critical_path(const Spacetime *self, Canvas *canvas)
             fmin(stage_x(stage, segment_at(path, MIN(i + stride, end) - 1)->to), box_right(plot));
         Colour colour = theme_series(canvas->theme, COLOUR_CRITICAL);
 
-        canvas_fill(canvas, (Box){left, y - PATH_WIDTH / 2, fmax(right - left, 0), PATH_WIDTH},
-                    colour);
+        /* A light edge sets it off from the busy time that it runs along. */
+        Box line = {left, y - PATH_WIDTH / 2, fmax(right - left, 0), PATH_WIDTH};
+        canvas_fill(canvas, (Box){line.x, line.y - 1, line.width, line.height + 2},
+                    theme_light.background);
+        canvas_fill(canvas, line, colour);
         if (!isnan(latest_y))
             canvas_fill(canvas, (Box){left - 1, fmin(y, latest_y), 2, fabs(y - latest_y)}, colour);
         latest_y = y;

@@ -7,7 +7,7 @@
 #define KEY_INSET 10.0
 #define KEY_GAP 16.0
 #define KEY_LINE_HEIGHT 19.0
-#define WIDEST_KEY_LABEL 170.0
+#define WIDEST_KEY_LABEL 240.0
 #define WIDEST_ROW_LABEL 150.0
 #define LABEL_HEIGHT 15.0
 #define LABEL_GAP 8.0

@@ -15,7 +15,7 @@ enum {
     ROWS_ON_PAPER = 60,
 };
 
-#define HIGHEST_AUTOMATIC_THRESHOLD 0.08
+#define HIGHEST_AUTOMATIC_THRESHOLD 0.04
 
 /* Paper cannot be zoomed, so there the usual threshold rises until the names can be read. */
 static Chart *make_graph(const Analysis *analysis, const ViewOptions *options)
