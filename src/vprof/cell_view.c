@@ -8,7 +8,7 @@
 #define SPACING 6.0
 #define ARROW_ROOM 22.0
 #define ARROW_SIZE 4.0
-#define BAR_WIDTH 80.0
+#define BAR_WIDTH 60.0
 #define BAR_HEIGHT 8.0
 
 enum {

@@ -90,22 +90,34 @@ void dialogs_confirm(GtkWindow *parent, const char *heading, const char *text, c
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
-/* By its path, since the viewer would not look for help:vprof under just any prefix. */
-static gboolean launch_help_viewer(const char *page, GError **error)
+/* Takes over the application, which is NULL if none is installed. */
+static gboolean launch(GAppInfo *application, const char *path, const char *if_missing,
+                       GError **error)
 {
-    g_autoptr(GAppInfo) viewer = g_app_info_get_default_for_uri_scheme("help");
-    g_autoptr(GFile) file = g_file_new_for_path(page);
-    if (viewer == NULL)
-        return vprof_fail(error, VPROF_ERROR_OUTPUT,
-                          _("No help viewer is installed. Install yelp, and try again."));
-    return g_app_info_launch(viewer, &(GList){file}, NULL, error);
+    g_autoptr(GAppInfo) owned = application;
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    if (owned == NULL)
+        return vprof_fail(error, VPROF_ERROR_OUTPUT, "%s", if_missing);
+    return g_app_info_launch(owned, &(GList){file}, NULL, error);
 }
 
+/* The path comes from the run, so the file's own type must not choose what is started. */
+void dialogs_show_in_editor(GtkWindow *parent, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    if (!launch(g_app_info_get_default_for_type("text/plain", FALSE), path,
+                _("No text editor is installed."), &error))
+        dialogs_show_error(parent, _("Could Not Open the Editor"), error->message);
+}
+
+/* By its path, since the viewer would not look for help:vprof under just any prefix. */
 void dialogs_show_help(GtkWindow *parent)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *page = installation_find(PART_HELP, &error);
-    if (page == NULL || !launch_help_viewer(page, &error))
+    if (page == NULL ||
+        !launch(g_app_info_get_default_for_uri_scheme("help"), page,
+                _("No help viewer is installed. Install yelp, and try again."), &error))
         dialogs_show_error(parent, _("Could Not Show the Help"), error->message);
 }
 

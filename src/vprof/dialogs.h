@@ -15,6 +15,7 @@ void dialogs_choose_export(GtkWidget *owner, const char *title, const char *name
 void dialogs_confirm(GtkWindow *parent, const char *heading, const char *text, const char *label,
                      void (*confirmed)(GtkWindow *parent));
 
+void dialogs_show_in_editor(GtkWindow *parent, const char *path);
 void dialogs_show_help(GtkWindow *parent);
 void dialogs_show_error(GtkWindow *parent, const char *heading, const char *text);
 void dialogs_show_about(GtkWindow *parent);

@@ -249,19 +249,33 @@ void vprof_page_show_table(VprofPage *self, gboolean shows)
     gtk_widget_set_visible(GTK_WIDGET(self->search), shows);
 }
 
-static void add_note(VprofPage *self, GtkWidget *note)
+/* Sentences come before facts, since a low window shows only the top of them all. */
+static void show_notes(VprofPage *self)
 {
-    gtk_box_append(self->notes, note);
-    gtk_widget_set_visible(self->notes_scroller, TRUE);
+    GtkWidget *last_sentence = NULL;
+    guint sentence_count = 0;
+    widgets_empty_box(self->notes);
+
+    for (guint i = 0; i < self->document->blocks->len; i++) {
+        const Block *block = document_block(self->document, i);
+        if (block->kind == BLOCK_FACTS) {
+            gtk_box_append(self->notes, widgets_facts_new(block->facts));
+        } else if (block->kind == BLOCK_BULLET && ++sentence_count <= MOST_NOTES) {
+            GtkWidget *sentence = widgets_paragraph_new(block->text);
+            gtk_box_insert_child_after(self->notes, sentence, last_sentence);
+            last_sentence = sentence;
+        }
+    }
+    gtk_widget_set_visible(self->notes_scroller,
+                           gtk_widget_get_first_child(GTK_WIDGET(self->notes)) != NULL);
 }
 
 static void show_document(VprofPage *self, Document *document)
 {
     g_clear_pointer(&self->document, document_free);
     self->document = document;
-    widgets_empty_box(self->notes);
+    show_notes(self);
 
-    guint bullet_count = 0;
     for (guint i = 0; i < self->document->blocks->len; i++) {
         Block *block = &g_array_index(self->document->blocks, Block, i);
         block->is_borrowed = TRUE;
@@ -270,10 +284,6 @@ static void show_document(VprofPage *self, Document *document)
             set_chart(self, block->chart);
         else if (block->kind == BLOCK_TABLE)
             vprof_page_replace_table(self, block->table);
-        else if (block->kind == BLOCK_FACTS)
-            add_note(self, widgets_facts_new(block->facts));
-        else if (block->kind == BLOCK_BULLET && ++bullet_count <= MOST_NOTES)
-            add_note(self, widgets_paragraph_new(block->text));
     }
 }
 

@@ -24,7 +24,10 @@ static void find_source(const SourceQuestion *question, SourceAnswer *answer)
         return;
 
     const SourceFile *source = sources_read(question->analysis->profile->sources, site->file);
-    answer->path = text_make_printable(source->path != NULL ? source->path : site->file);
+    const char *path = source->path != NULL ? source->path : site->file;
+    answer->path = text_make_printable(path);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        answer->editable_path = g_strdup(path);
     answer->has_source = source->state != SOURCE_MISSING;
     answer->can_be_found = source->state != SOURCE_CURRENT;
     if (source->problem != NULL) {
@@ -88,6 +91,7 @@ void source_answer_free(gpointer data)
     g_autofree SourceAnswer *answer = data;
     g_string_free(answer->problems, TRUE);
     g_free(answer->path);
+    g_free(answer->editable_path);
     g_clear_pointer(&answer->excerpt, excerpt_free);
     g_clear_pointer(&answer->disassembly, table_free);
 }

@@ -23,8 +23,9 @@ typedef struct {
     gboolean can_be_found; /* Another folder could mend them. */
 
     gboolean has_source;
-    char *path;
-    Excerpt *excerpt; /* NULL if the one that is shown will do. */
+    char *path;          /* To show. */
+    char *editable_path; /* NULL unless the file is on this machine. */
+    Excerpt *excerpt;    /* NULL if the one that is shown will do. */
 
     LocationId location; /* The instruction to select, or NO_ID for no disassembly. */
     Table *disassembly;  /* NULL if the one that is shown will do. */

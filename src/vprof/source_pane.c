@@ -13,6 +13,7 @@ struct _VprofSourcePane {
     GtkWidget *controls;
     GtkDropDown *grouping;
     GtkCheckButton *disassembly_switch;
+    GtkWidget *edit_button;
     GtkWidget *banner;
     GtkLabel *problem;
     GtkWidget *find_button;
@@ -23,6 +24,7 @@ struct _VprofSourcePane {
     AdwBin *disassembly_side;
 
     VprofPage *page;
+    char *editable_path;
     Location disassembled; /* One in the routine of the disassembly. */
     gboolean is_picking; /* The selection comes from the pane itself, which must then keep still. */
     BackgroundJob *lookup;
@@ -92,6 +94,9 @@ static void on_answer(gpointer owner, gpointer result, const GError *error)
     gtk_label_set_text(self->problem, answer->problems->str);
     gtk_widget_set_visible(self->banner, answer->problems->len > 0);
     gtk_widget_set_visible(self->find_button, answer->can_be_found);
+    g_free(self->editable_path);
+    self->editable_path = g_steal_pointer(&answer->editable_path);
+    gtk_widget_set_sensitive(self->edit_button, self->editable_path != NULL);
     show_source(self, answer);
     show_disassembly(self, answer);
 
@@ -144,6 +149,11 @@ static void on_hottest_clicked(VprofSourcePane *self)
     vprof_page_select_site(self->page, (Site){vprof_page_get_site(self->page).function});
 }
 
+static void on_edit_clicked(VprofSourcePane *self)
+{
+    dialogs_show_in_editor(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), self->editable_path);
+}
+
 static void on_folder_chosen(GtkWidget *owner, const char *const *paths)
 {
     VprofSourcePane *self = VPROF_SOURCE_PANE(owner);
@@ -174,6 +184,7 @@ static gboolean grab_focus(GtkWidget *widget)
 static void dispose(GObject *object)
 {
     background_cancel(&VPROF_SOURCE_PANE(object)->lookup);
+    g_clear_pointer(&VPROF_SOURCE_PANE(object)->editable_path, g_free);
     G_OBJECT_CLASS(vprof_source_pane_parent_class)->dispose(object);
 }
 
@@ -189,6 +200,7 @@ static void vprof_source_pane_class_init(VprofSourcePaneClass *class)
     gtk_widget_class_bind_template_child(widget_class, VprofSourcePane, grouping);
     gtk_widget_class_bind_template_child(widget_class, VprofSourcePane, disassembly_switch);
     gtk_widget_class_bind_template_child(widget_class, VprofSourcePane, banner);
+    gtk_widget_class_bind_template_child(widget_class, VprofSourcePane, edit_button);
     gtk_widget_class_bind_template_child(widget_class, VprofSourcePane, problem);
     gtk_widget_class_bind_template_child(widget_class, VprofSourcePane, find_button);
     gtk_widget_class_bind_template_child(widget_class, VprofSourcePane, source_side);
@@ -200,6 +212,7 @@ static void vprof_source_pane_class_init(VprofSourcePaneClass *class)
     gtk_widget_class_bind_template_callback(widget_class, on_line_picked);
     gtk_widget_class_bind_template_callback(widget_class, on_hottest_clicked);
     gtk_widget_class_bind_template_callback(widget_class, on_find_clicked);
+    gtk_widget_class_bind_template_callback(widget_class, on_edit_clicked);
     gtk_widget_class_bind_template_callback(widget_class, on_grouping_chosen);
 }
 

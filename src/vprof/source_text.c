@@ -14,6 +14,7 @@ enum {
     MOST_LINES = 4000,
     LONGEST_LINE = 500,
     MARGIN_PADDING = 6,
+    NARROWEST_COLUMN = 6, /* In characters. */
     ROOM_FOR_CALLEES = 300,
     FRAMES_TO_SETTLE = 3,
 };
@@ -73,11 +74,24 @@ static char *format_share(VprofSourceText *self, Cost cost)
                            : g_strdup("");
 }
 
+/* printf() would pad by bytes, and some languages put a wider space before the percent sign. */
+static void append_column(GString *margin, const char *text)
+{
+    g_autofree char *whole = unit_format(UNIT_SHARE, 1);
+    glong width = MAX(g_utf8_strlen(whole, -1), NARROWEST_COLUMN);
+    int padding = (int)MAX(width - g_utf8_strlen(text, -1), 0);
+    g_string_append_printf(margin, "%*s%s ", padding, "", text);
+}
+
 static char *format_margin(VprofSourceText *self, const char *own, const char *total,
                            const char *number)
 {
     int digits = (int)log10(MAX(self->excerpt->last_line, 1)) + 1;
-    return g_strdup_printf("%6s %6s  %*s", own, total, digits, number);
+    GString *margin = g_string_new(NULL);
+    append_column(margin, own);
+    append_column(margin, total);
+    g_string_append_printf(margin, " %*s", digits, number);
+    return g_string_free(margin, FALSE);
 }
 
 static void on_margin_query(VprofSourceText *self, GObject *lines, guint row)

@@ -14,6 +14,7 @@ enum {
     MEASURED_ROWS = 30,
     LONGEST_MEASURED = 80,
     NARROWEST_NAME = 150,
+    NARROWEST_CUT_NAME = 200,
     WIDEST_NAME = 280,
     NARROWEST_TREE = 300,
     WIDEST_TREE = 420,
@@ -22,7 +23,7 @@ enum {
     CODE_WIDTH = 300,
     NUMBER_WIDTH = 72,
     ADDRESS_WIDTH = 100,
-    BAR_WIDTH = 86,
+    BAR_WIDTH = 66,
     TITLE_PADDING = 34,
     CELL_PADDING = 20,
 };
@@ -98,6 +99,15 @@ static int width_of_counts(GtkWidget *view, const Table *table, const Column *co
     return measure_text(view, text);
 }
 
+static gboolean has_names(const Table *table)
+{
+    for (guint i = 0; i < table->columns->len; i++) {
+        if (table_column(table, i)->flags & COLUMN_NAMES_ROW)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void add_column(GtkColumnView *view, const Table *table, const Column *column)
 {
     g_autoptr(PangoLayout) title =
@@ -116,7 +126,8 @@ static void add_column(GtkColumnView *view, const Table *table, const Column *co
     gtk_column_view_column_set_fixed_width(
         shown, MAX(width_of(GTK_WIDGET(view), table, column, title_width),
                    width_of_counts(GTK_WIDGET(view), table, column)));
-    gtk_column_view_column_set_expand(shown, (column->flags & COLUMN_NAMES_ROW) != 0);
+    gtk_column_view_column_set_expand(shown,
+                                      (column->flags & COLUMN_NAMES_ROW) || !has_names(table));
     gtk_column_view_column_set_resizable(shown, TRUE);
 
     if (table->kind->branch == NULL) {
@@ -189,6 +200,18 @@ int table_columns_width(GtkColumnView *view)
         width += gtk_column_view_column_get_fixed_width(column);
     }
     return width;
+}
+
+void table_columns_narrow(GtkColumnView *view, const Table *table, int excess)
+{
+    int narrowest = table->kind->branch != NULL ? NARROWEST_TREE : NARROWEST_CUT_NAME;
+    for (guint i = 0; i < table->columns->len && excess > 0; i++) {
+        g_autoptr(GtkColumnViewColumn) column =
+            g_list_model_get_item(gtk_column_view_get_columns(view), i);
+        int width = gtk_column_view_column_get_fixed_width(column) - excess;
+        if ((table_column(table, i)->flags & COLUMN_NAMES_ROW) && width >= narrowest)
+            gtk_column_view_column_set_fixed_width(column, width);
+    }
 }
 
 GtkWidget *table_columns_list(GtkColumnView *view)

@@ -23,3 +23,6 @@ void table_columns_refresh(GtkColumnView *view);
 
 /* The list inside the view, which GTK 4.8 does not otherwise give out. */
 GtkWidget *table_columns_list(GtkColumnView *view);
+
+/* Takes so many pixels from the names, if they can spare them all. */
+void table_columns_narrow(GtkColumnView *view, const Table *table, int excess);

@@ -13,7 +13,7 @@
 
 enum {
     MOST_ROWS_TO_ARRANGE_AT_ONCE = 5000,
-    SCROLLBAR_ROOM = 20,
+    SCROLLBAR_ROOM = 28,
 };
 
 struct _VprofTableView {
@@ -27,6 +27,7 @@ struct _VprofTableView {
     ItemId selected; /* It outlasts sorting and searching. */
     gboolean is_updating;
     gboolean must_show_selection;
+    gboolean is_fitted; /* After that the columns' widths are the user's. */
     guint catch_up_callback;
 
     TableOrder order; /* As it was last asked for. */
@@ -84,6 +85,11 @@ static void approach_row_count(VprofTableView *self)
 static gboolean catch_up(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
 {
     VprofTableView *self = VPROF_TABLE_VIEW(widget);
+    if (!self->is_fitted && gtk_widget_get_width(widget) > 0) {
+        table_columns_narrow(self->columns, self->table,
+                             vprof_table_view_get_full_width(self) - gtk_widget_get_width(widget));
+        self->is_fitted = TRUE;
+    }
     if (lacks_rows(self)) {
         approach_row_count(self);
         return G_SOURCE_CONTINUE;
