@@ -140,9 +140,7 @@ if has_gui
       link_with: driver,
       dependencies: [gui, support],
     )
-    # GTK's own file chooser leaks, and so does GLib's table of quarks once it has to grow.
-    settings = name in ['vprof/desktop', 'vprof/source', 'vprof/window'] ? ['ASAN_OPTIONS=detect_leaks=0'] : []
-    test(name, find_program('vprof/headless'), args: ['env', settings, program], kwargs: every_test)
+    test(name, find_program('vprof/headless'), args: program, kwargs: every_test)
   endforeach
 endif
 

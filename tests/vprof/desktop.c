@@ -96,17 +96,35 @@ static void test_charts_and_rows_are_copied(void)
     driver_click_text(window, "Copy the Row");
     g_assert_true(g_str_has_prefix(
         g_value_get_string(clipboard_value(window, &text, G_TYPE_STRING)), "relax\t"));
+
+    /* GTK leaks a list when a program that starts later asks what the clipboard holds. */
+    gdk_clipboard_set_content(gtk_widget_get_clipboard(GTK_WIDGET(window)), NULL);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+/* The help viewer and the editor are one program, which copies its file to "seen". */
+static void install_viewer(void)
+{
+    shell_ok("mkdir -p ~/.local/share/applications ~/.config && cd ~ &&"
+             " printf '[Desktop Entry]\\nType=Application\\nName=Viewer\\nExec=cp %%%%f seen\\n'"
+             " > .local/share/applications/viewer.desktop &&"
+             " printf '[Default Applications]\\nx-scheme-handler/help=viewer.desktop\\n"
+             "text/plain=viewer.desktop\\n' > .config/mimeapps.list");
+}
+
+static void test_source_opens_in_the_editor(void)
+{
+    VprofWindow *window = driver_open_window(driver_demo());
+    driver_click_text(window, "Its hottest line");
+    driver_click_text(window, "Open in Editor");
+    WAIT_UNTIL(g_file_test("seen", G_FILE_TEST_EXISTS));
+    driver_settle();
+    shell_ok("cmp seen \"$VPROF_SOURCE/data/examples/heat.c\"");
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
 static void test_help_and_shortcuts_open(void)
 {
-    shell_ok("mkdir -p ~/.local/share/applications ~/.config && cd ~ &&"
-             " printf '[Desktop Entry]\\nType=Application\\nName=Viewer\\nExec=cp %%%%f %%s\\n' "
-             "\"$OLDPWD/seen\""
-             " > .local/share/applications/viewer.desktop &&"
-             " printf '[Default Applications]\\nx-scheme-handler/help=viewer.desktop\\n' > "
-             ".config/mimeapps.list");
     VprofWindow *window = driver_open_window(NULL);
 
     driver_xdotool("key F1");
@@ -151,7 +169,9 @@ int main(int argc, char **argv)
     /* Without it, widgets keep no accessible names. */
     g_setenv("GTK_A11Y", "test", TRUE);
     g_test_init(&argc, &argv, NULL);
+    install_viewer();
     test_add("/desktop/help", test_help_and_shortcuts_open);
+    test_add("/desktop/editor", test_source_opens_in_the_editor);
     test_add("/desktop/clipboard", test_charts_and_rows_are_copied);
     test_add("/desktop/small-screen", test_every_view_fits_a_small_screen_and_has_names);
     test_add("/desktop/state", test_state_is_remembered);

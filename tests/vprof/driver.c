@@ -7,12 +7,24 @@
 
 #include <gdk/x11/gdkx.h>
 #include <math.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #define PATIENCE_MICROSECONDS (G_GINT64_CONSTANT(60) * G_USEC_PER_SEC)
 
 static GtkApplication *application;
 static char *demo;
 static Blockage longest_blockage;
+
+#ifdef __SANITIZE_ADDRESS__
+/* GLib abandons its first table of quarks once that has to grow. It is made before main(), so what
+ * the libraries' constructors allocate is not checked for leaks. */
+__attribute__((used, section(".preinit_array"))) static void (*const before_libraries)(void) =
+    __lsan_disable;
+__attribute__((used,
+               section(".init_array"))) static void (*const after_libraries)(void) = __lsan_enable;
+#endif
 
 void driver_start(void)
 {
@@ -261,6 +273,13 @@ GtkWindow *driver_await_dialog(gpointer parent)
     WAIT_UNTIL(find_dialog(parent) != NULL);
     driver_focus(find_dialog(parent));
     return find_dialog(parent);
+}
+
+void driver_expect_chooser(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_do_leak_check();
+#endif
 }
 
 void driver_answer_chooser(gpointer parent, const char *typed)

@@ -43,6 +43,9 @@ void driver_click_text(gpointer root, const char *text);
 GtkWindow *driver_await_dialog(gpointer parent);
 void driver_focus(gpointer window);
 
+/* GTK's file chooser leaks, on several threads. So the first call of this is the program's check
+ * for leaks, and the tests that open a chooser come last. */
+void driver_expect_chooser(void);
 void driver_answer_chooser(gpointer parent, const char *typed);
 
 const Analysis *driver_analysis(VprofWindow *window);

@@ -113,6 +113,7 @@ static void test_moved_sources_are_found_from_the_banner(void)
     driver_click_view(window, "source");
     g_assert_null(text_of(window));
 
+    driver_expect_chooser();
     driver_click_text(window, "Find Sources");
     driver_answer_chooser(window, folder);
     assert_at_line(window, INLINED_LOOP_LINE);
@@ -126,6 +127,7 @@ static void test_baseline_is_chosen_in_the_window(void)
     g_autofree char *old = g_canonicalize_filename("old", NULL);
     VprofWindow *window = driver_open_window("new");
 
+    driver_expect_chooser();
     driver_xdotool("key ctrl+b");
     driver_answer_chooser(window, old);
     WAIT_UNTIL(driver_find_text(window, "The largest real change is in heavy") != NULL);

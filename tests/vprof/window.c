@@ -13,6 +13,7 @@ static void test_open_by_dialog(void)
     VprofWindow *window = driver_open_window(NULL);
     g_assert_nonnull(driver_find_text(window, "vmon -o run"));
 
+    driver_expect_chooser();
     driver_xdotool("key ctrl+o");
     driver_answer_chooser(window, driver_demo());
     WAIT_UNTIL(process_count(window) == 4);
@@ -109,6 +110,7 @@ static void test_export_from_the_menu(void)
                strcmp(driver_table(window)->search, "residual") == 0);
 
     driver_click_text(window, "Export");
+    driver_expect_chooser();
     driver_click_text(window, "This View");
     driver_answer_chooser(window, view_path);
     WAIT_UNTIL(driver_find_text(window, "Exported view.pdf") != NULL);
@@ -143,13 +145,13 @@ static void test_program_without_a_display(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    test_add("/window/dialog", test_open_by_dialog);
     test_add("/window/drop", test_open_by_drop);
     test_add("/window/cancel", test_cancel_keeps_the_open_run);
     test_add("/window/bad-inputs", test_bad_inputs_are_named);
     test_add("/window/no-data", test_view_without_data_says_what_to_run);
-    test_add("/window/export", test_export_from_the_menu);
     test_add("/window/program", test_program_opens_a_window_and_quits);
     test_add("/window/no-display", test_program_without_a_display);
+    test_add("/window/dialog", test_open_by_dialog);
+    test_add("/window/export", test_export_from_the_menu);
     return driver_run_tests();
 }
