@@ -8,6 +8,7 @@
 #define CELL_TEXT_SIZE 10.5
 #define INDENT 9.0
 #define BAR_HEIGHT 8.0
+#define MOST_SHARE_FOR_CODE 0.7
 #define MOST_SHARE_FOR_INDENT 0.5
 #define STRONGEST_HEAT 0.5
 
@@ -69,6 +70,13 @@ static TextWidths measure_column(const Table *table, const Column *column, guint
     return (TextWidths){1 + canvas_text_width(canvas, _(column->title), head_style), 1 + widest};
 }
 
+static double most_share_of(const Column *column, Density density)
+{
+    if (column->kind == CELL_CODE)
+        return MOST_SHARE_FOR_CODE;
+    return names_row(column) ? density.name_share : density.text_share;
+}
+
 /* Returns their sum. */
 static double pad_columns(TableDrawing *drawing, const TextWidths *texts, Density density)
 {
@@ -76,8 +84,7 @@ static double pad_columns(TableDrawing *drawing, const TextWidths *texts, Densit
     drawing->density = density;
     for (guint i = 0; i < drawing->table->columns->len; i++) {
         const Column *column = table_column(drawing->table, i);
-        double most =
-            drawing->width * (names_row(column) ? density.name_share : density.text_share);
+        double most = drawing->width * most_share_of(column, density);
         double cells = column_is_text(column) ? fmin(texts[i].cells, most) : texts[i].cells;
         drawing->column_widths[i] =
             fmax(texts[i].title, cells) + 2 * density.padding + bar_room(column, density);

@@ -68,7 +68,8 @@ static void fit(VprofRunView *self)
 
     vprof_sidebar_fit(self->sidebar, gtk_widget_get_height(widget));
     vprof_bottom_bar_fit(self->bottom_bar, width, gtk_widget_get_height(widget));
-    gboolean lists_routines = page_of(self) != NULL && vprof_page_lists_routines(page_of(self));
+    gboolean lists_routines = page_of(self) != NULL && vprof_page_lists_routines(page_of(self)) &&
+                              analysis_has_samples(self->run->analysis);
     gtk_widget_set_visible(panel, vprof_bottom_bar_offer_panel(self->bottom_bar, lists_routines));
     if (page_of(self) != NULL)
         vprof_page_fit(page_of(self),
