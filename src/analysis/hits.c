@@ -1,12 +1,31 @@
 #include "analysis/hits.h"
 
+static void gather_instructions(Hits *hits)
+{
+    const Code *code = hits->analysis->code;
+    const Cost *costs = hits->analysis->costs->by_location;
+    g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(LocationId));
+
+    for (LocationId id = 0; id < code->locations->len; id++) {
+        if (code_location(code, id)->module == hits->module && costs[id].hits > 0)
+            g_array_append_val(locations, id);
+    }
+    code_sort_by_address(code, locations);
+
+    for (guint i = 0; i < locations->len; i++) {
+        LocationId id = g_array_index(locations, LocationId, i);
+        Bucket instruction = {code_location(code, id)->address, 1, costs[id], id};
+        g_array_append_val(hits->instructions, instruction);
+    }
+}
+
 static void gather_routines(Hits *hits)
 {
     const Code *code = hits->analysis->code;
     HitRoutine *last = NULL;
 
-    for (guint i = 0; i < hits->locations->len; i++) {
-        LocationId id = g_array_index(hits->locations, LocationId, i);
+    for (guint i = 0; i < hits->instructions->len; i++) {
+        LocationId id = g_array_index(hits->instructions, Bucket, i).hottest;
         AddressRange range = code_location(code, id)->routine;
 
         if (last == NULL || last->range.start != range.start) {
@@ -30,43 +49,41 @@ Hits *hits_new(const Analysis *analysis, ModuleId module)
     hits->analysis = analysis;
     hits->module = module;
     hits->range = code_module(code, module)->text;
-    hits->locations = g_array_new(FALSE, FALSE, sizeof(LocationId));
+    hits->instructions = g_array_new(FALSE, FALSE, sizeof(Bucket));
     hits->routines = g_array_new(FALSE, FALSE, sizeof(HitRoutine));
 
-    for (LocationId id = 0; id < code->locations->len; id++) {
-        if (code_location(code, id)->module == module && analysis->costs->by_location[id].hits > 0)
-            g_array_append_val(hits->locations, id);
-    }
-    code_sort_by_address(code, hits->locations);
+    gather_instructions(hits);
     gather_routines(hits);
     return hits;
 }
 
 void hits_free(Hits *hits)
 {
-    g_array_unref(hits->locations);
+    g_array_unref(hits->instructions);
     g_array_unref(hits->routines);
     g_free(hits);
 }
 
 GArray *hits_buckets(const Hits *hits, guint64 size)
 {
-    const Cost *costs = hits->analysis->costs->by_location;
-    guint64 most = MIN(hits->locations->len, (hits->range.end - hits->range.start) / size + 1);
+    const GArray *instructions = hits->instructions;
+    guint64 most = MIN(instructions->len, (hits->range.end - hits->range.start) / size + 1);
     GArray *buckets = g_array_sized_new(FALSE, FALSE, sizeof(Bucket), (guint)most);
     Bucket *last = NULL;
+    const Bucket *hottest = NULL;
 
-    for (guint i = 0; i < hits->locations->len; i++) {
-        LocationId id = g_array_index(hits->locations, LocationId, i);
-        guint64 start = code_location(hits->analysis->code, id)->address / size * size;
+    for (guint i = 0; i < instructions->len; i++) {
+        const Bucket *instruction = &g_array_index(instructions, Bucket, i);
 
-        if (last == NULL || last->start != start) {
-            g_array_append_vals(buckets, &(Bucket){start, size, .hottest = id}, 1);
+        if (last == NULL || instruction->start - last->start >= size) {
+            g_array_append_vals(buckets, &(Bucket){instruction->start / size * size, size}, 1);
             last = &g_array_index(buckets, Bucket, buckets->len - 1);
+            hottest = instruction;
         }
-        cost_add(&last->cost, costs[id]);
-        if (costs[id].weight > costs[last->hottest].weight)
-            last->hottest = id;
+        cost_add(&last->cost, instruction->cost);
+        if (instruction->cost.weight > hottest->cost.weight)
+            hottest = instruction;
+        last->hottest = hottest->hottest;
     }
     return buckets;
 }

@@ -20,9 +20,9 @@ typedef struct {
 typedef struct {
     const Analysis *analysis;
     ModuleId module;
-    AddressRange range; /* The module's text, or without its file what was hit. */
-    GArray *locations;  /* Those with hits, by address. */
-    GArray *routines;   /* Likewise. */
+    AddressRange range;   /* The module's text, or without its file what was hit. */
+    GArray *instructions; /* A bucket for each that was hit, by address. */
+    GArray *routines;     /* Those with hits, by address. */
 } Hits;
 
 Hits *hits_new(const Analysis *analysis, ModuleId module);
