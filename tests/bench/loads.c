@@ -1,5 +1,5 @@
-/* A fixed amount of work of one kind, to be timed with and without the collector. It
- * prints the microseconds that it took. */
+/* A fixed amount of work of one kind, to be timed with and without the collector. It prints the
+ * microseconds that it took, and those for which it was interrupted. */
 
 #include "programs/work.h"
 
@@ -10,35 +10,82 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void computes(void)
+enum {
+    SLICES = 300000,
+};
+
+static double interrupted_microseconds;
+static int sink;
+
+static double microseconds(void)
 {
-    for (volatile long i = 0; i < 1500000000; i++)
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+/* A slice takes about a microsecond, and one that takes five times as long was interrupted.
+ * Unlike the elapsed time, the sum of these delays hardly depends on the machine's speed. */
+static void run_in_slices(void (*slice)(void))
+{
+    double usual = 1;
+    double before = microseconds();
+
+    for (int i = 0; i < SLICES; i++) {
+        slice();
+        double after = microseconds();
+        double length = after - before;
+        if (length > 5 * usual)
+            interrupted_microseconds += length - usual;
+
+        /* Follows the median. */
+        usual *= length > usual ? 1.01 : 0.99;
+        before = after;
+    }
+}
+
+static void compute_a_little(void)
+{
+    for (volatile long i = 0; i < 2500; i++)
         continue;
 }
 
 /* More blocks than malloc caches for a thread, so that it would feel a lock. */
+static void allocate_a_little(void)
+{
+    static void *volatile blocks[50];
+
+    for (size_t i = 0; i < 50; i++)
+        blocks[i] = malloc(16 + i % 2 * 64);
+    for (size_t i = 0; i < 50; i++)
+        free(blocks[i]);
+}
+
+static void write_a_little(void)
+{
+    for (int i = 0; i < 4; i++)
+        REQUIRE(write(sink, "x", 1) == 1);
+}
+
+static void computes(void)
+{
+    run_in_slices(compute_a_little);
+}
+
 static void allocates(void)
 {
-    static void *volatile blocks[1000];
-
-    for (int round = 0; round < 30000; round++) {
-        for (size_t i = 0; i < 1000; i++)
-            blocks[i] = malloc(16 + i % 400);
-        for (size_t i = 0; i < 1000; i++)
-            free(blocks[i]);
-    }
+    run_in_slices(allocate_a_little);
 }
 
 static void calls_the_system(void)
 {
-    int sink = open("/dev/null", O_WRONLY);
-    for (int i = 0; i < 1200000; i++)
-        REQUIRE(write(sink, "x", 1) == 1);
+    sink = open("/dev/null", O_WRONLY);
+    run_in_slices(write_a_little);
 }
 
 static void starts_processes(void)
 {
-    for (int i = 0; i < 1000; i++) {
+    for (int i = 0; i < 100; i++) {
         pid_t child = 0;
         char *const arguments[] = {(char *)"/bin/true", NULL};
         REQUIRE(posix_spawn(&child, arguments[0], NULL, NULL, arguments, environ) == 0);
@@ -94,13 +141,6 @@ static void has_many_threads(void)
     exit(EXIT_SUCCESS);
 }
 
-static double microseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
-
 int main(int argc, char **argv)
 {
     static const Scenario scenarios[] = {
@@ -112,6 +152,6 @@ int main(int argc, char **argv)
 
     double start = microseconds();
     int status = run_scenario(scenarios, argc, argv);
-    printf("%.0f\n", microseconds() - start);
+    printf("%.0f %.0f\n", microseconds() - start, interrupted_microseconds);
     return status;
 }

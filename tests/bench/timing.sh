@@ -26,11 +26,6 @@ time_within() {
     "$@" 2> /dev/null >> "$file"
 }
 
-# A shared machine only ever adds time, so the fastest run is the steadier figure.
-best_milliseconds() {
-    sort -n "$scratch/$1" | awk 'NR == 1 { print $1 / 1000 }'
-}
-
 median_milliseconds() {
     sort -n "$scratch/$1" | awk '{ times[NR] = $1 } END { print times[int((NR + 1) / 2)] / 1000 }'
 }
