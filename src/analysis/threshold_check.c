@@ -20,7 +20,24 @@ static double round_threshold(double threshold)
     return fmax(pow(10, round(log10(fmax(threshold, 1)))), LOWEST_THRESHOLD);
 }
 
-static void check_event(Profile *profile, const Event *event, guint64 samples, double cpu_seconds)
+/* A polled event passes many thresholds between two interruptions of the program. */
+static guint64 count_interruptions(const Process *process, EventId event)
+{
+    guint64 count = 0;
+
+    for (guint i = 0; i < process->threads->len; i++) {
+        const Thread *thread = g_ptr_array_index(process->threads, i);
+        for (guint j = 0; j < thread->series->len; j++) {
+            const SampleSeries *series = g_ptr_array_index(thread->series, j);
+            if (series->event == event)
+                count += series_length(series) + series->summed_away;
+        }
+    }
+    return count;
+}
+
+static void check_event(Profile *profile, const Event *event, guint64 samples,
+                        guint64 interruptions, double cpu_seconds)
 {
     double total = fmax((double)samples, 1) * (double)event->threshold;
     double lower = round_threshold(total / WANTED_SAMPLES);
@@ -36,12 +53,12 @@ static void check_event(Profile *profile, const Event *event, guint64 samples, d
         profile_warn(profile, "threshold",
                      _("%s gave no samples: it does not occur in this program's own code"),
                      event->name);
-    else if (samples > WANTED_SAMPLES && cpu_seconds > 0 &&
-             (double)samples / cpu_seconds > HIGHEST_RATE)
+    else if (interruptions > WANTED_SAMPLES && cpu_seconds > 0 &&
+             (double)interruptions / cpu_seconds > HIGHEST_RATE)
         profile_warn(profile, "threshold",
                      _("%s gave %.0f samples for each second of CPU time, which slows the program "
                        "and distorts it; try --threshold %.0f (or VMON_FREQ)"),
-                     event->name, (double)samples / cpu_seconds,
+                     event->name, (double)interruptions / cpu_seconds,
                      round_threshold(total / fmax(WANTED_RATE * cpu_seconds, 2 * FEWEST_SAMPLES)));
 }
 
@@ -57,7 +74,11 @@ void threshold_check(Profile *profile)
         if (event->threshold == 0 || id == profile_find_event(profile, CPU_TIME_EVENT_NAME))
             continue;
 
+        guint64 interruptions = event->lost;
+        for (guint i = 0; i < profile->processes->len; i++)
+            interruptions += count_interruptions(profile_process(profile, i), id);
+
         g_autoptr(Costs) costs = costs_new(profile, everything, id);
-        check_event(profile, event, costs->total.hits + event->lost, cpu_seconds);
+        check_event(profile, event, costs->total.hits + event->lost, interruptions, cpu_seconds);
     }
 }

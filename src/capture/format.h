@@ -82,6 +82,7 @@ typedef enum {
     CAPTURE_NOTICE_NO_BEGINNING = 5,
     CAPTURE_NOTICE_THROTTLED = 6,
     CAPTURE_NOTICE_MULTIPLEXED = 7,
+    CAPTURE_NOTICE_POLLED = 8,
 } CaptureNotice;
 
 typedef enum {

@@ -128,6 +128,7 @@ sample_collector = static_library(
   'sample/channel.c',
   'sample/cpu_timer.c',
   'sample/mode_probe.c',
+  'sample/papi_source.c',
   'sample/perf_source.c',
   'sample/plan.c',
   'sample/ring.c',

@@ -11,6 +11,11 @@ const char *papi_library_open(void)
     return ABSENT;
 }
 
+bool papi_event_is_derived(const char *event)
+{
+    return false;
+}
+
 /* NOLINTBEGIN(readability-non-const-parameter): the header fixes the types. */
 const char *papi_set_add(int *set, const char *event, bool is_shared)
 {

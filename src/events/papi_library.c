@@ -127,16 +127,26 @@ const char *papi_set_add(int *set, const char *event, bool is_shared)
     return explain_absence(event, explain(error));
 }
 
+/* Presets and users' own events can be. A compound one takes no arithmetic, and does overflow. */
+bool papi_event_is_derived(const char *event)
+{
+    int code = 0;
+    PAPI_event_info_t info;
+    if (papi.event_name_to_code(event, &code) != PAPI_OK ||
+        (code & (PAPI_PRESET_MASK | PAPI_NATIVE_MASK)) == PAPI_NATIVE_MASK ||
+        papi.get_event_info(code, &info) != PAPI_OK)
+        return false;
+    return strncmp(info.derived, "DERIVED_", strlen("DERIVED_")) == 0 &&
+           strcmp(info.derived, "DERIVED_CMPD") != 0;
+}
+
 const char *papi_set_watch(int set, const char *event, uint64_t threshold,
                            PapiOverflowHandler handler)
 {
     int code = 0;
     papi.event_name_to_code(event, &code);
 
-    int error = papi.overflow(set, code, (int)threshold, 0, handler);
-    if (error == PAPI_EINVAL)
-        return N_("it is derived from several counters, so it can be counted but not sampled");
-    return explain(error);
+    return explain(papi.overflow(set, code, (int)threshold, 0, handler));
 }
 
 const char *papi_set_start(int set)
@@ -190,7 +200,7 @@ const char *papi_event_try(const char *event, uint64_t threshold)
     const char *failure = papi_library_open();
     if (failure == NULL)
         failure = papi_set_add(&set, event, false);
-    if (failure == NULL && threshold > 0)
+    if (failure == NULL && threshold > 0 && !papi_event_is_derived(event))
         failure = papi_set_watch(set, event, threshold, ignore_overflow);
     if (failure == NULL)
         failure = papi_set_start(set);

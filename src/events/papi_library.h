@@ -17,6 +17,9 @@ typedef void (*PapiOverflowHandler)(int set, void *address, long long overflowed
 /* Before any other; harmless after the first call, which must not race. */
 const char *papi_library_open(void);
 
+/* Whether PAPI works it out from several counters, so that it cannot be watched. */
+bool papi_event_is_derived(const char *event);
+
 /* Makes a set for the calling thread if `*set` is PAPI_NO_SET. With `is_shared` other threads may
  * read it. */
 const char *papi_set_add(int *set, const char *event, bool is_shared);

@@ -75,6 +75,12 @@ static char *describe(guint64 notice, const char *subject, const char *reason, c
             _("%s had one of the processor's counters for only part of the time, "
               "so its totals are too low; ask for fewer events at once"),
             subject);
+    case CAPTURE_NOTICE_POLLED:
+        *kind = "polled-event";
+        return g_strdup_printf(
+            _("%s was read at each tick of the CPU timer, so routines that take turns faster than "
+              "that share its count by their time; the total is right"),
+            subject);
     default:
         return NULL;
     }

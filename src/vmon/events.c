@@ -33,7 +33,8 @@ static const char *try_event(const NamedEvent *event, uint64_t threshold)
         return NULL;
     if (event->source == EVENT_OF_KERNEL)
         return try_kernel_event(event->kernel_event, threshold);
-    return papi_event_try(event->name, threshold);
+    return papi_event_try(event->name,
+                          g_strcmp0(g_getenv(RUN_VARIABLE_POLL), "1") == 0 ? 0 : threshold);
 }
 
 static gboolean check_list(const char *text, gboolean is_sampled, GError **error)

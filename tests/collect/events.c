@@ -76,6 +76,24 @@ static void test_papi_overflow(void)
     assert_steps("vmon.out");
 }
 
+static void test_polled_event(void)
+{
+    if (!build_has("papi"))
+        return;
+
+    shell_ok(BUILD_EVENTS WITH_PAPI);
+    shell_ok("VMON_POLL=1 vmon -o run --event sde:::SOLVER::STEPS@2 ./events phases");
+    g_autofree char *summary = shell_output("cprof run");
+    assert_contains(summary, "was read at each tick");
+    g_assert_null(strstr(summary, "slows the program"));
+
+    g_autoptr(Report) report = report_of("run");
+    g_assert_cmpuint(report_count(report, "events"), ==, 1);
+    g_assert_cmpfloat(event_value(report, 0, "total"), ==, 120000);
+    assert_near(report_total(report, "dense_phase"), 90000, 15000);
+    assert_near(report_total(report, "sparse_phase"), 30000, 15000);
+}
+
 static void test_static_program_with_and_without_papi(void)
 {
     if (!build_has("papi"))
@@ -307,6 +325,7 @@ int main(int argc, char **argv)
     test_add("/events/page-faults-through-papi", test_page_faults_through_papi);
     test_add("/events/hardware", test_hardware_counter);
     test_add("/events/papi-overflow", test_papi_overflow);
+    test_add("/events/polled", test_polled_event);
     test_add("/events/papi-static-link", test_static_program_with_and_without_papi);
     test_add("/events/papi-static", test_papi_event_in_a_static_program);
     test_add("/events/side-by-side", test_events_side_by_side);

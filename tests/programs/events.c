@@ -78,9 +78,38 @@ static void steps(void)
     count_seldom(NULL);
 }
 
+static NOINLINE void count_while_working(long long steps_at_once)
+{
+    for (int i = 0; i < 100; i++) {
+        WORK_FOR(0.004);
+        papi_sde_inc_counter(counter, steps_at_once);
+    }
+}
+
+static NOINLINE void dense_phase(void)
+{
+    count_while_working(3 * STEPS / 100);
+    KEEP_FRAME();
+}
+
+static NOINLINE void sparse_phase(void)
+{
+    count_while_working(STEPS / 100);
+    KEEP_FRAME();
+}
+
+/* Equal in time, and 3:1 in steps. */
+static void phases(void)
+{
+    papi_sde_create_counter(papi_sde_init("SOLVER"), "STEPS", PAPI_SDE_DELTA, &counter);
+    dense_phase();
+    sparse_phase();
+    compute();
+}
+
 int main(int argc, char **argv)
 {
     static const Scenario scenarios[] = {
-        {"faults", faults}, {"child", faults_in_child}, {"steps", steps}, {0}};
+        {"faults", faults}, {"child", faults_in_child}, {"steps", steps}, {"phases", phases}, {0}};
     return run_scenario(scenarios, argc, argv);
 }

@@ -37,7 +37,7 @@ static bool works(const NamedEvent *event)
     if (event->source == EVENT_OF_KERNEL)
         failure = try_kernel_event(event->kernel_event, event->threshold);
     if (event->source == EVENT_OF_PAPI)
-        failure = papi_event_try(event->name, event->threshold);
+        failure = papi_event_try(event->name, current.polls_papi ? 0 : event->threshold);
     if (failure == NULL)
         return true;
 
@@ -59,6 +59,7 @@ static void read_events(void)
         warning_print_parts((const char *[]){RUN_VARIABLE_EVENTS, "=", text, ": ", fault, NULL});
 
     uint64_t threshold = settings_read_number(RUN_VARIABLE_THRESHOLD, 1, 0);
+    current.polls_papi = settings_read_number(RUN_VARIABLE_POLL, 0, 0) == 1;
     for (NamedEvent *event = wanted.events; event < wanted.events + wanted.count; event++) {
         event->threshold = event_threshold(event, threshold);
         if (event_is_time(event))

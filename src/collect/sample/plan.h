@@ -6,8 +6,9 @@
 #include "events/event_list.h"
 
 typedef struct {
-    EventList list; /* Each with its threshold filled in. */
-    int cpu_time;   /* Its index, or -1. */
+    EventList list;  /* Each with its threshold filled in. */
+    int cpu_time;    /* Its index, or -1. */
+    bool polls_papi; /* Even the events that could overflow. */
     uint64_t cpu_period_ns;
     uint64_t timer_period_ns;
     uint64_t perf_period_ns; /* Of the event that adds what the timer's rate lacks, or 0. */

@@ -119,8 +119,9 @@ static void on_papi_overflow(int set, void *address, long long overflowed, void 
     uint64_t mask = kernel_block_signals();
 
     SampledThread *thread = own_thread;
-    if (thread != NULL && set == thread->sources.papi_set) {
-        Overflows overflows = sources_take_from_papi(&thread->sources, overflowed);
+    if (thread != NULL && set == thread->sources.papi.set) {
+        Overflows overflows = {0};
+        papi_source_take(&thread->sources.papi, overflowed, overflows.weights);
         take_samples(thread, &overflows, context);
     }
     kernel_restore_signals(mask);
@@ -180,10 +181,11 @@ static void end_thread(void)
         slot_release(&thread->slot);
 }
 
+/* PAPI's signal, unlike ours, would kill the program that follows an exec. */
 static void end_program(void)
 {
     if (own_thread != NULL)
-        sources_stop_papi(&own_thread->sources);
+        papi_source_stop(&own_thread->sources.papi);
 }
 
 static uint64_t serve(const Round *round)

@@ -7,11 +7,6 @@
 
 #include <errno.h>
 
-static bool is_in_papi_set(size_t index)
-{
-    return plan()->list.events[index].source == EVENT_OF_PAPI;
-}
-
 static void start_perf_events(Sources *sources)
 {
     for (size_t i = 0; i < plan()->list.count; i++) {
@@ -38,51 +33,17 @@ static void note_shortfall(const PerfSource *source, const NamedEvent *event)
         notices_add(CAPTURE_NOTICE_MULTIPLEXED, event->name, "");
 }
 
-/* PAPI wants all events added before the first is watched. */
-static void start_papi_events(Sources *sources, PapiOverflowHandler handler)
-{
-    const NamedEvent *events = plan()->list.events;
-    const NamedEvent *last = NULL;
-    const char *failure = NULL;
-
-    for (size_t i = 0; i < plan()->list.count; i++) {
-        if (!is_in_papi_set(i))
-            continue;
-        const char *refusal = papi_set_add(&sources->papi_set, events[i].name, false);
-        if (refusal == NULL)
-            sources->papi_events[sources->papi_count++] = (uint32_t)i;
-        else
-            notices_add(CAPTURE_NOTICE_NO_EVENT, events[i].name, refusal);
-    }
-    for (size_t i = 0; i < sources->papi_count && failure == NULL; i++) {
-        last = &events[sources->papi_events[i]];
-        failure = papi_set_watch(sources->papi_set, last->name, last->threshold, handler);
-    }
-
-    if (last != NULL && failure == NULL)
-        failure = papi_set_start(sources->papi_set);
-    if (last != NULL && failure != NULL)
-        notices_add(CAPTURE_NOTICE_NO_EVENT, last->name, failure);
-}
-
 void sources_start(Sources *sources, PapiOverflowHandler on_papi_overflow)
 {
     int saved_errno = errno;
-    *sources = (Sources){.thinning = 1, .papi_set = PAPI_NO_SET};
+    *sources = (Sources){.thinning = 1};
 
     mode_probe_start(&sources->mode_probe);
     start_perf_events(sources);
-    start_papi_events(sources, on_papi_overflow);
+    papi_source_start(&sources->papi, on_papi_overflow);
     sources->covered_cpu_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    if (plan()->cpu_time >= 0)
+    if (plan()->cpu_time >= 0 || sources->papi.polled != 0)
         cpu_timer_start(&sources->timer, plan()->timer_period_ns);
-    errno = saved_errno;
-}
-
-void sources_stop_papi(Sources *sources)
-{
-    int saved_errno = errno;
-    papi_set_destroy(&sources->papi_set);
     errno = saved_errno;
 }
 
@@ -91,8 +52,8 @@ void sources_stop(Sources *sources)
     cpu_timer_stop(&sources->timer);
     for (size_t i = 0; i < EVENT_LIST_CAPACITY; i++)
         perf_source_stop(&sources->perf[i]);
-    if (sources->papi_set != PAPI_NO_SET) {
-        sources_stop_papi(sources);
+    if (sources->papi.set != PAPI_NO_SET) {
+        papi_source_stop(&sources->papi);
         papi_thread_end();
     }
 }
@@ -151,13 +112,15 @@ Overflows sources_take(Sources *sources, const siginfo_t *info, const ucontext_t
             overflows.modes[i] = CAPTURE_MODE_PAGE_FAULT;
     }
 
+    uint32_t periods = cpu_timer_weight(info);
+    if (periods > 0)
+        papi_source_poll(&sources->papi, overflows.weights);
+
     int cpu_time = plan()->cpu_time;
     if (cpu_time < 0)
         return overflows;
     overflows.weights[cpu_time] =
         weigh_clock_overflows(sources, overflows.weights[cpu_time], context);
-
-    uint32_t periods = cpu_timer_weight(info);
     if (periods > 0)
         take_from_timer(sources, periods, mode_probe_classify(&sources->mode_probe, context),
                         &overflows);
@@ -167,24 +130,16 @@ Overflows sources_take(Sources *sources, const siginfo_t *info, const ucontext_t
 Overflows sources_take_overdue(Sources *sources)
 {
     Overflows overflows = {0};
+    papi_source_poll(&sources->papi, overflows.weights);
+
     uint64_t now_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    if (!sources->timer.is_running || now_ns <= sources->covered_cpu_ns)
+    if (plan()->cpu_time < 0 || !sources->timer.is_running || now_ns <= sources->covered_cpu_ns)
         return overflows;
 
     uint64_t period_ns = sources->thinning * plan()->timer_period_ns;
     uint32_t periods = (uint32_t)((now_ns - sources->covered_cpu_ns) / period_ns);
     if (periods > 0)
         take_from_timer(sources, periods, CAPTURE_MODE_USER, &overflows);
-    return overflows;
-}
-
-Overflows sources_take_from_papi(const Sources *sources, long long overflowed)
-{
-    Overflows overflows = {0};
-    uint32_t events = papi_set_overflowed_events(sources->papi_set, overflowed);
-
-    for (size_t i = 0; i < sources->papi_count; i++)
-        overflows.weights[sources->papi_events[i]] = (events >> i) & 1;
     return overflows;
 }
 

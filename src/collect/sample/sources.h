@@ -3,9 +3,9 @@
 
 #include "collect/sample/cpu_timer.h"
 #include "collect/sample/mode_probe.h"
+#include "collect/sample/papi_source.h"
 #include "collect/sample/perf_source.h"
 #include "collect/sample/plan.h"
-#include "events/papi_library.h"
 
 enum {
     SOURCES_MOST_THINNING = 1024,
@@ -30,21 +30,15 @@ typedef struct {
     uint64_t unweighed_ns;    /* The timer's time that is less than a period so far. */
     uint64_t clock_overflows; /* Of the perf event for CPU time. */
     PerfSource perf[EVENT_LIST_CAPACITY];
-    int papi_set;
-    size_t papi_count;
-    uint32_t papi_events[EVENT_LIST_CAPACITY]; /* The plan's index of each in the set. */
+    PapiSource papi;
 } Sources;
 
 /* All on the thread itself. */
 void sources_start(Sources *sources, PapiOverflowHandler on_papi_overflow);
 void sources_stop(Sources *sources);
 
-/* PAPI's signal, unlike ours, would kill the program that follows an exec. */
-void sources_stop_papi(Sources *sources);
-
-/* In the handlers. */
+/* In the handler. */
 Overflows sources_take(Sources *sources, const siginfo_t *info, const ucontext_t *context);
-Overflows sources_take_from_papi(const Sources *sources, long long overflowed);
 
 /* The kernel looks at a timer only in a tick that finds its thread running, and on a crowded
  * machine a thread can run between ticks for long. This is what the next signal would have stood
