@@ -7,7 +7,6 @@
 
 enum {
     ROWS = 100,
-    FEWEST_TURNS = 20000,
 };
 
 /* The rows take 0.8 s in all, of which the first half takes a quarter. */
@@ -20,22 +19,9 @@ static NOINLINE void serial_part(void)
     WORK_FOR(0.1);
 }
 
-/* Each reading of the CPU clock lets a crowded scheduler switch threads between two ticks, which
- * hides them from the sampler. So it does half of the rest of the work between readings. */
 static NOINLINE void work_on_row(double seconds)
 {
-    double now = cpu_seconds();
-    double until = now + seconds;
-
-    for (long turns = FEWEST_TURNS; now < until;) {
-        for (long turn = 0; turn < turns; turn++)
-            __asm__ volatile("nop");
-
-        double before = now;
-        now = cpu_seconds();
-        double rest = now > before ? (double)turns * (until - now) / (now - before) : 0;
-        turns = rest / 2 > FEWEST_TURNS ? (long)(rest / 2) : FEWEST_TURNS;
-    }
+    WORK_FOR(seconds);
 }
 
 /* With nothing to share, gcc forks by a tail call, and the function is in no stack. */

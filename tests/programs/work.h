@@ -19,10 +19,34 @@ static inline double cpu_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+enum {
+    FEWEST_TURNS = 20000,
+};
+
+typedef struct {
+    double seconds; /* That are left. */
+    double read_at;
+    long turns; /* Before the clock is read again. */
+} Work;
+
+/* Each reading of the CPU clock lets a crowded scheduler switch threads between two ticks, which
+ * hides them from the sampler. So a good part of the rest is done between readings. */
+static inline int work_goes_on(Work *work)
+{
+    double now = cpu_seconds();
+    double taken = work->turns > 0 ? now - work->read_at : 0;
+    work->seconds -= taken;
+    work->read_at = now;
+
+    double turns = taken > 0 ? (double)work->turns * work->seconds / taken / 3 : 0;
+    work->turns = turns > FEWEST_TURNS ? (long)turns : FEWEST_TURNS;
+    return work->seconds > 0;
+}
+
 /* A macro, so that the time goes to the function and line that use it. */
 #define WORK_FOR(seconds)                                                                          \
-    for (double until = cpu_seconds() + (seconds); cpu_seconds() < until;)                         \
-        for (int turn = 0; turn < 400000; turn++)                                                  \
+    for (Work work = {(seconds), 0, 0}; work_goes_on(&work);)                                      \
+        for (long turn = work.turns; turn > 0; turn--)                                             \
     __asm__ volatile("nop")
 
 #define REQUIRE(condition) require_at(condition, #condition, __LINE__)
