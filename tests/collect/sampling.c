@@ -21,7 +21,8 @@ static void test_three_to_one(void)
     g_autofree char *source =
         shell_output("sed -n %.0fp '%s'", row_number(line, "line"), row_text(line, "file"));
     assert_contains(source, "The hot line.");
-    g_assert_cmpstr(row_text(report_row(report, "findings", 0), "function"), ==, "heavy");
+    g_assert_cmpstr(row_text(report_find(report, "findings", "kind", "hotspot"), "function"), ==,
+                    "heavy");
 }
 
 static void test_totals_hold_at_any_rate(void)
@@ -115,7 +116,7 @@ static void test_system_time_goes_to_the_call(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes system-calls");
     assert_near(report_total(report, "read"), 0.6, SLACK);
-    assert_contains(row_text(report_row(report, "findings", 0), "text"),
+    assert_contains(row_text(report_find(report, "findings", "kind", "hotspot"), "text"),
                     "on behalf of system_calls, at shapes.c:");
     assert_near(report_sampled_seconds(report) / report_kernel_seconds(report), 1, 0.1);
 }

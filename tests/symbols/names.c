@@ -125,7 +125,8 @@ static void test_separate_debug_file(void)
     shell_ok("rm program.debug");
     g_autoptr(Report) report = report_of_unnamed("run", "no-debug-information");
     assert_near(row_number(report_row(report, "functions", 0), "self"), 0.3, 0.05);
-    assert_contains(row_text(report_row(report, "findings", 0), "text"), "stripped");
+    assert_contains(row_text(report_find(report, "findings", "kind", "hotspot"), "text"),
+                    "stripped");
 }
 
 static void check_rebuild(const char *flags)
