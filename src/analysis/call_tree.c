@@ -210,7 +210,7 @@ Children call_tree_children(CallTree *tree, NodeId id)
     const GArray *children = entry_of(tree, id)->children;
     if (children == NULL)
         return (Children){0};
-    return (Children){&g_array_index(children, NodeId, 0), children->len};
+    return (Children){(NodeId *)children->data, children->len};
 }
 
 const CallNode *call_tree_node(const CallTree *tree, NodeId id)

@@ -123,7 +123,7 @@ static gboolean sum_samples(Condenser *condenser, Fields *fields)
     sample.tid = fields_number32(fields);
 
     g_array_set_size(condenser->batch, most_entries_in(fields));
-    CaptureSample *batch = &g_array_index(condenser->batch, CaptureSample, 0);
+    CaptureSample *batch = (CaptureSample *)condenser->batch->data;
     guint count = 0;
 
     while (fields_remain(fields)) {

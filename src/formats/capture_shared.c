@@ -46,7 +46,7 @@ gboolean capture_read_shared_frames(CaptureState *state, Fields *fields)
 static gboolean take_sums(const GArray *stacks, Fields fields, SampleEntry *entries, guint count,
                           guint position)
 {
-    const StackId *stack_of_frame = &g_array_index(stacks, StackId, 0);
+    const StackId *stack_of_frame = (StackId *)stacks->data;
     guint64 frame_count = stacks->len;
     guint64 frame = 0;
 

@@ -55,7 +55,7 @@ static void keep(GByteArray *output, Line line)
 /* Of each `group` rows between the first and the last, the largest. */
 static void keep_some(GByteArray *output, const GArray *rows, guint group)
 {
-    const Line *row = &g_array_index(rows, Line, 0);
+    const Line *row = (Line *)rows->data;
 
     for (guint start = 0, end = 0; start < rows->len; start = end) {
         guint largest = start;

@@ -59,7 +59,7 @@ void sample_sums_free(SampleSums *sums)
 static void sort_by_frame(GArray *sums)
 {
     g_autofree Sum *spare = g_new(Sum, sums->len);
-    Sum *from = &g_array_index(sums, Sum, 0);
+    Sum *from = (Sum *)sums->data;
     Sum *to = spare;
     guint64 used_bits = 0;
 
@@ -85,7 +85,7 @@ static void sort_by_frame(GArray *sums)
 
 static void join_equal(OpenStretch *stretch)
 {
-    Sum *sum = &g_array_index(stretch->sums, Sum, 0);
+    Sum *sum = (Sum *)stretch->sums->data;
     guint last = 0;
 
     sort_by_frame(stretch->sums);

@@ -124,7 +124,7 @@ static guint32 intern(SharedStacks *stacks, Slot wanted)
 void shared_stacks_add_frames(SharedStacks *stacks, GArray *frames, guint first)
 {
     static const guint64 scatter = G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-    FileFrame *frame = &g_array_index(frames, FileFrame, 0);
+    FileFrame *frame = (FileFrame *)frames->data;
 
     for (guint i = first; i < frames->len; i++) {
         guint64 above = (guint64)frame[frame[i].parent].hash << 32 | frame[i].module;

@@ -75,7 +75,7 @@ void symbolise_module(Code *code, ModuleId module, const ObjectFile *file, GArra
         ModuleLocations sorted = {.code = code,
                                   .module = module,
                                   .routines = routines,
-                                  .locations = &g_array_index(locations, LocationId, 0),
+                                  .locations = (LocationId *)locations->data,
                                   .count = locations->len,
                                   .may_be_fortran = may_be_fortran};
         add_sites_from_debug_information(&sorted, file);
