@@ -9,8 +9,24 @@ static gboolean is_mpi_call(const char *name)
            g_ascii_strncasecmp(name, "PMPI_", strlen("PMPI_")) == 0;
 }
 
-static Activity activity_at(const Code *code, LocationId location)
+/* Their own threads are under no MPI call. */
+static gboolean is_part_of_mpi(const Module *module)
 {
+    static const char *const stems[] = {"libmpi.", "libmpich.", "libopen-pal.", "libopen-rte.",
+                                        "libpmix."};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(stems); i++) {
+        if (g_str_has_prefix(module->name, stems[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static Activity activity_at(const Code *code, LocationId location, const gboolean *mpi_modules)
+{
+    if (mpi_modules[code_location(code, location)->module])
+        return ACTIVITY_IN_MPI;
+
     Marker marker = code_marker_at(code, location);
     if (marker_is_wait(marker))
         return ACTIVITY_WAITING;
@@ -22,11 +38,15 @@ static Activity activity_at(const Code *code, LocationId location)
 Activity *activities_by_stack(const Code *code)
 {
     Activity *activities = g_new(Activity, code->stacks->len);
+    g_autofree gboolean *mpi_modules = g_new(gboolean, code->modules->len);
+    for (ModuleId id = 0; id < code->modules->len; id++)
+        mpi_modules[id] = is_part_of_mpi(code_module(code, id));
 
     for (StackId id = 0; id < code->stacks->len; id++) {
         const Stack *stack = code_stack(code, id);
         gboolean is_in_mpi = stack->parent != NO_ID && activities[stack->parent] == ACTIVITY_IN_MPI;
-        activities[id] = is_in_mpi ? ACTIVITY_IN_MPI : activity_at(code, stack->location);
+        activities[id] =
+            is_in_mpi ? ACTIVITY_IN_MPI : activity_at(code, stack->location, mpi_modules);
     }
     return activities;
 }

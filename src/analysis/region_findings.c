@@ -2,6 +2,7 @@
 
 #include "analysis/abbreviation.h"
 #include "analysis/findings.h"
+#include "analysis/ranks.h"
 #include "analysis/regions.h"
 
 #include <glib/gi18n.h>
@@ -120,11 +121,25 @@ static double mean_seconds_of_parallel_processes(const Analysis *analysis, guint
     return *count > 0 ? sum / *count : 0;
 }
 
+/* MPI spins as it waits, so its CPU time is near its elapsed time. */
+static double mean_seconds_in_mpi(const Analysis *analysis)
+{
+    const Ranks *ranks = analysis->ranks;
+    if (ranks == NULL || analysis_unit(analysis) != UNIT_SECONDS)
+        return 0;
+
+    double sum = 0;
+    for (guint i = 0; i < ranks->ranks->len; i++)
+        sum += ranks_rank(ranks, i)->amounts[ACTIVITY_IN_MPI];
+    return sum / ranks->ranks->len;
+}
+
 static void add_serial_share(const Analysis *analysis, GArray *findings)
 {
     guint process_count = 0;
     double whole = mean_seconds_of_parallel_processes(analysis, &process_count);
-    double serial = whole;
+    double in_mpi = mean_seconds_in_mpi(analysis);
+    double serial = whole - in_mpi;
     guint threads = 0;
 
     for (guint i = 0; i < analysis->regions->len && process_count > 0; i++) {
@@ -139,9 +154,12 @@ static void add_serial_share(const Analysis *analysis, GArray *findings)
     g_autofree char *share = unit_format(UNIT_SHARE, serial / whole);
     g_autofree char *amount = unit_format(UNIT_SECONDS, serial);
     g_autofree char *saving = unit_format(UNIT_SECONDS, gain);
-    char *text = g_strdup_printf(_("%s of the run (%s) lies outside every parallel region. Sharing "
-                                   "that among the threads would save up to %s."),
-                                 share, amount, saving);
+    char *text = g_strdup_printf(
+        in_mpi > 0 ? _("%s of the run (%s) lies outside MPI and every parallel region. Sharing "
+                       "that among the threads would save up to %s.")
+                   : _("%s of the run (%s) lies outside every parallel region. Sharing "
+                       "that among the threads would save up to %s."),
+        share, amount, saving);
 
     Finding finding = {"serial", _("Serial part"), "regions", text, NO_ID, NO_ID, gain};
     g_array_append_val(findings, finding);

@@ -5,6 +5,8 @@
 #include "support/json_report.h"
 #include "support/mpi.h"
 
+#include <math.h>
+
 #define SLACK 0.06
 
 static double csv_value(const char *view, const char *routine, const char *column)
@@ -66,6 +68,50 @@ static void test_slurm(void)
     assert_near(csv_value("routines", "heavy", "rank_max"), 0.45, SLACK);
 }
 
+/* Two ranks of a program that has a parallel region, and spends its time in `call`. */
+static void record_hybrid(const char *call, const char *libraries)
+{
+    write_file("hybrid.c", "#include \"work.h\"\n"
+                           "void plugin_run(double seconds);\n"
+                           "NOINLINE void MPI_Wait(double seconds) { WORK_FOR(seconds); }\n"
+                           "int main(void) {\n"
+                           "#pragma omp parallel num_threads(2)\n"
+                           "    WORK_FOR(0.01);\n"
+                           "    CALL(0.8);\n"
+                           "}\n");
+    shell_ok("gcc -g -O2 -fopenmp -I" PROGRAMS " -DCALL=%s hybrid.c %s", call, libraries);
+    shell_ok("for rank in 0 1; do SLURM_JOB_ID=71 SLURM_STEP_ID=0 SLURM_PROCID=$rank"
+             " OMP_WAIT_POLICY=passive vmon -o run ./a.out & done; wait");
+}
+
+static void test_time_in_mpi_is_no_serial_part(void)
+{
+    record_hybrid("MPI_Wait", "");
+    g_autoptr(Report) report = report_of("run");
+    double elapsed = fmax(row_number(report_row(report, "processes", 0), "elapsed_seconds"),
+                          row_number(report_row(report, "processes", 1), "elapsed_seconds"));
+
+    /* On a crowded machine, the wait for a CPU is left. */
+    JsonObject *serial = report_find(report, "findings", "kind", "serial");
+    g_assert_true(serial == NULL || row_number(serial, "seconds") < (elapsed - 0.7) / 2);
+}
+
+static void assert_activity_of_library(const char *name, const char *activity)
+{
+    g_autofree char *link = g_strdup_printf("$PWD/%s", name);
+    shell_ok("gcc -g -O2 -shared -fPIC -DROUTINE=in_plugin " PROGRAMS "plugin.c -o %s", name);
+    record_hybrid("plugin_run", link);
+    shell_ok(
+        "cprof --view ranks --format csv run | grep -E '^(in_plugin|plugin_run),%s,' && rm -r run",
+        activity);
+}
+
+static void test_code_of_mpi_outside_its_calls_is_not_computing(void)
+{
+    assert_activity_of_library("libpmix.so.2", "In MPI");
+    assert_activity_of_library("libmpileup.so", "Computing");
+}
+
 static void test_ranks_of_two_runs_are_not_mixed_silently(void)
 {
     shell_ok("gcc -g -O2 " PROGRAMS "shares.c " COLLECTOR_FOLDER "/vmonauto.o" LINK_COLLECTOR);
@@ -81,5 +127,7 @@ int main(int argc, char **argv)
     test_add("/ranks/mpich", test_mpich);
     test_add("/ranks/slurm", test_slurm);
     test_add("/ranks/two-runs", test_ranks_of_two_runs_are_not_mixed_silently);
+    test_add("/ranks/serial-part", test_time_in_mpi_is_no_serial_part);
+    test_add("/ranks/libraries-of-mpi", test_code_of_mpi_outside_its_calls_is_not_computing);
     return g_test_run();
 }
