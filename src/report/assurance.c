@@ -1,6 +1,7 @@
 #include "report/assurance.h"
 
 #include "analysis/clumping.h"
+#include "analysis/job.h"
 #include "report/warnings.h"
 
 #include <glib/gi18n.h>
@@ -14,9 +15,13 @@
 /* Above this the samples are too few to be compared, which the precision says. */
 #define LARGEST_TELLING_COVERAGE 1.5
 
+#define LARGEST_SOUND_CROWDING 0.25
+#define SHORTEST_TELLING_WAIT 0.5
+
 typedef enum {
     TOPIC_COVERAGE,
     TOPIC_PRECISION,
+    TOPIC_TIMING,
     TOPIC_STACKS,
     TOPIC_SYMBOLS,
     TOPIC_MESSAGES,
@@ -24,8 +29,9 @@ typedef enum {
     TOPIC_COUNT,
 } Topic;
 
-static const char *const titles[TOPIC_COUNT] = {N_("Coverage"), N_("Precision"), N_("Stacks"),
-                                                N_("Symbols"),  N_("Messages"),  N_("Records")};
+static const char *const titles[TOPIC_COUNT] = {N_("Coverage"), N_("Precision"), N_("Timing"),
+                                                N_("Stacks"),   N_("Symbols"),   N_("Messages"),
+                                                N_("Records")};
 
 static Topic topic_of(const char *kind)
 {
@@ -128,6 +134,21 @@ static void add_precision(GArray *assurances, const Analysis *analysis)
     add(assurances, TOPIC_PRECISION, is_sound, text);
 }
 
+static void add_crowding(GArray *assurances, const Job *job)
+{
+    double wait = job->counts[METRIC_CPU_WAIT];
+    double ready = wait + job_cpu_seconds(job->counts);
+    if (wait < SHORTEST_TELLING_WAIT || wait <= LARGEST_SOUND_CROWDING * ready)
+        return;
+
+    g_autofree char *share = unit_format(UNIT_SHARE, wait / ready);
+    g_autofree char *text = g_strdup_printf(
+        _("threads that were ready found no free CPU for %s of their time, which stretches elapsed "
+          "times and waits; run fewer at once, or check how they are bound to CPUs"),
+        share);
+    add(assurances, TOPIC_TIMING, FALSE, text);
+}
+
 static gboolean was_recorded_by_vmon(const Analysis *analysis)
 {
     for (guint i = 0; i < analysis->processes->len; i++) {
@@ -151,6 +172,8 @@ static void add_findings_of_checks(GArray *assurances, const Analysis *analysis,
     else if (topic == TOPIC_PRECISION && analysis->event != NO_ID && !analysis_is_traced(analysis))
         add(assurances, topic, FALSE,
             _("there is no sample at all; record a longer run, raise --rate, or widen any filter"));
+    else if (topic == TOPIC_TIMING)
+        add_crowding(assurances, analysis->job);
     else if (topic == TOPIC_STACKS && has_samples && was_recorded_by_vmon(analysis))
         add(assurances, topic, TRUE, _("few or none of the call stacks are cut short"));
     else if (topic == TOPIC_SYMBOLS && has_samples && was_recorded_by_vmon(analysis))
