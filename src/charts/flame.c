@@ -133,7 +133,7 @@ static void draw_span(const Flame *flame, Canvas *canvas, const FlameSpan *span,
 
     Colour ink = colour_for_text_on(colour);
     TextStyle style = {
-        .size = fmin(SMALL_TEXT_SIZE, box.height - 2), .colour = &ink, .max_width = box.width - 8};
+        .size = fmin(SMALL_TEXT_SIZE, box.height - 3), .colour = &ink, .max_width = box.width - 8};
     canvas_text(canvas, (Point){box.x + 4, box.y + box.height / 2},
                 code_function(flame->chart.analysis->code, function)->name, style);
 }

@@ -10,7 +10,7 @@
 enum {
     NARROWEST_WITH_PANEL = 1040,
     LONGEST_NAME = 400,
-    LONGEST_SHOWN_NAME = 32,
+    LONGEST_SHOWN_NAME = 34,
     UNREMARKED_WAIT_MILLISECONDS = 200,
 };
 
@@ -152,6 +152,7 @@ void vprof_bottom_bar_show_place(VprofBottomBar *self, const Place *place)
     }
     vprof_timeline_view_set_filter(self->timeline, place->filter);
 
+    chips_show_hint(self->chips, place->site.function == NO_ID);
     gtk_widget_set_visible(self->selection, place->site.function != NO_ID);
     if (place->site.function != NO_ID) {
         const Function *function = code_function(self->run->profile->code, place->site.function);

@@ -50,3 +50,10 @@ void chips_show(GtkBox *box, const Filter *filter, gboolean has_timeline)
     gtk_widget_add_css_class(hint, "dim-label");
     gtk_box_append(box, hint);
 }
+
+void chips_show_hint(GtkBox *box, gboolean shows)
+{
+    GtkWidget *first = gtk_widget_get_first_child(GTK_WIDGET(box));
+    if (GTK_IS_LABEL(first))
+        gtk_widget_set_visible(first, shows);
+}

@@ -18,6 +18,7 @@ enum {
 #define BUTTON_ZOOM 2.0
 #define CHART_SHARE_OF_WIDTH 0.55
 #define CHART_SHARE_OF_HEIGHT 0.62
+#define NOTES_SHARE_OF_HEIGHT 0.35
 
 struct _VprofPage {
     GtkBox parent_instance;
@@ -357,8 +358,27 @@ GtkWidget *vprof_page_get_controls(VprofPage *self)
     return GTK_WIDGET(self->controls);
 }
 
+/* A scrolled window measures its child as if no line were wrapped. */
+static void fit_notes(VprofPage *self, int width)
+{
+    int wanted = 0;
+    int least_below = 0;
+    gtk_widget_measure(GTK_WIDGET(self->notes), GTK_ORIENTATION_VERTICAL, width, NULL, &wanted,
+                       NULL, NULL);
+    gtk_widget_measure(GTK_WIDGET(self->paned), GTK_ORIENTATION_VERTICAL, -1, &least_below, NULL,
+                       NULL, NULL);
+
+    int height = gtk_widget_get_height(self->notes_scroller) +
+                 gtk_widget_get_height(GTK_WIDGET(self->paned));
+    int room = CLAMP(height - least_below, 0, (int)(height * NOTES_SHARE_OF_HEIGHT));
+    gtk_scrolled_window_set_min_content_height(GTK_SCROLLED_WINDOW(self->notes_scroller),
+                                               MIN(wanted, room));
+}
+
 void vprof_page_fit(VprofPage *self, int width)
 {
+    fit_notes(self, width);
+
     GtkOrientable *paned = GTK_ORIENTABLE(self->paned);
     int height = gtk_widget_get_height(GTK_WIDGET(self->paned));
     gboolean is_beside =

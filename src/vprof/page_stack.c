@@ -98,13 +98,22 @@ static GtkWidget *make_overview(VprofPageStack *self)
     return overview;
 }
 
+/* A command follows a colon, and is easier to copy from a line of its own. */
+static char *word_remedy(const View *view)
+{
+    GString *text = g_string_new(_(view->without_data));
+    g_string_replace(text, ": ", ":\n", 1);
+    return g_string_free(text, FALSE);
+}
+
 static GtkWidget *make_empty_page(const View *view, const Analysis *analysis)
 {
     g_autofree char *filter = filter_describe(analysis->filter);
+    g_autofree char *remedy = word_remedy(view);
     g_autofree char *text =
-        filter != NULL ? g_strdup_printf(_("%s\n\nThe filter may be hiding some: lift it below."),
-                                         _(view->without_data))
-                       : g_strdup(_(view->without_data));
+        filter != NULL
+            ? g_strdup_printf(_("%s\n\nThe filter may be hiding some: lift it below."), remedy)
+            : g_strdup(remedy);
     g_autofree char *markup = g_markup_escape_text(text, -1);
 
     GtkWidget *page =

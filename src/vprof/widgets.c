@@ -56,11 +56,20 @@ gboolean widgets_zoom_by_key(Chart *chart, guint key)
     }
 }
 
+void widgets_forbid_hyphens(GtkLabel *label)
+{
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+    gtk_label_set_attributes(label, attributes);
+}
+
 GtkWidget *widgets_paragraph_new(const char *text)
 {
-    return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "yalign", 0.0, "wrap", TRUE,
-                        "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, "width-chars",
-                        NARROWEST_PARAGRAPH, NULL);
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "yalign", 0.0,
+                                    "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand",
+                                    TRUE, "width-chars", NARROWEST_PARAGRAPH, NULL);
+    widgets_forbid_hyphens(GTK_LABEL(label));
+    return label;
 }
 
 GtkWidget *widgets_facts_new(const GArray *facts)

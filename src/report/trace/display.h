@@ -9,8 +9,8 @@
 
 #define DISPLAY_GROUP N_("Messages")
 #define DISPLAY_WITHOUT_DATA                                                                       \
-    N_("There is no message trace here. Record an MPI program that is linked dynamically with: "   \
-       "mpirun vmon --messages PROGRAM. Or open a PVM, SDDF, PICL or OTF2 trace.")
+    N_("There is no message trace here. Open a PVM, SDDF, PICL or OTF2 trace, or record a "        \
+       "dynamically linked MPI program with: mpirun vmon --messages PROGRAM")
 
 enum {
     DISPLAY_CHART_HEIGHT = 280,
