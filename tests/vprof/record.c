@@ -154,7 +154,7 @@ static void test_demo_is_recorded_and_opened(void)
     WAIT_UNTIL(driver_find_text(window, "heat has finished") != NULL);
     WAIT_UNTIL(driver_find_text(window, "Its hottest line is heat.c:") != NULL &&
                driver_find_text(window, "seems to leak") != NULL &&
-               driver_find_text(window, "Warning") == NULL);
+               driver_find_text(window, "every file was read to its end") != NULL);
     gtk_window_destroy(GTK_WINDOW(window));
 }
 

@@ -92,7 +92,7 @@ static void test_view_without_data_says_what_to_run(void)
     VprofWindow *window = driver_open_window("run");
 
     driver_xdotool("key alt+2");
-    g_assert_nonnull(driver_find_text(window, "Record some with: vmon"));
+    g_assert_nonnull(driver_find_text(window, "Record some with:\nvmon"));
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
