@@ -15,6 +15,8 @@
 #define RUN_PROCMON_PREFIX "procmon_"
 #define RUN_PROCMON_SUFFIX ".txt"
 
+#define NAMES_MAGIC "\x89VNAM\r\n\x1a"
+
 #define RUN_VARIABLE_FOLDER "VMON_DIR"
 #define RUN_VARIABLE_ID "VMON_RUN_ID"
 #define RUN_VARIABLE_RATE "VMON_RATE"
@@ -31,7 +33,7 @@
 #define RUN_VARIABLE_COUNT "VMON_COUNT"
 
 /* A program that has this section has the collector linked in. */
-#define RUN_COLLECTOR_SECTION ".vmon"
+#define RUN_COLLECTOR_SECTION ".note.vmon"
 
 enum {
     RUN_DEFAULT_RATE = 250,

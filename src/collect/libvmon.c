@@ -8,6 +8,7 @@
 #include "collect/mpi/collector.h"
 #include "collect/openmp/openmp.h"
 #include "collect/procmon/monitor.h"
+#include "collect/runtime/linked_copy.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
 #include "collect/sample/sampler.h"
@@ -38,6 +39,7 @@ const Library library = {
     .folder_variable = RUN_VARIABLE_FOLDER,
     .capture_stem = RUN_SAMPLES_FILE,
     .wants_memory_curve = true,
+    .stands_by = linked_copy_is_present,
     .collectors = collectors,
 };
 

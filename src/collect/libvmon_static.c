@@ -5,6 +5,7 @@
 #include "collect/blocks/blocks.h"
 #include "collect/flow/flow.h"
 #include "collect/procmon/monitor.h"
+#include "collect/runtime/linked_copy.h"
 #include "collect/runtime/runtime.h"
 #include "collect/runtime/unwind/static_index.h"
 #include "collect/sample/sampler.h"
@@ -13,10 +14,8 @@
 
 #include <stddef.h>
 
-/* The archive may have gone into a dynamic program, and that be run by vmon. */
-extern const char vmon_is_loaded __attribute__((weak, visibility("default")));
-
-__attribute__((used, section(RUN_COLLECTOR_SECTION))) static const char mark_for_vmon = 1;
+__attribute__((used, aligned(4), section(RUN_COLLECTOR_SECTION))) static const LinkedCopyNote note =
+    LINKED_COPY_NOTE;
 
 static const Collector *const collectors[] = {
     &trigger_collector,
@@ -33,7 +32,6 @@ const Library library = {
     .folder_variable = RUN_VARIABLE_FOLDER,
     .capture_stem = RUN_SAMPLES_FILE,
     .wants_memory_curve = true,
-    .superior = &vmon_is_loaded,
     .collectors = collectors,
 };
 

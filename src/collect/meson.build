@@ -33,6 +33,7 @@ collector_runtime = static_library(
   'runtime/earlier_run.c',
   'runtime/frame_table.c',
   'runtime/identity.c',
+  'runtime/linked_copy.c',
   'runtime/loaded_object.c',
   'runtime/measuring.c',
   'runtime/module_file.c',

@@ -2,10 +2,9 @@
  * sources. help/reference/stored-names.md gives its bytes. */
 #pragma once
 
+#include "capture/run_layout.h"
 #include "formats/formats.h"
 #include "model/names.h"
-
-#define NAMES_MAGIC "\x89VNAM\r\n\x1a"
 
 enum {
     NAMES_MAGIC_SIZE = sizeof NAMES_MAGIC - 1,

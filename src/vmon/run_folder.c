@@ -1,21 +1,45 @@
 #include "vmon/run_folder.h"
 
+#include "capture/format.h"
+#include "capture/procmon_format.h"
 #include "capture/run_layout.h"
 #include "model/error.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 /* Holds the id of the run whose files are in the folder. */
 #define OWNER_FILE ".vmon-run"
 
 #define WAIT_MICROSECONDS 20000
-#define PATIENCE_MICROSECONDS (G_GINT64_CONSTANT(60) * G_USEC_PER_SEC)
+#define PATIENCE_MICROSECONDS (G_GINT64_CONSTANT(300) * G_USEC_PER_SEC)
 
 static gboolean fail_at(const char *path, GError **error)
 {
     return vprof_fail(error, VPROF_ERROR_OUTPUT, "%s: %s", path, g_strerror(errno));
+}
+
+/* A name proves nothing: flow.data may well be the program's input. */
+static gboolean begins_as_ours(const char *folder, const char *name)
+{
+    static const char *const beginnings[] = {CAPTURE_MAGIC, CAPTURE_FLOW_MAGIC, NAMES_MAGIC,
+                                             "# " PROCMON_KEY_VERSION};
+    char head[sizeof "# " PROCMON_KEY_VERSION] = "";
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    int file = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return FALSE;
+
+    G_GNUC_UNUSED gssize size = read(file, head, sizeof head - 1);
+    close(file);
+    for (gsize i = 0; i < G_N_ELEMENTS(beginnings); i++) {
+        if (g_str_has_prefix(head, beginnings[i]))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static GPtrArray *list_recorded_files(const char *path, guint at_most)
@@ -25,7 +49,7 @@ static GPtrArray *list_recorded_files(const char *path, guint at_most)
     const char *name = NULL;
 
     while (folder != NULL && names->len < at_most && (name = g_dir_read_name(folder)) != NULL) {
-        if (run_is_recorded_file(name))
+        if (run_is_recorded_file(name) && begins_as_ours(path, name))
             g_ptr_array_add(names, g_strdup(name));
     }
     return names;

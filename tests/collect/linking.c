@@ -145,6 +145,21 @@ static void test_mpi_from_fortran(void)
     }
 }
 
+static void test_archive_in_a_dynamic_program_under_vmon(void)
+{
+    static const char *const links[] = {"", "-no-pie", "-fuse-ld=gold -Wl,--gc-sections"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(links); i++) {
+        shell_ok("gcc -g -O2 %s " PROGRAMS "linked.c" BY_HAND COLLECTOR_FOLDER
+                 "/libvmon.a -ldl -pthread",
+                 links[i]);
+        g_autoptr(Report) report = report_of_recording("./a.out");
+        assert_near(total_of(report, "heavy"), 0.6, SLACK);
+        g_assert_cmpfloat(total_of(report, "unwanted"), ==, 0);
+        g_assert_null(report_find(report, "warnings", "kind", "damaged"));
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -157,5 +172,6 @@ int main(int argc, char **argv)
     test_add("/linking/control-from-fortran", test_control_from_fortran);
     test_add("/linking/mpi-from-c", test_mpi_from_c);
     test_add("/linking/mpi-from-fortran", test_mpi_from_fortran);
+    test_add("/linking/archive-under-vmon", test_archive_in_a_dynamic_program_under_vmon);
     return g_test_run();
 }

@@ -154,6 +154,15 @@ static void test_installed_copy_works_without_privileges(void)
     assert_contains(summary, "shares.c:");
 }
 
+static void test_users_files_with_our_names_stay(void)
+{
+    shell_ok("for name in flow.data flow.data.csv vmon.out.notes procmon_notes.txt; do"
+             " echo mine > $name; done");
+    for (int run = 0; run < 2; run++)
+        shell_ok("vmon -o . cat flow.data flow.data.csv vmon.out.notes procmon_notes.txt");
+    shell_ok("test -e earlier-1/vmon.out -a ! -e earlier-2");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -170,5 +179,6 @@ int main(int argc, char **argv)
     test_add("/vmon/around-launcher", test_around_a_launcher);
     test_add("/vmon/installed-unprivileged", test_installed_copy_works_without_privileges);
     test_add("/vmon/setuid-program", test_setuid_program_is_explained);
+    test_add("/vmon/users-files", test_users_files_with_our_names_stay);
     return g_test_run();
 }

@@ -71,7 +71,7 @@ typedef struct {
     const char *folder_variable;
     const char *capture_stem; /* NULL if it writes no capture file. */
     bool wants_memory_curve;
-    const void *superior; /* Unless this is NULL, another library does the recording. */
+    bool (*stands_by)(void); /* Whether another collector does the recording. May be NULL. */
     const Collector *const *collectors; /* Ended by NULL. */
 } Library;
 

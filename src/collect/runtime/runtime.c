@@ -160,7 +160,7 @@ void runtime_start(void)
 
     int saved_errno = errno;
     next_functions();
-    if (library.superior != NULL)
+    if (library.stands_by != NULL && library.stands_by())
         return;
     warning_note_stream();
     settings_read();
