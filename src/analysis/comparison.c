@@ -2,6 +2,7 @@
 
 #include "analysis/abbreviation.h"
 #include "analysis/clumping.h"
+#include "analysis/counterparts.h"
 #include "analysis/filter_edits.h"
 #include "model/order.h"
 
@@ -17,9 +18,6 @@
 #define SMALLEST_SHARE_OF_WHOLE 0.005
 
 enum {
-    BEFORE,
-    AFTER,
-    SIDE_COUNT,
     LONGEST_NAME = 80,
 };
 
@@ -35,7 +33,6 @@ typedef struct {
 
 typedef struct {
     const Analysis *sides[SIDE_COUNT];
-    GHashTable *name_ids;
     GArray *names; /* Namesakes. */
     guint32 *name_of_function[SIDE_COUNT];
     double clumping[SIDE_COUNT];
@@ -81,27 +78,23 @@ static Change judge(const Matching *matching, CostPair pair, guint thread_count)
                     fmax(noise, SMALLEST_SHARE_OF_WHOLE * whole)};
 }
 
-static void match_names(Matching *matching, int side)
+static void sum_routines(Matching *matching, int side)
 {
     const Analysis *analysis = matching->sides[side];
-    matching->name_of_function[side] = g_new0(guint32, analysis->code->functions->len);
 
     for (guint i = 0; i < analysis->flat->functions->len; i++) {
         FunctionId id = g_array_index(analysis->flat->functions, FunctionId, i);
         const Function *function = code_function(analysis->code, id);
-        gpointer index = GUINT_TO_POINTER(matching->names->len);
+        guint32 index = matching->name_of_function[side][id];
 
-        if (!g_hash_table_lookup_extended(matching->name_ids, function->name, NULL, &index)) {
+        if (index == matching->names->len) {
             RoutineChange routine = {function->name,
                                      code_module(analysis->code, function->module)->name,
                                      side == AFTER ? id : NO_ID};
-            index = GUINT_TO_POINTER(matching->names->len);
-            g_hash_table_insert(matching->name_ids, (gpointer)function->name, index);
             g_array_append_vals(matching->names, &(Namesakes){routine}, 1);
         }
 
-        Namesakes *namesakes = &g_array_index(matching->names, Namesakes, GPOINTER_TO_UINT(index));
-        matching->name_of_function[side][id] = GPOINTER_TO_UINT(index);
+        Namesakes *namesakes = &g_array_index(matching->names, Namesakes, index);
         cost_add(&namesakes->self.sides[side], analysis->flat->by_function[id].self);
         cost_add(&namesakes->total.sides[side], analysis->flat->by_function[id].total);
     }
@@ -165,14 +158,14 @@ static void compare_by_path(Comparison *comparison, const Matching *matching)
 
 static void compare(Comparison *comparison, const Analysis *analysis)
 {
-    g_autoptr(GHashTable) name_ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(Namesakes));
-    Matching matching = {{comparison->baseline, analysis}, name_ids, names};
+    Matching matching = {{comparison->baseline, analysis}, names};
 
     matching.clumping[BEFORE] = clumping_of(comparison->baseline);
     matching.clumping[AFTER] = clumping_of(analysis);
-    match_names(&matching, AFTER);
-    match_names(&matching, BEFORE);
+    counterparts_number(matching.sides, matching.name_of_function);
+    sum_routines(&matching, AFTER);
+    sum_routines(&matching, BEFORE);
     comparison->whole =
         judge(&matching, (CostPair){{comparison->baseline->costs->total, analysis->costs->total}},
               count_threads(analysis));

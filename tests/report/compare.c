@@ -125,6 +125,60 @@ static void test_a_regression_fails_the_job(void)
     assert_wrong_calls("cprof", calls, G_N_ELEMENTS(calls));
 }
 
+static Analysis *compare_stacks(Profile **profile, const char *const *before,
+                                const char *const *after)
+{
+    *profile = made_up_profile();
+    (*profile)->baseline = made_up_profile();
+    Process *later = made_up_process(*profile, 2);
+    Process *earlier = made_up_process((*profile)->baseline, 1);
+
+    for (guint i = 0; before[i] != NULL; i++)
+        made_up_samples((*profile)->baseline, earlier, before[i], 1000 * (i + 1), 1);
+    for (guint i = 0; after[i] != NULL; i++)
+        made_up_samples(*profile, later, after[i], 1000 * (i + 1), 1);
+    profile_finish((*profile)->baseline);
+    return made_up_analysis(*profile, NULL);
+}
+
+static void test_regions_that_have_moved_are_no_change(void)
+{
+    g_autoptr(Profile) profile = NULL;
+    g_autoptr(Analysis) analysis =
+        compare_stacks(&profile, (const char *[]){"f [OpenMP line 11]", "f [OpenMP line 21]", NULL},
+                       (const char *[]){"f [OpenMP line 12]", "f [OpenMP line 22]", NULL});
+
+    g_assert_cmpuint(analysis->comparison->routines->len, ==, 2);
+    assert_near(change_difference(&comparison_routine(analysis->comparison, 0)->self), 0, 1e-9);
+}
+
+static void test_regions_that_cannot_be_paired_are_compared_as_one(void)
+{
+    g_autoptr(Profile) profile = NULL;
+    g_autoptr(Analysis) analysis =
+        compare_stacks(&profile, (const char *[]){"f [OpenMP line 11]", NULL},
+                       (const char *[]){"f [OpenMP line 12]", "f [OpenMP line 22]", NULL});
+
+    g_assert_cmpuint(analysis->comparison->routines->len, ==, 1);
+    assert_near(change_difference(&comparison_routine(analysis->comparison, 0)->self), 20, 1e-9);
+}
+
+static void test_namesakes_in_two_files_stay_apart(void)
+{
+    write_file("util.c", "#include \"work.h\"\n"
+                         "static NOINLINE void init(double seconds) { WORK_FOR(seconds); }\n"
+                         "void ENTRY(double seconds) { init(seconds); }\n");
+    write_file("main.c",
+               "void a(double), b(double);\n"
+               "int main(int n, char **v) { a(n > 1 ? 0.9 : 0.1); b(n > 1 ? 0.1 : 0.9); }\n");
+    shell_ok(
+        "for x in a b; do mkdir $x; cp util.c $x;"
+        " gcc -g -O1 -I\"$VPROF_SOURCE\"/tests/programs -DENTRY=$x -c $x/util.c -o $x.o; done");
+    shell_ok("gcc -g main.c a.o b.o && vmon -o old ./a.out && vmon -o new ./a.out swapped");
+    shell_ok("cprof --baseline old new > text && grep 'init .*slower' text && grep 'init .*faster' "
+             "text");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -132,5 +186,8 @@ int main(int argc, char **argv)
     test_add("/compare/pids", test_a_pid_stands_for_its_counterpart);
     test_add("/compare/chance", test_chance_is_seldom_called_a_change);
     test_add("/compare/gate", test_a_regression_fails_the_job);
+    test_add("/compare/moved-regions", test_regions_that_have_moved_are_no_change);
+    test_add("/compare/unpaired-regions", test_regions_that_cannot_be_paired_are_compared_as_one);
+    test_add("/compare/namesakes", test_namesakes_in_two_files_stay_apart);
     return g_test_run();
 }
