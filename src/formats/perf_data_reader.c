@@ -5,6 +5,7 @@
 
 #include <glib/gi18n.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define MAGIC "PERFILE2"
@@ -76,6 +77,36 @@ static void read_build_id(gpointer build_ids, char *line)
         g_hash_table_insert(build_ids, g_strdup(g_strchug(line)), g_strdup(id));
 }
 
+static gboolean has_named_function(const Code *code, ModuleId module)
+{
+    for (FunctionId id = 0; id < code->functions->len; id++) {
+        if (code_function(code, id)->module == module && !code_function(code, id)->is_nameless)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* perf is silent about it. Without a build id it takes the new build's names, and with one it gives
+ * none, unless it has kept a copy of the old. */
+static void warn_of_rebuilt_files(const Input *input, Profile *profile)
+{
+    struct stat recording;
+    if (stat(input->path, &recording) != 0)
+        return;
+
+    for (ModuleId id = 0; id < profile->code->modules->len; id++) {
+        const Module *module = code_module(profile->code, id);
+        struct stat file;
+        if (module->path[0] == '/' && stat(module->path, &file) == 0 &&
+            file.st_mtime > recording.st_mtime &&
+            (module->build_id == NULL || !has_named_function(profile->code, id)))
+            profile_warn(
+                profile, "changed-module",
+                _("%s is newer than %s. If it was rebuilt after the run, the names are wrong"),
+                module->path, input->path);
+    }
+}
+
 static gboolean read_perf_data(const Input *input, Profile *profile, GError **error)
 {
     g_autofree char *path = g_canonicalize_filename(input->path, NULL);
@@ -100,6 +131,7 @@ static gboolean read_perf_data(const Input *input, Profile *profile, GError **er
                         : vprof_fail(error, VPROF_ERROR_INPUT, "%s", failure->message);
     if (!is_whole)
         profile_warn(profile, "damaged", "%s", failure->message);
+    warn_of_rebuilt_files(input, profile);
     return TRUE;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define HEXADECIMAL_DIGITS "0123456789abcdefABCDEF"
+#define MODE_LETTERS "KUHGgMESp" /* Of the field "misc". */
 #define INLINED_MARK " (inlined)"
 
 enum {
@@ -44,6 +45,8 @@ static gboolean parse_fields(Word word, PerfHeading *heading, Word *event, const
 
     word = word_at(word.end);
     if (*word.start == '[' && is_made_of(word.start, word.end, "[-]" G_CSET_DIGITS))
+        word = word_at(word.end);
+    if (is_made_of(word.start, word.end, MODE_LETTERS))
         word = word_at(word.end);
     if (is_label(word) && is_made_of(word.start, word.end - 1, "." G_CSET_DIGITS)) {
         heading->time = g_ascii_strtod(word.start, NULL);

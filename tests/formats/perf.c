@@ -12,6 +12,7 @@ static void test_layouts(void)
     static const char *const texts[] = {
         "Worker 1 7/8 [003] 5.25: 1000 cpu-clock:u: \n\t 4005b1 f(int)+0x1d (/bin/a (deleted))\n\n",
         "         solver     7  5.25:  1000 cpu-clock:u:      4005b1 f(int)+0x1d (/bin/a)\n",
+        "solver 7 U     5.25: 1000 cpu-clock: \n\t4005b1 f(int)+0x1d (/bin/a)\n",
         "solver 7 1000 task-clock: \r\n\r\n        4005b1 f(int) (/bin/a)\r\n",
         "# ========\n# captured on: now\nsolver 7 5.25: 1000 cpu-clock:\n\t0 f(int)\n",
     };
@@ -83,6 +84,11 @@ static void check_recording(const char *build_flags, const char *perf_flags)
     assert_near(report_self(text, "heavy"), report_self(data, "heavy"), 0.01);
     assert_near(samples_of(text, 0), samples_of(data, 0), 0);
     report_assert_no_warnings(text);
+
+    shell_ok("HOME=$PWD perf record -N -B -o old.data -e cpu-clock:u ./shares 0.05 && touch -d '1 "
+             "hour' shares");
+    g_autoptr(Report) after_rebuild = report_of("old.data");
+    g_assert_nonnull(report_find(after_rebuild, "warnings", "kind", "changed-module"));
 }
 
 static void test_recording_with_stacks(void)
