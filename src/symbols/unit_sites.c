@@ -186,12 +186,20 @@ typedef struct {
     guint owner_line; /* 0 until one is found. */
 } OwnerSearch;
 
+/* A lambda begins below its function's first line, and may end above the directive. */
+static gboolean is_within_a_function(Dwarf_Die *die)
+{
+    const char *linkage_name = text_attribute(die, DW_AT_linkage_name);
+    return linkage_name != NULL && g_str_has_prefix(linkage_name, "_ZZ");
+}
+
 static int consider_as_owner(Dwarf_Die *die, void *data)
 {
     OwnerSearch *search = data;
     guint line = number_attribute(die, DW_AT_decl_line);
 
     if (line > search->owner_line && line <= search->body->line && !is_ownerless_body(die) &&
+        !is_within_a_function(die) &&
         file_attribute(search->unit, die, DW_AT_decl_file) == search->body->file) {
         search->owner = *die;
         search->owner_line = line;

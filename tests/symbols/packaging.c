@@ -144,6 +144,12 @@ static void test_openmp_body_of_clang_goes_by_its_function(void)
     g_autofree char *text = describe("program");
     assert_contains(text, " solve.omp_outlined");
     g_assert_null(strstr(text, " .omp"));
+
+    write_file("a.cpp", "volatile int v;\nint main() {\nauto set_up = [] { v = 1; };\nset_up();\n"
+                        "#pragma omp parallel\nv = 2;\n}\n");
+    shell_ok("clang++ -g -fopenmp -o program a.cpp");
+    g_autofree char *below_lambda = describe("program");
+    assert_contains(below_lambda, " main.omp_outlined");
 }
 
 static void test_assembly_has_lines(void)
