@@ -76,6 +76,9 @@ Analysis *analysis_new(const Profile *profile, const Filter *wanted, GError **er
     analysis->from = fmax(filter->from, profile->watched_from);
     analysis->to = fmax(fmin(filter->to, profile->duration), analysis->from);
 
+    for (ColourIndex colour = 0; colour < COLOUR_COUNT; colour++)
+        analysis->colours_by_position[colour] = colour;
+
     analysis->activities = activities_by_stack(profile->code);
     analysis->costs = costs_new(profile, filter, event);
     analysis->top_down = call_tree_new_top_down(profile->code, analysis->costs);
@@ -184,6 +187,7 @@ ColourIndex analysis_function_colour(const Analysis *analysis, FunctionId functi
     if (cost->position >= COLOUR_COUNT ||
         analysis_share(analysis, cost->self) < smallest_coloured_share)
         return COLOUR_OTHER;
-    return activity_is_wait(analysis->code, function) ? COLOUR_WAITING
-                                                      : (ColourIndex)cost->position;
+    return activity_is_wait(analysis->code, function)
+               ? COLOUR_WAITING
+               : analysis->colours_by_position[cost->position];
 }

@@ -47,6 +47,7 @@ typedef struct {
     struct Tally *tally;  /* Of the message trace. */
     double *growth_rates; /* By process index: bytes a second, or 0 if it does not leak. */
     ColourIndex *process_colours;
+    ColourIndex colours_by_position[COLOUR_COUNT]; /* Of the costliest routines. */
     GArray *findings;
     struct Comparison *comparison; /* NULL unless the profile has a baseline. */
 } Analysis;

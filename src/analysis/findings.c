@@ -145,7 +145,7 @@ static void add_hot_spots(const Analysis *analysis, GArray *findings)
                            function,
                            NO_ID,
                            finding_seconds_of_share(analysis, analysis_share(analysis, cost)),
-                           line};
+                           line != NULL ? *line : (Site){NO_ID}};
         g_array_append_val(findings, finding);
         named++;
     }
@@ -155,7 +155,11 @@ static char *describe_leak(const Analysis *analysis, const Process *process, con
                            const Site *site)
 {
     g_autofree char *rate = unit_format(UNIT_BYTES_PER_SECOND, growth->bytes_per_second);
-    g_autofree char *peak = unit_format(UNIT_BYTES, process->peak_resident_bytes);
+    g_autofree char *peak =
+        unit_format(UNIT_BYTES, filter_limits_time(analysis->filter)
+                                    ? process_highest_between(process, METRIC_RESIDENT,
+                                                              analysis->from, analysis->to)
+                                    : process->peak_resident_bytes);
 
     GString *text = g_string_new(NULL);
     g_string_printf(text, _("%s seems to leak: it keeps growing by %s, and reached %s."),

@@ -11,7 +11,7 @@ typedef struct {
     FunctionId function; /* Or NO_ID. */
     guint32 process;     /* Its index, or NO_ID. */
     double seconds;      /* The elapsed time that it costs the run, or 0 if that is unknown. */
-    const Site *line;    /* The one to show, if it is not the function's own hottest; or NULL. */
+    Site line;           /* The one to show. Without a file, that is the function's own hottest. */
 } Finding;
 
 /* Costliest first. Also fills in the analysis's growth rates. */

@@ -199,7 +199,7 @@ Site line_profile_hottest(const Analysis *analysis, FunctionId function)
 const char *line_profile_caveat(const Analysis *analysis, const Site *site)
 {
     if (code_is_marker(analysis->code, site->function))
-        return _("This is not a routine, and has no source. Its callers have.");
+        return _("This is not a routine, and has no source. Try its callers, if it has any.");
     if (site->file == NULL &&
         *code_module(analysis->code, code_function(analysis->code, site->function)->module)->name ==
             '\0')

@@ -50,6 +50,7 @@ struct Chart {
     /* For charts whose level axis zooms; `viewport` is otherwise NULL. */
     Viewport *viewport;
     Viewport *upright_viewport; /* Likewise, for one that zooms both ways. It counts downwards. */
+    gboolean has_axis_of_cost;  /* More data stretches it, where it would lengthen one of time. */
     Box plot;
 };
 

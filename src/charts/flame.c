@@ -397,6 +397,7 @@ Chart *flame_new(const Analysis *analysis, gboolean is_inverted)
     Flame *flame = g_new0(Flame, 1);
     flame->chart = chart_base(&kind, analysis);
     flame->chart.viewport = &flame->weights;
+    flame->chart.has_axis_of_cost = TRUE;
     flame->weights = viewport_over(0, (double)total.weight,
                                    fmax((double)total.weight / (double)MAX(total.hits, 1), 1));
     flame->spans = g_array_new(FALSE, FALSE, sizeof(FlameSpan));

@@ -20,6 +20,7 @@ tables_sources = files(
   'spread_columns.c',
   'table.c',
   'tree_table.c',
+  'unfolding.c',
 )
 subdir('trace')
 

@@ -64,11 +64,16 @@ static void on_loaded(Run *run, const GError *error, gpointer data)
         follower->client->updated(run, follower->data);
     else if (error != NULL && !follower->has_run && !follower->has_writer)
         follower->client->failed(error, follower->data);
+    else
+        follower->client->unchanged(follower->data);
 }
 
 static gboolean look(gpointer data)
 {
     Follower *follower = data;
+    if (follower->timer != 0 && follower->client->is_busy(follower->data))
+        return G_SOURCE_CONTINUE;
+
     follower->timer = 0;
     follower->loading_since = g_get_monotonic_time();
     follower->loader = run_loader_start(

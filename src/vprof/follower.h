@@ -8,8 +8,14 @@ typedef struct {
     /* For the next load; NULL keeps everything. */
     const Filter *(*get_filter)(gpointer data);
 
+    /* Newer data would get in the user's way just now. */
+    gboolean (*is_busy)(gpointer data);
+
     /* Takes over the run. */
     void (*updated)(Run *run, gpointer data);
+
+    /* A look has found nothing new. */
+    void (*unchanged)(gpointer data);
 
     /* The writer has ended, and there has never been anything to load. */
     void (*failed)(const GError *error, gpointer data);

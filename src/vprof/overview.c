@@ -29,6 +29,7 @@ struct _VprofOverview {
     GtkBox *charts;
     GtkGrid *assurances;
     AdwBin *facts;
+    VprofChartView *pie; /* NULL without samples. */
     double first_scroll;
 };
 
@@ -166,6 +167,12 @@ static char *summarise(const GArray *facts)
     return g_string_free(text, FALSE);
 }
 
+static void on_pie_picked(VprofChartView *view)
+{
+    gtk_widget_activate_action(GTK_WIDGET(view), "run.select", "u",
+                               vprof_chart_view_get_chart(view)->selected);
+}
+
 static void on_pie_activated(VprofChartView *view)
 {
     gtk_widget_activate_action(GTK_WIDGET(view), "run.show", "(suu)", "routines",
@@ -178,8 +185,8 @@ static void on_memory_activated(VprofChartView *view)
                                vprof_chart_view_get_chart(view)->selected);
 }
 
-static void add_chart(VprofOverview *self, Chart *chart, const char *title,
-                      void (*on_activated)(VprofChartView *))
+static VprofChartView *add_chart(VprofOverview *self, Chart *chart, const char *title,
+                                 void (*on_activated)(VprofChartView *))
 {
     VprofChartView *view = vprof_chart_view_new(chart, title);
     vprof_chart_view_leave_wheel_alone(view);
@@ -187,6 +194,7 @@ static void add_chart(VprofOverview *self, Chart *chart, const char *title,
     gtk_widget_add_css_class(GTK_WIDGET(view), "card");
     g_signal_connect(view, "activated", G_CALLBACK(on_activated), NULL);
     gtk_box_append(self->charts, GTK_WIDGET(view));
+    return view;
 }
 
 GtkWidget *vprof_overview_new(const Analysis *analysis)
@@ -203,8 +211,10 @@ GtkWidget *vprof_overview_new(const Analysis *analysis)
                            gtk_list_box_get_row_at_index(self->findings, 0) != NULL);
     add_assurances(self, analysis);
 
-    if (analysis_has_samples(analysis))
-        add_chart(self, pie_new(analysis), _("Routines"), on_pie_activated);
+    if (analysis_has_samples(analysis)) {
+        self->pie = add_chart(self, pie_new(analysis), _("Routines"), on_pie_activated);
+        g_signal_connect(self->pie, "picked", G_CALLBACK(on_pie_picked), NULL);
+    }
     if (analysis_has_curves(analysis))
         add_chart(self, memory_plot_new(analysis, METRIC_RESIDENT), _("Memory"),
                   on_memory_activated);
@@ -212,6 +222,14 @@ GtkWidget *vprof_overview_new(const Analysis *analysis)
                            gtk_widget_get_first_child(GTK_WIDGET(self->charts)) != NULL);
     adw_bin_set_child(self->facts, widgets_facts_new(facts));
     return GTK_WIDGET(self);
+}
+
+void vprof_overview_select(VprofOverview *self, FunctionId function)
+{
+    if (self->pie == NULL)
+        return;
+    chart_select(vprof_chart_view_get_chart(self->pie), function);
+    gtk_widget_queue_draw(GTK_WIDGET(self->pie));
 }
 
 /* It cannot be scrolled before it has a size. */

@@ -210,6 +210,11 @@ void vprof_page_set_figure(VprofPage *self, GtkWidget *figure)
     set_start_child(self, figure);
 }
 
+GtkWidget *vprof_page_get_figure(VprofPage *self)
+{
+    return self->figure;
+}
+
 static gboolean remove_old_tables(gpointer data)
 {
     VprofPage *self = data;
@@ -455,6 +460,11 @@ gboolean vprof_page_focus_search(VprofPage *self)
 
     gtk_editable_set_position(GTK_EDITABLE(search), -1);
     return TRUE;
+}
+
+void vprof_page_select_search(VprofPage *self)
+{
+    gtk_editable_select_region(GTK_EDITABLE(self->search), 0, -1);
 }
 
 gboolean vprof_page_is_searching(VprofPage *self)

@@ -29,6 +29,7 @@ void vprof_page_set_chart_action(VprofPage *self, void (*action)(VprofPage *page
 
 /* Any widget, in the place of a chart. */
 void vprof_page_set_figure(VprofPage *self, GtkWidget *figure);
+GtkWidget *vprof_page_get_figure(VprofPage *self);
 
 /* For a figure that needs the room. The search goes with it. */
 void vprof_page_show_table(VprofPage *self, gboolean shows);
@@ -55,6 +56,7 @@ void vprof_page_focus_content(VprofPage *self);
 
 /* FALSE if the page has no search. */
 gboolean vprof_page_focus_search(VprofPage *self);
+void vprof_page_select_search(VprofPage *self);
 gboolean vprof_page_is_searching(VprofPage *self);
 const char *vprof_page_get_search(VprofPage *self);
 void vprof_page_set_search(VprofPage *self, const char *text);

@@ -1,6 +1,7 @@
 #include "vprof/page_state.h"
 
 #include "analysis/filter_edits.h"
+#include "vprof/source_pane.h"
 
 /* One of the page's controls, in the order of the widgets. */
 typedef struct {
@@ -15,7 +16,9 @@ struct PageState {
     const Column *sort_column;
     gboolean sorts_descending;
     Filter *filter;
-    Viewport viewport; /* All zeros without a zoom. */
+    Viewport viewport;    /* All zeros without a zoom. */
+    Unfolding *unfolding; /* NULL without a table. */
+    SourcePosition source;
 };
 
 static gboolean is_switch(GtkWidget *widget)
@@ -104,7 +107,12 @@ PageState *page_state_new(VprofPage *page)
         const Table *table = vprof_table_view_get_table(vprof_page_get_table_view(page));
         state->sort_column = table->sort_column;
         state->sorts_descending = table->sorts_descending;
+        state->unfolding =
+            g_hash_table_ref(vprof_table_view_get_unfolding(vprof_page_get_table_view(page)));
     }
+    if (VPROF_IS_SOURCE_PANE(vprof_page_get_figure(page)))
+        state->source =
+            vprof_source_pane_get_position(VPROF_SOURCE_PANE(vprof_page_get_figure(page)));
     return state;
 }
 
@@ -113,7 +121,14 @@ void page_state_free(PageState *state)
     g_array_unref(state->settings);
     g_free(state->search);
     filter_free(state->filter);
+    g_clear_pointer(&state->unfolding, g_hash_table_unref);
     g_free(state);
+}
+
+static void apply_zoom(const Viewport *zoom, Chart *chart)
+{
+    double stretch = chart->has_axis_of_cost ? chart->viewport->highest / zoom->highest : 1;
+    viewport_show(chart->viewport, zoom->from * stretch, zoom->to * stretch);
 }
 
 void page_state_apply(const PageState *state, VprofPage *page)
@@ -133,5 +148,9 @@ void page_state_apply(const PageState *state, VprofPage *page)
                               state->sorts_descending);
     if (viewport_of(page) != NULL && viewport_span(&state->viewport) > 0 &&
         filter_equals(state->filter, vprof_page_get_analysis(page)->filter))
-        viewport_show(viewport_of(page), state->viewport.from, state->viewport.to);
+        apply_zoom(&state->viewport, vprof_chart_view_get_chart(vprof_page_get_chart_view(page)));
+    if (vprof_page_get_table_view(page) != NULL && state->unfolding != NULL)
+        vprof_table_view_unfold(vprof_page_get_table_view(page), state->unfolding);
+    if (VPROF_IS_SOURCE_PANE(vprof_page_get_figure(page)))
+        vprof_source_pane_return_to(VPROF_SOURCE_PANE(vprof_page_get_figure(page)), state->source);
 }

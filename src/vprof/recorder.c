@@ -11,6 +11,7 @@ enum {
     KEPT_OUTPUT = 64 * 1024,
     LONGEST_LINE = 400,
     REFRESH_MILLISECONDS = 250,
+    FRAMES_TO_SETTLE = 3,
 };
 
 struct _VprofRecorder {
@@ -29,6 +30,7 @@ struct _VprofRecorder {
     gboolean was_stopped;
     GString *output; /* The end of it. */
     guint refresher;
+    int scrolling_frames; /* For so many more, the output is held at its end. */
     guint clock;
 };
 
@@ -50,18 +52,48 @@ static char *format_output(const GString *output)
     return g_strjoinv("\n", lines);
 }
 
+/* The lines' heights become known over several frames. */
+static gboolean hold_at_end(GtkWidget *view, GdkFrameClock *clock, gpointer data)
+{
+    VprofRecorder *self = data;
+    GtkAdjustment *scrolling = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(view));
+    double before = gtk_adjustment_get_value(scrolling);
+
+    gtk_adjustment_set_value(scrolling, gtk_adjustment_get_upper(scrolling));
+    gboolean has_moved = gtk_adjustment_get_value(scrolling) != before;
+    self->scrolling_frames = has_moved ? FRAMES_TO_SETTLE : self->scrolling_frames - 1;
+    return self->scrolling_frames > 0;
+}
+
+static void scroll_to_end(VprofRecorder *self)
+{
+    if (self->scrolling_frames == 0)
+        gtk_widget_add_tick_callback(GTK_WIDGET(self->output_view), hold_at_end, self, NULL);
+    self->scrolling_frames = FRAMES_TO_SETTLE;
+}
+
+/* Mostly it has only grown, and the lines above can keep still. */
+static void replace_text(GtkTextBuffer *buffer, const char *text)
+{
+    g_autofree char *shown = NULL;
+    g_object_get(buffer, "text", &shown, NULL);
+    if (!g_str_has_prefix(text, shown)) {
+        gtk_text_buffer_set_text(buffer, text, -1);
+        return;
+    }
+
+    GtkTextIter end;
+    gtk_text_buffer_get_end_iter(buffer, &end);
+    gtk_text_buffer_insert(buffer, &end, text + strlen(shown), -1);
+}
+
 static gboolean show_output(gpointer data)
 {
     VprofRecorder *self = data;
-    GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->output_view);
     g_autofree char *text = format_output(self->output);
-    GtkTextIter last_line;
 
-    gtk_text_buffer_set_text(buffer, text, -1);
-    gtk_text_buffer_get_iter_at_line(buffer, &last_line,
-                                     gtk_text_buffer_get_line_count(buffer) - 1);
-    gtk_text_buffer_place_cursor(buffer, &last_line);
-    gtk_text_view_scroll_mark_onscreen(self->output_view, gtk_text_buffer_get_insert(buffer));
+    replace_text(gtk_text_view_get_buffer(self->output_view), text);
+    scroll_to_end(self);
     self->refresher = 0;
     return G_SOURCE_REMOVE;
 }
@@ -204,6 +236,7 @@ static void vprof_recorder_init(VprofRecorder *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->output = g_string_new(NULL);
+    g_signal_connect_swapped(self->output_view, "map", G_CALLBACK(scroll_to_end), self);
 }
 
 /* GIO has the window ignore SIGPIPE, which the program must not inherit. */

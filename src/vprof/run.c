@@ -19,7 +19,8 @@ static Run *analyse(Profile **shared_profile, const Filter *filter, GError **err
     }
 
     Run *run = g_rc_box_new(Run);
-    *run = (Run){*shared_profile, analysis, timeline_new(analysis), 0, shared_profile};
+    *run = (Run){*shared_profile,     analysis, timeline_new(analysis), 0, shared_profile,
+                 palette_of(analysis)};
     return run;
 }
 
@@ -30,7 +31,12 @@ Run *run_new(Profile *profile, const Filter *filter, GError **error)
 
 Run *run_new_refiltered(const Run *run, const Filter *filter, GError **error)
 {
-    return analyse(g_atomic_rc_box_acquire(run->shared_profile), filter, error);
+    Run *refiltered = analyse(g_atomic_rc_box_acquire(run->shared_profile), filter, error);
+    if (refiltered != NULL) {
+        refiltered->palette = run->palette;
+        palette_apply(&run->palette, refiltered->analysis);
+    }
+    return refiltered;
 }
 
 Run *run_ref(Run *run)

@@ -2,6 +2,7 @@
  * makes another Run, which shares the profile. */
 #pragma once
 
+#include "analysis/palette.h"
 #include "analysis/timeline.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     Timeline *timeline;
     guint64 fingerprint;      /* Of the files as they were when loading began. */
     Profile **shared_profile; /* Counts the Runs that use the profile. */
+    Palette palette;          /* Of the first of them. */
 } Run;
 
 /* These two are slow. The first takes over the profile, also when it fails. */

@@ -4,6 +4,7 @@
 #include "analysis/findings.h"
 #include "vprof/background.h"
 #include "vprof/bottom_bar.h"
+#include "vprof/overview.h"
 #include "vprof/page.h"
 #include "vprof/page_stack.h"
 #include "vprof/routine_panel.h"
@@ -85,9 +86,10 @@ static void show_selection(VprofRunView *self)
     vprof_routine_panel_show(self->routine_panel, self->run, function);
 }
 
+/* While a filter is being applied, the page before it is still there to be clicked. */
 static void on_page_picked(VprofRunView *self)
 {
-    if (self->is_selecting || !vprof_page_lists_routines(page_of(self)))
+    if (self->is_selecting || page_of(self) == NULL || !vprof_page_lists_routines(page_of(self)))
         return;
     place_of(self)->site = vprof_page_get_site(page_of(self));
     show_selection(self);
@@ -120,6 +122,9 @@ static void on_page_shown(VprofRunView *self)
         self->is_selecting = FALSE;
     } else if (page != NULL) {
         on_page_picked(self);
+    } else if (VPROF_IS_OVERVIEW(vprof_run_view_get_page(self))) {
+        vprof_overview_select(VPROF_OVERVIEW(vprof_run_view_get_page(self)),
+                              place_of(self)->site.function);
     }
 
     self->process = NO_ID;
@@ -227,6 +232,12 @@ static void on_show(GtkWidget *widget, const char *action, GVariant *target)
     show_in_view(VPROF_RUN_VIEW(widget), name, (Site){function}, process);
 }
 
+static void on_select(GtkWidget *widget, const char *action, GVariant *function)
+{
+    place_of(VPROF_RUN_VIEW(widget))->site = (Site){g_variant_get_uint32(function)};
+    show_selection(VPROF_RUN_VIEW(widget));
+}
+
 /* The overview of an earlier run stays on screen while a filter is applied. */
 static void on_show_evidence(GtkWidget *widget, const char *action, GVariant *index)
 {
@@ -236,7 +247,7 @@ static void on_show_evidence(GtkWidget *widget, const char *action, GVariant *in
         return;
 
     const Finding *finding = analysis_finding(analysis, g_variant_get_uint32(index));
-    Site site = finding->line != NULL ? *finding->line : (Site){finding->function};
+    Site site = finding->line.file != NULL ? finding->line : (Site){finding->function};
     show_in_view(self, finding->view, site, finding->process);
 }
 
@@ -309,22 +320,37 @@ static void vprof_run_view_class_init(VprofRunViewClass *class)
     gtk_widget_class_bind_template_callback(widget_class, on_site_chosen);
 
     gtk_widget_class_install_action(widget_class, "run.show", "(suu)", on_show);
+    gtk_widget_class_install_action(widget_class, "run.select", "u", on_select);
     gtk_widget_class_install_action(widget_class, "run.show-evidence", "u", on_show_evidence);
     gtk_widget_class_install_action(widget_class, "run.show-source", NULL, on_show_source);
     gtk_widget_class_install_action(widget_class, "run.only-within", NULL, on_only_within);
     gtk_widget_class_install_action(widget_class, "run.clear-filter", "u", on_clear_filter);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_u, GDK_CONTROL_MASK,
-                                        "run.show-source", NULL);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_i, GDK_CONTROL_MASK,
-                                        "run.only-within", NULL);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_l, GDK_CONTROL_MASK,
-                                        "run.clear-filter", "u", FILTER_ALL_PARTS);
+}
+
+static void add_key(GtkEventController *keys, guint key, const char *action, GVariant *target)
+{
+    GtkShortcut *shortcut = gtk_shortcut_new(gtk_keyval_trigger_new(key, GDK_CONTROL_MASK),
+                                             gtk_named_action_new(action));
+    gtk_shortcut_set_arguments(shortcut, target);
+    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys), shortcut);
+}
+
+/* The window handles them, so that they also work from its header. */
+static void add_keys(VprofRunView *self)
+{
+    GtkEventController *keys = gtk_shortcut_controller_new();
+    gtk_shortcut_controller_set_scope(GTK_SHORTCUT_CONTROLLER(keys), GTK_SHORTCUT_SCOPE_GLOBAL);
+    add_key(keys, GDK_KEY_u, "run.show-source", NULL);
+    add_key(keys, GDK_KEY_i, "run.only-within", NULL);
+    add_key(keys, GDK_KEY_l, "run.clear-filter", g_variant_new_uint32(FILTER_ALL_PARTS));
+    gtk_widget_add_controller(GTK_WIDGET(self), keys);
 }
 
 static void vprof_run_view_init(VprofRunView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->process = NO_ID;
+    add_keys(self);
     widgets_call_after_layout(self, G_CALLBACK(fit));
 }
 
@@ -402,6 +428,8 @@ void vprof_run_view_search(VprofRunView *self)
     if (page_of(self) == NULL || !vprof_page_focus_search(page_of(self)))
         go_to(self, (Place){view_named("routines"), place_of(self)->filter, place_of(self)->site},
               FOCUS_ON_SEARCH);
+    else
+        vprof_page_select_search(page_of(self));
 }
 
 void vprof_run_view_focus_timeline(VprofRunView *self)

@@ -28,6 +28,8 @@ struct _VprofSourcePane {
     Location disassembled; /* One in the routine of the disassembly. */
     gboolean is_picking; /* The selection comes from the pane itself, which must then keep still. */
     BackgroundJob *lookup;
+    guint shown_routine;    /* As in a SourcePosition. */
+    SourcePosition earlier; /* All zeros once anything has been shown. */
 };
 
 G_DEFINE_FINAL_TYPE(VprofSourcePane, vprof_source_pane, GTK_TYPE_BOX)
@@ -84,6 +86,23 @@ static void show_source(VprofSourcePane *self, SourceAnswer *answer)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->path), answer->path);
     if (answer->site.line != vprof_source_text_get_line(self->text) || answer->jumps)
         vprof_source_text_go_to_line(self->text, answer->site.line);
+
+    const Code *code = vprof_page_get_analysis(self->page)->code;
+    self->shown_routine = g_str_hash(code_function(code, answer->site.function)->name);
+    if (self->shown_routine == self->earlier.routine)
+        vprof_source_text_scroll_instead(self->text, self->earlier.scroll);
+}
+
+SourcePosition vprof_source_pane_get_position(VprofSourcePane *self)
+{
+    return (SourcePosition){
+        self->shown_routine,
+        gtk_adjustment_get_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->text)))};
+}
+
+void vprof_source_pane_return_to(VprofSourcePane *self, SourcePosition position)
+{
+    self->earlier = position;
 }
 
 static void on_answer(gpointer owner, gpointer result, const GError *error)
@@ -99,6 +118,7 @@ static void on_answer(gpointer owner, gpointer result, const GError *error)
     gtk_widget_set_sensitive(self->edit_button, self->editable_path != NULL);
     show_source(self, answer);
     show_disassembly(self, answer);
+    self->earlier = (SourcePosition){0};
 
     gboolean has_room_for_table = !answer->has_source || answer->location == NO_ID;
     vprof_page_show_table(self->page, has_room_for_table);

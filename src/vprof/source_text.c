@@ -26,7 +26,8 @@ struct _VprofSourceText {
     guint64 highest_total;
     guint line;
     gboolean is_updating;
-    int centring_frames; /* For so many more, the line is held in the middle. */
+    int centring_frames;  /* For so many more, the line is held in the middle. */
+    double wanted_scroll; /* Instead of that; or NAN. */
 };
 
 G_DEFINE_FINAL_TYPE(VprofSourceText, vprof_source_text, GTK_SOURCE_TYPE_VIEW)
@@ -315,8 +316,8 @@ static gboolean centre_line(GtkWidget *widget, GdkFrameClock *clock, gpointer un
     gtk_text_view_get_line_yrange(GTK_TEXT_VIEW(self), &cursor, &y, &height);
 
     double before = gtk_adjustment_get_value(scrolling);
-    gtk_adjustment_set_value(scrolling,
-                             round(y + (height - gtk_adjustment_get_page_size(scrolling)) / 2));
+    double centred = round(y + (height - gtk_adjustment_get_page_size(scrolling)) / 2);
+    gtk_adjustment_set_value(scrolling, isnan(self->wanted_scroll) ? centred : self->wanted_scroll);
     gboolean has_moved = gtk_adjustment_get_value(scrolling) != before;
     self->centring_frames = has_moved ? FRAMES_TO_SETTLE : self->centring_frames - 1;
     return self->centring_frames > 0;
@@ -337,6 +338,12 @@ void vprof_source_text_go_to_line(VprofSourceText *self, guint line)
     if (self->centring_frames == 0)
         gtk_widget_add_tick_callback(GTK_WIDGET(self), centre_line, NULL, NULL);
     self->centring_frames = FRAMES_TO_SETTLE;
+    self->wanted_scroll = NAN;
+}
+
+void vprof_source_text_scroll_instead(VprofSourceText *self, double scroll)
+{
+    self->wanted_scroll = scroll;
 }
 
 char *vprof_source_text_get_titles(VprofSourceText *self)

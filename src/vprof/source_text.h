@@ -33,5 +33,8 @@ const Excerpt *vprof_source_text_get_excerpt(VprofSourceText *self);
 guint vprof_source_text_get_line(VprofSourceText *self);
 void vprof_source_text_go_to_line(VprofSourceText *self, guint line);
 
+/* After going to a line: scrolls to that height, and not to the line. */
+void vprof_source_text_scroll_instead(VprofSourceText *self, double scroll);
+
 /* Of the margin's columns, in the text's font. */
 char *vprof_source_text_get_titles(VprofSourceText *self);

@@ -22,6 +22,7 @@ struct _VprofTableView {
     GtkWidget *nothing_found;
 
     Table *table;
+    Unfolding *unfolding;
     VprofRowModel *rows;
     GtkSingleSelection *selection;
     ItemId selected; /* It outlasts sorting and searching. */
@@ -187,7 +188,23 @@ static void set_open(VprofTableView *self, ItemId item, gboolean opens)
     if (table_branch(table, item) != (opens ? BRANCH_CLOSED : BRANCH_OPEN))
         return;
 
-    table->kind->set_open(table, item, opens);
+    unfolding_set_open(self->unfolding, table, item, opens);
+    reload(self);
+}
+
+Unfolding *vprof_table_view_get_unfolding(VprofTableView *self)
+{
+    return self->unfolding;
+}
+
+void vprof_table_view_unfold(VprofTableView *self, Unfolding *unfolding)
+{
+    if (self->table->kind->branch == NULL || g_hash_table_size(unfolding) == 0)
+        return;
+
+    g_hash_table_unref(self->unfolding);
+    self->unfolding = g_hash_table_ref(unfolding);
+    unfolding_apply(unfolding, self->table);
     reload(self);
 }
 
@@ -294,6 +311,7 @@ static void dispose(GObject *object)
 static void finalize(GObject *object)
 {
     g_free(VPROF_TABLE_VIEW(object)->order.search);
+    g_hash_table_unref(VPROF_TABLE_VIEW(object)->unfolding);
     background_release(VPROF_TABLE_VIEW(object)->table, (GDestroyNotify)table_free);
     G_OBJECT_CLASS(vprof_table_view_parent_class)->finalize(object);
 }
@@ -324,6 +342,7 @@ static void vprof_table_view_init(VprofTableView *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     context_menu_add(GTK_WIDGET(self), pick_at, _("_Copy the Row"), "table.copy");
     self->selected = NO_ID;
+    self->unfolding = unfolding_new();
     self->rows = vprof_row_model_new();
     self->selection = gtk_single_selection_new(G_LIST_MODEL(self->rows));
     gtk_single_selection_set_autoselect(self->selection, FALSE);

@@ -2,7 +2,7 @@
  * "picked" is emitted when the user selects a row, "activated" on a double click or Enter. */
 #pragma once
 
-#include "tables/table.h"
+#include "tables/unfolding.h"
 
 #include <adwaita.h>
 
@@ -21,6 +21,10 @@ void vprof_table_view_select_function(VprofTableView *self, FunctionId function)
 /* In a long table these two take effect a little later. */
 void vprof_table_view_search(VprofTableView *self, const char *text);
 void vprof_table_view_sort(VprofTableView *self, const Column *column, gboolean is_descending);
+
+/* The second takes a reference, and goes on noting there. */
+Unfolding *vprof_table_view_get_unfolding(VprofTableView *self);
+void vprof_table_view_unfold(VprofTableView *self, Unfolding *unfolding);
 
 /* As the user would, once any search is done. */
 void vprof_table_view_pick_first(VprofTableView *self);

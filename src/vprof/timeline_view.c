@@ -119,7 +119,10 @@ static void toggle_row(VprofTimelineView *self, guint position)
         const TimelineRow *row = timeline_row(self->run->timeline, i);
         gboolean overlaps =
             row->process == toggled->process && (row->thread == NULL || toggled->thread == NULL);
-        if (row == toggled ? adds : !overlaps && is_picked(self, row))
+        gboolean is_in_picked_process =
+            row->thread != NULL && row->process != toggled->process &&
+            is_picked(self, &(TimelineRow){.kind = row->kind, .process = row->process});
+        if (row == toggled ? adds : !overlaps && !is_in_picked_process && is_picked(self, row))
             g_array_append_vals(picks, &(FilterPick){row->process, row->thread}, 1);
     }
     filter_keep_picks(self->filter, self->run->profile, picks);

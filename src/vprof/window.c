@@ -33,7 +33,8 @@ struct _VprofWindow {
     RunInputs *inputs; /* Of the run that is open or being recorded; or NULL. */
     Follower *follower;
 
-    RunInputs *next_inputs; /* Of the one that is being loaded. */
+    RunInputs *next_inputs;      /* Of the one that is being loaded. */
+    gboolean is_adding_baseline; /* To the open run, whose selection and history then stay. */
     RunLoader *loader;
     guint progress_timer;
     const View *first_view;
@@ -80,6 +81,7 @@ static void stop_loading(VprofWindow *self)
 {
     g_clear_pointer(&self->loader, run_loader_cancel);
     g_clear_pointer(&self->next_inputs, run_inputs_free);
+    self->is_adding_baseline = FALSE;
     g_clear_handle_id(&self->progress_timer, g_source_remove);
 }
 
@@ -129,10 +131,24 @@ static void on_run_grown(Run *run, gpointer data)
         show_new_run(data, run);
 }
 
+/* It would close with the page that it belongs to. */
+static gboolean has_open_menu(gpointer data)
+{
+    GtkWidget *focus = gtk_window_get_focus(data);
+    GtkWidget *menu = focus != NULL ? gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER) : NULL;
+    return menu != NULL && gtk_widget_get_mapped(menu);
+}
+
+static void on_run_unchanged(gpointer data)
+{
+    show_state(data);
+}
+
 /* Takes over the inputs. `run` is NULL for a recording that has just begun. */
 static void follow(VprofWindow *self, RunInputs *inputs, const Run *run)
 {
-    static const FollowerClient client = {current_filter, on_run_grown, show_failure};
+    static const FollowerClient client = {current_filter, has_open_menu, on_run_grown,
+                                          on_run_unchanged, show_failure};
 
     g_clear_pointer(&self->inputs, run_inputs_free);
     g_clear_pointer(&self->follower, follower_free);
@@ -142,9 +158,17 @@ static void follow(VprofWindow *self, RunInputs *inputs, const Run *run)
 
 void vprof_window_show_run(VprofWindow *self, const RunInputs *inputs, Run *run)
 {
+    gboolean only_adds_baseline = self->is_adding_baseline;
     follow(self, run_inputs_copy(inputs), run);
     stop_loading(self);
-    show_new_run(self, run);
+    if (!only_adds_baseline) {
+        show_new_run(self, run);
+        return;
+    }
+
+    vprof_run_view_update(vprof_window_get_run_view(self), run);
+    show_screen(self, "run");
+    vprof_run_view_show(vprof_window_get_run_view(self), view_named("compare"));
 }
 
 static void on_loaded(Run *run, const GError *error, gpointer data)
@@ -195,8 +219,8 @@ void vprof_window_compare_with(VprofWindow *self, const char *const *baseline_pa
 {
     g_autoptr(RunInputs) inputs = run_inputs_new((const char *const *)self->inputs->paths,
                                                  baseline_paths, source_search_of(self));
-    self->first_view = view_named("compare");
     vprof_window_load(self, inputs, current_filter(self));
+    self->is_adding_baseline = vprof_window_get_run_view(self) != NULL;
 }
 
 void vprof_window_cancel_loading(VprofWindow *self)

@@ -1,6 +1,7 @@
 /* What is a leak, and what only looks like one. */
 
 #include "analysis/envelope.h"
+#include "analysis/findings.h"
 #include "analysis/growth.h"
 #include "support/json_report.h"
 #include "support/made_up.h"
@@ -209,6 +210,25 @@ static void test_the_demo_leaks_in_the_named_routine(void)
     g_assert_cmpstr(row_text(leak, "function"), ==, "take_snapshot");
 }
 
+static double ten_mib_a_second(double time)
+{
+    return 10 * MIB * time;
+}
+
+static void test_a_leak_tells_of_the_filtered_time_only(void)
+{
+    g_autoptr(Profile) profile = made_up_profile();
+    made_up_memory(made_up_process(profile, 1), 20, ten_mib_a_second);
+    g_autoptr(Filter) filter = filter_new();
+    filter->to = 8;
+
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, filter);
+    g_autoptr(GString) texts = g_string_new(NULL);
+    for (guint i = 0; i < analysis->findings->len; i++)
+        g_string_append(texts, analysis_finding(analysis, i)->text);
+    assert_contains(texts->str, "and reached 80.0 MiB");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -220,5 +240,6 @@ int main(int argc, char **argv)
     test_add("/leaks/four-processes", test_one_of_four_processes);
     test_add("/leaks/four-ranks", test_one_of_four_ranks);
     test_add("/leaks/demo", test_the_demo_leaks_in_the_named_routine);
+    test_add("/leaks/time-filter", test_a_leak_tells_of_the_filtered_time_only);
     return g_test_run();
 }

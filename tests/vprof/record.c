@@ -64,6 +64,7 @@ static void test_dialog_to_live_run_to_stop(void)
 
     driver_click_text(window, "Stop");
     WAIT_UNTIL(driver_find_text(window, "job was stopped") != NULL);
+    WAIT_UNTIL(driver_find_text(window, "followed live") == NULL);
     shell_ok("cprof 'my work'/vmon-job-* | grep heavy");
 
     driver_xdotool("key ctrl+r");
@@ -95,6 +96,28 @@ static void test_a_folder_is_followed_and_the_selection_stays(void)
     g_assert_cmpstr(driver_selected_name(window), ==, "light");
     g_assert_true(gtk_check_button_get_active(
         GTK_CHECK_BUTTON(driver_find_type(driver_page(window), GTK_TYPE_CHECK_BUTTON))));
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+static gboolean shows_end_of_output(VprofWindow *window)
+{
+    GtkAdjustment *scrolling = gtk_scrollable_get_vadjustment(
+        GTK_SCROLLABLE(driver_find_type(window, GTK_TYPE_TEXT_VIEW)));
+    double value = gtk_adjustment_get_value(scrolling);
+    return value > 0 &&
+           value + gtk_adjustment_get_page_size(scrolling) >= gtk_adjustment_get_upper(scrolling);
+}
+
+static void test_output_is_followed_to_its_end(void)
+{
+    VprofWindow *window = driver_open_window(NULL);
+    start(window, (RecordSettings){.program = "sh",
+                                   .arguments = "-c 'seq 300; sleep 1; seq 1000 1300; sleep 100'"});
+    WAIT_UNTIL(output_has(window, "1299"));
+    WAIT_UNTIL(shows_end_of_output(window));
+
+    driver_click_text(window, "Stop");
+    WAIT_UNTIL(driver_find_text(window, "sh was stopped") != NULL);
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
@@ -161,6 +184,7 @@ static void test_demo_is_recorded_and_opened(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    test_add("/record/output", test_output_is_followed_to_its_end);
     test_add("/record/dialog", test_dialog_to_live_run_to_stop);
     test_add("/record/follow", test_a_folder_is_followed_and_the_selection_stays);
     test_add("/record/failure", test_a_failure_shows_its_output);

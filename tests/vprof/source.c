@@ -127,6 +127,9 @@ static void test_baseline_is_chosen_in_the_window(void)
     g_autofree char *old = g_canonicalize_filename("old", NULL);
     VprofWindow *window = driver_open_window("new");
 
+    driver_click_view(window, "routines");
+    driver_click_text(driver_page(window), "light");
+
     driver_expect_chooser();
     driver_xdotool("key ctrl+b");
     driver_answer_chooser(window, old);
@@ -134,6 +137,8 @@ static void test_baseline_is_chosen_in_the_window(void)
     g_assert_cmpstr(driver_view_name(window), ==, "compare");
     g_assert_nonnull(driver_find_text(window, "new, against old"));
     driver_settle();
+    g_assert_cmpstr(driver_selected_name(window), ==, "light");
+    g_assert_true(vprof_run_view_can_go(vprof_window_get_run_view(window), -1));
 
     driver_xdotool("key Up");
     g_autoptr(Readout) readout = chart_read_out(driver_chart(window));

@@ -1,5 +1,6 @@
 /* The timeline and its filters, the event, and going back and forward. */
 
+#include "analysis/groups.h"
 #include "support/made_up.h"
 #include "vprof/driver.h"
 #include "vprof/timeline_view.h"
@@ -109,13 +110,19 @@ static void test_a_dragged_range_filters_every_view(void)
 
 static void test_picked_rows_filter_every_view(void)
 {
-    VprofWindow *window = driver_show_profile(make_job(4));
+    Profile *profile = make_job(4);
+    Thread *helper = process_thread(profile_process(profile, 3), 200);
+    series_add(thread_series(helper, 0, 1000), (Sample){.time = 1, .hits = 1});
+    VprofWindow *window = driver_show_profile(profile);
 
     click_name(window, 1, NULL);
     assert_filter(window, "rank 1");
     assert_near(seconds_kept(window), SECONDS, 1e-9);
     click_name(window, 3, "ctrl");
     assert_filter(window, "rank 1,3");
+    click_name(window, 2, "ctrl");
+    assert_filter(window, "rank 1-3");
+    click_name(window, 2, "ctrl");
     click_name(window, 1, "ctrl");
     assert_filter(window, "rank 3");
     click_name(window, 0, "shift");
@@ -209,6 +216,57 @@ static void test_event_is_chosen_in_the_header(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
+static void keep_from(VprofWindow *window, double time)
+{
+    g_autoptr(Filter) filter = filter_new();
+    filter->from = time;
+    vprof_run_view_set_filter(vprof_window_get_run_view(window), filter);
+}
+
+static void test_a_pick_while_a_filter_is_applied_does_no_harm(void)
+{
+    VprofWindow *window = driver_show_profile(make_job(2));
+    driver_click_view(window, "routines");
+    VprofPage *page = driver_page(window);
+
+    keep_from(window, 6);
+    vprof_page_select_item(page, groups_find_routine(vprof_page_get_analysis(page), "late"));
+    driver_settle();
+    assert_near(driver_analysis(window)->from, 6, 1e-9);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+static void test_colours_and_branches_outlast_a_filter(void)
+{
+    VprofWindow *window = driver_show_profile(make_job(2));
+    FunctionId late = groups_find_routine(driver_analysis(window), "late");
+    ColourIndex colour = analysis_function_colour(driver_analysis(window), late);
+    ColourIndex of_second = driver_analysis(window)->process_colours[1];
+    driver_click_view(window, "tree");
+    driver_xdotool("key alt+5");
+    driver_xdotool("key --repeat 9 Left");
+    g_assert_cmpuint(driver_table(window)->items->len, ==, 1);
+
+    keep_from(window, 6);
+    driver_settle();
+    g_assert_cmpuint(driver_table(window)->items->len, ==, 1);
+    g_assert_cmpint(analysis_function_colour(driver_analysis(window), late), ==, colour);
+    click_name(window, 1, NULL);
+    g_assert_cmpint(driver_analysis(window)->process_colours[1], ==, of_second);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
+static void test_keys_work_from_the_header(void)
+{
+    VprofWindow *window = driver_show_profile(make_job(2));
+    click_name(window, 1, NULL);
+    gtk_widget_grab_focus(
+        gtk_widget_get_ancestor(driver_find_text(window, "Record"), GTK_TYPE_BUTTON));
+    driver_xdotool("key ctrl+l");
+    assert_filter(window, NULL);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -219,5 +277,8 @@ int main(int argc, char **argv)
     test_add("/timeline/keyboard", test_keyboard_reaches_the_last_of_many_rows);
     test_add("/timeline/history", test_only_within_and_back_and_forward);
     test_add("/timeline/event", test_event_is_chosen_in_the_header);
+    test_add("/timeline/pick-while-filtering", test_a_pick_while_a_filter_is_applied_does_no_harm);
+    test_add("/timeline/what-stays", test_colours_and_branches_outlast_a_filter);
+    test_add("/timeline/keys-in-header", test_keys_work_from_the_header);
     return driver_run_tests();
 }

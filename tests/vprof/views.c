@@ -167,6 +167,26 @@ static void test_histogram_module_and_bucket(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
+static void test_the_overviews_pie_shares_the_selection(void)
+{
+    VprofWindow *window = driver_open_window(driver_demo());
+    GtkWidget *pie = driver_find_type(window, VPROF_TYPE_CHART_VIEW);
+    Chart *chart = vprof_chart_view_get_chart(VPROF_CHART_VIEW(pie));
+    const GArray *functions = driver_analysis(window)->flat->functions;
+    Point point = {0};
+
+    g_assert_true(find_item(chart, g_array_index(functions, FunctionId, 1), &point));
+    driver_point_at(pie, point);
+    driver_xdotool("click 1");
+    driver_xdotool("key alt+2");
+    g_assert_cmpstr(driver_selected_name(window), ==, name_in_row(window, 1));
+
+    driver_click_text(driver_page(window), name_in_row(window, 0));
+    driver_xdotool("key alt+1");
+    g_assert_cmpuint(chart->selected, ==, g_array_index(functions, FunctionId, 0));
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
 static void test_tree_opens_and_closes(void)
 {
     VprofWindow *window = driver_open_window(driver_demo());
@@ -372,5 +392,6 @@ int main(int argc, char **argv)
     test_add("/views/long-table", test_a_long_table_opens_at_a_far_selection);
     test_add("/views/memory", test_memory_reads_out_zooms_and_pans);
     test_add("/views/job-and-files", test_job_and_files);
+    test_add("/views/overview-pie", test_the_overviews_pie_shares_the_selection);
     return driver_run_tests();
 }

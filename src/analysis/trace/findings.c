@@ -115,14 +115,16 @@ static void add_waits(const Tally *tally, GArray *findings)
         const Blame *blame = &g_array_index(blames, Blame, i);
         g_autofree char *loss = describe_loss(tally, blame);
         g_autofree char *culprit = describe_culprit(tally->trace, blame);
+        const TraceSite *site = trace_site(tally->trace, blame->site);
 
         Finding finding = {wait_names[blame->kind].kind,
                            _(wait_names[blame->kind].title),
                            wait_names[blame->kind].view,
                            g_strjoin(" ", loss, culprit, NULL),
-                           trace_site(tally->trace, blame->site)->function,
+                           site->function,
                            trace_lane(tally->trace, blame->culprit)->process_index,
-                           blame->seconds / tally->lanes->len};
+                           blame->seconds / tally->lanes->len,
+                           {site->function, site->file, site->line}};
         g_array_append_val(findings, finding);
     }
 }

@@ -9,15 +9,11 @@ enum {
     HIGHEST_CHART = 520,
 };
 
-void display_add_findings(Document *document, const Analysis *analysis, const ViewOptions *options,
-                          const char *view)
+void display_add_findings(Document *document, const Analysis *analysis, const char *view)
 {
     for (guint i = 0; i < analysis->findings->len; i++) {
-        if (strcmp(analysis_finding(analysis, i)->view, view) != 0)
-            continue;
-        document_add_text(document, BLOCK_BULLET, analysis_finding(analysis, i)->text);
-        if (options->medium == MEDIUM_WINDOW)
-            return;
+        if (strcmp(analysis_finding(analysis, i)->view, view) == 0)
+            document_add_text(document, BLOCK_BULLET, analysis_finding(analysis, i)->text);
     }
 }
 

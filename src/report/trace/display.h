@@ -17,9 +17,8 @@ enum {
     DISPLAY_ROWS_ON_PAPER = 24,
 };
 
-/* The findings that name this view as their evidence; in the window, only the first. */
-void display_add_findings(Document *document, const Analysis *analysis, const ViewOptions *options,
-                          const char *view);
+/* The findings that name this view as their evidence. */
+void display_add_findings(Document *document, const Analysis *analysis, const char *view);
 
 /* The range, and the numbers of calls and of messages, with those that are unmatched. */
 GArray *display_gather_facts(const Tally *tally);

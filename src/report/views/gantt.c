@@ -8,7 +8,7 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
     Chart *chart = gantt_new(analysis, scene_of(analysis, &options->scene));
     gantt_show_regions(chart, shows_regions);
 
-    display_add_findings(document, analysis, options, "gantt");
+    display_add_findings(document, analysis, "gantt");
     document_add_chart(document, chart, display_height_of_rows(analysis->tally));
     document_add_table(document,
                        (shows_regions ? trace_regions_table_new : trace_calls_table_new)(analysis),

@@ -48,7 +48,7 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
 
     if (options->medium != MEDIUM_WINDOW)
         document_add_facts(document, display_gather_facts(tally));
-    display_add_findings(document, analysis, options, "spacetime");
+    display_add_findings(document, analysis, "spacetime");
     if (table->items->len == MOST_LISTED) {
         g_autofree char *most = unit_format(UNIT_COUNT, MOST_LISTED);
         g_autofree char *note = g_strdup_printf(

@@ -7,7 +7,7 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
     Chart *chart = traffic_new(analysis, scene_of(analysis, &options->scene),
                                display_measure_of_flights(options));
 
-    display_add_findings(document, analysis, options, "traffic");
+    display_add_findings(document, analysis, "traffic");
     document_add_chart(document, chart, DISPLAY_CHART_HEIGHT);
     document_add_table(document, sizes_table_new(analysis), ALL_ROWS);
 }

@@ -4,7 +4,7 @@
 
 static void compose(Document *document, const Analysis *analysis, const ViewOptions *options)
 {
-    display_add_findings(document, analysis, options, "utilization");
+    display_add_findings(document, analysis, "utilization");
     document_add_chart(document, utilization_new(analysis, scene_of(analysis, &options->scene)),
                        DISPLAY_CHART_HEIGHT);
     document_add_table(document, lanes_table_new(analysis),
