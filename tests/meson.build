@@ -75,6 +75,7 @@ names = [
   'formats/released_collectors',
   'load/large',
   'load/limits',
+  'load/mixed',
   'model/sources',
   'project/translations',
   'report/compare',

@@ -57,6 +57,8 @@ static char *describe_hosts(const Analysis *analysis)
 {
     const char *host = first_process(analysis)->key.host;
     guint others = analysis->profile->host_count - 1;
+    if (*host == '\0' && others > 0)
+        host = _("unknown");
     if (others == 0)
         return g_strdup(host);
     return g_strdup_printf(ngettext("%s and %u other", "%s and %u others", others), host, others);
@@ -143,7 +145,8 @@ static char *describe_rate(const Analysis *analysis)
 
     for (guint i = 0; i < analysis->processes->len; i++) {
         const Process *process = analysis_process(analysis, i);
-        if (process->has_capture && !process->is_partly_measured)
+        if (process->has_capture && !process->is_partly_measured &&
+            !process_has_other_events_only(process, analysis->event))
             add_to_pace(&pace, process, analysis->event);
     }
     if (event->unit != UNIT_SECONDS || pace.interruptions == 0 || pace.cpu_seconds <= 0)

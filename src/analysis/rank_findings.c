@@ -83,11 +83,54 @@ static char *describe(const Analysis *analysis, guint slowest, double mean, doub
     return g_string_free(text, FALSE);
 }
 
+/* A rank's children live within its life, so a process outside it is of another job. */
+typedef struct {
+    guint count;
+    double from;
+    double to;
+} Lives;
+
+static void add_life(Lives *lives, const Process *process)
+{
+    if (lives->count == 0)
+        *lives = (Lives){1, process->start, process_end(process)};
+    lives->count += process->start > lives->to || process_end(process) < lives->from;
+    lives->from = fmin(lives->from, process->start);
+    lives->to = fmax(lives->to, process_end(process));
+}
+
+static guint count_jobs_in_view(const Analysis *analysis, RankGroup group)
+{
+    Lives lives = {0};
+    for (guint position = group.first; position < group.end; position++) {
+        const Process *process = analysis_process(analysis, position);
+        if (process->start <= analysis->to && process_end(process) >= analysis->from &&
+            !process_has_other_events_only(process, analysis->event))
+            add_life(&lives, process);
+    }
+    return lives.count;
+}
+
+/* After jobs of different sizes the low ranks have done more, and that is no imbalance. */
+static gboolean ran_equally_often(const Analysis *analysis)
+{
+    guint fewest = G_MAXUINT;
+    guint most = 0;
+
+    for (RankGroup group = {0}; rank_group_next(analysis, &group);) {
+        guint count = count_jobs_in_view(analysis, group);
+        fewest = MIN(fewest, count);
+        most = MAX(most, count);
+    }
+    return fewest == most;
+}
+
 /* Traced time would not do: MPI is not traced, so its waits are part of their callers. */
 void ranks_add_finding(const Analysis *analysis, GArray *findings)
 {
     const Ranks *ranks = analysis->ranks;
-    if (ranks == NULL || analysis_unit(analysis) != UNIT_SECONDS || analysis_is_traced(analysis))
+    if (ranks == NULL || analysis_unit(analysis) != UNIT_SECONDS || analysis_is_traced(analysis) ||
+        !ran_equally_often(analysis))
         return;
 
     guint slowest = 0;
@@ -113,12 +156,35 @@ void ranks_add_finding(const Analysis *analysis, GArray *findings)
     g_array_append_val(findings, finding);
 }
 
-/* The ranks of one job all live at some one moment. */
-void ranks_check_one_job(Profile *profile)
+/* Different runs have a warning of their own. */
+static void check_ranks_ran_once(Profile *profile)
+{
+    Lives lives = {0};
+    const Process *first = NULL;
+
+    for (guint i = 0; i < profile->processes->len && lives.count < 2; i++) {
+        const Process *process = profile_process(profile, i);
+        if (first == NULL || process->rank != first->rank) {
+            first = process;
+            lives = (Lives){0};
+        }
+        if (process->rank != NO_RANK && process->run_id == first->run_id)
+            add_life(&lives, process);
+    }
+
+    if (lives.count > 1)
+        profile_warn(profile, "mixed-runs",
+                     _("rank %d ran more than once, and the jobs were added together; pick one "
+                       "with --time, or record each by itself"),
+                     first->rank);
+}
+
+/* The ranks of one job all live at some one moment, and so does a launcher. */
+static void check_ranks_overlap(Profile *profile)
 {
     const Process *first_to_end = NULL;
     const Process *last_to_start = NULL;
-    int previous_rank = NO_RANK;
+    int previous_rank = NO_RANK - 1;
 
     for (guint i = 0; i < profile->processes->len; i++) {
         const Process *process = profile_process(profile, i);
@@ -136,7 +202,13 @@ void ranks_check_one_job(Profile *profile)
     double slack = first_to_end->key.host != last_to_start->key.host ? CLOCK_ERROR_SECONDS : 0;
     if (last_to_start->start > process_end(first_to_end) + slack)
         profile_warn(profile, "mixed-runs",
-                     _("rank %d had ended before rank %d began, so their files may be of different "
+                     _("%s had ended before %s began, so their files may be of different "
                        "runs; they were added together"),
-                     first_to_end->rank, last_to_start->rank);
+                     first_to_end->label, last_to_start->label);
+}
+
+void ranks_check_one_job(Profile *profile)
+{
+    check_ranks_ran_once(profile);
+    check_ranks_overlap(profile);
 }

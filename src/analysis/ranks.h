@@ -33,7 +33,7 @@ const char *ranks_row_name(const Analysis *analysis, guint row);
 
 void ranks_add_finding(const Analysis *analysis, GArray *findings);
 
-/* Warns if ranks that were recorded without vmon cannot have been one job. */
+/* Warns if the ranks cannot have been one job. */
 void ranks_check_one_job(Profile *profile);
 
 static inline const Rank *ranks_rank(const Ranks *ranks, guint position)

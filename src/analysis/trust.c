@@ -40,14 +40,14 @@ static void check_nothing_lost(Profile *profile, const Event *event)
                      lost);
 }
 
-static void check_against_kernel(Profile *profile, double sampled_seconds)
+static void check_against_kernel(Profile *profile, EventId event, double sampled_seconds)
 {
     double counted_seconds = 0;
     for (guint i = 0; i < profile->processes->len; i++) {
         const Process *process = profile_process(profile, i);
         if (process->is_partly_measured)
             return;
-        if (process->has_capture)
+        if (process->has_capture && !process_has_other_events_only(process, event))
             counted_seconds += process_cpu_seconds(process) - process->collector_seconds;
     }
 
@@ -65,6 +65,13 @@ static void check_against_kernel(Profile *profile, double sampled_seconds)
                  sampled, counted);
 }
 
+/* As when a shell between the two has left no file. */
+static gboolean may_descend_from(const Process *process, const Process *elder)
+{
+    return elder != NULL && process->rank == elder->rank && process->key.host == elder->key.host &&
+           process_end(process) <= process_end(elder);
+}
+
 /* The kernel tells a parent what its children have used, whether they left a file or not. */
 static void check_children_are_present(Profile *profile)
 {
@@ -77,11 +84,17 @@ static void check_children_are_present(Profile *profile)
         id_map_set(present, process_pid_on_host(process, process->key.pid), i);
         reaped += process->reaped_seconds;
     }
+
+    /* They are in the order of their starts, within each rank and host. */
+    const Process *elder = NULL;
     for (guint i = 0; i < profile->processes->len; i++) {
         const Process *process = profile_process(profile, i);
-        if (id_map_get(present, process_pid_on_host(process, process->parent_pid)) != NO_ID)
+        if (id_map_get(present, process_pid_on_host(process, process->parent_pid)) != NO_ID ||
+            may_descend_from(process, elder))
             explained +=
                 process_cpu_seconds(process) + process->reaped_seconds + SECONDS_TO_END_A_PROCESS;
+        else
+            elder = process;
     }
 
     if (reaped - explained <= fmax(TOLERATED_MISSING_SHARE * reaped, TOLERATED_MISSING_SECONDS))
@@ -150,7 +163,7 @@ void trust_check(Profile *profile)
 
         check_nothing_lost(profile, event);
         if (id == profile_find_event(profile, CPU_TIME_EVENT_NAME))
-            check_against_kernel(profile, (double)costs->total.weight / event->steps_per_unit);
+            check_against_kernel(profile, id, (double)costs->total.weight / event->steps_per_unit);
         if (id == 0 && !event->is_traced) {
             check_stacks_are_whole(profile, costs);
             check_programs_have_lines(profile, costs);

@@ -3,6 +3,7 @@
 #include "events/papi_functions.h"
 #include "events/reason.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -109,8 +110,12 @@ const char *papi_set_add(int *set, const char *event, bool is_shared)
     int error = papi.register_thread();
     if (error == PAPI_OK)
         error = papi.event_name_to_code(event, &code);
-    if (error != PAPI_OK)
-        return explain_absence(event, N_("neither the kernel nor PAPI has an event of that name"));
+    if (error != PAPI_OK) {
+        /* The processor's events are written in capitals, or after their unit's name. */
+        const char *unknown = N_("neither the kernel nor PAPI has an event of that name");
+        bool is_mistyped = islower((unsigned char)event[0]) && strchr(event, ':') == NULL;
+        return is_mistyped ? unknown : explain_absence(event, unknown);
+    }
 
     bool is_first = *set == PAPI_NO_SET;
     if (is_first)

@@ -141,6 +141,24 @@ static void add_folder(Inputs *inputs, const char *path)
     keep_one_recording(inputs, first_new);
 }
 
+static void warn_of_mixed_profilers(const Inputs *inputs)
+{
+    const DataFile *foreign = NULL;
+    gboolean has_capture = FALSE;
+
+    for (guint i = 0; i < inputs->data_files->len; i++) {
+        const DataFile *file = &g_array_index(inputs->data_files, DataFile, i);
+        has_capture |= file->format == &capture_format;
+        if (file->format->is_foreign)
+            foreign = file;
+    }
+    if (has_capture && foreign != NULL)
+        profile_warn(inputs->profile, "mixed-runs",
+                     _("%s is another profiler's file, and was added to the run; if it is of the "
+                       "same execution, that counts twice"),
+                     foreign->path);
+}
+
 void inputs_add(Inputs *inputs, const char *const *paths, guint count)
 {
     g_autoptr(GArray) probes = probe_paths(paths, count);
@@ -160,6 +178,7 @@ void inputs_add(Inputs *inputs, const char *const *paths, guint count)
         }
     }
     inputs_add_if_present(inputs, (const char *const *)companions->pdata, companions->len);
+    warn_of_mixed_profilers(inputs);
 }
 
 GPtrArray *inputs_folders_of_captures(const Inputs *inputs)

@@ -5,6 +5,7 @@
 #include "formats/capture_reader.h"
 #include "load/pipeline.h"
 
+#include <dirent.h>
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -110,13 +111,17 @@ static int compare_paths(gconstpointer first, gconstpointer second)
 
 GPtrArray *probe_list_folder(const char *path)
 {
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    /* Not GDir, which loses errno. */
+    DIR *folder = opendir(path);
     if (folder == NULL)
         return NULL;
 
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name = NULL; (name = g_dir_read_name(folder)) != NULL;)
-        g_ptr_array_add(paths, g_build_filename(path, name, NULL));
+    for (const struct dirent *entry = NULL; (entry = readdir(folder)) != NULL;) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            g_ptr_array_add(paths, g_build_filename(path, entry->d_name, NULL));
+    }
+    closedir(folder);
     g_ptr_array_sort(paths, compare_paths);
     return paths;
 }

@@ -115,6 +115,21 @@ gboolean process_has_calls(const Process *process)
     return FALSE;
 }
 
+gboolean process_has_other_events_only(const Process *process, EventId event)
+{
+    gboolean has_others = FALSE;
+
+    for (guint i = 0; i < process->threads->len; i++) {
+        const Thread *thread = g_ptr_array_index(process->threads, i);
+        for (guint j = 0; j < thread->series->len; j++) {
+            if (((const SampleSeries *)thread->series->pdata[j])->event == event)
+                return FALSE;
+            has_others = TRUE;
+        }
+    }
+    return has_others;
+}
+
 guint64 process_count_samples(const Process *process)
 {
     guint64 count = 0;

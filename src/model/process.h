@@ -85,6 +85,9 @@ void process_note_usage(Process *process, double user, double system, double pea
 
 gboolean process_has_calls(const Process *process);
 
+/* It has samples, and none of this event: it is of a run on other events. */
+gboolean process_has_other_events_only(const Process *process, EventId event);
+
 /* Of all events. */
 guint64 process_count_samples(const Process *process);
 

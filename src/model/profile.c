@@ -162,10 +162,28 @@ static void add_traced_event(Profile *profile)
     }
 }
 
+/* Other programs' files may have no date, and count from 0. They are taken to begin with the rest.
+ */
+static void date_the_undated(Profile *profile)
+{
+    static const gint64 earliest_date = G_GINT64_CONSTANT(365) * G_TIME_SPAN_DAY;
+    gint64 start = G_MAXINT64;
+
+    for (guint i = 0; i < profile->processes->len; i++) {
+        if (profile_process(profile, i)->start_unix >= earliest_date)
+            start = MIN(start, profile_process(profile, i)->start_unix);
+    }
+    for (guint i = 0; i < profile->processes->len && start < G_MAXINT64 - earliest_date; i++) {
+        if (profile_process(profile, i)->start_unix < earliest_date)
+            profile_process(profile, i)->start_unix += start;
+    }
+}
+
 void profile_finish(Profile *profile)
 {
     g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
     g_ptr_array_sort(profile->processes, compare_processes);
+    date_the_undated(profile);
 
     for (guint i = 0; i < profile->processes->len; i++) {
         const Process *process = profile_process(profile, i);

@@ -101,7 +101,7 @@ static double counted_seconds(const Analysis *analysis)
         const Process *process = analysis_process(analysis, i);
         if (process->is_partly_measured)
             return 0;
-        if (process->has_capture)
+        if (process->has_capture && !process_has_other_events_only(process, analysis->event))
             seconds += process_cpu_seconds(process) - process->collector_seconds;
     }
     return seconds;

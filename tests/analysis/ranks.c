@@ -112,21 +112,12 @@ static void test_code_of_mpi_outside_its_calls_is_not_computing(void)
     assert_activity_of_library("libmpileup.so", "Computing");
 }
 
-static void test_ranks_of_two_runs_are_not_mixed_silently(void)
-{
-    shell_ok("gcc -g -O2 " PROGRAMS "shares.c " COLLECTOR_FOLDER "/vmonauto.o" LINK_COLLECTOR);
-    shell_ok("PMI_RANK=1 ./a.out 0.05; sleep 0.1; PMI_RANK=0 ./a.out 0.05; true");
-    g_autoptr(Report) report = report_of("vmon.out.*");
-    g_assert_nonnull(report_find(report, "warnings", "kind", "mixed-runs"));
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/ranks/open-mpi", test_open_mpi);
     test_add("/ranks/mpich", test_mpich);
     test_add("/ranks/slurm", test_slurm);
-    test_add("/ranks/two-runs", test_ranks_of_two_runs_are_not_mixed_silently);
     test_add("/ranks/serial-part", test_time_in_mpi_is_no_serial_part);
     test_add("/ranks/libraries-of-mpi", test_code_of_mpi_outside_its_calls_is_not_computing);
     return g_test_run();

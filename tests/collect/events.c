@@ -211,6 +211,10 @@ static void test_unavailable_event(void)
     assert_contains(refused->errors, "PAPI_NO_SUCH cannot be sampled: ");
     shell_ok("test ! -e started -a ! -e run");
 
+    g_autoptr(Outcome) mistyped = shell("vmon -o run --event page-fault true");
+    assert_contains(mistyped->errors,
+                    build_has("papi") ? "an event of that name" : "no kernel event");
+
     g_autoptr(Outcome) denied = shell("VMON=page-faults deny_perf vmon -o run true");
     assert_contains(denied->errors, "perf_event_paranoid");
 

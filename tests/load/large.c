@@ -135,6 +135,7 @@ static void test_wrong_calls(void)
     static const WrongCall calls[] = {
         {"run", 2, "with -o"},
         {"-o job.vmon nowhere", 1, "nowhere: No such"},
+        {"-o job.vmon run/vmon.out", 1, "Not a directory"},
         {"-o job.vmon empty", 1, "holds no recorded"},
         {"-o run/vmon.out run", 1, "not replaced"},
         {"-o nowhere/job.vmon run", 1, "No such"},
