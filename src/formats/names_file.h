@@ -1,5 +1,5 @@
 /* The file that lets a run outlive its build: the names and lines of its addresses, and its hot
- * sources. help/reference/stored-names.md gives its bytes. */
+ * sources. help/reference/names.md gives its bytes. */
 #pragma once
 
 #include "capture/run_layout.h"
