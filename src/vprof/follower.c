@@ -63,7 +63,7 @@ static void on_loaded(Run *run, const GError *error, gpointer data)
     if (run != NULL)
         follower->client->updated(run, follower->data);
     else if (error != NULL && !follower->has_run && !follower->has_writer)
-        follower->client->failed(error, follower->data);
+        follower->client->failed(follower->data);
     else
         follower->client->unchanged(follower->data);
 }

@@ -18,7 +18,7 @@ typedef struct {
     void (*unchanged)(gpointer data);
 
     /* The writer has ended, and there has never been anything to load. */
-    void (*failed)(const GError *error, gpointer data);
+    void (*failed)(gpointer data);
 } FollowerClient;
 
 typedef struct Follower Follower;

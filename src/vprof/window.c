@@ -85,9 +85,16 @@ static void stop_loading(VprofWindow *self)
     g_clear_handle_id(&self->progress_timer, g_source_remove);
 }
 
-static void show_failure(const GError *error, gpointer data)
+static void show_failure_page(VprofWindow *self, const char *title, const char *text)
 {
-    VprofWindow *self = data;
+    g_autofree char *markup = g_markup_escape_text(text, -1);
+    adw_status_page_set_title(self->failure, title);
+    adw_status_page_set_description(self->failure, markup);
+    show_screen(self, "failure");
+}
+
+static void show_failure(VprofWindow *self, const GError *error)
+{
     g_autofree char *valid = g_utf8_make_valid(error->message, -1);
     g_autofree char *text = text_shorten(valid, LONGEST_ERROR);
 
@@ -97,9 +104,12 @@ static void show_failure(const GError *error, gpointer data)
         return;
     }
 
-    g_autofree char *markup = g_markup_escape_text(text, -1);
-    adw_status_page_set_description(self->failure, markup);
-    show_screen(self, "failure");
+    show_failure_page(self, _("Could Not Open That"), text);
+}
+
+static void on_nothing_recorded(gpointer data)
+{
+    show_failure_page(data, _("Nothing Was Recorded"), _("The output above may tell why."));
 }
 
 static void show_new_run(VprofWindow *self, Run *run)
@@ -148,7 +158,7 @@ static void on_run_unchanged(gpointer data)
 static void follow(VprofWindow *self, RunInputs *inputs, const Run *run)
 {
     static const FollowerClient client = {current_filter, has_open_menu, on_run_grown,
-                                          on_run_unchanged, show_failure};
+                                          on_run_unchanged, on_nothing_recorded};
 
     g_clear_pointer(&self->inputs, run_inputs_free);
     g_clear_pointer(&self->follower, follower_free);
@@ -179,7 +189,7 @@ static void on_loaded(Run *run, const GError *error, gpointer data)
         return;
     }
     stop_loading(self);
-    show_failure(error, self);
+    show_failure(self, error);
 }
 
 static gboolean show_progress(gpointer data)

@@ -128,7 +128,7 @@ static void test_a_failure_shows_its_output(void)
 
     WAIT_UNTIL(driver_find_text(window, "shares failed with status 2") != NULL);
     WAIT_UNTIL(output_has(window, "--rate takes a whole number"));
-    WAIT_UNTIL(driver_find_text(window, "Could Not Open") != NULL);
+    WAIT_UNTIL(driver_find_text(window, "Nothing Was Recorded") != NULL);
     gtk_window_destroy(GTK_WINDOW(window));
 }
 

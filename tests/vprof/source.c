@@ -121,6 +121,33 @@ static void test_moved_sources_are_found_from_the_banner(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
+static double scroll_of_source(VprofWindow *window)
+{
+    GtkWidget *text = driver_find_type(window, VPROF_TYPE_SOURCE_TEXT);
+    return gtk_adjustment_get_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(text)));
+}
+
+static void test_the_place_in_the_source_outlasts_a_filter(void)
+{
+    VprofWindow *window = driver_open_window(driver_demo());
+    driver_click_text(window, "Its hottest line is heat.c:");
+    WAIT_UNTIL(driver_find_type(window, VPROF_TYPE_SOURCE_TEXT) != NULL &&
+               scroll_of_source(window) > 0);
+    driver_point_at(driver_find_type(window, VPROF_TYPE_SOURCE_TEXT), (Point){200, 50});
+    double at_hot_line = scroll_of_source(window);
+    driver_xdotool("click --repeat 8 5");
+    double scroll = scroll_of_source(window);
+    g_assert_cmpfloat(scroll, >, at_hot_line + 100);
+
+    g_autoptr(Filter) filter = filter_new();
+    filter->from = 0.01;
+    vprof_run_view_set_filter(vprof_window_get_run_view(window), filter);
+    driver_settle();
+    WAIT_UNTIL(driver_find_type(window, VPROF_TYPE_SOURCE_TEXT) != NULL &&
+               scroll_of_source(window) == scroll);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
 static void test_baseline_is_chosen_in_the_window(void)
 {
     shell_ok("vmon -o old shares 0.3 && vmon -o new shares 1.6");
@@ -153,6 +180,7 @@ int main(int argc, char **argv)
     test_add("/source/navigation", test_one_click_to_the_source_and_on_to_the_callers);
     test_add("/source/finding", test_a_hot_spot_in_the_c_library_leads_to_its_caller);
     test_add("/source/disassembly", test_disassembly_and_groups);
+    test_add("/source/place", test_the_place_in_the_source_outlasts_a_filter);
     test_add("/source/moved", test_moved_sources_are_found_from_the_banner);
     test_add("/source/baseline", test_baseline_is_chosen_in_the_window);
     return driver_run_tests();
