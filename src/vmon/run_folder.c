@@ -14,6 +14,8 @@
 /* Holds the id of the run whose files are in the folder. */
 #define OWNER_FILE ".vmon-run"
 
+#define PROCMON_BEGINNING ("# " PROCMON_KEY_VERSION)
+
 #define WAIT_MICROSECONDS 20000
 #define PATIENCE_MICROSECONDS (G_GINT64_CONSTANT(300) * G_USEC_PER_SEC)
 
@@ -26,8 +28,8 @@ static gboolean fail_at(const char *path, GError **error)
 static gboolean begins_as_ours(const char *folder, const char *name)
 {
     static const char *const beginnings[] = {CAPTURE_MAGIC, CAPTURE_FLOW_MAGIC, NAMES_MAGIC,
-                                             "# " PROCMON_KEY_VERSION};
-    char head[sizeof "# " PROCMON_KEY_VERSION] = "";
+                                             PROCMON_BEGINNING};
+    char head[sizeof PROCMON_BEGINNING] = "";
     g_autofree char *path = g_build_filename(folder, name, NULL);
     int file = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
