@@ -178,6 +178,22 @@ LocationId code_find_location(const Code *code, ModuleId module, guint64 address
     return id_map_get(g_ptr_array_index(code->location_ids, module), address);
 }
 
+FunctionId code_find_function_of(const Code *code, const Code *other, FunctionId id)
+{
+    if (id == NO_ID)
+        return NO_ID;
+
+    const Function *wanted = code_function(other, id);
+    const char *path = code_module(other, wanted->module)->path;
+    for (FunctionId own = 0; own < code->functions->len; own++) {
+        const Function *function = code_function(code, own);
+        if (function->line == wanted->line && strcmp(function->name, wanted->name) == 0 &&
+            g_strcmp0(code_module(code, function->module)->path, path) == 0)
+            return own;
+    }
+    return NO_ID;
+}
+
 void code_add_site(Code *code, LocationId location, const Site *site)
 {
     Location *owner = code_location(code, location);

@@ -111,6 +111,9 @@ StackId code_add_stack(Code *code, StackId parent, LocationId location);
 ModuleId code_find_module(const Code *code, const Module *module);
 LocationId code_find_location(const Code *code, ModuleId module, guint64 address);
 
+/* The function that is `id` in another loading of the same run. NO_ID gives NO_ID. */
+FunctionId code_find_function_of(const Code *code, const Code *other, FunctionId id);
+
 /* A location's sites are added one after the other, innermost first. */
 void code_add_site(Code *code, LocationId location, const Site *site);
 

@@ -69,20 +69,6 @@ void history_go(History *history, int steps)
         history->position += steps;
 }
 
-static FunctionId find_again(const Code *from, FunctionId id, const Code *to)
-{
-    const Function *wanted = code_function(from, id);
-    const char *path = code_module(from, wanted->module)->path;
-
-    for (FunctionId other = 0; other < to->functions->len; other++) {
-        const Function *function = code_function(to, other);
-        if (function->line == wanted->line && strcmp(function->name, wanted->name) == 0 &&
-            g_strcmp0(code_module(to, function->module)->path, path) == 0)
-            return other;
-    }
-    return NO_ID;
-}
-
 void history_translate(History *history, const Code *from, const Code *to)
 {
     FunctionId last_old = NO_ID;
@@ -92,7 +78,7 @@ void history_translate(History *history, const Code *from, const Code *to)
         Site *site = &g_array_index(history->places, Place, i).site;
         if (site->function != last_old) {
             last_old = site->function;
-            last_new = last_old != NO_ID ? find_again(from, last_old, to) : NO_ID;
+            last_new = code_find_function_of(to, from, last_old);
         }
         *site = (Site){last_new};
     }

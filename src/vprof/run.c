@@ -39,6 +39,15 @@ Run *run_new_refiltered(const Run *run, const Filter *filter, GError **error)
     return refiltered;
 }
 
+void run_inherit_colours(Run *run, const Run *earlier)
+{
+    Palette shown = palette_of(earlier->analysis);
+    Palette inherited = palette_translate(&shown, earlier->profile, run->profile);
+
+    palette_apply(&inherited, run->analysis);
+    run->palette = palette_of(run->analysis);
+}
+
 Run *run_ref(Run *run)
 {
     return g_rc_box_acquire(run);

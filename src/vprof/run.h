@@ -18,6 +18,9 @@ typedef struct {
 Run *run_new(Profile *profile, const Filter *filter, GError **error);
 Run *run_new_refiltered(const Run *run, const Filter *filter, GError **error);
 
+/* For a run that has been loaded anew, before anything shows it. */
+void run_inherit_colours(Run *run, const Run *earlier);
+
 /* On the window's thread only. */
 Run *run_ref(Run *run);
 void run_unref(Run *run);

@@ -371,6 +371,7 @@ VprofRunView *vprof_run_view_new(Run *run, const View *view, const ViewOptions *
 void vprof_run_view_update(VprofRunView *self, Run *run)
 {
     history_translate(self->history, self->run->profile->code, run->profile->code);
+    run_inherit_colours(run, self->run);
     set_run(self, run);
     show_place(self);
 }

@@ -1,6 +1,7 @@
 /* Recording from the window, and following a run that is still being written. */
 
 #include "analysis/groups.h"
+#include "support/made_up.h"
 #include "vprof/driver.h"
 
 static double seconds_shown(VprofWindow *window)
@@ -99,6 +100,32 @@ static void test_a_folder_is_followed_and_the_selection_stays(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
+static ColourIndex colour_of(VprofWindow *window, const char *routine)
+{
+    const Analysis *analysis = driver_analysis(window);
+    return analysis_function_colour(analysis, groups_find_routine(analysis, routine));
+}
+
+static void test_routines_keep_their_colours_when_another_overtakes(void)
+{
+    Profile *early = made_up_profile();
+    made_up_samples(early, made_up_process(early, 1), "main;first", 30, 0.1);
+    VprofWindow *window = driver_show_profile(early);
+    g_assert_cmpint(colour_of(window, "first"), ==, 0);
+
+    Profile *later = made_up_profile();
+    made_up_samples(later, made_up_process(later, 1), "main;second", 90, 0.2);
+    made_up_samples(later, made_up_process(later, 1), "main;first", 30, 0.3);
+    profile_finish(later);
+    g_autoptr(Filter) everything = filter_new();
+    vprof_run_view_update(vprof_window_get_run_view(window), run_new(later, everything, NULL));
+    driver_settle();
+
+    g_assert_cmpint(colour_of(window, "first"), ==, 0);
+    g_assert_cmpint(colour_of(window, "second"), ==, 1);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
 static gboolean shows_end_of_output(VprofWindow *window)
 {
     GtkAdjustment *scrolling = gtk_scrollable_get_vadjustment(
@@ -186,6 +213,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     test_add("/record/output", test_output_is_followed_to_its_end);
     test_add("/record/dialog", test_dialog_to_live_run_to_stop);
+    test_add("/record/colours", test_routines_keep_their_colours_when_another_overtakes);
     test_add("/record/follow", test_a_folder_is_followed_and_the_selection_stays);
     test_add("/record/failure", test_a_failure_shows_its_output);
     test_add("/record/stubborn", test_a_stubborn_program_is_killed_and_closing_asks);
