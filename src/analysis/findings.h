@@ -12,6 +12,10 @@ typedef struct {
     guint32 process;     /* Its index, or NO_ID. */
     double seconds;      /* The elapsed time that it costs the run, or 0 if that is unknown. */
     Site line;           /* The one to show. Without a file, that is the function's own hottest. */
+
+    /* For a finding about waits in a trace: the call that waited longest. */
+    gboolean has_wait;
+    LaneEntry wait;
 } Finding;
 
 /* Costliest first. Also fills in the analysis's growth rates. */

@@ -248,6 +248,8 @@ static void on_show_evidence(GtkWidget *widget, const char *action, GVariant *in
 
     const Finding *finding = analysis_finding(analysis, g_variant_get_uint32(index));
     Site site = finding->line.file != NULL ? finding->line : (Site){finding->function};
+    if (finding->has_wait)
+        scene_show_wait(scene_of(analysis, &self->options.scene), finding->wait);
     show_in_view(self, finding->view, site, finding->process);
 }
 

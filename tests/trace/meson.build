@@ -27,7 +27,12 @@ if not is_sanitized
 endif
 
 if has_gui
-  program = executable('trace-window', 'window.c', link_with: driver, dependencies: [gui, support])
+  program = executable(
+    'trace-window',
+    'window.c',
+    link_with: driver,
+    dependencies: [gui, trace_support],
+  )
   test('trace/window', find_program('../vprof/headless'), args: program, kwargs: every_test)
 endif
 

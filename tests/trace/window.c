@@ -1,6 +1,7 @@
 /* The displays of a trace in the real window: what they share, and playback. */
 
 #include "charts/trace/stage.h"
+#include "trace/traces.h"
 #include "vprof/driver.h"
 #include "vprof/playback.h"
 
@@ -116,11 +117,52 @@ static void test_regions_replace_the_calls(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
+static void open_evidence(VprofWindow *window, const char *finding, guint32 message, double from,
+                          double to)
+{
+    driver_click_view(window, "overview");
+    driver_click_text(window, finding);
+    WAIT_UNTIL(driver_page(window) != NULL);
+
+    const Scene *scene = stage_in(window)->scene;
+    g_assert_cmpuint(scene->picked[PICKS_MESSAGE], ==, message);
+    assert_near(scene->time.from, from, 1e-6);
+    assert_near(scene->time.to, to, 1e-6);
+}
+
+/* The second of three messages is sent latest, and the fourth is taken late. */
+static void test_a_finding_leads_to_the_longest_wait(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int rank = 0; rank < 2; rank++)
+        picl_life(text, rank, 0, 20);
+    for (int i = 0; i < 3; i++) {
+        double sent = 2 + 3 * i;
+        picl_send(text, 0, sent, sent, 1, 8);
+        picl_receive(text, 1, sent - (i == 1 ? 1.5 : 1), sent, 0, 8);
+    }
+    picl_send(text, 0, 11, 13, 1, 1 << 20);
+    picl_receive(text, 1, 13, 13, 0, 1 << 20);
+    picl_barrier(text, 0, 15, 16.5);
+    picl_barrier(text, 1, 16.5, 16.5);
+    write_file("waits.trf", text->str);
+    VprofWindow *window = driver_open_window("waits.trf");
+
+    open_evidence(window, "Late senders cost", 1, 0.5, 8);
+    g_assert_cmpuint(selected_row(window), ==, 1);
+    open_evidence(window, "Late receivers cost", 3, 7, 17);
+    g_assert_cmpuint(selected_row(window), ==, 3);
+    open_evidence(window, "Late arrivals at a collective", NO_ID, 12, 19.5);
+    g_assert_cmpstr(driver_selected_name(window), ==, "barrier");
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/trace-window/shared", test_selection_zoom_and_cursor_are_shared);
     test_add("/trace-window/playback", test_play_pause_and_step);
     test_add("/trace-window/regions", test_regions_replace_the_calls);
+    test_add("/trace-window/evidence", test_a_finding_leads_to_the_longest_wait);
     return driver_run_tests();
 }

@@ -24,6 +24,7 @@ typedef struct {
     double passed;
     double in_this_lane;
     double in_longest_waiter;
+    double in_longest_wait;
     guint vote_count;
     Vote votes[VOTE_COUNT];
 } Ballot;
@@ -72,11 +73,16 @@ static Vote follow_back(const Trace *trace, const Call *wait, double part)
     }};
 }
 
-static void add_wait(const Tally *tally, const Blame *blame, Ballot *ballot, const Call *call)
+static void add_wait(const Tally *tally, Blame *blame, Ballot *ballot, LaneEntry wait)
 {
+    const Call *call = lane_call(trace_lane(tally->trace, wait.lane), wait.index);
     double seconds = tally_overlap(tally, call->enter, call->ready);
     ballot->passed += seconds;
     ballot->in_this_lane += seconds;
+    if (seconds > ballot->in_longest_wait) {
+        ballot->in_longest_wait = seconds;
+        blame->longest_wait = wait;
+    }
 
     while (ballot->vote_count < VOTE_COUNT && seconds > 0) {
         double beyond = ballot->passed - (ballot->vote_count + 0.5) * blame->seconds / VOTE_COUNT;
@@ -118,7 +124,7 @@ static void poll_lane(const Tally *tally, guint row, Blame *blames, Ballot *ball
         const Call *call = lane_call(lane, c);
         for (guint i = 0; i < count && call->awaited != NO_LANE; i++) {
             if (blames[i].site == call->site && blames[i].kind == call->wait_kind)
-                add_wait(tally, &blames[i], &ballots[i], call);
+                add_wait(tally, &blames[i], &ballots[i], (LaneEntry){tally_lane_id(tally, row), c});
         }
     }
     for (guint i = 0; i < count; i++) {

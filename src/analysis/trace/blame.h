@@ -12,6 +12,7 @@ typedef struct {
     /* Set by blame_assign(). */
     guint waiter_count;
     LaneId longest_waiter;
+    LaneEntry longest_wait; /* A call, of any lane. */
     LaneId culprit;
     TraceSiteId late_call; /* The one that the culprit came late to. */
     TraceSiteId region;    /* What it was busy with, or NO_ID. */

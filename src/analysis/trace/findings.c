@@ -124,7 +124,9 @@ static void add_waits(const Tally *tally, GArray *findings)
                            site->function,
                            trace_lane(tally->trace, blame->culprit)->process_index,
                            blame->seconds / tally->lanes->len,
-                           {site->function, site->file, site->line}};
+                           {site->function, site->file, site->line},
+                           .has_wait = TRUE,
+                           .wait = blame->longest_wait};
         g_array_append_val(findings, finding);
     }
 }

@@ -75,6 +75,49 @@ Message message_of(const Trace *trace, MessageId id)
     return message;
 }
 
+static MessageId find_late_send(const Trace *trace, const Lane *lane, guint32 call_index)
+{
+    const Call *call = lane_call(lane, call_index);
+    MessageId latest = NO_ID;
+    double latest_time = -INFINITY;
+
+    for (guint i = 0; i < lane->receives->len; i++) {
+        const Transfer *receive = lane_receive(lane, i);
+        guint32 waiting = receive->was_probed ? receive->first_call : receive->last_call;
+        if (waiting != call_index || receive->partner_lane != call->awaited ||
+            trace_departure_of(trace, receive) <= latest_time)
+            continue;
+        latest = message_id_of_send(trace_lane(trace, call->awaited), receive->partner);
+        latest_time = trace_departure_of(trace, receive);
+    }
+    return latest;
+}
+
+/* Of several to one receiver, the last was usually taken last. */
+static MessageId find_send_to_late_receiver(const Lane *lane, guint32 call_index)
+{
+    for (guint i = lane->sends->len; i-- > 0;) {
+        const Transfer *send = lane_send(lane, i);
+        if (send->last_call == call_index &&
+            send->partner_lane == lane_call(lane, call_index)->awaited)
+            return message_id_of_send(lane, i);
+    }
+    return NO_ID;
+}
+
+MessageId message_awaited_by(const Trace *trace, LaneEntry call)
+{
+    const Lane *lane = trace_lane(trace, call.lane);
+    switch (lane_call(lane, call.index)->wait_kind) {
+    case WAIT_FOR_SENDER:
+        return find_late_send(trace, lane, call.index);
+    case WAIT_FOR_RECEIVER:
+        return find_send_to_late_receiver(lane, call.index);
+    default:
+        return NO_ID;
+    }
+}
+
 /* Even sources are a lane's sends, and odd ones its receives. */
 static double time_of_entry(const Trace *trace, guint32 source, guint index)
 {

@@ -33,6 +33,9 @@ static inline MessageId message_id_of_receive(const Trace *trace, const Lane *la
     return trace->send_count + lane->first_receive + receive;
 }
 
+/* The one whose other end the call waited for. NO_ID if there is none, as at a collective. */
+MessageId message_awaited_by(const Trace *trace, LaneEntry call);
+
 /* The MessageIds that the tally keeps, from the earliest on, and no more than `most`. */
 GArray *messages_list(const Tally *tally, guint most);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define NARROWEST_VIEW_SECONDS 1e-6
+#define WAITS_AROUND_A_WAIT 2.0
 #define LOAD_SHARE_OF_VIEW 0.05
 
 Scene *scene_of(const Analysis *analysis, const SceneOptions *options)
@@ -52,6 +53,20 @@ void scene_move_cursor(Scene *scene, double time)
     scene->cursor = CLAMP(time, scene->tally->from, scene->tally->to);
     scene->shows_cursor = TRUE;
     viewport_bring_into_view(&scene->time, scene->cursor);
+}
+
+void scene_show_wait(Scene *scene, LaneEntry wait)
+{
+    const Trace *trace = scene->tally->trace;
+    const Call *call = lane_call(trace_lane(trace, wait.lane), wait.index);
+    double margin = WAITS_AROUND_A_WAIT * (call->leave - call->enter);
+
+    scene_pick(scene, PICKS_MESSAGE, message_awaited_by(trace, wait));
+    scene->picked[PICKS_SITE] = call->site;
+    scene->picked[PICKS_LANE] = wait.lane;
+
+    viewport_show(&scene->time, call->enter - margin, call->leave + margin);
+    scene_move_cursor(scene, (call->enter + call->ready) / 2);
 }
 
 static double change_after(const Lane *lane, double time)

@@ -39,6 +39,9 @@ Scene *scene_of(const Analysis *analysis, const SceneOptions *options);
 /* Also picks what goes with it: a message's pair, lane and call site, or a pair's sender. */
 void scene_pick(Scene *scene, Picks picks, guint32 item);
 
+/* Zooms in on a call's wait, puts the cursor there, and picks the call and what it waited for. */
+void scene_show_wait(Scene *scene, LaneEntry wait);
+
 /* Keeps it within the range, and in view. */
 void scene_move_cursor(Scene *scene, double time);
 
