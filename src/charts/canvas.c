@@ -112,6 +112,22 @@ gboolean canvas_fit_name(PangoLayout *layout, const char *name)
     return pango_layout_is_ellipsized(layout) || strcmp(form, name) != 0;
 }
 
+PangoAttrList *canvas_wrapping_rules(const char *text)
+{
+    PangoAttrList *rules = pango_attr_list_new();
+    pango_attr_list_insert(rules, pango_attr_insert_hyphens_new(FALSE));
+
+    for (const char *colon = strchr(text, ':'); colon != NULL; colon = strchr(colon + 1, ':')) {
+        if (!g_ascii_isdigit(colon[1]))
+            continue;
+        PangoAttribute *joined = pango_attr_allow_breaks_new(FALSE);
+        joined->start_index = colon - text;
+        joined->end_index = joined->start_index + 2;
+        pango_attr_list_insert(rules, joined);
+    }
+    return rules;
+}
+
 static PangoRectangle lay_out(Canvas *canvas, const char *text, TextStyle style, gboolean wraps)
 {
     PangoLayout *layout = canvas->layout;
@@ -133,8 +149,11 @@ static PangoRectangle lay_out(Canvas *canvas, const char *text, TextStyle style,
 
     if (wraps || style.is_code) {
         g_autofree char *shortened = text_shorten(text, wraps ? LONGEST_PARAGRAPH : LONGEST_LINE);
+        g_autoptr(PangoAttrList) rules = wraps ? canvas_wrapping_rules(shortened) : NULL;
+        pango_layout_set_attributes(layout, rules);
         pango_layout_set_text(layout, shortened, -1);
     } else {
+        pango_layout_set_attributes(layout, NULL);
         canvas_fit_name(layout, text);
     }
 

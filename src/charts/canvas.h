@@ -66,6 +66,10 @@ void canvas_swatch(Canvas *canvas, Point at, ColourIndex colour);
 /* A track that is filled to `share`. */
 void canvas_bar(Canvas *canvas, Box box, double share, ColourIndex colour);
 
+/* For wrapping a text. Where a long name is broken, a hyphen would read as part of it, and
+ * "solver.c:42" stays on one line. */
+PangoAttrList *canvas_wrapping_rules(const char *text);
+
 /* Gives the layout the longest form of the name that fits its width. TRUE if that is not all. */
 gboolean canvas_fit_name(PangoLayout *layout, const char *name);
 

@@ -268,7 +268,7 @@ static void vprof_routine_panel_init(VprofRoutinePanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_widget_set_size_request(GTK_WIDGET(self), ROUTINE_PANEL_WIDTH, -1);
-    widgets_forbid_hyphens(self->name);
+    widgets_set_wrapping_rules(self->name);
     g_signal_connect_after(self, "map", G_CALLBACK(update), NULL);
 }
 

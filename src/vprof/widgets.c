@@ -56,11 +56,10 @@ gboolean widgets_zoom_by_key(Chart *chart, guint key)
     }
 }
 
-void widgets_forbid_hyphens(GtkLabel *label)
+void widgets_set_wrapping_rules(GtkLabel *label)
 {
-    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
-    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
-    gtk_label_set_attributes(label, attributes);
+    g_autoptr(PangoAttrList) rules = canvas_wrapping_rules(gtk_label_get_text(label));
+    gtk_label_set_attributes(label, rules);
 }
 
 GtkWidget *widgets_paragraph_new(const char *text)
@@ -68,7 +67,7 @@ GtkWidget *widgets_paragraph_new(const char *text)
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "yalign", 0.0,
                                     "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand",
                                     TRUE, "width-chars", NARROWEST_PARAGRAPH, NULL);
-    widgets_forbid_hyphens(GTK_LABEL(label));
+    widgets_set_wrapping_rules(GTK_LABEL(label));
     return label;
 }
 

@@ -17,8 +17,8 @@ void widgets_redraw_with_style(gpointer widget);
 /* For +, - and 0. FALSE for any other key. */
 gboolean widgets_zoom_by_key(Chart *chart, guint key);
 
-/* Where a long name is broken, a hyphen would read as part of it. */
-void widgets_forbid_hyphens(GtkLabel *label);
+/* By canvas_wrapping_rules(), for the text that it has now. */
+void widgets_set_wrapping_rules(GtkLabel *label);
 
 /* Plain, wrapping text. */
 GtkWidget *widgets_paragraph_new(const char *text);

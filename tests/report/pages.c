@@ -116,6 +116,22 @@ static void test_a_large_count_fits_the_pie(void)
              "'123 G'");
 }
 
+static void test_a_file_and_its_line_are_not_parted(void)
+{
+    g_autoptr(Profile) profile = made_up_profile();
+    made_up_samples(profile, made_up_process(profile, 1), "main", 1, 0.1);
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    g_autoptr(Document) document = document_new(analysis);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i < 120; i++)
+        g_string_append_printf(text, "at %.*s.c:%d ", 1 + i * i % 7, "solvers", 1000 + i);
+    document_add_text(document, BLOCK_BULLET, text->str);
+
+    g_autofree char *printed = text_of(document);
+    assert_contains(printed, ".c:1000");
+    g_assert_null(strstr(printed, ".c:\n"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -124,5 +140,6 @@ int main(int argc, char **argv)
     test_add("/pages/wide-table", test_columns_of_ranks_leave_room_for_names);
     test_add("/pages/flame-tower", test_a_narrow_tower_leaves_the_flame_graph_its_names);
     test_add("/pages/large-count", test_a_large_count_fits_the_pie);
+    test_add("/pages/places", test_a_file_and_its_line_are_not_parted);
     return g_test_run();
 }
