@@ -9,8 +9,9 @@
 
 static Report *record(const char *scenario, int status)
 {
-    g_autoptr(Outcome) outcome = shell("ulimit -c 0; vmon -o run %s lives-traced %s; exit $?",
-                                       machine_all_collectors(), scenario);
+    g_autofree char *command = g_strdup_printf(
+        "ulimit -c 0; vmon -o run %s lives-traced %s; exit $?", machine_all_collectors(), scenario);
+    g_autoptr(Outcome) outcome = shell_until_steady(command);
     g_assert_cmpint(outcome->status, ==, status);
     return report_of("run");
 }

@@ -194,13 +194,20 @@ static void test_a_table_for_other_tools(void)
     g_assert_cmpuint(count_lines(headings), ==, 1);
 }
 
-/* In CPU time, which a busy machine does not add to. */
+/* The least of several, since a busy machine only ever adds to it. */
+static double least_in(const char *path)
+{
+    g_autofree char *least = shell_output("sort -g %s | sed -n 1p", path);
+    return g_ascii_strtod(least, NULL);
+}
+
+/* Reading /proc/self/smaps_rollup, say, would take many times as long. */
 static void test_many_mappings_cost_nothing(void)
 {
-    g_autofree char *percent = shell_output(
-        "vmon -o run bash -c 'for i in {1..8}; do awkward has-many-mappings & done; wait' |"
-        " awk '{sum += $1} END {print NR == 8 ? sum : 100}'");
-    g_assert_cmpfloat(g_ascii_strtod(percent, NULL), <, 1);
+    shell_ok("vmon -o run bash -c 'for i in {1..4}; do for n in few many; do"
+             " awkward has-$n-mappings >> $n & done; done; wait'");
+    g_assert_cmpfloat(least_in("many"), >, 0);
+    g_assert_cmpfloat(least_in("many"), <, 3 * least_in("few"));
 }
 
 static void test_user_in_many_groups(void)

@@ -70,24 +70,26 @@ static void reuses_standard_error(void)
     work(NULL);
 }
 
-/* Neighbours with different rights stay apart. It prints the percentage of a core that the process
- * takes while it sleeps. */
+static void tells_cpu_time_of_a_sleep(void)
+{
+    sleep(1);
+    clock_t before = clock();
+    sleep(3);
+    printf("%f\n", (double)(clock() - before) / CLOCKS_PER_SEC);
+}
+
+/* Neighbours with different rights stay apart. */
 static void has_many_mappings(void)
 {
     enum {
-        MAPPINGS = 10000,
-        SECONDS = 3,
+        MAPPINGS = 30000,
     };
     for (int i = 0; i < MAPPINGS; i++) {
         int rights = i % 2 == 0 ? PROT_READ : PROT_READ | PROT_WRITE;
         REQUIRE(mmap(NULL, 1, rights, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) !=
                 MAP_FAILED);
     }
-    sleep(1);
-
-    clock_t before = clock();
-    sleep(SECONDS);
-    printf("%f\n", 100.0 * (double)(clock() - before) / CLOCKS_PER_SEC / SECONDS);
+    tells_cpu_time_of_a_sleep();
 }
 
 static volatile sig_atomic_t urgent_count;
@@ -243,6 +245,7 @@ int main(int argc, char **argv)
         {"looks-around", looks_around},
         {"closes-descriptors", closes_descriptors},
         {"reuses-standard-error", reuses_standard_error},
+        {"has-few-mappings", tells_cpu_time_of_a_sleep},
         {"has-many-mappings", has_many_mappings},
         {"uses-our-signal", uses_our_signal},
         {"waits-for-our-signal", waits_for_our_signal},

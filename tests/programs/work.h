@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 
 #define NOINLINE __attribute__((noinline))
@@ -18,6 +19,8 @@ static inline double cpu_seconds(void)
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
+
+#define LONGEST_OVERRUN_SECONDS 0.015
 
 enum {
     FEWEST_TURNS = 20000,
@@ -37,6 +40,11 @@ static inline int work_goes_on(Work *work)
     double taken = work->turns > 0 ? now - work->read_at : 0;
     work->seconds -= taken;
     work->read_at = now;
+
+    /* For shell_until_steady(). */
+    const char *mark = work->seconds < -LONGEST_OVERRUN_SECONDS ? getenv("OVERRUN_MARK") : NULL;
+    if (mark != NULL)
+        mkdir(mark, S_IRWXU);
 
     double turns = taken > 0 ? (double)work->turns * work->seconds / taken / 3 : 0;
     work->turns = turns > FEWEST_TURNS ? (long)turns : FEWEST_TURNS;

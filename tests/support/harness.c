@@ -73,6 +73,20 @@ char *shell_output(const char *format, ...)
     return g_steal_pointer(&outcome->output);
 }
 
+Outcome *shell_until_steady(const char *command)
+{
+    static const int most_tries = 3;
+
+    for (int tries = 1;; tries++) {
+        Outcome *outcome = shell("export OVERRUN_MARK=$PWD/overran; %s", command);
+        gboolean overran = g_rmdir("overran") == 0;
+        if (!overran || tries == most_tries)
+            return outcome;
+        g_test_message("the machine stalled, so this runs again: %s", command);
+        outcome_free(outcome);
+    }
+}
+
 void assert_wrong_calls(const char *program, const WrongCall *calls, gsize count)
 {
     for (gsize i = 0; i < count; i++) {

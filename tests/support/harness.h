@@ -26,6 +26,10 @@ typedef struct {
 
 void assert_wrong_calls(const char *program, const WrongCall *calls, gsize count);
 
+/* A virtual machine that stalls charges the pause to the running thread, and work of a known length
+ * then takes longer. The test programs notice that, and this runs the command again. */
+Outcome *shell_until_steady(const char *command);
+
 void outcome_free(Outcome *outcome);
 
 void write_file(const char *path, const char *text);

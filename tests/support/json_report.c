@@ -11,7 +11,10 @@ Report *report_of(const char *cprof_arguments)
 
 Report *report_of_recording(const char *command)
 {
-    shell_ok("vmon -o run %s", command);
+    g_autofree char *recording = g_strconcat("vmon -o run ", command, NULL);
+    g_autoptr(Outcome) outcome = shell_until_steady(recording);
+    if (outcome->status != 0)
+        g_error("%s\nended with %d:\n%s", recording, outcome->status, outcome->errors);
     return report_of("run");
 }
 
