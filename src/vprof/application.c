@@ -6,6 +6,8 @@
 #include "resources.h"
 #include "vprof/state.h"
 
+#include <malloc.h>
+
 #if !GLIB_CHECK_VERSION(2, 76, 0)
 /* Older GLibs hoard freed widgets, and then release them all within one call, which can take a
  * quarter of a second. That can only be turned off before GLib's own constructors run. */
@@ -84,6 +86,9 @@ static void on_startup(GtkApplication *application)
 
 GtkApplication *application_new(void)
 {
+    /* glibc would leave the small blocks that the background frees for the window's thread to join,
+     * and those of a large run take a sixth of a second. */
+    mallopt(M_MXFAST, 0);
     vprof_register_resource();
 
     AdwApplication *application = adw_application_new(APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
