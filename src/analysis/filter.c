@@ -117,12 +117,11 @@ static void describe_names(GPtrArray *parts, const char *word, const char *names
 
 static char *describe_time(const Filter *filter)
 {
-    g_autofree char *from = unit_format(UNIT_SECONDS, filter->from);
-    if (!isfinite(filter->to))
-        return g_strdup_printf(_("from %s on"), from);
+    if (isfinite(filter->to))
+        return unit_format_time_range(filter->from, filter->to);
 
-    g_autofree char *to = unit_format(UNIT_SECONDS, filter->to);
-    return g_strdup_printf(_("from %s to %s"), from, to);
+    g_autofree char *from = unit_format(UNIT_SECONDS, filter->from);
+    return g_strdup_printf(_("from %s on"), from);
 }
 
 char *filter_describe(const Filter *filter)

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#define MOMENTS_IN_VIEW 100.0
 #define LABELS_WIDTH 190.0
 #define MARGIN 10.0
 #define TOP_MARGIN (TIMELINE_ROW_HEIGHT / 4)
@@ -234,7 +235,8 @@ static Readout *read_out(Chart *chart, Point point)
     double to = self->seconds.to;
     if (point.x >= chart->plot.x) {
         from = to = timeline_chart_time_at(self, point.x);
-        readout_add(readout, _("Time"), unit_format(UNIT_SECONDS, from));
+        readout_add(readout, _("Time"),
+                    unit_format_moment(from, viewport_span(&self->seconds) / MOMENTS_IN_VIEW));
     }
 
     TimelineSpan mean = timeline_mean(self->timeline, row, from, to);

@@ -73,3 +73,23 @@ char *unit_format(Unit unit, double value)
         return g_strdup_printf("%'.0f", value);
     }
 }
+
+char *unit_format_moment(double time, double step)
+{
+    static const double finest_step = 1e-9;
+
+    UnitScale scale = unit_scale_for(UNIT_SECONDS, time);
+    double scaled = time / scale.size;
+    int needed = time == 0 ? 0 : (int)ceil(-log10(fmax(step, finest_step) / scale.size) - 1e-6);
+    return g_strdup_printf("%'.*f %s", MAX(needed, decimals_for_three_digits(scaled)), scaled,
+                           scale.symbol);
+}
+
+char *unit_format_time_range(double from, double to)
+{
+    static const double steps_in_a_range = 10;
+
+    g_autofree char *start = unit_format_moment(from, (to - from) / steps_in_a_range);
+    g_autofree char *end = unit_format_moment(to, (to - from) / steps_in_a_range);
+    return g_strdup_printf(_("from %s to %s"), start, end);
+}

@@ -20,3 +20,9 @@ typedef struct {
 UnitScale unit_scale_for(Unit unit, double value);
 
 char *unit_format(Unit unit, double value);
+
+/* A point in time, with digits enough to tell it from one that is `step` seconds away. */
+char *unit_format_moment(double time, double step);
+
+/* As "from 104.717 s to 104.797 s". */
+char *unit_format_time_range(double from, double to);

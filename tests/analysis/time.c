@@ -186,6 +186,26 @@ static void test_units(void)
     }
 }
 
+static void test_the_ends_of_a_range_are_told_apart(void)
+{
+    static const struct {
+        double from;
+        double to;
+        const char *text;
+    } cases[] = {
+        {1.5, 4, "from 1.50 s to 4.00 s"},
+        {0, 0.25, "from 0 s to 250 ms"},
+        {104.717, 104.797, "from 104.717 s to 104.797 s"},
+        {0.5, 0.50002, "from 500.000 ms to 500.020 ms"},
+        {36000, 36036, "from 10.000 h to 10.010 h"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = unit_format_time_range(cases[i].from, cases[i].to);
+        g_assert_cmpstr(text, ==, cases[i].text);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -198,5 +218,6 @@ int main(int argc, char **argv)
     g_test_add_func("/time/filters", test_filters);
     g_test_add_func("/time/buckets", test_buckets_keep_every_hit);
     g_test_add_func("/time/units", test_units);
+    g_test_add_func("/time/range", test_the_ends_of_a_range_are_told_apart);
     return g_test_run();
 }

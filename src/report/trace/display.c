@@ -20,14 +20,12 @@ void display_add_findings(Document *document, const Analysis *analysis, const ch
 GArray *display_gather_facts(const Tally *tally)
 {
     GArray *facts = facts_new();
-    g_autofree char *from = unit_format(UNIT_SECONDS, tally->from);
-    g_autofree char *to = unit_format(UNIT_SECONDS, tally->to);
     g_autofree char *count = unit_format(UNIT_COUNT, (double)tally->received.count);
     g_autofree char *bytes = unit_format(UNIT_BYTES, tally->received.bytes);
     g_autofree char *sends = unit_format(UNIT_COUNT, (double)tally->unmatched_sends);
     g_autofree char *receives = unit_format(UNIT_COUNT, (double)tally->unmatched_receives);
 
-    facts_add(facts, _("Time"), g_strdup_printf(_("from %s to %s"), from, to));
+    facts_add(facts, _("Time"), unit_format_time_range(tally->from, tally->to));
     if (tally->trace->record_count > 0)
         facts_add(facts, _("Records"), unit_format(UNIT_COUNT, (double)tally->trace->record_count));
     facts_add(facts, _("Calls"), unit_format(UNIT_COUNT, (double)tally->calls));

@@ -21,7 +21,7 @@ static void compose(Document *document, const Analysis *analysis, const ViewOpti
 
     if (options->medium == MEDIUM_TERMINAL) {
         g_autofree char *length = unit_format(UNIT_SECONDS, scene_load_seconds(scene));
-        g_autofree char *moment = unit_format(UNIT_SECONDS, scene->cursor);
+        g_autofree char *moment = scene_format_time(scene, scene->cursor);
         g_autofree char *note = g_strdup_printf(_("Load in the %s around %s"), length, moment);
         document_add_text(document, BLOCK_NOTE, note);
     }
