@@ -18,22 +18,32 @@ static void include(EnvelopeSpan *span, double value)
     span->highest = fmax(span->highest, value);
 }
 
+/* From the reading `next` on. Returns the first that is left. */
+static guint include_readings(EnvelopeSpan *span, const Process *process, Metric metric, guint next,
+                              double until)
+{
+    for (; next < process->readings->len && process_reading(process, next)->time <= until; next++)
+        include(span, process_reading(process, next)->values[metric]);
+    return next;
+}
+
 void envelope_add(Envelope *envelope, const Process *process)
 {
+    Metric metric = envelope->metric;
     double width = (envelope->to - envelope->from) / envelope->count;
     double origin = envelope->from - process->start;
     guint next = process_readings_until(process, nextafter(origin, -INFINITY));
 
     for (guint i = 0; i < envelope->count; i++) {
         EnvelopeSpan *span = &envelope->spans[i];
-        double middle = process_value_at(process, envelope->metric, origin + (i + 0.5) * width);
-        include(span, middle);
-        if (!isnan(middle))
-            span->sum = isnan(span->sum) ? middle : span->sum + middle;
+        double middle = origin + (i + 0.5) * width;
+        next = include_readings(span, process, metric, next, middle);
 
-        double end = origin + (i + 1 + 1e-6) * width;
-        for (; next < process->readings->len && process_reading(process, next)->time <= end; next++)
-            include(span, process_reading(process, next)->values[envelope->metric]);
+        double value = process_value_after(process, next, metric, middle);
+        include(span, value);
+        if (!isnan(value))
+            span->sum = isnan(span->sum) ? value : span->sum + value;
+        next = include_readings(span, process, metric, next, origin + (i + 1 + 1e-6) * width);
     }
 }
 

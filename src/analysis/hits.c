@@ -64,28 +64,24 @@ void hits_free(Hits *hits)
     g_free(hits);
 }
 
-GArray *hits_buckets(const Hits *hits, guint64 size)
+gboolean hits_next_bucket(const Hits *hits, guint64 size, guint *position, Bucket *bucket)
 {
     const GArray *instructions = hits->instructions;
-    guint64 most = MIN(instructions->len, (hits->range.end - hits->range.start) / size + 1);
-    GArray *buckets = g_array_sized_new(FALSE, FALSE, sizeof(Bucket), (guint)most);
-    Bucket *last = NULL;
-    const Bucket *hottest = NULL;
+    if (*position >= instructions->len)
+        return FALSE;
 
-    for (guint i = 0; i < instructions->len; i++) {
-        const Bucket *instruction = &g_array_index(instructions, Bucket, i);
-
-        if (last == NULL || instruction->start - last->start >= size) {
-            g_array_append_vals(buckets, &(Bucket){instruction->start / size * size, size}, 1);
-            last = &g_array_index(buckets, Bucket, buckets->len - 1);
-            hottest = instruction;
-        }
-        cost_add(&last->cost, instruction->cost);
+    const Bucket *hottest = &g_array_index(instructions, Bucket, *position);
+    *bucket = (Bucket){hottest->start / size * size, size};
+    for (; *position < instructions->len; ++*position) {
+        const Bucket *instruction = &g_array_index(instructions, Bucket, *position);
+        if (instruction->start - bucket->start >= size)
+            break;
+        cost_add(&bucket->cost, instruction->cost);
         if (instruction->cost.weight > hottest->cost.weight)
             hottest = instruction;
-        last->hottest = hottest->hottest;
     }
-    return buckets;
+    bucket->hottest = hottest->hottest;
+    return TRUE;
 }
 
 const HitRoutine *hits_routine_at(const Hits *hits, double address)

@@ -28,8 +28,9 @@ typedef struct {
 Hits *hits_new(const Analysis *analysis, ModuleId module);
 void hits_free(Hits *hits);
 
-/* Those that are not empty, in order. Each starts at a multiple of `size`. */
-GArray *hits_buckets(const Hits *hits, guint64 size);
+/* Goes through the buckets that are not empty, in order; FALSE after the last. `*position` is 0 at
+ * first. Each starts at a multiple of `size`. */
+gboolean hits_next_bucket(const Hits *hits, guint64 size, guint *position, Bucket *bucket);
 
 /* NULL if the address is in no routine that was hit. */
 const HitRoutine *hits_routine_at(const Hits *hits, double address);

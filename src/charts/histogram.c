@@ -25,15 +25,14 @@ typedef struct {
     Viewport addresses;
     guint64 chosen_size;
     guint64 bucket_size;
-    GArray *buckets;
     GArray *shown; /* Of those in view, the tallest in each column of pixels, and the selected. */
     Box band;
     double top; /* Hits at the top of the plot. */
 } Histogram;
 
-static const Bucket *bucket_at(const Histogram *histogram, guint index)
+static gboolean next_bucket(const Histogram *histogram, guint *position, Bucket *bucket)
 {
-    return &g_array_index(histogram->buckets, Bucket, index);
+    return hits_next_bucket(histogram->hits, histogram->bucket_size, position, bucket);
 }
 
 static const Bucket *shown_at(const Histogram *histogram, guint index)
@@ -41,19 +40,14 @@ static const Bucket *shown_at(const Histogram *histogram, guint index)
     return &g_array_index(histogram->shown, Bucket, index);
 }
 
-static void update_buckets(Histogram *histogram)
+static void choose_bucket_size(Histogram *histogram)
 {
     double bytes_per_bar =
         viewport_span(&histogram->addresses) * AUTOMATIC_BAR_WIDTH / histogram->chart.plot.width;
-    guint64 size = histogram->chosen_size;
-    if (size == HISTOGRAM_AUTOMATIC_BUCKETS)
-        size = (guint64)exp2(CLAMP(ceil(log2(bytes_per_bar)), 0, 62));
 
-    if (histogram->buckets != NULL && size == histogram->bucket_size)
-        return;
-    g_clear_pointer(&histogram->buckets, g_array_unref);
-    histogram->buckets = hits_buckets(histogram->hits, size);
-    histogram->bucket_size = size;
+    histogram->bucket_size = histogram->chosen_size != HISTOGRAM_AUTOMATIC_BUCKETS
+                                 ? histogram->chosen_size
+                                 : (guint64)exp2(CLAMP(ceil(log2(bytes_per_bar)), 0, 62));
 }
 
 static gboolean is_in_view(const Histogram *histogram, const Bucket *bucket)
@@ -112,18 +106,18 @@ static void choose_shown(Histogram *histogram)
     double pixels_per_byte = histogram->chart.plot.width / viewport_span(addresses);
     GArray *shown = g_array_set_size(histogram->shown, 0);
     int last_column = -1;
+    Bucket bucket;
 
-    for (guint i = 0; i < histogram->buckets->len; i++) {
-        const Bucket *bucket = bucket_at(histogram, i);
-        if (!is_in_view(histogram, bucket))
+    for (guint position = 0; next_bucket(histogram, &position, &bucket);) {
+        if (!is_in_view(histogram, &bucket))
             continue;
 
-        int column = (int)(MAX((double)bucket->start - addresses->from, 0) * pixels_per_byte);
-        gboolean is_selected = holds_selection(histogram, bucket);
+        int column = (int)(MAX((double)bucket.start - addresses->from, 0) * pixels_per_byte);
+        gboolean is_selected = holds_selection(histogram, &bucket);
         if (column != last_column || is_selected)
-            g_array_append_vals(shown, bucket, 1);
-        else if (bucket->cost.hits > shown_at(histogram, shown->len - 1)->cost.hits)
-            g_array_index(shown, Bucket, shown->len - 1) = *bucket;
+            g_array_append_val(shown, bucket);
+        else if (bucket.cost.hits > shown_at(histogram, shown->len - 1)->cost.hits)
+            g_array_index(shown, Bucket, shown->len - 1) = bucket;
         last_column = is_selected ? -1 : column;
     }
 }
@@ -178,7 +172,7 @@ static void draw(Chart *chart, Canvas *canvas)
     chart->plot = (Box){strip.x, box_bottom(strip) + 4, width, band_y - box_bottom(strip) - 8};
     histogram->band = (Box){strip.x, band_y, width, BAND_HEIGHT};
 
-    update_buckets(histogram);
+    choose_bucket_size(histogram);
     choose_shown(histogram);
     draw_axes(histogram, canvas);
     routine_marks_draw_band(canvas, histogram->band, histogram->hits, &histogram->addresses);
@@ -250,34 +244,52 @@ static Readout *read_out(Chart *chart, Point point)
     return readout;
 }
 
-static guint tallest_bucket(const Histogram *histogram)
+/* NO_ID without hits. */
+static LocationId hottest_of_tallest_bucket(const Histogram *histogram)
 {
-    guint tallest = 0;
-    for (guint i = 1; i < histogram->buckets->len; i++) {
-        if (bucket_at(histogram, i)->cost.hits > bucket_at(histogram, tallest)->cost.hits)
-            tallest = i;
+    Bucket tallest = {.hottest = NO_ID};
+    Bucket bucket;
+
+    for (guint position = 0; next_bucket(histogram, &position, &bucket);) {
+        if (tallest.hottest == NO_ID || bucket.cost.hits > tallest.cost.hits)
+            tallest = bucket;
     }
-    return tallest;
+    return tallest.hottest;
+}
+
+/* At either end it stays. NO_ID if no bucket is selected. */
+static LocationId hottest_beside_selection(const Histogram *histogram, gboolean is_left)
+{
+    LocationId before = NO_ID;
+    Bucket bucket;
+
+    for (guint position = 0; next_bucket(histogram, &position, &bucket); before = bucket.hottest) {
+        if (!holds_selection(histogram, &bucket))
+            continue;
+        if (is_left)
+            return before != NO_ID ? before : bucket.hottest;
+        next_bucket(histogram, &position, &bucket);
+        return bucket.hottest;
+    }
+    return NO_ID;
 }
 
 /* Left and right go from bar to bar. The first step, and one up, goes to the tallest. */
 static void step(Chart *chart, ChartStep direction)
 {
     Histogram *histogram = (Histogram *)chart;
-    update_buckets(histogram);
-    guint count = histogram->buckets->len;
-    if (count == 0)
+    choose_bucket_size(histogram);
+
+    LocationId next = direction != CHART_STEP_UP
+                          ? hottest_beside_selection(histogram, direction == CHART_STEP_LEFT)
+                          : NO_ID;
+    if (next == NO_ID)
+        next = hottest_of_tallest_bucket(histogram);
+    if (next == NO_ID)
         return;
 
-    guint next = tallest_bucket(histogram);
-    for (guint i = 0; i < count && direction != CHART_STEP_UP; i++) {
-        if (holds_selection(histogram, bucket_at(histogram, i)))
-            next = direction == CHART_STEP_LEFT ? MAX(i, 1) - 1 : MIN(i + 1, count - 1);
-    }
-
-    const Bucket *bucket = bucket_at(histogram, next);
-    chart_select(chart, bucket->hottest);
-    double address = (double)code_location(chart->analysis->code, bucket->hottest)->address + 0.5;
+    chart_select(chart, next);
+    double address = (double)code_location(chart->analysis->code, next)->address + 0.5;
     chart_point_at(chart, (Point){viewport_x(&histogram->addresses, chart->plot, address),
                                   chart->plot.y + chart->plot.height / 3});
 }
@@ -302,7 +314,6 @@ static void zoom_to_routine(Chart *chart)
 static void histogram_free(Chart *chart)
 {
     Histogram *histogram = (Histogram *)chart;
-    g_clear_pointer(&histogram->buckets, g_array_unref);
     g_array_unref(histogram->shown);
     g_hash_table_unref(histogram->all_hits);
     g_free(histogram);
@@ -354,7 +365,6 @@ void histogram_set_module(Chart *chart, ModuleId module)
     if (histogram->hits != NULL && histogram->hits->module == module)
         return;
 
-    g_clear_pointer(&histogram->buckets, g_array_unref);
     histogram->hits = hits_of(histogram, module);
 
     AddressRange range = histogram->hits->range;

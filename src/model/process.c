@@ -166,7 +166,11 @@ guint process_readings_until(const Process *process, double time)
 
 double process_value_at(const Process *process, Metric metric, double time)
 {
-    guint count = process_readings_until(process, time);
+    return process_value_after(process, process_readings_until(process, time), metric, time);
+}
+
+double process_value_after(const Process *process, guint count, Metric metric, double time)
+{
     if (count == 0)
         return NAN;
 

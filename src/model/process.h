@@ -122,6 +122,9 @@ guint process_readings_until(const Process *process, double time);
 /* Interpolated between readings, and NAN outside them. */
 double process_value_at(const Process *process, Metric metric, double time);
 
+/* The same, for a caller who knows how many readings were taken until then. */
+double process_value_after(const Process *process, guint count, Metric metric, double time);
+
 /* For a metric that only grows: how much it had grown by then, since watching began. */
 double process_count_at(const Process *process, Metric metric, double time);
 

@@ -2,6 +2,7 @@
 
 #include "analysis/flame_spans.h"
 #include "analysis/hits.h"
+#include "charts/histogram.h"
 #include "support/harness.h"
 #include "support/made_up.h"
 #include "tables/cells.h"
@@ -157,12 +158,35 @@ static void test_buckets_keep_every_hit(void)
     g_autoptr(Hits) hits = hits_new(analysis, 0);
 
     for (guint64 size = 1; size <= 0x10000; size *= 4) {
-        g_autoptr(GArray) buckets = hits_buckets(hits, size);
         guint64 sum = 0;
-        for (guint i = 0; i < buckets->len; i++)
-            sum += g_array_index(buckets, Bucket, i).cost.hits;
+        guint count = 0;
+        Bucket bucket;
+        for (guint position = 0; hits_next_bucket(hits, size, &position, &bucket); count++)
+            sum += bucket.cost.hits;
         g_assert_cmpuint(sum, ==, 100);
-        g_assert_cmpuint(buckets->len, ==, size <= 0x100 ? 3 : (size <= 0x1000 ? 2 : 1));
+        g_assert_cmpuint(count, ==, size <= 0x100 ? 3 : (size <= 0x1000 ? 2 : 1));
+    }
+}
+
+static void test_keys_go_from_bar_to_bar(void)
+{
+    static const struct {
+        ChartStep step;
+        const char *function;
+    } steps[] = {
+        {CHART_STEP_LEFT, "relax"}, {CHART_STEP_RIGHT, "solve"}, {CHART_STEP_RIGHT, "solve"},
+        {CHART_STEP_LEFT, "relax"}, {CHART_STEP_LEFT, "main"},   {CHART_STEP_LEFT, "main"},
+        {CHART_STEP_UP, "relax"},
+    };
+    g_autoptr(Profile) profile = make_profile();
+    g_autoptr(Analysis) analysis = made_up_analysis(profile, NULL);
+    g_autoptr(Chart) chart = histogram_new(analysis, 0);
+    histogram_set_bucket_size(chart, 1);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {
+        chart->kind->step(chart, steps[i].step);
+        g_assert_cmpuint(code_site(profile->code, chart->selected, 0)->function, ==,
+                         made_up_function(profile, steps[i].function));
     }
 }
 
@@ -217,6 +241,7 @@ int main(int argc, char **argv)
     g_test_add_func("/time/flame", test_flame_spans_nest);
     g_test_add_func("/time/filters", test_filters);
     g_test_add_func("/time/buckets", test_buckets_keep_every_hit);
+    g_test_add_func("/time/bars", test_keys_go_from_bar_to_bar);
     g_test_add_func("/time/units", test_units);
     g_test_add_func("/time/range", test_the_ends_of_a_range_are_told_apart);
     return g_test_run();
