@@ -6,6 +6,7 @@
 #include "resources.h"
 #include "vprof/state.h"
 
+#include <gtksourceview/gtksource.h>
 #include <malloc.h>
 
 #if !GLIB_CHECK_VERSION(2, 76, 0)
@@ -57,6 +58,8 @@ static void add_choice(GtkApplication *application, const char *key, const char 
 
 static void on_startup(GtkApplication *application)
 {
+    /* It changes the icon theme, which would later have every window restyled. */
+    gtk_source_init();
     gtk_window_set_default_icon_name(APPLICATION_ID);
     g_autofree char *style = state_text(STATE_STYLE);
     apply_style(style);

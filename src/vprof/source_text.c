@@ -251,7 +251,6 @@ static void finalize(GObject *object)
 
 static void vprof_source_text_class_init(VprofSourceTextClass *class)
 {
-    gtk_source_init();
     G_OBJECT_CLASS(class)->constructed = constructed;
     G_OBJECT_CLASS(class)->finalize = finalize;
     GTK_WIDGET_CLASS(class)->query_tooltip = query_tooltip;
