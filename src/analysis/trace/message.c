@@ -41,12 +41,16 @@ static void fill_sending_end(Message *message, const Trace *trace, LaneEntry ent
     message->sent = message->sending_call->enter;
 }
 
+static guint32 waiting_call_of(const Transfer *receive)
+{
+    return receive->was_probed ? receive->first_call : receive->last_call;
+}
+
 static void fill_receiving_end(Message *message, const Trace *trace, LaneEntry entry)
 {
     const Lane *lane = trace_lane(trace, entry.lane);
     const Transfer *receive = lane_receive(lane, entry.index);
-    const Call *waiting =
-        lane_call(lane, receive->was_probed ? receive->first_call : receive->last_call);
+    const Call *waiting = lane_call(lane, waiting_call_of(receive));
 
     message->receiver = entry.lane;
     message->from = receive->peer;
@@ -83,8 +87,7 @@ static MessageId find_late_send(const Trace *trace, const Lane *lane, guint32 ca
 
     for (guint i = 0; i < lane->receives->len; i++) {
         const Transfer *receive = lane_receive(lane, i);
-        guint32 waiting = receive->was_probed ? receive->first_call : receive->last_call;
-        if (waiting != call_index || receive->partner_lane != call->awaited ||
+        if (waiting_call_of(receive) != call_index || receive->partner_lane != call->awaited ||
             trace_departure_of(trace, receive) <= latest_time)
             continue;
         latest = message_id_of_send(trace_lane(trace, call->awaited), receive->partner);
