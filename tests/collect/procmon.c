@@ -194,11 +194,12 @@ static void test_a_table_for_other_tools(void)
     g_assert_cmpuint(count_lines(headings), ==, 1);
 }
 
-/* The least of several, since a busy machine only ever adds to it. */
+/* The least of the four, since a busy machine only ever adds to it. */
 static double least_in(const char *path)
 {
-    g_autofree char *least = shell_output("sort -g %s | sed -n 1p", path);
-    return g_ascii_strtod(least, NULL);
+    g_autofree char *sorted = shell_output("sort -g %s", path);
+    g_assert_cmpuint(count_lines(sorted), ==, 4);
+    return g_ascii_strtod(sorted, NULL);
 }
 
 /* Reading /proc/self/smaps_rollup, say, would take many times as long. */
