@@ -115,15 +115,6 @@ static void describe_names(GPtrArray *parts, const char *word, const char *names
     g_ptr_array_add(parts, g_strdup_printf("%s %s", word, printable));
 }
 
-static char *describe_time(const Filter *filter)
-{
-    if (isfinite(filter->to))
-        return unit_format_time_range(filter->from, filter->to);
-
-    g_autofree char *from = unit_format(UNIT_SECONDS, filter->from);
-    return g_strdup_printf(_("from %s on"), from);
-}
-
 char *filter_describe(const Filter *filter)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
@@ -132,7 +123,7 @@ char *filter_describe(const Filter *filter)
     describe_ranges(parts, _("pid"), filter->pids);
     describe_ranges(parts, _("thread"), filter->threads);
     if (filter_limits_time(filter))
-        g_ptr_array_add(parts, describe_time(filter));
+        g_ptr_array_add(parts, unit_format_time_range(filter->from, filter->to));
     describe_names(parts, _("within"), filter->within);
     describe_names(parts, _("only"), filter->included);
     describe_names(parts, _("without"), filter->excluded);

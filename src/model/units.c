@@ -85,9 +85,20 @@ char *unit_format_moment(double time, double step)
                            scale.symbol);
 }
 
+/* With no length to set the precision, the start keeps the digits that it was given. */
+static char *format_open_range(double from)
+{
+    UnitScale scale = unit_scale_for(UNIT_SECONDS, from);
+    g_autofree char *start = g_strdup_printf("%'g %s", from / scale.size, scale.symbol);
+    return g_strdup_printf(_("from %s on"), start);
+}
+
 char *unit_format_time_range(double from, double to)
 {
     static const double steps_in_a_range = 10;
+
+    if (isinf(to))
+        return format_open_range(from);
 
     g_autofree char *start = unit_format_moment(from, (to - from) / steps_in_a_range);
     g_autofree char *end = unit_format_moment(to, (to - from) / steps_in_a_range);

@@ -24,5 +24,5 @@ char *unit_format(Unit unit, double value);
 /* A point in time, with digits enough to tell it from one that is `step` seconds away. */
 char *unit_format_moment(double time, double step);
 
-/* As "from 104.717 s to 104.797 s". */
+/* As "from 104.717 s to 104.797 s". `to` may be infinite. */
 char *unit_format_time_range(double from, double to);

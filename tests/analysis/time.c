@@ -9,6 +9,8 @@
 #include "tables/routines_table.h"
 #include "tables/tree_table.h"
 
+#include <math.h>
+
 static Profile *make_profile(void)
 {
     Profile *profile = made_up_profile();
@@ -222,6 +224,8 @@ static void test_the_ends_of_a_range_are_told_apart(void)
         {104.717, 104.797, "from 104.717 s to 104.797 s"},
         {0.5, 0.50002, "from 500.000 ms to 500.020 ms"},
         {36000, 36036, "from 10.000 h to 10.010 h"},
+        {104.717, INFINITY, "from 104.717 s on"},
+        {0.25, INFINITY, "from 250 ms on"},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
