@@ -52,71 +52,18 @@ every_test = {
   'timeout': 300,
 }
 
-names = [
-  'analysis/findings',
-  'analysis/graph',
-  'analysis/job',
-  'analysis/leaks',
-  'analysis/ranks',
-  'analysis/spreads',
-  'analysis/time',
-  'collect/file_io',
-  'cprof/classic',
-  'cprof/command',
-  'cprof/exports',
-  'formats/capture',
-  'formats/folded',
-  'formats/gmon',
-  'formats/limits',
-  'formats/numbers',
-  'formats/perf',
-  'formats/procmon',
-  'formats/released',
-  'formats/released_collectors',
-  'load/large',
-  'load/limits',
-  'load/mixed',
-  'model/sources',
-  'project/translations',
-  'report/compare',
-  'report/export',
-  'report/pages',
-  'report/source',
-  'symbols/hazards',
-  'symbols/names',
-  'symbols/packaging',
-  'symbols/stored',
-  'vmon/attach',
-  'vmon/command',
-]
-
-# The collector is the same in a sanitized build, so once is enough.
-if not is_sanitized
-  names += [
-    'collect/events',
-    'collect/flow',
-    'collect/harmless',
-    'collect/linking',
-    'collect/lives',
-    'collect/openmp',
-    'collect/procmon',
-    'collect/sampling',
-    'collect/transparency',
-    'port/features',
-    'port/installed',
-    'project/manual',
-    'project/rules',
-  ]
-
-  unwinder_test = executable(
-    'collect-unwinder',
-    'collect/unwinder.c',
-    link_with: collector_runtime,
-    link_args: '-Wl,-z,lazy',
-    dependencies: [base, dependency('libunwind')],
-  )
-  test('collect/unwinder', unwinder_test, kwargs: every_test)
-endif
+# Each folder adds the names of its test programs.
+names = is_sanitized ? [] : ['port/features', 'port/installed']
+subdir('analysis')
+subdir('collect')
+subdir('cprof')
+subdir('formats')
+subdir('load')
+subdir('model')
+subdir('project')
+subdir('report')
+subdir('symbols')
+subdir('vmon')
 
 test_programs = {}
 foreach name : names

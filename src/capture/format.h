@@ -1,6 +1,8 @@
 /* The records of a capture file. help/reference/capture-format.md gives their bytes. */
 #pragma once
 
+#include "capture/notices.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -72,18 +74,6 @@ typedef enum {
     CAPTURE_MARKER_IDLE = 5,
     CAPTURE_LAST_MARKER = CAPTURE_MARKER_IDLE,
 } CaptureMarker;
-
-/* What the collector could not do. */
-typedef enum {
-    CAPTURE_NOTICE_NO_EVENT = 1,
-    CAPTURE_NOTICE_NO_COUNT = 2,
-    CAPTURE_NOTICE_NO_BREAKPOINT = 3,
-    CAPTURE_NOTICE_NO_ROOM = 4,
-    CAPTURE_NOTICE_NO_BEGINNING = 5,
-    CAPTURE_NOTICE_THROTTLED = 6,
-    CAPTURE_NOTICE_MULTIPLEXED = 7,
-    CAPTURE_NOTICE_POLLED = 8,
-} CaptureNotice;
 
 typedef enum {
     CAPTURE_CALLS_ARE_ESTIMATED = 1 << 0,

@@ -104,19 +104,6 @@ trigger_collector = static_library(
   kwargs: in_process,
 )
 
-openmp_collector = static_library(
-  'openmp-collector',
-  'openmp/gomp.c',
-  'openmp/gomp_library.c',
-  'openmp/ompt.c',
-  'openmp/openmp.c',
-  'openmp/regions.c',
-  'openmp/seat.c',
-  'openmp/task_thunks.c',
-  'openmp/team.c',
-  kwargs: in_process,
-)
-
 program_interface = static_library(
   'program-interface',
   'api/control.c',
@@ -159,6 +146,7 @@ io_collector = static_library(
 )
 
 subdir('mpi')
+subdir('openmp')
 
 # Parts of libc since glibc 2.34.
 libc_parts = [dependency('dl'), dependency('threads'), cc.find_library('rt')]

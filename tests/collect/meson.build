@@ -1,0 +1,27 @@
+names += [
+  'collect/file_io',
+]
+
+# The collector is the same in a sanitized build, so once is enough.
+if not is_sanitized
+  names += [
+    'collect/events',
+    'collect/flow',
+    'collect/harmless',
+    'collect/linking',
+    'collect/lives',
+    'collect/procmon',
+    'collect/sampling',
+    'collect/transparency',
+  ]
+  subdir('openmp')
+
+  unwinder_test = executable(
+    'collect-unwinder',
+    'unwinder.c',
+    link_with: collector_runtime,
+    link_args: '-Wl,-z,lazy',
+    dependencies: [base, dependency('libunwind')],
+  )
+  test('collect/unwinder', unwinder_test, kwargs: every_test)
+endif

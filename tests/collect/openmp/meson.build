@@ -1,0 +1,3 @@
+names += [
+  'collect/openmp/regions',
+]

@@ -1,0 +1,5 @@
+names += [
+  'cprof/classic',
+  'cprof/command',
+  'cprof/exports',
+]

@@ -1,0 +1,11 @@
+names += [
+  'formats/capture',
+  'formats/folded',
+  'formats/gmon',
+  'formats/limits',
+  'formats/numbers',
+  'formats/perf',
+  'formats/procmon',
+  'formats/released',
+  'formats/released_collectors',
+]

@@ -1,0 +1,5 @@
+names += [
+  'load/large',
+  'load/limits',
+  'load/mixed',
+]

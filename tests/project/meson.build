@@ -1,0 +1,10 @@
+names += [
+  'project/translations',
+]
+
+if not is_sanitized
+  names += [
+    'project/manual',
+    'project/rules',
+  ]
+endif

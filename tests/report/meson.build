@@ -1,0 +1,6 @@
+names += [
+  'report/compare',
+  'report/export',
+  'report/pages',
+  'report/source',
+]

@@ -1,0 +1,6 @@
+names += [
+  'symbols/hazards',
+  'symbols/names',
+  'symbols/packaging',
+  'symbols/stored',
+]

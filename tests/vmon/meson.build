@@ -1,0 +1,4 @@
+names += [
+  'vmon/attach',
+  'vmon/command',
+]
