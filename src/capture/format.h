@@ -18,7 +18,7 @@
 enum {
     CAPTURE_MAGIC_SIZE = 8,
     CAPTURE_MAJOR_VERSION = 1,
-    CAPTURE_MINOR_VERSION = 1,
+    CAPTURE_MINOR_VERSION = 2,
     CAPTURE_HEADER_SIZE = 128,
     CAPTURE_HOST_SIZE = 80,
     CAPTURE_MAX_TEXT = 4096,
@@ -114,6 +114,7 @@ typedef struct {
     const char *executable;
     const char *arguments; /* Each one is followed by a NUL. */
     size_t arguments_size;
+    uint32_t rank_count; /* Of its job; 0 if the launcher has not said. */
 } CaptureImage;
 
 typedef struct {
