@@ -12,6 +12,7 @@ model_sources = files(
   'sources.c',
   'text.c',
   'units.c',
+  'usage.c',
 )
 subdir('trace')
 

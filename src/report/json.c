@@ -6,6 +6,7 @@
 #include "analysis/flow.h"
 #include "analysis/regions.h"
 #include "analysis/span.h"
+#include "model/usage.h"
 #include "report/json_text.h"
 #include "report/trace/json.h"
 
@@ -39,9 +40,18 @@ static void set_unless_negative(JsonObject *row, const char *key, int number)
         json_object_set_null_member(row, key);
 }
 
+/* NAN, which stands for what was not recorded, becomes null, as it does in any other number. */
 static void set_whole(JsonObject *row, const char *key, double number)
 {
-    json_object_set_int_member(row, key, llround(fmin(number, 0x1p62)));
+    if (isnan(number))
+        json_object_set_null_member(row, key);
+    else
+        json_object_set_int_member(row, key, llround(fmin(number, 0x1p62)));
+}
+
+static void set_pid(JsonObject *row, const Process *process)
+{
+    set_whole(row, "pid", process->only_file == NULL ? (double)process->key.pid : NAN);
 }
 
 static void list_events(JsonArray *rows, const Analysis *analysis)
@@ -94,19 +104,20 @@ static void list_processes(JsonArray *rows, const Analysis *analysis)
 {
     for (guint i = 0; i < analysis->processes->len; i++) {
         const Process *process = analysis_process(analysis, i);
+        Usage usage = usage_of(process);
 
         JsonObject *row = add_row(rows);
         set_text(row, "host", process->key.host);
-        json_object_set_int_member(row, "pid", process->key.pid);
-        json_object_set_int_member(row, "parent_pid", process->parent_pid);
+        set_pid(row, process);
+        set_whole(row, "parent_pid", process->parent_pid != 0 ? (double)process->parent_pid : NAN);
         set_unless_negative(row, "rank", process->rank);
         set_text(row, "command", process->command);
         json_object_set_boolean_member(row, "complete", process->is_complete);
         set_unless_negative(row, "exit_status", process->exit_status);
-        json_object_set_double_member(row, "elapsed_seconds", process->duration);
-        json_object_set_double_member(row, "user_seconds", process->user_seconds);
-        json_object_set_double_member(row, "system_seconds", process->system_seconds);
-        set_whole(row, "peak_rss_bytes", process->peak_resident_bytes);
+        json_object_set_double_member(row, "elapsed_seconds", usage.elapsed_seconds);
+        json_object_set_double_member(row, "user_seconds", usage.user_seconds);
+        json_object_set_double_member(row, "system_seconds", usage.system_seconds);
+        set_whole(row, "peak_rss_bytes", usage.peak_resident_bytes);
     }
 }
 
@@ -152,7 +163,7 @@ static void list_files(JsonArray *rows, const Analysis *analysis)
         JsonObject *row = add_row(rows);
         set_text(row, "path", use->path);
         set_text(row, "mode", file_access_name(use->access));
-        set_whole(row, "largest_size", use->largest_size);
+        set_whole(row, "largest_size", file_use_is_stream(use) ? NAN : use->largest_size);
         set_whole(row, "bytes_read", use->reading.bytes);
         set_whole(row, "bytes_written", use->writing.bytes);
         set_whole(row, "read_calls", use->reading.calls);
@@ -259,7 +270,7 @@ static void list_findings(JsonArray *rows, const Analysis *analysis)
             continue;
 
         const Process *process = profile_process(analysis->profile, finding->process);
-        json_object_set_int_member(row, "pid", process->key.pid);
+        set_pid(row, process);
         if (process->rank != NO_RANK)
             json_object_set_int_member(row, "rank", process->rank);
         if (strcmp(finding->kind, "leak") == 0)

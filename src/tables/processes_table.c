@@ -1,6 +1,7 @@
 #include "tables/processes_table.h"
 
 #include "analysis/family.h"
+#include "model/usage.h"
 #include "tables/cells.h"
 
 #include <glib/gi18n.h>
@@ -32,32 +33,24 @@ static Cell host(const Table *table, ItemId item)
     return cell_text(matters ? process_of(table, item)->key.host : NULL);
 }
 
-/* Other tools' files do not tell these. */
-static Cell if_known(const Table *table, ItemId item, double number)
-{
-    const Process *process = process_of(table, item);
-    gboolean was_measured = process->has_capture || process->readings->len > 0;
-    return cell_number(was_measured || number > 0 ? number : NAN);
-}
-
 static Cell elapsed(const Table *table, ItemId item)
 {
-    return if_known(table, item, process_of(table, item)->duration);
+    return cell_number(usage_of(process_of(table, item)).elapsed_seconds);
 }
 
 static Cell user_time(const Table *table, ItemId item)
 {
-    return if_known(table, item, process_of(table, item)->user_seconds);
+    return cell_number(usage_of(process_of(table, item)).user_seconds);
 }
 
 static Cell system_time(const Table *table, ItemId item)
 {
-    return if_known(table, item, process_of(table, item)->system_seconds);
+    return cell_number(usage_of(process_of(table, item)).system_seconds);
 }
 
 static Cell peak(const Table *table, ItemId item)
 {
-    return if_known(table, item, process_of(table, item)->peak_resident_bytes);
+    return cell_number(usage_of(process_of(table, item)).peak_resident_bytes);
 }
 
 static Cell growth(const Table *table, ItemId item)

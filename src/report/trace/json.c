@@ -48,7 +48,10 @@ void trace_json_list_lanes(JsonArray *rows, const Analysis *analysis)
         JsonObject *row = append_object(rows);
         json_object_set_int_member(row, "address", lane->address);
         json_object_set_int_member(row, "pid", lane->process->key.pid);
-        json_object_set_int_member(row, "tid", lane->tid);
+        if (lane->tid != 0)
+            json_object_set_int_member(row, "tid", lane->tid);
+        else
+            json_object_set_null_member(row, "tid");
         set_states(row, sums->seconds);
         json_object_set_double_member(row, "caused_waiting_seconds", sums->caused_waiting);
         set_count(row, "calls", (double)sums->calls);
