@@ -4,8 +4,6 @@
 #include "analysis/facts.h"
 #include "config.h"
 
-#include <math.h>
-
 #define UNKNOWN "???"
 
 /* A name is spelt out once, and from then on goes by its number. */
@@ -15,6 +13,7 @@ typedef struct {
     GHashTable *modules;
     GHashTable *files;
     GHashTable *functions;
+    guint64 steps; /* Of the event, in each 1 that is written. */
     guint64 total;
 } Writer;
 
@@ -44,16 +43,21 @@ static void add_function(Writer *writer, FunctionId id, const char *const *keys)
     add_name(writer, keys[2], writer->functions, function->name);
 }
 
-static guint64 whole_amount(const Analysis *analysis, Cost cost)
+/* The format has no decimals, so where an amount has some, all are written in the event's steps. */
+static guint64 choose_steps(const Event *event, const GArray *calls)
 {
-    if (analysis_unit(analysis) == UNIT_SECONDS)
-        return cost.weight;
-    return (guint64)round(analysis_amount(analysis, cost));
+    guint64 steps = event->unit == UNIT_SECONDS ? 1 : (guint64)event->steps_per_unit;
+
+    for (guint i = 0; i < calls->len; i++) {
+        if (g_array_index(calls, CallSite, i).cost.weight % steps != 0)
+            return 1;
+    }
+    return steps;
 }
 
 static void add_cost(Writer *writer, const CallSite *call)
 {
-    guint64 amount = whole_amount(writer->analysis, call->cost);
+    guint64 amount = call->cost.weight / writer->steps;
 
     if (call->callee != NO_ID) {
         /* callgrind_annotate shows a call only at a line that has a cost of its own. */
@@ -68,7 +72,7 @@ static void add_cost(Writer *writer, const CallSite *call)
     g_string_append_printf(writer->output, "%u %" G_GUINT64_FORMAT "\n", call->site.line, amount);
 }
 
-static void add_header(GString *output, const Analysis *analysis)
+static void add_header(GString *output, const Analysis *analysis, guint64 steps)
 {
     const Event *event = profile_event(analysis->profile, analysis->event);
     g_autofree char *name =
@@ -76,8 +80,12 @@ static void add_header(GString *output, const Analysis *analysis)
 
     g_string_append(output, "# callgrind format\nversion: 1\ncreator: VProf " VPROF_VERSION "\n");
     g_string_append_printf(output, "cmd: %s\npositions: line\n", facts_main_program(analysis));
-    g_string_append_printf(output, "event: %s : %s%s\nevents: %s\n", name, event->name,
-                           event->unit == UNIT_SECONDS ? " in nanoseconds" : "", name);
+    g_string_append_printf(output, "event: %s : %s", name, event->name);
+    if (event->unit == UNIT_SECONDS)
+        g_string_append(output, " in nanoseconds");
+    else if ((double)steps < event->steps_per_unit)
+        g_string_append_printf(output, " times %.0f", event->steps_per_unit);
+    g_string_append_printf(output, "\nevents: %s\n", name);
 }
 
 void callgrind_render(const Analysis *analysis, GString *output)
@@ -86,10 +94,11 @@ void callgrind_render(const Analysis *analysis, GString *output)
     g_autoptr(GHashTable) modules = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
-    Writer writer = {analysis, output, modules, files, functions};
+    guint64 steps = choose_steps(profile_event(analysis->profile, analysis->event), calls);
+    Writer writer = {analysis, output, modules, files, functions, steps};
     const char *file = NULL;
 
-    add_header(output, analysis);
+    add_header(output, analysis, steps);
     for (guint i = 0; i < calls->len; i++) {
         const CallSite *call = &g_array_index(calls, CallSite, i);
         const Function *function = code_function(analysis->code, call->site.function);

@@ -26,6 +26,13 @@ static char *format_factor(double number)
                            number);
 }
 
+/* The weights of folded stacks need not be whole, and may all be less than 1. */
+static char *format_amount(Unit unit, double amount)
+{
+    gboolean shows_fraction = unit == UNIT_COUNT && amount != floor(amount) && fabs(amount) < 100;
+    return shows_fraction ? g_strdup_printf("%.3g", amount) : unit_format(unit, amount);
+}
+
 static char *format_whole(const Table *table, CellKind kind, Cell cell)
 {
     switch (kind) {
@@ -40,7 +47,7 @@ static char *format_whole(const Table *table, CellKind kind, Cell cell)
     case CELL_IDENTIFIER:
         return g_strdup_printf("%.0f", cell.number);
     case CELL_AMOUNT:
-        return unit_format(analysis_unit(table->analysis), cell.number);
+        return format_amount(analysis_unit(table->analysis), cell.number);
     case CELL_SECONDS:
         return unit_format(UNIT_SECONDS, cell.number);
     case CELL_MOMENT:
