@@ -1,5 +1,6 @@
 #include "capture/procmon_writer.h"
 
+#include "capture/escape.h"
 #include "capture/run_layout.h"
 
 #include <string.h>
@@ -37,17 +38,11 @@ static void add_number_line(Buffer *buffer, const char *key, uint64_t value, uns
 static void add_text_line(Buffer *buffer, const char *key, const char *text, size_t size)
 {
     begin_key(buffer, key);
-    for (size_t i = 0; i < size; i++) {
-        uint8_t byte = (uint8_t)text[i];
-        if (byte == '\0') {
-            buffer_add_text(buffer, i + 1 < size ? " " : "");
-        } else if (byte < ' ' || byte == '\\' || byte == '"') {
-            char escape[] = {'\\', (char)('0' + byte / 64), (char)('0' + byte / 8 % 8),
-                             (char)('0' + byte % 8)};
-            buffer_add(buffer, escape, sizeof escape);
-        } else {
-            buffer_add_char(buffer, (char)byte);
-        }
+    for (size_t start = 0; start < size;) {
+        size_t length = strnlen(text + start, size - start);
+        buffer_add_text(buffer, start > 0 ? " " : "");
+        escape_add(buffer, text + start, length, "\\\"");
+        start += length + 1;
     }
     buffer_add_char(buffer, '\n');
 }

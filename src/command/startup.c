@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "model/error.h"
+#include "model/text.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>
@@ -49,8 +50,10 @@ void startup_say(const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
+    g_autofree char *printable = text_make_printable(text);
+
     /* Not g_printerr(), which in the C locale of a batch job would garble file names. */
-    fprintf(stderr, "%s: %s\n", g_get_prgname(), text);
+    fprintf(stderr, "%s: %s\n", g_get_prgname(), printable);
 }
 
 ExitStatus startup_fail(const GError *error)

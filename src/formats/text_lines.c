@@ -1,14 +1,9 @@
 #include "formats/text_lines.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 void text_lines_init(TextLines *lines, const Input *input)
 {
-    *lines = (TextLines){input->bytes, input->bytes + input->size, g_string_new(NULL)};
-
-    gsize mark_size = strlen(BYTE_ORDER_MARK);
-    if (input->size >= mark_size && memcmp(input->bytes, BYTE_ORDER_MARK, mark_size) == 0)
-        lines->next += mark_size;
+    *lines = (TextLines){text_after_byte_order_mark(input->bytes, input->size),
+                         input->bytes + input->size, g_string_new(NULL)};
 }
 
 void text_lines_clear(TextLines *lines)

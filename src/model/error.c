@@ -1,5 +1,7 @@
 #include "model/error.h"
 
+#include "model/text.h"
+
 GQuark vprof_error_quark(void)
 {
     return g_quark_from_static_string("vprof-error-quark");
@@ -12,8 +14,8 @@ gboolean vprof_fail(GError **error, VprofError code, const char *format, ...)
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    /* File names are bytes, but the message goes on to widgets and JSON. */
-    g_autofree char *valid = g_utf8_make_valid(message, -1);
-    g_set_error_literal(error, VPROF_ERROR, (int)code, valid);
+    /* File names are bytes, but the message goes on to terminals, widgets and JSON. */
+    g_autofree char *printable = text_make_printable_keeping(message, "\n");
+    g_set_error_literal(error, VPROF_ERROR, (int)code, printable);
     return FALSE;
 }

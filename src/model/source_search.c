@@ -5,8 +5,6 @@
 #include <fts.h>
 #include <glib/gi18n.h>
 
-#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
-
 SourceSearch *source_search_new(void)
 {
     SourceSearch *search = g_new0(SourceSearch, 1);
@@ -61,18 +59,22 @@ void source_search_add_tree(SourceSearch *search, const char *folder)
     g_clear_pointer(&search->files_by_name, g_hash_table_unref);
 }
 
-/* The model's paths are printable, which a name in another encoding has not survived. */
+/* The model's paths are printable, which a name with a control character or in another encoding has
+ * not survived. */
 static char *entry_shown_as(const char *folder, const char *shown)
 {
-    g_autoptr(GDir) entries =
-        strstr(shown, REPLACEMENT_CHARACTER) != NULL ? g_dir_open(folder, 0, NULL) : NULL;
+    g_autofree char *as_shown = g_build_filename(folder, shown, NULL);
+    gboolean may_differ =
+        strstr(shown, TEXT_REPLACEMENT_CHARACTER) != NULL ||
+        (strchr(shown, ' ') != NULL && !g_file_test(as_shown, G_FILE_TEST_EXISTS));
+    g_autoptr(GDir) entries = may_differ ? g_dir_open(folder, 0, NULL) : NULL;
 
     for (const char *name = NULL; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
         g_autofree char *printable = text_make_printable(name);
         if (strcmp(printable, shown) == 0)
             return g_build_filename(folder, name, NULL);
     }
-    return g_build_filename(folder, shown, NULL);
+    return g_steal_pointer(&as_shown);
 }
 
 static char *find_below(const char *folder, const char *shown_path)

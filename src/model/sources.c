@@ -3,8 +3,6 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 typedef struct {
     GBytes *bytes;
     gboolean was_changed;
@@ -122,15 +120,13 @@ static void split_lines(GPtrArray *lines, GBytes *bytes)
 {
     gsize size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
-    g_autofree char *text = g_utf8_make_valid(size > 0 ? data : "", (gssize)size);
-    char *next = g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
+    g_autofree char *without_nuls = g_utf8_make_valid(size > 0 ? data : "", (gssize)size);
+    g_autofree char *text = text_make_printable_keeping(without_nuls, "\t\r\n");
+    const char *next = text_after_byte_order_mark(text, strlen(text));
 
     while (*next != '\0') {
         const char *start = next;
-        for (; *next != '\0' && *next != '\n' && *next != '\r'; next++) {
-            if (g_ascii_iscntrl(*next) && *next != '\t')
-                *next = ' ';
-        }
+        next += strcspn(next, "\r\n");
         g_ptr_array_add(lines, g_strndup(start, next - start));
         next += *next == '\r';
         next += *next == '\n';

@@ -1,11 +1,12 @@
 #include "collect/runtime/warning.h"
 
-#include "capture/buffer.h"
+#include "capture/escape.h"
 #include "collect/runtime/collector.h"
 #include "collect/runtime/kernel.h"
 
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -66,7 +67,7 @@ static void add_line(Buffer *buffer, const char *const parts[])
     buffer_add_text(buffer, library.name);
     buffer_add_text(buffer, ": ");
     for (; *parts != NULL; parts++)
-        buffer_add_text(buffer, *parts);
+        escape_add(buffer, *parts, strlen(*parts), "");
     buffer_add_char(buffer, '\n');
 }
 

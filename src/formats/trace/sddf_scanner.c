@@ -3,8 +3,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 enum {
     LONGEST_NUMBER = 64,
     LONGEST_QUOTATION = 24,
@@ -63,8 +61,8 @@ static gboolean is_at_opening(const SddfScanner *scanner)
 
 SddfScanner sddf_scanner_over(const Input *input, Script *script)
 {
-    SddfScanner scanner = {script, input->bytes, input->bytes + input->size, 1};
-    sddf_accept(&scanner, BYTE_ORDER_MARK);
+    SddfScanner scanner = {script, text_after_byte_order_mark(input->bytes, input->size),
+                           input->bytes + input->size, 1};
 
     while (!sddf_is_at_end(&scanner) && !is_at_opening(&scanner))
         skip_line(&scanner);
