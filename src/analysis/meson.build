@@ -10,6 +10,7 @@ analysis_sources = files(
   'clumping.c',
   'columns.c',
   'comparison.c',
+  'completeness.c',
   'counterparts.c',
   'costs.c',
   'envelope.c',

@@ -125,12 +125,33 @@ static gboolean ran_equally_often(const Analysis *analysis)
     return fewest == most;
 }
 
+/* A helper that the rank has killed takes nothing from it. */
+static gboolean is_cut_short(const Analysis *analysis, RankGroup group)
+{
+    for (guint position = group.first; position < group.end; position++) {
+        const Process *process = analysis_process(analysis, position);
+        gboolean is_killed_child = position > group.first && process->fatal_signal != 0;
+        if (process->lacks_children || (!process->is_complete && !is_killed_child))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A rank of which a part is lost seems to have done less, and that is no imbalance either. */
+static gboolean are_recorded_alike(const Analysis *analysis)
+{
+    guint cut_short = 0;
+    for (RankGroup group = {0}; rank_group_next(analysis, &group);)
+        cut_short += is_cut_short(analysis, group);
+    return cut_short == 0 || cut_short == analysis->ranks->ranks->len;
+}
+
 /* Traced time would not do: MPI is not traced, so its waits are part of their callers. */
 void ranks_add_finding(const Analysis *analysis, GArray *findings)
 {
     const Ranks *ranks = analysis->ranks;
     if (ranks == NULL || analysis_unit(analysis) != UNIT_SECONDS || analysis_is_traced(analysis) ||
-        !ran_equally_often(analysis))
+        !ran_equally_often(analysis) || !are_recorded_alike(analysis))
         return;
 
     guint slowest = 0;
@@ -157,7 +178,7 @@ void ranks_add_finding(const Analysis *analysis, GArray *findings)
 }
 
 /* Different runs have a warning of their own. */
-static void check_ranks_ran_once(Profile *profile)
+static gboolean check_ranks_ran_once(Profile *profile)
 {
     Lives lives = {0};
     const Process *first = NULL;
@@ -177,6 +198,34 @@ static void check_ranks_ran_once(Profile *profile)
                      _("rank %d ran more than once, and the jobs were added together; pick one "
                        "with --time, or record each by itself"),
                      first->rank);
+    return lives.count <= 1;
+}
+
+/* Of a rank's processes, a launcher has started only one. */
+static void check_ranks_were_launched_once(Profile *profile)
+{
+    g_autoptr(IdMap) launchers = id_map_new();
+    const Process *previous = NULL;
+
+    /* Processes without a rank come first. */
+    for (guint i = 0; i < profile->processes->len; i++) {
+        const Process *process = profile_process(profile, i);
+        if (process->rank == NO_RANK) {
+            id_map_set(launchers, process_pid_on_host(process, process->key.pid), i);
+            continue;
+        }
+        if (id_map_get(launchers, process_pid_on_host(process, process->parent_pid)) == NO_ID)
+            continue;
+
+        if (previous != NULL && previous->rank == process->rank &&
+            previous->run_id == process->run_id && previous->parent_pid != process->parent_pid) {
+            profile_warn(profile, "mixed-runs",
+                         _("two jobs ran at once, and their ranks were added together; record each "
+                           "by itself"));
+            return;
+        }
+        previous = process;
+    }
 }
 
 /* The ranks of one job all live at some one moment, and so does a launcher. */
@@ -209,6 +258,7 @@ static void check_ranks_overlap(Profile *profile)
 
 void ranks_check_one_job(Profile *profile)
 {
-    check_ranks_ran_once(profile);
+    if (check_ranks_ran_once(profile))
+        check_ranks_were_launched_once(profile);
     check_ranks_overlap(profile);
 }

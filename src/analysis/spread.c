@@ -20,10 +20,12 @@ gboolean rank_group_next(const Analysis *analysis, RankGroup *group)
 {
     while (group->end < analysis->processes->len) {
         *group = (RankGroup){analysis_process(analysis, group->end)->rank, group->end, group->end};
+        gboolean lacks_samples = FALSE;
+
         while (group->end < analysis->processes->len &&
                analysis_process(analysis, group->end)->rank == group->rank)
-            group->end++;
-        if (group->rank != NO_RANK)
+            lacks_samples |= analysis_process(analysis, group->end++)->lacks_samples;
+        if (group->rank != NO_RANK && !lacks_samples)
             return TRUE;
     }
     return FALSE;

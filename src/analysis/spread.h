@@ -11,7 +11,8 @@ typedef struct {
     guint end;
 } RankGroup;
 
-/* Steps from an all-zero group through the ranks, in rising order. A launcher is in none. */
+/* Steps from an all-zero group through the ranks, in rising order. A launcher is in none, and a
+ * rank whose samples are lost is left out. */
 gboolean rank_group_next(const Analysis *analysis, RankGroup *group);
 guint rank_group_count(const Analysis *analysis);
 

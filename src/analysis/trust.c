@@ -1,5 +1,6 @@
 #include "analysis/trust.h"
 
+#include "analysis/completeness.h"
 #include "analysis/costs.h"
 
 #include <glib/gi18n.h>
@@ -8,9 +9,6 @@
 #define TOLERATED_MISSING_SHARE 0.1
 #define TOLERATED_MISSING_SECONDS 0.1
 #define TOLERATED_TRUNCATED_SHARE 0.05
-
-/* What the kernel spends after the last record. */
-#define SECONDS_TO_END_A_PROCESS 0.002
 
 static void check_one_run(Profile *profile)
 {
@@ -65,48 +63,6 @@ static void check_against_kernel(Profile *profile, EventId event, double sampled
                  sampled, counted);
 }
 
-/* As when a shell between the two has left no file. */
-static gboolean may_descend_from(const Process *process, const Process *elder)
-{
-    return elder != NULL && process->rank == elder->rank && process->key.host == elder->key.host &&
-           process_end(process) <= process_end(elder);
-}
-
-/* The kernel tells a parent what its children have used, whether they left a file or not. */
-static void check_children_are_present(Profile *profile)
-{
-    g_autoptr(IdMap) present = id_map_new();
-    double reaped = 0;
-    double explained = 0;
-
-    for (guint i = 0; i < profile->processes->len; i++) {
-        const Process *process = profile_process(profile, i);
-        id_map_set(present, process_pid_on_host(process, process->key.pid), i);
-        reaped += process->reaped_seconds;
-    }
-
-    /* They are in the order of their starts, within each rank and host. */
-    const Process *elder = NULL;
-    for (guint i = 0; i < profile->processes->len; i++) {
-        const Process *process = profile_process(profile, i);
-        if (id_map_get(present, process_pid_on_host(process, process->parent_pid)) != NO_ID ||
-            may_descend_from(process, elder))
-            explained +=
-                process_cpu_seconds(process) + process->reaped_seconds + SECONDS_TO_END_A_PROCESS;
-        else
-            elder = process;
-    }
-
-    if (reaped - explained <= fmax(TOLERATED_MISSING_SHARE * reaped, TOLERATED_MISSING_SECONDS))
-        return;
-    g_autofree char *missing = unit_format(UNIT_SECONDS, reaped - explained);
-    profile_warn(
-        profile, "missing-children",
-        _("child processes used %s of CPU time that is not in these files: their files were "
-          "not named, or they are linked statically or lost LD_PRELOAD"),
-        missing);
-}
-
 static void check_stacks_are_whole(Profile *profile, const Costs *costs)
 {
     const Code *code = profile->code;
@@ -155,7 +111,7 @@ void trust_check(Profile *profile)
 {
     g_autoptr(Filter) everything = filter_new();
     check_one_run(profile);
-    check_children_are_present(profile);
+    completeness_check(profile);
 
     for (EventId id = 0; id < profile->events->len; id++) {
         const Event *event = profile_event(profile, id);

@@ -13,6 +13,7 @@
 #define PROCMON_KEY_COMMAND "command"
 #define PROCMON_KEY_WATCHED_FROM "watched from"
 #define PROCMON_KEY_EXIT_STATUS "exit status"
+#define PROCMON_KEY_SIGNAL "killed by signal"
 
 enum {
     PROCMON_VERSION = 1,

@@ -75,6 +75,7 @@ static gboolean read_image(CaptureState *state, Fields *fields)
     int rank = fields_optional(fields);
     g_autofree char *executable = fields_text(fields);
     g_autofree char *command = join_arguments(fields_block(fields));
+    guint32 rank_count = fields_remain(fields) ? fields_number32(fields) : 0;
     if (fields->failed)
         return FALSE;
 
@@ -84,6 +85,7 @@ static gboolean read_image(CaptureState *state, Fields *fields)
     if (time > process->program_start || *process->executable == '\0') {
         process->program_start = time;
         process->rank = rank;
+        process->rank_count = rank_count;
         process->executable = strings_text(state->profile->strings, executable);
         process->command = strings_text(state->profile->strings, command);
     }
@@ -96,7 +98,9 @@ static gboolean read_rank(CaptureState *state, Fields *fields)
     if (fields->failed || rank > G_MAXINT)
         return FALSE;
 
+    /* The program numbers its ranks otherwise than the launcher does. */
     state->process->rank = (int)rank;
+    state->process->rank_count = 0;
     return TRUE;
 }
 

@@ -9,6 +9,7 @@
 
 #define NO_RANK (-1)
 #define UNKNOWN_EXIT_STATUS (-1)
+#define HIGHEST_SIGNAL 64
 
 typedef struct {
     guint32 tid;
@@ -27,6 +28,7 @@ typedef struct {
     ProcessKey key;
     guint32 parent_pid;
     int rank;
+    guint rank_count;      /* Of its job; 0 if that is not known. */
     const char *only_file; /* Set if nothing is known of it but the file that it wrote. */
     guint64 run_id;
     gint64 start_unix; /* In microseconds. */
@@ -43,12 +45,18 @@ typedef struct {
     double watched_from; /* Its age when vmon attached to it, or else 0. */
     double duration;
     gboolean is_complete; /* Its end was recorded. */
+    const char *file_without_end;
     int exit_status;
+    int fatal_signal; /* 0 unless it is known to have died of one. */
     double user_seconds;
     double system_seconds;
     double collector_seconds;
     double reaped_seconds; /* The CPU time of the descendants that it has waited for. */
     double peak_resident_bytes;
+
+    /* Set by completeness_check(). */
+    gboolean lacks_samples;  /* Their file is lost. */
+    gboolean lacks_children; /* It is the first of a rank of which some processes left no file. */
 
     gboolean has_capture;
     gboolean has_flow_file;
