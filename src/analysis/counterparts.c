@@ -2,41 +2,53 @@
 
 #include "model/order.h"
 
-/* The routines of one name and source file, in either run or both. */
+/* A routine of either run or both. */
 typedef struct Routine {
-    const Function *function;
+    const Code *code;
+    FunctionId id;
+    gboolean is_matched;
     gboolean is_on[SIDE_COUNT];
     struct Routine *counterpart; /* Whose number it takes; itself at first. */
     guint32 number;
 } Routine;
 
-/* Routines that are on one side only, and whose names differ at most in line numbers. */
+/* Unmatched routines, whose names differ at most in where they say that the code is. */
 typedef struct {
     GPtrArray *sides[SIDE_COUNT];
 } Family;
 
+typedef struct {
+    GHashTable *by_key;
+    gboolean is_by_file;
+} Families;
+
+static const Function *function_of(const Routine *routine)
+{
+    return code_function(routine->code, routine->id);
+}
+
 static guint hash_routine(gconstpointer routine)
 {
-    return g_str_hash(((const Routine *)routine)->function->name);
+    return g_str_hash(function_of(routine)->name);
 }
 
 static gboolean are_equal(gconstpointer first, gconstpointer second)
 {
-    const Function *a = ((const Routine *)first)->function;
-    const Function *b = ((const Routine *)second)->function;
-    return strcmp(a->name, b->name) == 0 && g_strcmp0(a->file, b->file) == 0;
+    const Routine *a = first;
+    const Routine *b = second;
+    return code_compare_functions_across(a->code, a->id, b->code, b->id) == 0;
 }
 
-static const Function *function_in(const Analysis *analysis, guint position)
+static Routine routine_at(const Analysis *analysis, guint position)
 {
-    return code_function(analysis->code,
-                         g_array_index(analysis->flat->functions, FunctionId, position));
+    FunctionId id = g_array_index(analysis->flat->functions, FunctionId, position);
+    return (Routine){analysis->code, id, .number = NO_ID};
 }
 
 static void add_side(GHashTable *routines, const Analysis *analysis, int side)
 {
     for (guint i = 0; i < analysis->flat->functions->len; i++) {
-        Routine wanted = {function_in(analysis, i), .number = NO_ID};
+        Routine wanted = routine_at(analysis, i);
         Routine *routine = g_hash_table_lookup(routines, &wanted);
         if (routine == NULL) {
             routine = g_memdup2(&wanted, sizeof wanted);
@@ -44,6 +56,7 @@ static void add_side(GHashTable *routines, const Analysis *analysis, int side)
             g_hash_table_add(routines, routine);
         }
         routine->is_on[side] = TRUE;
+        routine->is_matched = routine->is_on[BEFORE] && routine->is_on[AFTER];
     }
 }
 
@@ -60,6 +73,25 @@ static char *without_lines(const char *name)
     return g_string_free(g_string_append(stem, name), FALSE);
 }
 
+/* A namesake has its origin in its name only while it has no debug information. */
+static void drop_origin(char *name)
+{
+    char *start = strstr(name, FUNCTION_ORIGIN_MARK);
+    const char *last = start != NULL ? strchr(start, ']') : NULL;
+    if (last != NULL)
+        memmove(start, last + 1, strlen(last));
+}
+
+static char *family_key(const Function *function, gboolean is_by_file)
+{
+    g_autofree char *stem = without_lines(function->name);
+    if (is_by_file)
+        return g_strjoin("\n", stem, function->file, NULL);
+
+    drop_origin(stem);
+    return g_steal_pointer(&stem);
+}
+
 static void family_free(gpointer data)
 {
     Family *family = data;
@@ -68,30 +100,31 @@ static void family_free(gpointer data)
     g_free(family);
 }
 
-static void add_to_family(gpointer key, gpointer value, gpointer families)
+static void add_to_family(gpointer key, gpointer value, gpointer data)
 {
+    const Families *families = data;
     Routine *routine = key;
-    if (routine->is_on[BEFORE] && routine->is_on[AFTER])
+    if (routine->is_matched)
         return;
 
-    g_autofree char *stem = without_lines(routine->function->name);
-    Family *family = g_hash_table_lookup(families, stem);
+    g_autofree char *stem = family_key(function_of(routine), families->is_by_file);
+    Family *family = g_hash_table_lookup(families->by_key, stem);
     if (family == NULL) {
         family = g_memdup2(&(Family){{g_ptr_array_new(), g_ptr_array_new()}}, sizeof *family);
-        g_hash_table_insert(families, g_steal_pointer(&stem), family);
+        g_hash_table_insert(families->by_key, g_steal_pointer(&stem), family);
     }
     g_ptr_array_add(family->sides[routine->is_on[AFTER] ? AFTER : BEFORE], routine);
 }
 
 static int compare_places(gconstpointer first, gconstpointer second)
 {
-    const Function *a = (*(Routine *const *)first)->function;
-    const Function *b = (*(Routine *const *)second)->function;
+    const Routine *a = *(Routine *const *)first;
+    const Routine *b = *(Routine *const *)second;
 
-    int order = g_strcmp0(a->file, b->file);
+    int order = g_strcmp0(function_of(a)->file, function_of(b)->file);
     if (order == 0)
-        order = ORDER_ASCENDING(a->line, b->line);
-    return order != 0 ? order : strcmp(a->name, b->name);
+        order = ORDER_ASCENDING(function_of(a)->line, function_of(b)->line);
+    return order != 0 ? order : code_compare_functions_across(a->code, a->id, b->code, b->id);
 }
 
 /* As many on each side have moved, and keep their order. Any others can only be compared as one. */
@@ -106,9 +139,20 @@ static void match_family(gpointer key, gpointer value, gpointer unused)
     g_ptr_array_sort(family->sides[BEFORE], compare_places);
     g_ptr_array_sort(after, compare_places);
     for (int side = 0; side < SIDE_COUNT; side++) {
-        for (guint i = 0; i < family->sides[side]->len; i++)
-            ((Routine *)family->sides[side]->pdata[i])->counterpart = after->pdata[is_even ? i : 0];
+        for (guint i = 0; i < family->sides[side]->len; i++) {
+            Routine *routine = family->sides[side]->pdata[i];
+            routine->counterpart = after->pdata[is_even ? i : 0];
+            routine->is_matched = TRUE;
+        }
     }
+}
+
+static void match_moved(GHashTable *routines, gboolean is_by_file)
+{
+    g_autoptr(GHashTable) by_key =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, family_free);
+    g_hash_table_foreach(routines, add_to_family, &(Families){by_key, is_by_file});
+    g_hash_table_foreach(by_key, match_family, NULL);
 }
 
 static guint32 *number_side(GHashTable *routines, const Analysis *analysis, guint32 *count)
@@ -116,10 +160,11 @@ static guint32 *number_side(GHashTable *routines, const Analysis *analysis, guin
     guint32 *numbers = g_new0(guint32, analysis->code->functions->len);
 
     for (guint i = 0; i < analysis->flat->functions->len; i++) {
-        const Routine *own = g_hash_table_lookup(routines, &(Routine){function_in(analysis, i)});
+        Routine wanted = routine_at(analysis, i);
+        const Routine *own = g_hash_table_lookup(routines, &wanted);
         if (own->counterpart->number == NO_ID)
             own->counterpart->number = (*count)++;
-        numbers[g_array_index(analysis->flat->functions, FunctionId, i)] = own->counterpart->number;
+        numbers[wanted.id] = own->counterpart->number;
     }
     return numbers;
 }
@@ -130,10 +175,9 @@ void counterparts_number(const Analysis *const sides[SIDE_COUNT], guint32 *numbe
     add_side(routines, sides[AFTER], AFTER);
     add_side(routines, sides[BEFORE], BEFORE);
 
-    g_autoptr(GHashTable) families =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, family_free);
-    g_hash_table_foreach(routines, add_to_family, families);
-    g_hash_table_foreach(families, match_family, NULL);
+    /* First those that have moved within their file, and then those whose file has moved. */
+    match_moved(routines, TRUE);
+    match_moved(routines, FALSE);
 
     guint32 count = 0;
     numbers[AFTER] = number_side(routines, sides[AFTER], &count);

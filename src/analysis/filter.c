@@ -80,11 +80,7 @@ gboolean filter_limits_time(const Filter *filter)
 
 gboolean filter_names_function(const Filter *filter, const Function *function)
 {
-    if (filter->within == NULL || !g_str_has_prefix(function->name, filter->within))
-        return FALSE;
-
-    char following = function->name[strlen(filter->within)];
-    return following == '\0' || following == '(';
+    return filter->within != NULL && function_is_named(function, filter->within);
 }
 
 static char *list_ranges(const GArray *ranges)

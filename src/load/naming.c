@@ -126,6 +126,7 @@ static void copy_description(Module *module, const Module *source)
 {
     module->text = source->text;
     module->has_line_numbers = source->has_line_numbers;
+    module->debug_fault = source->debug_fault;
 }
 
 static void apply_outcome(Code *code, const Task *task, const Outcome *outcome)
@@ -197,6 +198,21 @@ static void warn_of_lost_file(Profile *profile, const Task *task, const Outcome 
                      task->path);
 }
 
+static void warn_of_debug_fault(Profile *profile, const Module *module)
+{
+    if (module->debug_fault == DEBUG_FAULT_ZSTD)
+        profile_warn(profile, "unreadable-debug-information",
+                     _("%s: its debug information is compressed with zstd, which this build of "
+                       "VProf cannot read, so its source lines are unknown. Build VProf with "
+                       "libzstd, or link the program with -gz=zlib"),
+                     module->path);
+    else if (module->debug_fault == DEBUG_FAULT_DAMAGED)
+        profile_warn(profile, "unreadable-debug-information",
+                     _("%s: its debug information is damaged or in an unknown format, so its "
+                       "source lines are unknown"),
+                     module->path);
+}
+
 static gboolean report_progress(const Naming *naming, guint index)
 {
     if (index == naming->tasks->len)
@@ -221,6 +237,7 @@ static gboolean collect(guint index, gpointer result, gpointer data)
         apply_outcome(code, task, outcome);
     if (!knows_more_than_stored(outcome, task, naming->stored))
         apply_stored(code, task, naming->stored);
+    warn_of_debug_fault(naming->profile, code_module(code, task->id));
 
     g_autoptr(GArray) unnamed = list_unnamed(code, task);
     if (unnamed->len > 0) {

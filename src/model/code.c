@@ -183,12 +183,10 @@ FunctionId code_find_function_of(const Code *code, const Code *other, FunctionId
     if (id == NO_ID)
         return NO_ID;
 
-    const Function *wanted = code_function(other, id);
-    const char *path = code_module(other, wanted->module)->path;
+    const char *path = code_module(other, code_function(other, id)->module)->path;
     for (FunctionId own = 0; own < code->functions->len; own++) {
-        const Function *function = code_function(code, own);
-        if (function->line == wanted->line && strcmp(function->name, wanted->name) == 0 &&
-            g_strcmp0(code_module(code, function->module)->path, path) == 0)
+        if (code_compare_functions_across(code, own, other, id) == 0 &&
+            g_strcmp0(code_module(code, code_function(code, own)->module)->path, path) == 0)
             return own;
     }
     return NO_ID;
@@ -207,15 +205,44 @@ void code_add_site(Code *code, LocationId location, const Site *site)
 
 int code_compare_functions(const Code *code, FunctionId first, FunctionId second)
 {
-    const Function *a = code_function(code, first);
-    const Function *b = code_function(code, second);
+    return code_compare_functions_across(code, first, code, second);
+}
+
+int code_compare_functions_across(const Code *first_code, FunctionId first, const Code *second_code,
+                                  FunctionId second)
+{
+    const Function *a = code_function(first_code, first);
+    const Function *b = code_function(second_code, second);
 
     int order = strcmp(a->name, b->name);
     if (order == 0)
-        order = strcmp(code_module(code, a->module)->name, code_module(code, b->module)->name);
+        order = strcmp(code_module(first_code, a->module)->name,
+                       code_module(second_code, b->module)->name);
     if (order == 0)
         order = g_strcmp0(a->file, b->file);
     return order != 0 ? order : ORDER_ASCENDING(a->line, b->line);
+}
+
+static gboolean begins_with_name(const char *text, const char *name)
+{
+    if (!g_str_has_prefix(text, name))
+        return FALSE;
+
+    const char *rest = text + strlen(name);
+    return *rest == '\0' || *rest == '(' || g_str_has_prefix(rest, FUNCTION_SHARING_MARK) ||
+           g_str_has_prefix(rest, FUNCTION_ORIGIN_MARK);
+}
+
+gboolean function_is_named(const Function *function, const char *name)
+{
+    const char *part = function->name;
+    while (!begins_with_name(part, name)) {
+        const char *mark = strstr(part, FUNCTION_SHARING_MARK);
+        if (mark == NULL)
+            return FALSE;
+        part = mark + strlen(FUNCTION_SHARING_MARK);
+    }
+    return TRUE;
 }
 
 char *site_format(const Site *site)

@@ -34,6 +34,14 @@ typedef struct {
     guint64 end;
 } AddressRange;
 
+/* Why debug information that a file does have could not be read. */
+typedef enum {
+    DEBUG_FAULT_NONE,
+    DEBUG_FAULT_ZSTD, /* It is compressed so, and neither we nor elfutils have libzstd. */
+    DEBUG_FAULT_DAMAGED,
+    DEBUG_FAULT_COUNT,
+} DebugFault;
+
 typedef struct {
     ModuleKind kind;
     const char *path;     /* As recorded, in bytes. */
@@ -44,8 +52,18 @@ typedef struct {
     AddressRange text; /* Empty if the file could not be read. */
     gboolean has_line_numbers;
     const char *found_path; /* Where that very build is now, or NULL. */
+    DebugFault debug_fault;
 } Module;
 
+/* In the name of code that several functions share: "smooth_x or smooth_y". */
+#define FUNCTION_SHARING_MARK " or "
+
+/* Begins what tells namesakes apart that have no file and line: "setup [in mesh.c]". */
+#define FUNCTION_ORIGIN_MARK " [in "
+
+/* A routine: one function of the source, with all its inlined copies and clones. Two pieces of code
+ * are one routine if, and only if, they agree in name, module, file and line. Whoever makes a name
+ * puts into it whatever else tells two functions apart, such as their parameters. */
 typedef struct {
     const char *name;
     ModuleId module;
@@ -119,6 +137,14 @@ void code_add_site(Code *code, LocationId location, const Site *site);
 
 /* An order that does not depend on the order of loading, for breaking ties. */
 int code_compare_functions(const Code *code, FunctionId first, FunctionId second);
+
+/* The same order across two runs, in which modules go by their names. 0 means the same routine. */
+int code_compare_functions_across(const Code *first_code, FunctionId first, const Code *second_code,
+                                  FunctionId second);
+
+/* Whether a user who gives `name` means this function. The parameters and the origin may be left
+ * out, and shared code goes by each of its names. */
+gboolean function_is_named(const Function *function, const char *name);
 
 /* Sorts an array of the LocationIds of one module. */
 void code_sort_by_address(const Code *code, GArray *locations);

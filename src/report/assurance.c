@@ -47,6 +47,7 @@ static Topic topic_of(const char *kind)
         {"missing-module", TOPIC_SYMBOLS},
         {"changed-module", TOPIC_SYMBOLS},
         {"no-debug-information", TOPIC_SYMBOLS},
+        {"unreadable-debug-information", TOPIC_SYMBOLS},
         {"trigger", TOPIC_COVERAGE},
         {"threshold", TOPIC_PRECISION},
         {"undercounted-event", TOPIC_PRECISION},
