@@ -1,8 +1,9 @@
 # This code runs inside other people's programs. It is never sanitized, since a sanitizer's
 # runtime cannot be preloaded into them. The stack protector reads thread-local storage, which the
-# scribe lacks; and it must be possible to unwind through every instruction.
+# scribe lacks; and it must be possible to unwind through every instruction. Link-time
+# optimisation would lose the assembly that gives wrappers their versions.
 in_process = {
-  'c_args': ['-fno-stack-protector', '-fasynchronous-unwind-tables', '-U_FORTIFY_SOURCE'],
+  'c_args': ['-fno-stack-protector', '-fasynchronous-unwind-tables', '-U_FORTIFY_SOURCE', '-fno-lto'],
   'gnu_symbol_visibility': 'hidden',
   'include_directories': source_root,
   'override_options': ['b_sanitize=none'],
@@ -151,11 +152,22 @@ subdir('openmp')
 # Parts of libc since glibc 2.34.
 libc_parts = [dependency('dl'), dependency('threads'), cc.find_library('rt')]
 
+version_scripts = ['runtime/next_functions.map']
+if host_machine.cpu_family() == 'x86_64'
+  # First, since a caller that names no version gets the first one.
+  version_scripts = ['runtime/next_functions_x86_64.map'] + version_scripts
+endif
+with_versions = []
+foreach script : version_scripts
+  with_versions += '-Wl,--version-script=' + meson.current_source_dir() / script
+endforeach
+
 preloadable = in_process + {
   'link_with': [sample_collector, procmon_collector, collector_runtime],
   'dependencies': libc_parts,
   # Lazy binding would run the loader inside the signal handler.
-  'link_args': ['-Wl,-z,now', '-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
+  'link_args': ['-Wl,-z,now', '-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'] + with_versions,
+  'link_depends': files(version_scripts),
   'install': true,
 }
 

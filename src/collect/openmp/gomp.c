@@ -1,8 +1,9 @@
 /* Wraps libgomp, which has no interface for tools. Its functions take only integers and pointers,
  * so one signature with room for the most of them can pass on any call. */
 
-#include "collect/openmp/gomp_library.h"
+#include "collect/openmp/ompt.h"
 #include "collect/openmp/openmp.h"
+#include "collect/openmp/target.h"
 #include "collect/openmp/task_thunks.h"
 #include "collect/runtime/next_functions.h"
 
@@ -12,34 +13,25 @@ typedef struct {
     TaskBody body;
     void *data;
     Word rest[9];
+    const void *caller;
 } Arguments;
 
 #define PARAMETERS                                                                                 \
     TaskBody body, void *data, Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h,     \
         Word i
 
-static Word pass_on(const Gomp *gomp, GompFunction number, const Arguments *call)
+static Word pass_on(const GompTarget *target, const Arguments *call)
 {
-    Word (*function)(PARAMETERS) = gomp->functions[number];
+    Word (*function)(PARAMETERS) = target->function;
     const Word *rest = call->rest;
-    if (function == NULL)
-        return 0;
     return function(call->body, call->data, rest[0], rest[1], rest[2], rest[3], rest[4], rest[5],
                     rest[6], rest[7], rest[8]);
 }
 
-/* A worker must not ask the loader: its forker may be in a constructor, with the loader's lock. */
-static const Gomp *runtime_in_use(const Seat *seat, const void *caller)
-{
-    if (seat != NULL && seat->team->launch.runtime != NULL)
-        return seat->team->launch.runtime;
-    return gomp_library_for(caller);
-}
-
 static Seat *take_seat(Team *team)
 {
-    int (*thread_number)(void) = team->launch.runtime->functions[NUMBER_OF_omp_get_thread_num];
-    return openmp_take_seat(team, (unsigned)thread_number());
+    int (*thread_number)(void) = team->launch.thread_number;
+    return openmp_take_seat(team, thread_number != NULL ? (unsigned)thread_number() : 0);
 }
 
 static void run_body(void *data)
@@ -51,40 +43,42 @@ static void run_body(void *data)
         seat_finish(seat);
 }
 
-static Team *redirect(Arguments *call, const Gomp *gomp, GompFunction number)
+static void redirect(Arguments *call, Team *team, const GompTarget *target, GompFunction number)
 {
     _Static_assert(offsetof(Team, launch.reductions) == 0, "libgomp looks there");
 
-    Team *team = openmp_fork((uintptr_t)call->body);
-    if (team == NULL)
-        return NULL;
-
     void *reductions = number == NUMBER_OF_GOMP_parallel_reductions ? *(void **)call->data : NULL;
-    team->launch = (Launch){reductions, call->body, call->data, gomp};
+    team->launch = (Launch){reductions, call->body, call->data, target->thread_number};
     call->body = run_body;
     call->data = team;
-    return team;
 }
 
 static Word fork_and_join(GompFunction number, Arguments *call)
 {
-    const Gomp *gomp = gomp_library_for(call->body);
-    if (gomp->has_tool_interface)
-        return pass_on(gomp, number, call);
+    GompTarget target = target_of_call(number, call->body, openmp_own_seat());
+    if (target.has_tool_interface) {
+        ompt_announce_fork(call->body, &target);
+        return pass_on(&target, call);
+    }
 
-    redirect(call, gomp, number);
-    Word result = pass_on(gomp, number, call);
+    Team *team = openmp_fork((uintptr_t)call->body, &target);
+    if (team != NULL)
+        redirect(call, team, &target, number);
+    Word result = pass_on(&target, call);
     openmp_join();
     return result;
 }
 
 static Word fork_only(GompFunction number, Arguments *call)
 {
-    const Gomp *gomp = gomp_library_for(call->body);
-    Team *team = gomp->has_tool_interface ? NULL : redirect(call, gomp, number);
-    Word result = pass_on(gomp, number, call);
-    if (team != NULL)
-        take_seat(team);
+    GompTarget target = target_of_call(number, call->body, openmp_own_seat());
+    Team *team = target.has_tool_interface ? NULL : openmp_fork((uintptr_t)call->body, NULL);
+    if (team == NULL)
+        return pass_on(&target, call);
+
+    redirect(call, team, &target, number);
+    Word result = pass_on(&target, call);
+    take_seat(team);
     return result;
 }
 
@@ -92,14 +86,15 @@ static Word fork_only(GompFunction number, Arguments *call)
 static Word create_tasks(GompFunction number, Arguments *call)
 {
     Seat *seat = openmp_own_seat();
-    const Gomp *gomp = runtime_in_use(seat, call->body);
-    if (seat == NULL || gomp->has_tool_interface)
-        return pass_on(gomp, number, call);
+    GompTarget target = target_of_call(number, call->body, seat);
+    if (seat != NULL)
+        call->body = task_thunk_for(call->body);
+    if (seat == NULL || target.has_tool_interface)
+        return pass_on(&target, call);
 
-    call->body = task_thunk_for(call->body);
     CaptureMarker wait = number == NUMBER_OF_GOMP_task ? seat->wait : CAPTURE_MARKER_BARRIER;
     CaptureMarker before = seat_set_wait(seat, wait);
-    Word result = pass_on(gomp, number, call);
+    Word result = pass_on(&target, call);
     seat_set_wait(seat, before);
     return result;
 }
@@ -107,12 +102,12 @@ static Word create_tasks(GompFunction number, Arguments *call)
 static Word wait_for_iteration(GompFunction number, Arguments *call)
 {
     Seat *seat = openmp_own_seat();
-    const Gomp *gomp = runtime_in_use(seat, NULL);
+    GompTarget target = target_of_call(number, call->caller, seat);
     if (seat == NULL)
-        return pass_on(gomp, number, call);
+        return pass_on(&target, call);
 
     CaptureMarker before = seat_set_wait(seat, CAPTURE_MARKER_LOCK);
-    Word result = pass_on(gomp, number, call);
+    Word result = pass_on(&target, call);
     seat_set_wait(seat, before);
     return result;
 }
@@ -121,7 +116,8 @@ static Word wait_for_iteration(GompFunction number, Arguments *call)
     EXPORTED Word name(PARAMETERS);                                                                \
     EXPORTED Word name(PARAMETERS)                                                                 \
     {                                                                                              \
-        return handler(NUMBER_OF_##name, &(Arguments){body, data, {a, b, c, d, e, f, g, h, i}});   \
+        Arguments call = {body, data, {a, b, c, d, e, f, g, h, i}, __builtin_return_address(0)};   \
+        return handler(NUMBER_OF_##name, &call);                                                   \
     }
 
 #define WRAP_FORK(name) WRAP_WITH_ANY_ARGUMENTS(name, fork_and_join)
@@ -137,20 +133,19 @@ GOMP_TASKS(WRAP_TASK)
 /* A call that waits, and takes one argument at most. */
 typedef struct {
     Seat *seat;
-    const Gomp *gomp;
-    GompFunction number;
+    GompTarget target;
     Word argument;
 } Wait;
 
 static Word pass_wait_on(const Wait *wait)
 {
-    Word (*function)(Word) = wait->gomp->functions[wait->number];
-    return function != NULL ? function(wait->argument) : 0;
+    Word (*function)(Word) = wait->target.function;
+    return function(wait->argument);
 }
 
 static bool is_ours_to_follow(const Wait *wait)
 {
-    return wait->seat != NULL && !wait->gomp->has_tool_interface;
+    return wait->seat != NULL && !wait->target.has_tool_interface;
 }
 
 static Word wait_as(const Wait *wait, CaptureMarker marker)
@@ -189,25 +184,33 @@ static Word wait_for_join(const Wait *wait)
         seat_finish(wait->seat);
 
     Word result = pass_wait_on(wait);
-    if (!wait->gomp->has_tool_interface)
+    if (!wait->target.has_tool_interface)
         openmp_join();
     return result;
 }
 
-#define WRAP_WAIT(name, handler)                                                                   \
-    EXPORTED Word name(Word argument);                                                             \
-    EXPORTED Word name(Word argument)                                                              \
+#define DEFINE_WAIT(wrapper, number, handler)                                                      \
+    EXPORTED Word wrapper(Word argument);                                                          \
+    EXPORTED Word wrapper(Word argument)                                                           \
     {                                                                                              \
         Seat *seat = openmp_own_seat();                                                            \
-        const Gomp *gomp = runtime_in_use(seat, __builtin_return_address(0));                      \
-        return handler(&(Wait){seat, gomp, NUMBER_OF_##name, argument});                           \
+        GompTarget target = target_of_call(number, __builtin_return_address(0), seat);             \
+        return handler(&(Wait){seat, target, argument});                                           \
     }
 
+#define WRAP_WAIT(name, handler) DEFINE_WAIT(name, NUMBER_OF_##name, handler)
 #define WRAP_BARRIER(name) WRAP_WAIT(name, wait_for_team)
 #define WRAP_PARTIAL_WAIT(name) WRAP_WAIT(name, wait_for_some)
 #define WRAP_LOCK(name) WRAP_WAIT(name, wait_for_lock)
+#define WRAP_PLAINLY(name) WRAP_WAIT(name, pass_wait_on)
+#define WRAP_LLVM_LOCK(name)                                                                       \
+    DEFINE_WAIT(versioned_##name, LLVM_NUMBER_OF_##name, wait_for_lock)                            \
+    EXPORT_AS_VERSION(versioned_##name, name, LLVM_VERSION);
 
 GOMP_BARRIERS(WRAP_BARRIER)
 GOMP_PARTIAL_WAITS(WRAP_PARTIAL_WAIT)
 GOMP_LOCKS(WRAP_LOCK)
+OMP_LOCK_SETTERS(WRAP_LOCK)
+OMP_LOCK_SETTERS(WRAP_LLVM_LOCK)
+OMP_NEST_LOCK_OTHERS(WRAP_PLAINLY)
 WRAP_WAIT(GOMP_parallel_end, wait_for_join)

@@ -1,112 +1,184 @@
 #include "collect/openmp/gomp_library.h"
 
+#include "collect/openmp/gomp_scope.h"
 #include "collect/runtime/modules.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/slot_pool.h"
 
 #include <errno.h>
+#include <stdio.h>
 
-/* The runtime that one program or library uses. */
+enum {
+    MISSING_SYMBOL_STATUS = 127, /* The loader's. */
+};
+
+/* The functions that one library's calls go to or, without a user, everyone's. */
 typedef struct {
-    Slot slot;
-    _Atomic uintptr_t user;
-    _Atomic uint32_t generation; /* 0 until it is filled. */
     Gomp gomp;
+    bool is_borrowed;
+    uintptr_t user_start;
+    uintptr_t user_end; /* 0 without a user. */
 } Binding;
 
-static SlotPool bindings = {.block_size = sizeof(Binding)};
-static _Atomic(const Gomp *) everyones;
-static _Atomic(const Gomp *) latest;
+/* A binding does not change while its generation is other than 0. */
+typedef struct {
+    Slot slot;
+    _Atomic uint32_t generation; /* Of the modules, when the places were last known to be right. */
+    Binding binding;
+    CodeAddress user_place;
+    CodeAddress places[GOMP_FUNCTION_COUNT];
+} KeptBinding;
 
-static bool is_ours(const void *function)
+static SlotPool kept_bindings = {.block_size = sizeof(KeptBinding)};
+
+static CodeAddress place_of(uintptr_t address)
 {
-    LoadedObject collector;
-    return loaded_object_at((uintptr_t)is_ours, &collector) &&
-           (uintptr_t)function >= collector.start && (uintptr_t)function < collector.end;
+    return address != 0 ? modules_locate_address(address) : 0;
 }
 
-static bool fill(Gomp *gomp, void *library)
+static bool is_still_at(CodeAddress place, uintptr_t address)
 {
-    static const char *const names[] = {
-#define NAME(name) #name,
-        GOMP_FUNCTIONS(NAME)
-#undef NAME
-    };
-    bool has_any = false;
+    return address == 0 ||
+           (code_address_module(place) != CAPTURE_MODULE_NONE && place_of(address) == place);
+}
 
+static bool is_still_loaded(const KeptBinding *kept)
+{
     for (size_t i = 0; i < GOMP_FUNCTION_COUNT; i++) {
-        void *function = dlsym(library, names[i]);
-        gomp->functions[i] = is_ours(function) ? NULL : function;
-        has_any |= gomp->functions[i] != NULL;
+        if (!is_still_at(kept->places[i], (uintptr_t)kept->binding.gomp.functions[i]))
+            return false;
     }
-    gomp->has_tool_interface = dlsym(library, "__kmpc_fork_call") != NULL;
-    return has_any;
+    return is_still_at(kept->user_place, kept->binding.user_start);
 }
 
-static bool fill_from_file(Gomp *gomp, const char *name, int flags)
+/* A binding outlasts a dlclose that leaves its libraries be, as the loader's own do. Returns its
+ * generation, or 0 if it holds no more. */
+static uint32_t bring_up_to_date(KeptBinding *kept)
 {
-    void *library = dlopen(name, RTLD_LAZY | flags);
-    bool is_filled = library != NULL && fill(gomp, library);
-    if (library != NULL && flags == RTLD_NOLOAD)
-        next_functions()->dlclose(library);
-    return is_filled;
+    uint32_t known = kept->generation;
+    uint32_t current = modules_generation();
+    if (known == 0 || known == current)
+        return known;
+
+    uint32_t verdict = is_still_loaded(kept) ? current : 0;
+    if (!atomic_compare_exchange_strong(&kept->generation, &known, verdict))
+        return known;
+    if (verdict == 0)
+        slot_release(&kept->slot);
+    return verdict;
 }
 
-/* A binding from before a dlclose is filled anew, with what is nearly always the same. */
-static Binding *binding_of(uintptr_t user)
+static GompTarget target_in(const Binding *binding, GompFunction number)
 {
-    for (Slot *slot = slot_pool_first(&bindings); slot != NULL; slot = slot->next) {
-        if (((Binding *)slot)->user == user)
-            return (Binding *)slot;
+    const Gomp *gomp = &binding->gomp;
+    return (GompTarget){gomp->functions[number], gomp->thread_number, gomp->has_tool_interface,
+                        binding->is_borrowed};
+}
+
+static bool serves(const Binding *binding, GompFunction number, uintptr_t caller)
+{
+    return binding->gomp.functions[number] != NULL &&
+           (binding->user_end == 0 ||
+            (caller >= binding->user_start && caller < binding->user_end));
+}
+
+/* Reads again if another thread has changed the binding meanwhile. */
+static bool read_binding(KeptBinding *kept, GompFunction number, uintptr_t caller,
+                         GompTarget *target)
+{
+    for (;;) {
+        uint32_t generation = bring_up_to_date(kept);
+        if (generation == 0 || !serves(&kept->binding, number, caller))
+            return false;
+
+        GompTarget found = target_in(&kept->binding, number);
+        atomic_thread_fence(memory_order_acquire);
+        if (kept->generation == generation) {
+            *target = found;
+            return true;
+        }
     }
-
-    Binding *binding = (Binding *)slot_pool_take(&bindings);
-    if (binding != NULL)
-        binding->user = user;
-    return binding;
 }
 
-static const Gomp *bind_runtime(Binding *binding, const LoadedObject *user)
+bool gomp_library_recall(GompFunction number, const void *caller, GompTarget *target)
 {
-    Gomp found = {0};
-    bool is_global = fill(&found, RTLD_NEXT);
-    bool is_own =
-        !is_global && user->name[0] != '\0' && fill_from_file(&found, user->name, RTLD_NOLOAD);
+    for (Slot *slot = slot_pool_first(&kept_bindings); slot != NULL; slot = slot->next) {
+        if (read_binding((KeptBinding *)slot, number, (uintptr_t)caller, target))
+            return true;
+    }
+    return false;
+}
 
-    /* A tail call hides its caller. And a linker that has found every name in libvmon.so may have
-     * left libgomp out. */
-    if (!is_global && !is_own && latest != NULL)
-        found = *latest;
-    else if (!is_global && !is_own)
-        fill_from_file(&found, "libgomp.so.1", RTLD_LOCAL);
+/* Without memory, the loader is asked each time. */
+static void keep(const Binding *binding, uint32_t generation)
+{
+    KeptBinding *kept = (KeptBinding *)slot_pool_take(&kept_bindings);
+    if (kept == NULL)
+        return;
+
+    kept->binding = *binding;
+    kept->user_place = place_of(binding->user_start);
+    for (size_t i = 0; i < GOMP_FUNCTION_COUNT; i++)
+        kept->places[i] = place_of((uintptr_t)binding->gomp.functions[i]);
+    kept->generation = generation;
+}
+
+/* A runtime that the program starts with comes first for every library, and so no thread need ever
+ * wait for the loader. */
+__attribute__((constructor)) static void bind_everyone(void)
+{
+    int saved_errno = errno;
+    if (gomp_scope_has_global_runtime()) {
+        Binding binding = {0};
+        gomp_scope_add_global(&binding.gomp);
+        keep(&binding, modules_generation());
+    }
+    dlerror();
+    errno = saved_errno;
+}
+
+static void bind_caller(Binding *binding, GompFunction wanted, uintptr_t caller)
+{
+    LoadedObject user;
+    if (!loaded_object_at(caller, &user))
+        user = (LoadedObject){.start = caller, .end = caller + 1, .name = ""};
+    binding->user_start = user.start;
+    binding->user_end = user.end;
+
+    Gomp *gomp = &binding->gomp;
+    gomp_scope_add_superseded(gomp, wanted, user.name);
+    gomp_scope_add_global(gomp);
+    gomp_scope_add_library(gomp, user.name);
+
+    /* The caller was linked without a runtime, or a tail call hides it. */
+    binding->is_borrowed = gomp->functions[wanted] == NULL;
+    if (binding->is_borrowed)
+        gomp_scope_add_nearest(gomp, wanted, user.name);
+    if (gomp->functions[wanted] == NULL)
+        gomp_scope_add_default(gomp);
+}
+
+GompTarget gomp_library_find(GompFunction number, const void *caller)
+{
+    int saved_errno = errno;
+    uint32_t generation = modules_generation();
+    Binding binding = {0};
+    bind_caller(&binding, number, (uintptr_t)caller);
     dlerror();
 
-    binding->gomp = found;
-    binding->generation = modules_generation();
-    latest = &binding->gomp;
-    if (is_global)
-        everyones = &binding->gomp;
-    return &binding->gomp;
-}
+    if (binding.gomp.functions[number] == NULL) {
+        dprintf(STDERR_FILENO,
+                "vmon: the program calls %s, but has loaded no OpenMP runtime that has it\n",
+                gomp_function_name(number));
+        _exit(MISSING_SYMBOL_STATUS);
+    }
 
-const Gomp *gomp_library_for(const void *caller)
-{
-    static const Gomp none;
-    if (everyones != NULL)
-        return everyones;
-
-    LoadedObject user;
-    if (!loaded_object_at((uintptr_t)caller, &user))
-        user = (LoadedObject){.start = 1, .name = ""};
-
-    Binding *binding = binding_of(user.start);
-    if (binding == NULL)
-        return &none;
-    if (binding->generation == modules_generation())
-        return &binding->gomp;
-
-    int saved_errno = errno;
-    const Gomp *gomp = bind_runtime(binding, &user);
+    /* A whole team may have come here at once. */
+    GompTarget target;
+    if (!gomp_library_recall(number, caller, &target)) {
+        keep(&binding, generation);
+        target = target_in(&binding, number);
+    }
     errno = saved_errno;
-    return gomp;
+    return target;
 }

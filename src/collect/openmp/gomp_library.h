@@ -1,5 +1,5 @@
-/* Finds the libgomp that a call was meant for. A plugin may bring its own, which the loader does
- * not show to the rest of the process. */
+/* Finds the function that the loader would have given a caller of one of our OpenMP wrappers.
+ * A plugin may bring a runtime of its own, which the rest of the process does not see. */
 #pragma once
 
 #include <stdbool.h>
@@ -53,11 +53,26 @@
     X(GOMP_atomic_start) \
     X(GOMP_critical_name_start) \
     X(GOMP_critical_start) \
-    X(GOMP_ordered_start) \
+    X(GOMP_ordered_start)
+
+/* libgomp has two versions of these, for two layouts of a lock. LLVM's runtime has a third. */
+#define OMP_LOCK_SETTERS(X) \
     X(omp_set_lock) \
     X(omp_set_lock_) \
     X(omp_set_nest_lock) \
     X(omp_set_nest_lock_)
+
+/* Only passed on. A caller that was linked without a runtime asks for no version, and would get
+ * the oldest of these along with the newest setter. */
+#define OMP_NEST_LOCK_OTHERS(X) \
+    X(omp_destroy_nest_lock) \
+    X(omp_destroy_nest_lock_) \
+    X(omp_init_nest_lock) \
+    X(omp_init_nest_lock_) \
+    X(omp_test_nest_lock) \
+    X(omp_test_nest_lock_) \
+    X(omp_unset_nest_lock) \
+    X(omp_unset_nest_lock_)
 
 /* These wait for another iteration, whose indexes are their arguments. */
 #define GOMP_DEPENDENCES(X) \
@@ -72,22 +87,41 @@
     GOMP_BARRIERS(X) \
     GOMP_PARTIAL_WAITS(X) \
     GOMP_LOCKS(X) \
-    X(GOMP_parallel_end) \
-    X(omp_get_thread_num)
+    X(GOMP_parallel_end)
+
+#define GOMP_LOCK_VERSION "OMP_3.0"
+#define GOMP_VERSIONED_FUNCTIONS(X) \
+    OMP_LOCK_SETTERS(X) \
+    OMP_NEST_LOCK_OTHERS(X)
+
+#define LLVM_VERSION "VERSION"
+#define LLVM_FUNCTIONS(X) \
+    OMP_LOCK_SETTERS(X) \
+    X(__kmpc_fork_call)
 
 typedef enum {
 #define NUMBER(name) NUMBER_OF_##name,
+#define LLVM_NUMBER(name) LLVM_NUMBER_OF_##name,
     GOMP_FUNCTIONS(NUMBER)
+    GOMP_VERSIONED_FUNCTIONS(NUMBER)
+    LLVM_FUNCTIONS(LLVM_NUMBER)
+#undef LLVM_NUMBER
 #undef NUMBER
     GOMP_FUNCTION_COUNT,
 } GompFunction;
 /* clang-format on */
 
-typedef struct Gomp {
-    void *functions[GOMP_FUNCTION_COUNT];
-    bool has_tool_interface; /* LLVM's runtime offers these names too, and reports by itself. */
-} Gomp;
+/* Where a call goes. It holds until the next dlclose. */
+typedef struct {
+    void *function;
+    int (*thread_number)(void); /* The runtime's own omp_get_thread_num, or NULL. */
+    bool has_tool_interface;    /* LLVM's runtime offers these names too, and reports by itself. */
+    bool is_borrowed;           /* The caller sees no such function; a library near it does. */
+} GompTarget;
 
-/* `caller` is an address in the calling code. Never NULL, but without any runtime its functions
- * are. */
-const Gomp *gomp_library_for(const void *caller);
+/* `caller` is an address in the calling code. Takes the loader's lock. Where no runtime has the
+ * function, it ends the process, as the loader would have. */
+GompTarget gomp_library_find(GompFunction number, const void *caller);
+
+/* Without any lock, from what was found before. */
+bool gomp_library_recall(GompFunction number, const void *caller, GompTarget *target);

@@ -1,6 +1,8 @@
 /* Listens to a runtime that has OpenMP's tool interface, as LLVM's and Intel's have. gcc ships no
  * omp-tools.h, so the few types and numbers are spelt out here as OpenMP 5.0 fixes them. */
 
+#include "collect/openmp/ompt.h"
+
 #include "collect/openmp/openmp.h"
 #include "collect/runtime/next_functions.h"
 
@@ -38,21 +40,34 @@ enum {
     PARALLEL_LEAGUE = 0x40000000,
 };
 
+typedef struct {
+    const void *body;
+    const void *frame;
+} Fork;
+
+static int (*get_task_info)(int level, int *flags, ToolData **task, void **frame,
+                            ToolData **parallel, int *number);
 static char not_forked;
+static THREAD_LOCAL Fork announced;
+
+void ompt_announce_fork(const void *body, const void *frame)
+{
+    announced = (Fork){body, frame};
+}
 
 static void on_parallel_begin(ToolData *task, const void *frame, ToolData *parallel, unsigned size,
                               int flags, const void *return_address)
 {
-    /* A league of teams, and what the runtime forks for it, is no region of the program's. */
-    if ((flags & PARALLEL_LEAGUE) || return_address == NULL) {
-        parallel->pointer = &not_forked;
-        return;
-    }
+    Fork fork = announced;
+    announced = (Fork){0};
 
-    Team *team = openmp_fork((uintptr_t)return_address - 1);
-    if (team != NULL)
-        team->launch.runtime = NULL;
-    parallel->pointer = team;
+    /* A league of teams, and what the runtime forks for it, is no region of the program's. */
+    if ((flags & PARALLEL_LEAGUE) || return_address == NULL)
+        parallel->pointer = &not_forked;
+    else if (fork.body != NULL)
+        parallel->pointer = openmp_fork((uintptr_t)fork.body, fork.frame);
+    else
+        parallel->pointer = openmp_fork((uintptr_t)return_address - 1, NULL);
 }
 
 static void on_parallel_end(ToolData *parallel, ToolData *task, int flags, const void *caller)
@@ -95,6 +110,10 @@ static void on_wait(int kind, int endpoint, ToolData *parallel, ToolData *task, 
     if (seat == NULL)
         return;
 
+    /* For a task group, LLVM's runtime passes only a copy of the task's data. */
+    if (kind == SYNC_TASKGROUP && get_task_info != NULL)
+        get_task_info(0, NULL, &task, NULL, NULL, NULL);
+
     CaptureMarker wait = endpoint == SCOPE_BEGIN ? CAPTURE_MARKER_BARRIER : NOT_WAITING;
     if (task != NULL)
         task->value = wait;
@@ -133,6 +152,7 @@ static int initialize(Lookup lookup, int device, ToolData *data)
     if (set_callback == NULL)
         return false;
 
+    get_task_info = lookup("ompt_get_task_info");
     set_callback(CALLBACK_PARALLEL_BEGIN, on_parallel_begin);
     set_callback(CALLBACK_PARALLEL_END, on_parallel_end);
     set_callback(CALLBACK_IMPLICIT_TASK, on_implicit_task);

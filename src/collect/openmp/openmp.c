@@ -18,6 +18,7 @@ typedef struct {
     unsigned depth;
     Seat seats[DEEPEST_NESTING];
     Team teams[DEEPEST_NESTING];
+    ExtraFrames bodies; /* Of those regions, and of the tasks that it is running. */
     Unwinder unwinder;
 } OpenmpThread;
 
@@ -35,12 +36,28 @@ static OpenmpThread *own_thread(void)
         own->tid = (uint32_t)kernel_tid();
         own->worker_seat.team = NULL;
         own->depth = 0;
+        own->bodies.count = 0;
+        stack_link_use_extra_frames(&own->bodies);
         runtime_await_thread_end();
     }
     return own;
 }
 
-Team *openmp_fork(uintptr_t address)
+void openmp_enter_body(CodeAddress body, const void *frame)
+{
+    ExtraFrames *bodies = &own->bodies;
+    if (bodies->count < EXTRA_FRAMES_CAPACITY)
+        bodies->frames[bodies->count] = (ExtraFrame){(uintptr_t)frame, body};
+    atomic_signal_fence(memory_order_release);
+    bodies->count++;
+}
+
+void openmp_leave_body(void)
+{
+    own->bodies.count--;
+}
+
+Team *openmp_fork(uintptr_t address, const void *frame)
 {
     OpenmpThread *thread = own_thread();
     if (thread == NULL || thread->depth++ >= DEEPEST_NESTING)
@@ -49,9 +66,12 @@ Team *openmp_fork(uintptr_t address)
     Team *team = &thread->teams[thread->depth - 1];
     thread->seats[thread->depth - 1].team = NULL;
     team->region = region_at(address);
+    team->shows_body = team->region != NULL && frame != NULL;
     if (team->region == NULL)
         return NULL;
 
+    if (team->shows_body)
+        openmp_enter_body(team->region->place, frame);
     team->is_outermost = thread->depth == 1 && thread->worker_seat.team == NULL;
     team_begin(team, &thread->unwinder);
     return team;
@@ -65,6 +85,8 @@ void openmp_join(void)
     Seat *seat = openmp_own_seat();
     if (seat != NULL)
         seat_leave(seat);
+    if (own->depth <= DEEPEST_NESTING && own->teams[own->depth - 1].shows_body)
+        openmp_leave_body();
     own->depth--;
 }
 
@@ -104,6 +126,7 @@ static void end_thread(void)
 
     while (own->depth > 0)
         openmp_join();
+    stack_link_use_extra_frames(NULL);
     slot_release(&own->slot);
     own = NULL;
 }

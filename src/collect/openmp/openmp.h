@@ -6,9 +6,16 @@
 extern const Collector openmp_collector;
 
 /* The calling thread forks a region. NULL if it is not followed, as when it is nested too deeply.
- * Either way, openmp_join() must follow. */
-Team *openmp_fork(uintptr_t address);
+ * Either way, openmp_join() must follow. With a `frame`, `address` is the start of the region's
+ * body, and is shown as by openmp_enter_body(). */
+Team *openmp_fork(uintptr_t address, const void *frame);
 void openmp_join(void);
+
+/* A body that ends in a tail call is in no stack, and nor is a function that forks by one. So the
+ * thread's stacks show `body` as the caller of the stack frame that `frame` points into, until it
+ * is left. Only for a thread that has a seat. */
+void openmp_enter_body(CodeAddress body, const void *frame);
+void openmp_leave_body(void);
 
 /* The calling thread starts on its share. */
 Seat *openmp_take_seat(Team *team, unsigned number);

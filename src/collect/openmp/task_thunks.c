@@ -2,6 +2,7 @@
 
 #include "collect/openmp/openmp.h"
 #include "collect/runtime/hash.h"
+#include "collect/runtime/modules.h"
 #include "collect/runtime/notices.h"
 
 enum {
@@ -9,20 +10,39 @@ enum {
     THUNK_COUNT = 1 << THUNK_BITS,
 };
 
-static _Atomic TaskBody bodies[THUNK_COUNT];
+typedef struct {
+    _Atomic TaskBody body;
+    _Atomic CodeAddress place;
+    _Atomic uint32_t generation; /* Of the modules, when `place` was found. */
+} Construct;
+
+static Construct constructs[THUNK_COUNT];
+
+static CodeAddress place_of(Construct *construct)
+{
+    uint32_t generation = modules_generation();
+    if (construct->generation != generation) {
+        construct->place = modules_locate_address((uintptr_t)construct->body);
+        construct->generation = generation;
+    }
+    return construct->place;
+}
 
 static __attribute__((noinline)) void run_task(void *data, size_t index)
 {
+    Construct *construct = &constructs[index];
     Seat *seat = openmp_own_seat();
     if (seat == NULL) {
-        bodies[index](data);
+        construct->body(data);
         return;
     }
 
     if (!seat->team->region->has_tasks)
         seat->team->region->has_tasks = true;
     CaptureMarker wait = seat_set_wait(seat, (CaptureMarker)NOT_WAITING);
-    bodies[index](data);
+    openmp_enter_body(place_of(construct), &wait);
+    construct->body(data);
+    openmp_leave_body();
     seat_set_wait(seat, wait);
 }
 
@@ -49,8 +69,8 @@ TaskBody task_thunk_for(TaskBody body)
 {
     for (size_t tried = 0; tried < THUNK_COUNT; tried++) {
         size_t index = (hash_to_bits((uintptr_t)body, THUNK_BITS) + tried) % THUNK_COUNT;
-        TaskBody found = bodies[index];
-        if (found == NULL && atomic_compare_exchange_strong(&bodies[index], &found, body))
+        TaskBody found = constructs[index].body;
+        if (found == NULL && atomic_compare_exchange_strong(&constructs[index].body, &found, body))
             return thunks[index];
         if (found == body)
             return thunks[index];

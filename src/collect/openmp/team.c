@@ -3,6 +3,9 @@
 #include "collect/flow/scopes.h"
 #include "collect/runtime/atomic_raise.h"
 #include "collect/runtime/kernel.h"
+#include "collect/runtime/modules.h"
+
+#include <link.h>
 
 /* Through libc, which needs no system call for it. */
 uint64_t team_clock_ns(void)
@@ -51,4 +54,17 @@ void team_end_phase(Team *team, unsigned phase)
 void team_end(Team *team)
 {
     atomic_fetch_add(&team->stack.serial, 1);
+}
+
+bool team_may_be_forked_by_loader(const Team *team)
+{
+    uint32_t loader = code_address_module(modules_locate_address(_r_debug.r_brk));
+
+    for (size_t i = 0; i < team->stack.depth; i++) {
+        CodeAddress frame = team->stack.frames[i];
+        if (code_address_module(frame) == loader ||
+            frame == code_address_of_marker(CAPTURE_MARKER_TRUNCATED))
+            return true;
+    }
+    return false;
 }

@@ -17,7 +17,7 @@ typedef struct {
     void *reductions; /* libgomp looks for these at the start of the data. */
     void (*body)(void *);
     void *data;
-    const struct Gomp *runtime;
+    int (*thread_number)(void); /* Or NULL. */
 } Launch;
 
 /* It belongs to the thread that forks, which uses it again for its next region.
@@ -27,6 +27,7 @@ typedef struct {
     Region *region;
     const Context *flow_host;
     bool is_outermost;
+    bool shows_body; /* In the stacks, by an extra frame. */
     bool is_counted; /* Among the region's entries. */
     MeasuringMark phase_mark;
     uint64_t counted_until_ns;
@@ -46,5 +47,8 @@ void team_add_work(Team *team, unsigned phase, uint64_t cpu_ns);
 /* On the forking thread, when all have reached that barrier. */
 void team_end_phase(Team *team, unsigned phase);
 void team_end(Team *team);
+
+/* As from a library's constructor. The forker then holds the loader's lock until the join. */
+bool team_may_be_forked_by_loader(const Team *team);
 
 uint64_t team_clock_ns(void);

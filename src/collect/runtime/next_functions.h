@@ -7,10 +7,16 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/wait.h>
 #include <threads.h>
 #include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
+
+/* Exports `wrapper`, whose name begins with versioned_, to the callers of one version alone.
+ * Neither dlsym nor a linker sees it. The version must be in next_functions.map. */
+#define EXPORT_AS_VERSION(wrapper, name, version)                                                  \
+    __asm__(".symver " #wrapper ", " #name "@" version)
 
 /* What longjmp means to a program built with _FORTIFY_SOURCE. */
 _Noreturn void __longjmp_chk(jmp_buf target, int value);
@@ -26,8 +32,6 @@ _Noreturn void __longjmp_chk(jmp_buf target, int value);
     X(execve)                                                                                      \
     X(execvpe)                                                                                     \
     X(fexecve)                                                                                     \
-    X(posix_spawn)                                                                                 \
-    X(posix_spawnp)                                                                                \
     X(pthread_create)                                                                              \
     X(pthread_sigmask)                                                                             \
     X(setns)                                                                                       \
@@ -37,14 +41,29 @@ _Noreturn void __longjmp_chk(jmp_buf target, int value);
     X(sigaction)                                                                                   \
     X(signal)                                                                                      \
     X(thrd_create)                                                                                 \
-    X(unshare)
+    X(unshare)                                                                                     \
+    X(wait)                                                                                        \
+    X(wait3)                                                                                       \
+    X(wait4)                                                                                       \
+    X(waitid)                                                                                      \
+    X(waitpid)
 
 typedef struct {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument names a member. */
 #define DECLARE_POINTER(name) __typeof__(name) *name;
     NEXT_FUNCTIONS(DECLARE_POINTER)
 #undef DECLARE_POINTER
+
+    __typeof__(posix_spawn) *posix_spawn;
+    __typeof__(posix_spawnp) *posix_spawnp;
+    __typeof__(posix_spawn) *old_posix_spawn; /* These two on x86-64 alone. */
+    __typeof__(posix_spawnp) *old_posix_spawnp;
 } NextFunctions;
 
 /* Signal-safe after its first call, which runtime_start() makes. */
 const NextFunctions *next_functions(void);
+
+/* What the loader finds in `scope`, a handle or RTLD_NEXT, for a caller that asks for `version`.
+ * `versions` are all that the function has anywhere, up to a NULL. */
+void *next_function_of_version(void *scope, const char *name, const char *version,
+                               const char *const *versions);

@@ -8,6 +8,7 @@ typedef struct {
     const ForkStack *origin;
     unsigned serial;
     CaptureMarker wait;
+    const ExtraFrames *extra;
 } Link;
 
 static THREAD_LOCAL volatile Link own;
@@ -21,6 +22,11 @@ void stack_link_to(const ForkStack *origin)
 void stack_link_mark_wait(CaptureMarker wait)
 {
     own.wait = wait;
+}
+
+void stack_link_use_extra_frames(const ExtraFrames *extra)
+{
+    own.extra = extra;
 }
 
 static bool has_region_ended(void)
@@ -51,6 +57,7 @@ size_t stack_link_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddres
     if (wait != (CaptureMarker)NOT_WAITING)
         frames[depth++] = code_address_of_marker(wait);
 
+    unwinder->extra = own.extra;
     if (context != NULL)
         depth += unwinder_walk(unwinder, context, frames + depth, capacity - depth);
     else

@@ -22,6 +22,9 @@ typedef struct {
 void stack_link_to(const ForkStack *origin);
 void stack_link_mark_wait(CaptureMarker wait);
 
+/* The calling thread's stacks get these frames, until it passes NULL. */
+void stack_link_use_extra_frames(const ExtraFrames *extra);
+
 /* As unwinder_walk() or, without a context, unwinder_walk_from_here(), with the link. */
 size_t stack_link_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddress *frames,
                        size_t capacity);

@@ -148,11 +148,19 @@ static Step step(Unwinder *unwinder, FrameState *state, uintptr_t address, CodeA
     return step_by_row(row, &description, state);
 }
 
+static size_t count_extra_frames(const ExtraFrames *extra)
+{
+    if (extra == NULL)
+        return 0;
+    return extra->count < EXTRA_FRAMES_CAPACITY ? extra->count : EXTRA_FRAMES_CAPACITY;
+}
+
 size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *frames,
                           size_t capacity)
 {
     uintptr_t address = state.registers[ARCH_PROGRAM_COUNTER];
     bool has_called = false;
+    size_t extra_left = count_extra_frames(unwinder->extra);
     size_t count = 0;
     while (count < capacity - 1) {
         uintptr_t stack_before = state.registers[ARCH_STACK_POINTER];
@@ -168,6 +176,15 @@ size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *fra
         if (has_called && result == STEP_TO_CALLER &&
             state.registers[ARCH_STACK_POINTER] == stack_before)
             break;
+
+        if (extra_left > 0 && result == STEP_TO_CALLER && count < capacity - 1) {
+            const ExtraFrame *extra = &unwinder->extra->frames[extra_left - 1];
+            if (extra->stack_address >= stack_before &&
+                extra->stack_address < state.registers[ARCH_STACK_POINTER]) {
+                frames[count++] = extra->code;
+                extra_left--;
+            }
+        }
 
         /* A return address can be the first byte of another line or function: look inside the
          * call. */

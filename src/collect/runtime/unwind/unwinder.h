@@ -8,6 +8,7 @@
 
 enum {
     UNWINDER_CACHE_BITS = 9,
+    EXTRA_FRAMES_CAPACITY = 256,
 };
 
 /* A row of the usual shape: CFA = register + offset, with registers saved near the CFA. */
@@ -24,8 +25,21 @@ typedef struct {
     int16_t saved_offsets[ARCH_CALLEE_SAVED_COUNT];
 } CachedRow;
 
+/* Code to show as the caller of the frame that holds `stack_address`. */
+typedef struct {
+    uintptr_t stack_address;
+    CodeAddress code;
+} ExtraFrame;
+
+/* Outermost first. Those past the capacity are only counted. */
+typedef struct {
+    size_t count;
+    ExtraFrame frames[EXTRA_FRAMES_CAPACITY];
+} ExtraFrames;
+
 /* One for each thread. All zeros is a valid start. */
 typedef struct {
+    const ExtraFrames *extra; /* Or NULL. */
     CfiMachine machine;
     CachedRow cache[1 << UNWINDER_CACHE_BITS];
 } Unwinder;
