@@ -3,9 +3,9 @@
 /* Where the compiler's own part of the name begins, or NULL. */
 static const char *find_mark(const Function *function)
 {
-    static const char *const marks[] = {"._omp_fn.", ".omp_outlined", ".omp_task_entry"};
+    static const char *const marks[] = {"._omp_fn.", "._omp_cpyfn.", ".omp_", ".omp.", ".red_"};
 
-    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
+    for (gsize i = 0; i < G_N_ELEMENTS(marks) && !function->is_nameless; i++) {
         const char *mark = strstr(function->name, marks[i]);
         if (mark != NULL)
             return mark;
@@ -112,20 +112,38 @@ static FunctionId find_owner(Code *code, const Function *body)
     return code_add_function(code, &(Function){stem, body->module, body->file, body->line});
 }
 
+/* Without a line, a body goes by the compiler's number, which clang leaves off the first of each
+ * kind. What follows the symbol tells namesakes apart, and stays. */
+static char *name_by_number(const char *owner_name, const Function *body)
+{
+    const char *mark = find_mark(body);
+    const char *end = mark + strcspn(mark, " ");
+    const char *number = end;
+    while (g_ascii_isdigit(number[-1]))
+        number--;
+
+    const char *kind = g_str_has_prefix(mark, ".omp_task_entry") ? "task" : "body";
+    return g_strdup_printf("%s [OpenMP %s %" G_GUINT64_FORMAT "]%s", owner_name, kind,
+                           g_ascii_strtoull(number, NULL, 10), end);
+}
+
+static const char *name_owner(const Code *code, FunctionId owner, const Function *body)
+{
+    if (owner != NO_ID)
+        return code_function(code, owner)->name;
+    return body->file != NULL ? text_base_name(body->file) : code_module(code, body->module)->name;
+}
+
 static FunctionId rename_body(Code *code, FunctionId id)
 {
     gboolean is_inner = is_inner_body(code_function(code, id));
     Function body = *code_function(code, is_inner ? find_outer_body(code, id) : id);
     FunctionId owner = find_owner(code, &body);
-    if (owner == NO_ID && body.file == NULL)
-        return id;
+    const char *owner_name = name_owner(code, owner, &body);
 
-    const char *owner_name =
-        owner != NO_ID ? code_function(code, owner)->name : text_base_name(body.file);
-    g_autofree char *name =
-        body.line > 0
-            ? g_strdup_printf("%s [OpenMP line %u]", owner_name, body.line)
-            : g_strdup_printf("%s [OpenMP body %s]", owner_name, strrchr(body.name, '.') + 1);
+    g_autofree char *name = body.line > 0
+                                ? g_strdup_printf("%s [OpenMP line %u]", owner_name, body.line)
+                                : name_by_number(owner_name, &body);
     body.name = name;
     body.owner = owner_name;
     body.owner_id = owner;

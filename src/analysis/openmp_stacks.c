@@ -2,8 +2,16 @@
 
 typedef struct {
     StackId base;           /* What a callee of the program's would stand on. */
+    StackId region;         /* Up to the body of the innermost parallel region, or NO_ID. */
     gboolean is_in_runtime; /* Nothing of the program's has been called since it was entered. */
+    gboolean is_at_fork;    /* The program's last frame is the one put in for `region`. */
 } Fold;
+
+typedef struct {
+    Code *code;
+    LocationId runtime_marker;
+    gboolean *is_region; /* By function. */
+} Folding;
 
 static gboolean has_prefix_of(const char *name, const char *const *prefixes)
 {
@@ -54,26 +62,78 @@ static gboolean is_within_owner(const Code *code, const Site *caller, const Func
            (caller->file != NULL && caller->file == body->file && caller->line == body->line);
 }
 
-/* The owner is missing after a tail call, above a task, and on a worker that nothing links. */
-static StackId add_body(Code *code, StackId base, LocationId location)
+/* A body's frame at no line in particular, and with nothing inlined. */
+static LocationId add_plain_frame(Code *code, FunctionId id)
 {
-    FunctionId id = code_outermost_site(code, location)->function;
+    const Function *body = code_function(code, id);
+    return add_made_up_location(code, id_pair(1, id), &(Site){id, body->file, body->line});
+}
+
+/* What a body stands on. The owner is missing after a tail call, above a task, and on a worker that
+ * nothing links. */
+static StackId base_of_body(Code *code, StackId base, FunctionId id)
+{
     Function body = *code_function(code, id);
     const Site *caller =
         base != NO_ID ? code_site(code, code_stack(code, base)->location, 0) : NULL;
 
     if (caller != NULL && caller->function == id)
-        base = code_stack(code, base)->parent;
-    else if (body.owner_id != NO_ID && (caller == NULL || !is_within_owner(code, caller, &body)))
-        base = code_add_stack(code, base,
-                              add_made_up_location(code, MARKER_COUNT + (guint64)id,
-                                                   &(Site){body.owner_id, body.file, body.line}));
-    return code_add_stack(code, base, location);
+        return code_stack(code, base)->parent;
+    if (body.owner == NULL || body.owner_id == NO_ID ||
+        (caller != NULL && is_within_owner(code, caller, &body)))
+        return base;
+    return code_add_stack(code, base,
+                          add_made_up_location(code, MARKER_COUNT + (guint64)id,
+                                               &(Site){body.owner_id, body.file, body.line}));
+}
+
+/* No call returns to there, so as a caller it is a frame that the collector has put in for a body.
+ * An address whose routine is unknown is a routine of one byte. */
+static gboolean is_first_instruction(const Location *location)
+{
+    return location->address == location->routine.start &&
+           location->routine.end > location->address + 1;
+}
+
+static gboolean stands_for_body(const Code *code, StackId stack, FunctionId id)
+{
+    if (stack == NO_ID)
+        return FALSE;
+
+    const Location *top = code_location(code, code_stack(code, stack)->location);
+    return code_module(code, top->module)->kind == MODULE_MARKERS && top->address == id_pair(1, id);
+}
+
+static StackId fold_program_frame(const Folding *folding, Fold *fold, LocationId location)
+{
+    Code *code = folding->code;
+    FunctionId id = code_outermost_site(code, location)->function;
+    gboolean is_entry = is_first_instruction(code_location(code, location));
+    gboolean is_launched = is_entry && fold->is_in_runtime;
+    gboolean is_body = code_function(code, id)->owner != NULL || folding->is_region[id] ||
+                       is_launched || stands_for_body(code, fold->base, id);
+    fold->is_at_fork = is_entry && folding->is_region[id];
+    if (!is_body) {
+        fold->base = code_add_stack(code, fold->base, location);
+        return fold->base;
+    }
+
+    /* A thread takes up tasks wherever it waits, and they are no work of the function that waits.
+     */
+    gboolean is_task = fold->is_in_runtime && !folding->is_region[id] && fold->region != NO_ID;
+    StackId base = base_of_body(code, is_task ? fold->region : fold->base, id);
+    StackId shown = code_add_stack(code, base, location);
+
+    fold->base = is_launched ? code_add_stack(code, base, add_plain_frame(code, id)) : shown;
+    if (folding->is_region[id])
+        fold->region = code_add_stack(code, base, add_plain_frame(code, id));
+    return shown;
 }
 
 /* Returns the stack as it is shown. */
-static StackId fold_frame(Code *code, Fold *fold, LocationId location, LocationId runtime_marker)
+static StackId fold_frame(const Folding *folding, Fold *fold, LocationId location)
 {
+    Code *code = folding->code;
     Marker marker = code_marker_at(code, location);
     const Module *module = code_module(code, code_location(code, location)->module);
 
@@ -82,16 +142,34 @@ static StackId fold_frame(Code *code, Fold *fold, LocationId location, LocationI
     if (marker == MARKER_LOCK)
         return code_add_stack(code, fold->base, location);
 
-    fold->is_in_runtime = marker == MARKER_WORKER || is_runtime(module) ||
-                          (fold->is_in_runtime && serves_runtime(module));
-    if (fold->is_in_runtime)
-        return code_add_stack(code, fold->base, runtime_marker);
+    if (marker == MARKER_WORKER || is_runtime(module) ||
+        (fold->is_in_runtime && serves_runtime(module))) {
+        if (fold->is_at_fork)
+            fold->base = fold->region;
+        fold->is_in_runtime = TRUE;
+        return code_add_stack(code, fold->base, folding->runtime_marker);
+    }
 
-    if (code_function(code, code_outermost_site(code, location)->function)->owner != NULL)
-        fold->base = add_body(code, fold->base, location);
-    else
-        fold->base = code_add_stack(code, fold->base, location);
-    return fold->base;
+    StackId shown = fold_program_frame(folding, fold, location);
+    fold->is_in_runtime = FALSE;
+    return shown;
+}
+
+/* A region's place is the start of its body or, where the collector has not seen that, its fork. */
+static gboolean *find_region_bodies(const Profile *profile)
+{
+    const Code *code = profile->code;
+    gboolean *is_region = g_new0(gboolean, code->functions->len + 1);
+
+    for (guint i = 0; i < profile->processes->len; i++) {
+        const GArray *regions = profile_process(profile, i)->regions;
+        for (guint j = 0; j < regions->len; j++) {
+            LocationId place = g_array_index(regions, RegionTally, j).place;
+            if (is_first_instruction(code_location(code, place)))
+                is_region[code_outermost_site(code, place)->function] = TRUE;
+        }
+    }
+    return is_region;
 }
 
 static gboolean uses_openmp(const Code *code)
@@ -107,19 +185,22 @@ static gboolean uses_openmp(const Code *code)
     return FALSE;
 }
 
-void openmp_fold_stacks(Code *code)
+void openmp_fold_stacks(Profile *profile)
 {
+    Code *code = profile->code;
     if (!uses_openmp(code))
         return;
 
     guint count = code->stacks->len;
     LocationId runtime_marker = add_runtime_marker(code);
+    g_autofree gboolean *is_region = find_region_bodies(profile);
+    Folding folding = {code, runtime_marker, is_region};
     g_autofree Fold *folds = g_new0(Fold, count + 1);
 
     for (StackId id = 0; id < count; id++) {
         Stack stack = *code_stack(code, id);
-        folds[id] = stack.parent != NO_ID ? folds[stack.parent] : (Fold){NO_ID, FALSE};
-        StackId shown = fold_frame(code, &folds[id], stack.location, runtime_marker);
+        folds[id] = stack.parent != NO_ID ? folds[stack.parent] : (Fold){NO_ID, NO_ID};
+        StackId shown = fold_frame(&folding, &folds[id], stack.location);
         g_array_append_val(code->folded_stacks, shown);
     }
 }

@@ -6,7 +6,7 @@
 #include "model/profile.h"
 
 /* After openmp_name_bodies(). */
-void openmp_fold_stacks(Code *code);
+void openmp_fold_stacks(Profile *profile);
 
 /* clang makes a body into two routines, of which one calls the other. Both have hooks. */
 void openmp_count_bodies_once(Profile *profile);

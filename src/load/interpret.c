@@ -12,7 +12,7 @@
 void interpret_profile(Profile *profile)
 {
     openmp_name_bodies(profile->code);
-    openmp_fold_stacks(profile->code);
+    openmp_fold_stacks(profile);
     openmp_count_bodies_once(profile);
     trace_link(profile);
 

@@ -108,9 +108,11 @@ static NOINLINE void other_constructs(void)
 #pragma omp section
         sum += 2;
     }
+#if __GNUC__ >= 9 || defined(__clang__)
 #pragma omp parallel reduction(task, + : sum)
 #pragma omp single
 #pragma omp taskloop in_reduction(+ : sum)
+#endif
     for (int i = 0; i < 100; i++)
         sum += i;
     printf("%d\n", sum);
