@@ -129,3 +129,8 @@ void procmon_add_exit_status(Buffer *buffer, int status)
     else
         add_number_line(buffer, PROCMON_KEY_EXIT_STATUS, (uint64_t)status, 0);
 }
+
+void procmon_add_signal(Buffer *buffer, int signal_number)
+{
+    add_number_line(buffer, PROCMON_KEY_SIGNAL, (uint64_t)signal_number, 0);
+}

@@ -26,5 +26,8 @@ void procmon_add_row(Buffer *buffer, const ProcmonRow *row);
 void procmon_add_summary(Buffer *buffer, uint64_t sample_count, const ProcmonRow *peaks);
 void procmon_add_exit_status(Buffer *buffer, int status);
 
+/* For whoever has reaped the process. */
+void procmon_add_signal(Buffer *buffer, int signal_number);
+
 /* For a process that was already running: its age when watching began. */
 void procmon_add_watched_from(Buffer *buffer, uint64_t time);

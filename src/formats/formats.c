@@ -60,12 +60,9 @@ gboolean format_refuse_second_copy(const Input *input, GError **error)
                       _("%s: left out, because another file holds the same process"), input->path);
 }
 
-void format_warn_of_missing_end(const Input *input, Profile *profile, const Process *process)
+void format_warn_of_missing_end(const Input *input, Profile *profile, Process *process)
 {
-    profile_warn(profile, "incomplete",
-                 _("%s: the recording has no end: process %u was killed or is still running, "
-                   "or the file is cut off"),
-                 input->path, process->key.pid);
+    process->file_without_end = strings_text(profile->strings, input->path);
 }
 
 void format_warn_of_cut(const Input *input, Profile *profile)

@@ -43,6 +43,8 @@ gboolean format_is_preferred(const Format *format, const Format *other);
 /* What any reader may have to say. The first two set the error and return FALSE. */
 gboolean format_refuse_newer(const Input *input, guint version, guint newest_known, GError **error);
 gboolean format_refuse_second_copy(const Input *input, GError **error);
-void format_warn_of_missing_end(const Input *input, Profile *profile, const Process *process);
 void format_warn_of_cut(const Input *input, Profile *profile);
 void format_warn_of_damage(const Input *input, Profile *profile, gsize offset);
+
+/* This one is put off until all files are read, since another may name the cause. */
+void format_warn_of_missing_end(const Input *input, Profile *profile, Process *process);

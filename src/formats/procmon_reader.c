@@ -69,6 +69,17 @@ static void apply_exit_status(Reader *reader)
     g_hash_table_remove(reader->notes, PROCMON_KEY_EXIT_STATUS);
 }
 
+/* Added by whoever has reaped a process. After an end, it is about a later owner of the pid. */
+static void apply_signal(Reader *reader)
+{
+    double number = 0;
+    if (reader->process != NULL && !reader->process->is_complete &&
+        procmon_notes_number(reader->notes, PROCMON_KEY_SIGNAL, &number) && number >= 1 &&
+        number <= HIGHEST_SIGNAL)
+        reader->process->fatal_signal = (int)number;
+    g_hash_table_remove(reader->notes, PROCMON_KEY_SIGNAL);
+}
+
 static gboolean check_version(const Reader *reader, GError **error)
 {
     double version = 0;
@@ -141,6 +152,7 @@ static gboolean read_line(Reader *reader, GError **error)
                           reader->input->path, reader->lines.number);
     if (procmon_notes_read_line(reader->notes, line)) {
         apply_exit_status(reader);
+        apply_signal(reader);
         return check_version(reader, error);
     }
 

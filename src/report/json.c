@@ -114,6 +114,7 @@ static void list_processes(JsonArray *rows, const Analysis *analysis)
         set_text(row, "command", process->command);
         json_object_set_boolean_member(row, "complete", process->is_complete);
         set_unless_negative(row, "exit_status", process->exit_status);
+        set_unless_negative(row, "signal", process->fatal_signal > 0 ? process->fatal_signal : -1);
         json_object_set_double_member(row, "elapsed_seconds", usage.elapsed_seconds);
         json_object_set_double_member(row, "user_seconds", usage.user_seconds);
         json_object_set_double_member(row, "system_seconds", usage.system_seconds);

@@ -67,7 +67,10 @@ static Cell exit_status(const Table *table, ItemId item)
 
 static Cell remark(const Table *table, ItemId item)
 {
-    return cell_text(process_of(table, item)->is_complete ? NULL : _("incomplete"));
+    const Process *process = process_of(table, item);
+    if (process->fatal_signal != 0)
+        return cell_text(g_strsignal(process->fatal_signal));
+    return cell_text(process->is_complete ? NULL : _("incomplete"));
 }
 
 static const Column columns[] = {

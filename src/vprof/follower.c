@@ -27,7 +27,8 @@ static gboolean look(gpointer data);
 static gboolean is_unfinished(const Profile *profile)
 {
     for (guint i = 0; i < profile->processes->len; i++) {
-        if (!profile_process(profile, i)->is_complete)
+        const Process *process = profile_process(profile, i);
+        if (!process->is_complete && process->fatal_signal == 0)
             return TRUE;
     }
     return FALSE;
