@@ -245,9 +245,9 @@ static void test_high_rates(void)
         return;
 
     g_autoptr(Report) fast = report_of_recording("--rate 2000 shares 1");
-    assert_near(report_sampled_seconds(fast), 1, 0.05);
-    assert_near(event_value(fast, 0, "samples"), 2000, 100);
-    assert_near(report_self(fast, "heavy"), 0.75, 0.05);
+    assert_near(report_sampled_seconds(fast), work_seconds_in_all(), 0.05);
+    assert_near(event_value(fast, 0, "samples"), 2000 * work_seconds_in_all(), 100);
+    assert_near(report_self(fast, "heavy"), work_seconds("heavy"), 0.05);
 
     g_autoptr(Report) writing =
         report_of_recording("--rate 2000 dd if=/dev/zero of=/dev/null bs=64k count=200000");
@@ -268,7 +268,7 @@ static void test_deep_stack_at_the_highest_rate(void)
     shell_ok("timeout -s KILL 100 vmon -o run --rate 10000 unruly-traced survives-stack-overflows");
 
     g_autoptr(Report) report = report_of_recording("--rate 10000 shapes bottomless");
-    assert_near(report_total(report, "first_work"), 0.3, 0.05);
+    assert_near(report_total(report, "first_work"), work_seconds("first_work"), 0.05);
 }
 
 /* Each ends before the perf event's first overflow. */

@@ -70,7 +70,7 @@ static void test_what_is_unseen_is_a_remainder(void)
 static void test_samples_do_not_show_the_wrappers(void)
 {
     g_autoptr(Report) report = report_of_recording("--io shapes system-calls");
-    assert_near(report_total(report, "read"), 0.6, 0.05);
+    assert_near(report_total(report, "read"), work_seconds("system_calls"), 0.05);
 }
 
 static void test_without_the_option_the_view_names_it(void)

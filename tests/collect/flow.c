@@ -69,7 +69,7 @@ static void test_agrees_with_samples(void)
     double traced = flow_value(report, "shares", "total");
     double sampled = report_total(report, "shares");
 
-    assert_near(report_total(report, "heavy") / sampled, 0.5, 0.1);
+    assert_near(report_total(report, "heavy"), work_seconds("heavy"), 0.1 * sampled);
     assert_near(flow_value(report, "heavy", "self") / traced, 0.5, 0.1);
     assert_near(flow_value(report, "light", "self") / traced, 1.0 / 6, 0.1);
     assert_near(flow_value(report, "in_library", "self") / traced, 1.0 / 3, 0.1);
@@ -87,7 +87,8 @@ static void test_recursion_counts_once(void)
     g_assert_cmpfloat(calls(report, "descend"), ==, 20);
     assert_near(flow_value(report, "descend", "total") / flow_value(report, "main", "total"), 0.5,
                 0.2);
-    assert_near(report_total(report, "descend") / report_total(report, "main"), 0.5, 0.05);
+    assert_worked(report_total(report, "descend"), 0.3, 0.03);
+    assert_near(report_total(report, "main"), work_seconds_in_all(), 0.05);
 }
 
 static void test_calls_past_the_deepest_context_are_counted(void)

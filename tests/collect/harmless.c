@@ -13,7 +13,7 @@ static void check_recording(const char *options, const char *program, const char
     g_autofree char *command = g_strjoin(" ", options, program, scenario, NULL);
     g_autoptr(Report) report = report_of_recording(command);
 
-    assert_near(report_total(report, "work"), WORK_SECONDS, SLACK);
+    assert_near(report_total(report, "work"), work_seconds("work"), SLACK);
     g_assert_true(json_object_get_boolean_member(report_row(report, "processes", 0), "complete"));
 }
 
@@ -179,7 +179,8 @@ static void test_programs_with_other_tools_in_them(void)
         g_autofree char *command =
             g_strconcat(machine_all_collectors(), " ./a.out works-alone-and-together", NULL);
         g_autoptr(Report) report = report_of_recording(command);
-        assert_near(report_total(report, "work_in_parallel"), WORK_SECONDS, SLACK);
+        assert_near(report_total(report, "work_in_parallel"), work_seconds("work_in_parallel"),
+                    SLACK);
     }
 }
 

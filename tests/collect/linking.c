@@ -76,7 +76,7 @@ static void test_linked_program_under_vmon(void)
 
     shell_ok("gcc -g -O2 " PROGRAMS "shares.c" AUTOMATIC " -o dynamic");
     g_autoptr(Report) with_files = report_of_recording("--io ./dynamic 0.2");
-    assert_near(report_sampled_seconds(with_files), 0.2, SLACK);
+    assert_near(report_sampled_seconds(with_files), work_seconds_in_all(), SLACK);
     report_assert_no_warnings(with_files);
 }
 
@@ -154,7 +154,7 @@ static void test_archive_in_a_dynamic_program_under_vmon(void)
                  "/libvmon.a -ldl -pthread",
                  links[i]);
         g_autoptr(Report) report = report_of_recording("./a.out");
-        assert_near(total_of(report, "heavy"), 0.6, SLACK);
+        assert_worked(total_of(report, "heavy"), 0.6, SLACK);
         g_assert_cmpfloat(total_of(report, "unwanted"), ==, 0);
         g_assert_null(report_find(report, "warnings", "kind", "damaged"));
     }

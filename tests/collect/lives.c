@@ -11,7 +11,7 @@ static Report *record(const char *scenario, int status)
 {
     g_autofree char *command = g_strdup_printf(
         "ulimit -c 0; vmon -o run %s lives-traced %s; exit $?", machine_all_collectors(), scenario);
-    g_autoptr(Outcome) outcome = shell_until_steady(command);
+    g_autoptr(Outcome) outcome = shell_logging_work(command);
     g_assert_cmpint(outcome->status, ==, status);
     return report_of("run");
 }
@@ -24,21 +24,21 @@ static gboolean is_complete(Report *report)
 static void test_spawn_vfork_and_system(void)
 {
     g_autoptr(Report) report = record("starts-children", 0);
-    assert_near(report_total(report, "work"), 3 * WORK_SECONDS, 2 * SLACK);
+    assert_near(report_total(report, "work"), work_seconds("work"), 2 * SLACK);
     g_assert_cmpfloat(row_number(report_find(report, "flow", "name", "works"), "calls"), ==, 3);
 }
 
 static void test_exec_after_blocking_and_resetting_signals(void)
 {
     g_autoptr(Report) report = record("blocks-all-and-execs", 0);
-    assert_near(report_total(report, "work"), 2 * WORK_SECONDS, SLACK);
+    assert_near(report_total(report, "work"), work_seconds("work"), SLACK);
     g_assert_nonnull(report_find(report, "warnings", "kind", "unprofiled"));
 }
 
 static void test_smallest_stacks(void)
 {
     g_autoptr(Report) report = record("has-the-smallest-stacks", 0);
-    assert_near(report_total(report, "work"), WORK_SECONDS, SLACK);
+    assert_near(report_total(report, "work"), work_seconds("work"), SLACK);
 }
 
 static void test_ten_thousand_threads_take_bounded_memory(void)
@@ -52,8 +52,8 @@ static void test_ten_thousand_threads_take_bounded_memory(void)
 static void test_serial_and_parallel_work_weigh_alike(void)
 {
     g_autoptr(Report) report = record("works-alone-and-together", 0);
-    assert_near(report_total(report, "work"), 2 * WORK_SECONDS, SLACK);
-    assert_near(report_total(report, "work_in_parallel"), 2 * WORK_SECONDS, SLACK);
+    assert_near(report_total(report, "work"), work_seconds("work"), SLACK);
+    assert_near(report_total(report, "work_in_parallel"), work_seconds("work_in_parallel"), SLACK);
 }
 
 static void test_violent_ends_lose_at_most_a_second(void)
@@ -75,14 +75,14 @@ static void test_violent_ends_lose_at_most_a_second(void)
 static void test_exit_at_once_loses_nothing(void)
 {
     g_autoptr(Report) report = record("exits-at-once", 5);
-    assert_near(report_total(report, "work"), WORK_SECONDS, SLACK);
+    assert_near(report_total(report, "work"), work_seconds("work"), SLACK);
     g_assert_true(is_complete(report));
 }
 
 static void test_daemon(void)
 {
     g_autoptr(Report) report = record("becomes-a-daemon", 0);
-    assert_near(report_total(report, "work"), 2 * WORK_SECONDS, SLACK);
+    assert_near(report_total(report, "work"), work_seconds("work"), SLACK);
     g_assert_cmpuint(report_count(report, "processes"), ==, 2);
 }
 

@@ -10,11 +10,13 @@ static void test_three_to_one(void)
     g_autoptr(Report) report = report_of_recording("shares 2");
     double total = report_sampled_seconds(report);
 
-    assert_near(report_self(report, "heavy") / total, 0.75, 0.04);
-    assert_near(report_self(report, "light") / total, 0.25, 0.04);
+    assert_near(report_self(report, "heavy") / total, work_seconds("heavy") / work_seconds_in_all(),
+                0.04);
+    assert_near(report_self(report, "light") / total, work_seconds("light") / work_seconds_in_all(),
+                0.04);
     g_assert_cmpfloat(report_total(report, "main") / total, >=, 0.99);
     assert_near(total / report_kernel_seconds(report), 1, 0.05);
-    assert_near(total, 2, 0.1);
+    assert_near(total, work_seconds_in_all(), 0.1);
     report_assert_no_warnings(report);
 
     JsonObject *line = report_row(report, "lines", 0);
@@ -28,23 +30,24 @@ static void test_three_to_one(void)
 static void test_totals_hold_at_any_rate(void)
 {
     g_autoptr(Report) slow = report_of_recording("--rate 50 shares 1");
-    assert_near(report_sampled_seconds(slow), 1, SLACK);
-    assert_near(row_number(report_row(slow, "events", 0), "samples"), 50, 3);
+    assert_near(report_sampled_seconds(slow), work_seconds_in_all(), SLACK);
+    assert_near(row_number(report_row(slow, "events", 0), "samples"), 50 * work_seconds_in_all(),
+                3);
 
     static const int rates[] = {100, 1000, 4000};
     for (gsize i = 0; i < G_N_ELEMENTS(rates); i++) {
         g_autofree char *command = g_strdup_printf("--rate %d shares 2", rates[i]);
         g_autoptr(Report) report = report_of_recording(command);
-        assert_near(report_sampled_seconds(report), 2, 2 * SLACK);
+        assert_near(report_sampled_seconds(report), work_seconds_in_all(), 2 * SLACK);
     }
 }
 
 static void test_every_thread(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes threads");
-    assert_near(report_total(report, "run_posix_thread"), 0.3, SLACK);
-    assert_near(report_total(report, "run_c11_thread"), 0.6, SLACK);
-    assert_near(report_total(report, "main"), 0.45, SLACK);
+    assert_near(report_total(report, "run_posix_thread"), work_seconds("first_work"), SLACK);
+    assert_near(report_total(report, "run_c11_thread"), work_seconds("second_work"), SLACK);
+    assert_near(report_total(report, "main"), work_seconds("third_work"), SLACK);
 }
 
 /* A thread is sampled only if a tick finds it running, so the count is binomial; and a crowded
@@ -63,16 +66,17 @@ static void test_threads_shorter_than_a_period(void)
 static void test_time_after_a_threads_last_sample(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes unseen-end");
-    assert_near(report_total(report, "run_unseen_at_last"), 0.6, SLACK);
+    assert_near(report_total(report, "run_unseen_at_last"), work_seconds("run_unseen_at_last"),
+                SLACK);
 }
 
 static void test_forked_children(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes forks");
     g_assert_cmpuint(report_count(report, "processes"), ==, 3);
-    assert_near(report_total(report, "first_work"), 0.3, SLACK);
-    assert_near(report_total(report, "second_work"), 0.6, SLACK);
-    assert_near(report_total(report, "third_work"), 0.45, SLACK);
+    assert_near(report_total(report, "first_work"), work_seconds("first_work"), SLACK);
+    assert_near(report_total(report, "second_work"), work_seconds("second_work"), SLACK);
+    assert_near(report_total(report, "third_work"), work_seconds("third_work"), SLACK);
     report_assert_no_warnings(report);
 
     g_autoptr(Report) parent = report_of("run/vmon.out");
@@ -82,20 +86,21 @@ static void test_forked_children(void)
 
 static void test_exec_goes_on_in_the_same_file(void)
 {
-    shell_ok("vmon -o run shapes execs");
+    g_autoptr(Outcome) outcome = shell_logging_work("vmon -o run shapes execs");
+    g_assert_cmpint(outcome->status, ==, 0);
     g_autoptr(Report) report = report_of("run/vmon.out");
 
     g_assert_cmpstr(row_text(report_row(report, "processes", 0), "command"), ==, "shares 0.4");
-    assert_near(report_total(report, "first_work"), 0.3, SLACK);
-    assert_near(report_total(report, "third_work"), 0.45, SLACK);
-    assert_near(report_total(report, "heavy"), 0.3, SLACK);
+    assert_near(report_total(report, "first_work"), work_seconds("first_work"), SLACK);
+    assert_near(report_total(report, "third_work"), work_seconds("third_work"), SLACK);
+    assert_near(report_total(report, "heavy"), work_seconds("heavy"), SLACK);
     report_assert_no_warnings(report);
 }
 
 static void test_children_without_the_collector_are_named(void)
 {
     g_autoptr(Report) spawned = report_of_recording("shapes spawns");
-    assert_near(report_total(spawned, "heavy"), 0.3, SLACK);
+    assert_near(report_total(spawned, "heavy"), work_seconds("heavy"), SLACK);
     assert_contains(row_text(report_find(spawned, "warnings", "kind", "unprofiled"), "text"),
                     "shares");
 
@@ -107,15 +112,15 @@ static void test_children_without_the_collector_are_named(void)
 static void test_plugins_that_share_an_address(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes plugins");
-    assert_near(report_total(report, "plugin_one"), 0.3, 2 * SLACK);
-    assert_near(report_total(report, "plugin_two"), 0.6, 2 * SLACK);
+    assert_near(report_total(report, "plugin_one"), work_seconds("plugin_one"), 2 * SLACK);
+    assert_near(report_total(report, "plugin_two"), work_seconds("plugin_two"), 2 * SLACK);
     g_assert_cmpfloat(report_total(report, "main") / report_sampled_seconds(report), >=, 0.98);
 }
 
 static void test_system_time_goes_to_the_call(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes system-calls");
-    assert_near(report_total(report, "read"), 0.6, SLACK);
+    assert_near(report_total(report, "read"), work_seconds("system_calls"), SLACK);
     assert_contains(row_text(report_find(report, "findings", "kind", "hotspot"), "text"),
                     "on behalf of system_calls, at shapes.c:");
     assert_near(report_sampled_seconds(report) / report_kernel_seconds(report), 1, 0.1);
@@ -135,29 +140,29 @@ static void test_loop_of_writes(void)
 static void test_deep_recursion(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes recursion");
-    assert_near(report_total(report, "descend"), 0.3, SLACK);
-    assert_near(report_total(report, "main"), 0.6, SLACK);
+    assert_worked(report_total(report, "descend"), 0.3, SLACK);
+    assert_near(report_total(report, "main"), work_seconds_in_all(), SLACK);
 }
 
 static void test_too_deep_is_marked(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes bottomless");
-    assert_near(report_total(report, "[truncated]"), 0.3, SLACK);
-    assert_near(report_total(report, "first_work"), 0.3, SLACK);
+    assert_near(report_total(report, "[truncated]"), work_seconds_in_all(), SLACK);
+    assert_near(report_total(report, "first_work"), work_seconds("first_work"), SLACK);
     g_assert_nonnull(report_find(report, "warnings", "kind", "truncated-stacks"));
 }
 
 static void test_through_a_signal_handler(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes in-handler");
-    assert_near(report_total(report, "large_frame"), 0.3, SLACK);
-    assert_near(report_total(report, "main"), 0.3, SLACK);
+    assert_near(report_total(report, "large_frame"), work_seconds_in_all(), SLACK);
+    assert_near(report_total(report, "main"), work_seconds_in_all(), SLACK);
 }
 
 static void test_coroutine_with_a_tiny_stack(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes coroutine");
-    assert_near(report_total(report, "first_work"), 0.3, SLACK);
+    assert_near(report_total(report, "first_work"), work_seconds("first_work"), SLACK);
 }
 
 static void test_stripped_xz(void)

@@ -154,8 +154,10 @@ static void system_calls(void)
     static char block[64 * 1024];
     int source = open("/dev/urandom", O_RDONLY);
 
-    for (double until = cpu_seconds() + 2 * UNIT; cpu_seconds() < until;)
+    double start = cpu_seconds();
+    while (cpu_seconds() < start + 2 * UNIT)
         REQUIRE(read(source, block, sizeof block) > 0);
+    log_work(__func__, 2 * UNIT, cpu_seconds() - start);
     first_work();
 }
 

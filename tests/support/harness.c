@@ -1,8 +1,12 @@
 #include "support/harness.h"
 
+#include "programs/work.h"
+
 #include <glib/gstdio.h>
 #include <math.h>
 #include <sys/wait.h>
+
+#define LOG_NAME ".work-log"
 
 static void run_in_scratch_folder(gconstpointer test)
 {
@@ -73,18 +77,47 @@ char *shell_output(const char *format, ...)
     return g_steal_pointer(&outcome->output);
 }
 
-Outcome *shell_until_steady(const char *command)
+Outcome *shell_logging_work(const char *command)
 {
-    static const int most_tries = 3;
+    shell_ok("rm -f " LOG_NAME " && truncate -s %zu " LOG_NAME, sizeof(WorkLog));
+    return shell("export WORK_LOG=$PWD/" LOG_NAME "; %s", command);
+}
 
-    for (int tries = 1;; tries++) {
-        Outcome *outcome = shell("export OVERRUN_MARK=$PWD/overran; %s", command);
-        gboolean overran = g_rmdir("overran") == 0;
-        if (!overran || tries == most_tries)
-            return outcome;
-        g_test_message("the machine stalled, so this runs again: %s", command);
-        outcome_free(outcome);
+/* Over all entries if `function` is NULL. */
+static WorkLogEntry sum_entries(const char *function)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(LOG_NAME, FALSE, NULL);
+    g_assert_nonnull(file);
+    const WorkLog *log = (const void *)g_mapped_file_get_contents(file);
+    g_assert_cmpuint(log->count, <=, WORK_LOG_ENTRIES);
+
+    WorkLogEntry sum = {0};
+    for (guint i = 0; i < log->count; i++) {
+        if (function == NULL || strcmp(log->entries[i].function, function) == 0) {
+            sum.planned += log->entries[i].planned;
+            sum.taken += log->entries[i].taken;
+        }
     }
+    return sum;
+}
+
+double work_seconds(const char *function)
+{
+    double seconds = sum_entries(function).taken;
+    if (seconds <= 0)
+        g_error("no work was logged in %s", function != NULL ? function : "the program");
+    return seconds;
+}
+
+double work_seconds_in_all(void)
+{
+    return work_seconds(NULL);
+}
+
+double work_overrun(void)
+{
+    WorkLogEntry sum = sum_entries(NULL);
+    return sum.taken - sum.planned;
 }
 
 void assert_wrong_calls(const char *program, const WrongCall *calls, gsize count)

@@ -26,9 +26,22 @@ typedef struct {
 
 void assert_wrong_calls(const char *program, const WrongCall *calls, gsize count);
 
-/* A virtual machine that stalls charges the pause to the running thread, and work of a known length
- * then takes longer. The test programs notice that, and this runs the command again. */
-Outcome *shell_until_steady(const char *command);
+/* As shell(), and the programs of tests/programs log what they read from their own CPU clocks.
+ * The questions below are about the latest such command. */
+Outcome *shell_logging_work(const char *command);
+
+/* The CPU time of each WORK_FOR in functions of that name, over all threads and processes. The test
+ * fails if there was none. */
+double work_seconds(const char *function);
+double work_seconds_in_all(void);
+
+/* By how much all the work together took longer than planned. */
+double work_overrun(void);
+
+/* For a value that is not the whole of one function's work, and so has only a share in the overrun.
+ */
+#define assert_worked(value, planned, tolerance)                                                   \
+    assert_near(value, (planned) + work_overrun() / 2, (tolerance) + work_overrun() / 2)
 
 void outcome_free(Outcome *outcome);
 

@@ -12,7 +12,7 @@ Report *report_of(const char *cprof_arguments)
 Report *report_of_recording(const char *command)
 {
     g_autofree char *recording = g_strconcat("vmon -o run ", command, NULL);
-    g_autoptr(Outcome) outcome = shell_until_steady(recording);
+    g_autoptr(Outcome) outcome = shell_logging_work(recording);
     if (outcome->status != 0)
         g_error("%s\nended with %d:\n%s", recording, outcome->status, outcome->errors);
     return report_of("run");

@@ -9,7 +9,7 @@ typedef JsonObject Report;
 
 Report *report_of(const char *cprof_arguments);
 
-/* Runs the command under vmon, into the folder "run". */
+/* Runs the command under vmon, into the folder "run", and logs its work. */
 Report *report_of_recording(const char *command);
 
 guint report_count(Report *report, const char *list);
