@@ -49,6 +49,28 @@ static void test_states_and_efficiency(void)
                     "11.5 s (38.3% of the time): they hold up rank 2 and 1 other");
 }
 
+/* The first send is over before its receive begins, and the second blocks until then. */
+static void test_a_message_names_the_end_that_waited(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    picl_send(text, 0, 1, 2, 1, 10);
+    picl_receive(text, 1, 3, 3, 0, 10);
+    picl_send(text, 0, 4, 10, 1, 20);
+    picl_receive(text, 1, 9, 10, 0, 20);
+    picl_send(text, 0, 13, 13, 1, 30);
+    picl_receive(text, 1, 11, 14, 0, 30);
+    write_file("waits.trf", text->str);
+
+    g_autofree char *rows = shell_output("cprof --table messages waits.trf | cut -d, -f5,7,12");
+    g_assert_cmpstr(rows, ==, "bytes,waited,waiter\n10,0,\n20,5,0\n30,2,1\n");
+
+    g_autofree char *longest =
+        shell_output("cprof --view spacetime --format pdf -o waits.pdf waits.trf &&"
+                     " pdftotext -layout waits.pdf - | sed -n '/Longest waits/,$p' |"
+                     " grep -o '[123]0 B' | xargs");
+    g_assert_cmpstr(longest, ==, "20 B 30 B 10 B\n");
+}
+
 static void test_filters(void)
 {
     write_chain();
@@ -251,6 +273,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/trace/states", test_states_and_efficiency);
+    test_add("/trace/who-waited", test_a_message_names_the_end_that_waited);
     test_add("/trace/filters", test_filters);
     test_add("/trace/over-time", test_concurrency_queues_and_critical_path);
     test_add("/trace/unmatched", test_unmatched_messages_are_counted_and_listed);

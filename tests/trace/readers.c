@@ -101,6 +101,20 @@ static void test_xpvm(void)
     g_assert_cmpfloat(row_number(report_row(report, "processes", 1), "exit_status"), ==, 1);
 }
 
+/* A daemon's id has the top bit set, and PVM prints it as a negative number. */
+static void test_a_pvm_daemon_keeps_its_id(void)
+{
+    shell_ok("sed 's/3, 100, 1, 262145 }/3, 100, 1, -2147221504 }/;"
+             " s/262146, 262145, 3, /262146, -2147483648, 3, /' " SEEDS "xpvm.sddf > daemon.sddf");
+    g_autoptr(Report) report = report_of("daemon.sddf");
+    assert_pairs(report, "-2147221504>262146 1 100, -1>262145 1 0, 262145>262146 1 20");
+
+    g_autofree char *ends = shell_output("cprof --table messages daemon.sddf | cut -d, -f2,3");
+    assert_contains(ends, "-2147221504,262146\n");
+    assert_contains(ends, "262146,-2147483648\n");
+    assert_reads_back_the_same("daemon.sddf");
+}
+
 static void test_paragraph_vocabulary(void)
 {
     g_autoptr(Report) report = report_of(SEEDS "paragraph.sddf");
@@ -252,6 +266,7 @@ int main(int argc, char **argv)
     test_add("/readers/pvm", test_pvm_names_tasks_and_counts_calls);
     test_add("/readers/no-events", test_sddf_without_events_is_parsed_and_refused);
     test_add("/readers/xpvm", test_xpvm);
+    test_add("/readers/pvm-daemon", test_a_pvm_daemon_keeps_its_id);
     test_add("/readers/paragraph", test_paragraph_vocabulary);
     test_add("/readers/old-picl", test_old_picl);
     test_add("/readers/new-picl", test_new_picl);

@@ -167,6 +167,15 @@ static void find_working_range(Trace *trace)
         double from = lane->begin;
         double to = lane->end;
 
+        /* Libraries may open and close sessions of their own at any time in between. */
+        if (lane->calls->len > 0) {
+            const Call *first = lane_call(lane, 0);
+            const Call *last = lane_call(lane, lane->calls->len - 1);
+            if (is_call_named(trace, first, "MPI_Session_init") && !first->is_unfinished)
+                from = first->leave;
+            if (is_call_named(trace, last, "MPI_Session_finalize"))
+                to = last->enter;
+        }
         for (guint i = 0; i < MIN(lane->calls->len, CALLS_PER_CHECKPOINT); i++) {
             const Call *early = lane_call(lane, i);
             const Call *late = lane_call(lane, lane->calls->len - 1 - i);

@@ -60,12 +60,28 @@ static void fill_receiving_end(Message *message, const Trace *trace, LaneEntry e
     message->receiving_call = lane_call(lane, receive->last_call);
     message->received = message->receiving_call->leave;
     if (receive->partner != NO_ID)
-        message->waited = CLAMP(message->sent - waiting->enter, 0, call_idle_seconds(waiting));
+        message->receiver_waited =
+            CLAMP(message->sent - waiting->enter, 0, call_idle_seconds(waiting));
+}
+
+/* A send that was over before its receive was posted did not need it. */
+static double wait_of_sender(const Trace *trace, const Lane *sender, const Transfer *send)
+{
+    if (send->last_call == NO_ID)
+        return 0;
+
+    const Lane *receiver = trace_lane(trace, send->partner_lane);
+    const Call *waiting = lane_call(sender, send->last_call);
+    double posted = lane_posted_time(receiver, lane_receive(receiver, send->partner));
+    if (posted > waiting->leave)
+        return 0;
+    return CLAMP(posted - waiting->enter, 0, call_idle_seconds(waiting));
 }
 
 Message message_of(const Trace *trace, MessageId id)
 {
-    Message message = {NO_ID, NO_ID, .sent = NAN, .received = NAN, .waited = NAN};
+    Message message = {
+        NO_ID, NO_ID, .sent = NAN, .received = NAN, .receiver_waited = NAN, .sender_waited = NAN};
     if (id >= trace->send_count) {
         fill_receiving_end(&message, trace, locate(trace, id - trace->send_count, FALSE));
         return message;
@@ -74,8 +90,10 @@ Message message_of(const Trace *trace, MessageId id)
     LaneEntry entry = locate(trace, id, TRUE);
     const Transfer *send = lane_send(trace_lane(trace, entry.lane), entry.index);
     fill_sending_end(&message, trace, entry);
-    if (send->partner != NO_ID)
+    if (send->partner != NO_ID) {
         fill_receiving_end(&message, trace, (LaneEntry){send->partner_lane, send->partner});
+        message.sender_waited = wait_of_sender(trace, trace_lane(trace, entry.lane), send);
+    }
     return message;
 }
 

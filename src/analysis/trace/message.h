@@ -18,7 +18,8 @@ typedef struct {
     double received;
     const Call *sending_call;
     const Call *receiving_call;
-    double waited; /* By the receiver, for this message. */
+    double receiver_waited; /* For the send to begin. */
+    double sender_waited;   /* For the receive to be posted. */
 } Message;
 
 Message message_of(const Trace *trace, MessageId id);

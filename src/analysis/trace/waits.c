@@ -33,8 +33,7 @@ static void attribute_message(const Trace *trace, LaneId receiver_id, const Tran
     if (receive->was_probed)
         wait_for(lane_call(receiver, receive->first_call), sent, WAIT_FOR_SENDER);
 
-    guint32 posting = receive->was_probed ? receive->last_call : receive->first_call;
-    Arrival posted = {receiver_id, lane_call(receiver, posting)->enter};
+    Arrival posted = {receiver_id, lane_posted_time(receiver, receive)};
     if (send->last_call != NO_ID)
         wait_for(lane_call(sender, send->last_call), posted, WAIT_FOR_RECEIVER);
 }

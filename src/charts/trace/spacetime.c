@@ -101,7 +101,9 @@ static Readout *read_out_message(const Stage *stage, MessageId id)
     if (message.sender != NO_ID && message.receiver != NO_ID) {
         readout_add(readout, _("Duration"),
                     unit_format(UNIT_SECONDS, message.received - message.sent));
-        readout_add(readout, _("Receiver waited"), unit_format(UNIT_SECONDS, message.waited));
+        readout_add(readout, _("Receiver waited"),
+                    unit_format(UNIT_SECONDS, message.receiver_waited));
+        readout_add(readout, _("Sender waited"), unit_format(UNIT_SECONDS, message.sender_waited));
     }
     add_end(readout, _("Sent by"), trace, message.sending_call);
     add_end(readout, _("Received by"), trace, message.receiving_call);

@@ -199,6 +199,12 @@ static inline double lane_received_time(const Lane *lane, guint receive)
     return lane_call(lane, lane_receive(lane, receive)->last_call)->leave;
 }
 
+/* A probe takes nothing, so the sender goes on waiting until the receive itself. */
+static inline double lane_posted_time(const Lane *lane, const Transfer *receive)
+{
+    return lane_call(lane, receive->was_probed ? receive->last_call : receive->first_call)->enter;
+}
+
 static inline double call_idle_seconds(const Call *call)
 {
     return call->ready - call->enter;

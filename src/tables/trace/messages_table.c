@@ -61,7 +61,16 @@ static Cell duration(const Table *table, ItemId item)
 
 static Cell waited(const Table *table, ItemId item)
 {
-    return cell_number(message_at(table, item).waited);
+    Message message = message_at(table, item);
+    return cell_number(fmax(message.receiver_waited, message.sender_waited));
+}
+
+static Cell waiter(const Table *table, ItemId item)
+{
+    Message message = message_at(table, item);
+    if (message.sender_waited > message.receiver_waited)
+        return address_cell(message.from);
+    return address_cell(message.receiver_waited > 0 ? message.to : NO_ADDRESS);
 }
 
 static Cell sending_call(const Table *table, ItemId item)
@@ -96,6 +105,7 @@ static const Column columns[] = {
     {"send_source", N_("At"), CELL_SOURCE, COLUMN_HIDES_IF_EMPTY, sending_place},
     {"receive_call", N_("Received by"), CELL_TEXT, 0, receiving_call},
     {"receive_source", N_("At"), CELL_SOURCE, COLUMN_HIDES_IF_EMPTY, receiving_place},
+    {"waiter", N_("Who waited"), CELL_IDENTIFIER, 0, waiter},
     {0},
 };
 
