@@ -1,6 +1,7 @@
 # The collector compiles these again with its own flags.
 capture_sources = files(
   'buffer.c',
+  'checksum.c',
   'escape.c',
   'header.c',
   'pacing.c',

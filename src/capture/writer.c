@@ -7,6 +7,7 @@
 enum {
     MAX_VARINT_SIZE = 10,
     MAX_BATCH_ENTRY_SIZE = 3 * MAX_VARINT_SIZE,
+    USUAL_BLOCK_SIZE = 4096, /* What a damaged byte costs, beside all that follows. */
 };
 
 void capture_writer_init(CaptureWriter *writer, CaptureSink sink, void *sink_context)
@@ -17,6 +18,27 @@ void capture_writer_init(CaptureWriter *writer, CaptureSink sink, void *sink_con
     writer->frames = BUFFER_OVER(writer->frames_storage);
     writer->samples = BUFFER_OVER(writer->samples_storage);
     writer->record = BUFFER_OVER(writer->record_storage);
+    writer->block = (Buffer){.bytes = writer->block_storage + CHECKSUM_RECORD_MAX_SIZE,
+                             .capacity = sizeof writer->block_storage - CHECKSUM_RECORD_MAX_SIZE};
+    writer->sum_before_block = CHECKSUM_OF_NOTHING;
+}
+
+static void finish_block(CaptureWriter *writer)
+{
+    Buffer *block = &writer->block;
+    if (block->length == 0)
+        return;
+
+    char storage[CHECKSUM_RECORD_MAX_SIZE];
+    Buffer checksum = BUFFER_OVER(storage);
+    checksum_write_record(&checksum, block->length,
+                          checksum_add(writer->sum_before_block, block->bytes, block->length));
+
+    char *start = block->bytes - checksum.length;
+    memcpy(start, checksum.bytes, checksum.length);
+    writer->sink(writer->sink_context, start, checksum.length + block->length);
+    writer->sum_before_block = CHECKSUM_OF_NOTHING;
+    buffer_clear(block);
 }
 
 static void emit(CaptureWriter *writer, CaptureRecordType type, Buffer *payload)
@@ -24,25 +46,30 @@ static void emit(CaptureWriter *writer, CaptureRecordType type, Buffer *payload)
     if (payload->length == 0)
         return;
 
-    char storage[2 * MAX_VARINT_SIZE];
-    Buffer prefix = BUFFER_OVER(storage);
-    buffer_add_varint(&prefix, type);
-    buffer_add_varint(&prefix, payload->length);
-    writer->sink(writer->sink_context, prefix.bytes, prefix.length);
-    writer->sink(writer->sink_context, payload->bytes, payload->length);
+    if (writer->block.length + payload->length > USUAL_BLOCK_SIZE)
+        finish_block(writer);
+    buffer_add_varint(&writer->block, type);
+    buffer_add_varint(&writer->block, payload->length);
+    buffer_add(&writer->block, payload->bytes, payload->length);
     buffer_clear(payload);
 }
 
-void capture_writer_flush(CaptureWriter *writer)
+static void emit_batches(CaptureWriter *writer)
 {
     /* Frames go first, because the samples refer to them. */
     emit(writer, CAPTURE_RECORD_FRAMES, &writer->frames);
     emit(writer, CAPTURE_RECORD_SAMPLES, &writer->samples);
 }
 
+void capture_writer_flush(CaptureWriter *writer)
+{
+    emit_batches(writer);
+    finish_block(writer);
+}
+
 void capture_writer_restart_frames(CaptureWriter *writer)
 {
-    capture_writer_flush(writer);
+    emit_batches(writer);
     writer->next_frame = CAPTURE_FIRST_FRAME;
 }
 
@@ -77,7 +104,7 @@ void capture_add_text(CaptureWriter *writer, const char *text)
 
 void capture_finish_record(CaptureWriter *writer, CaptureRecordType type)
 {
-    capture_writer_flush(writer);
+    emit_batches(writer);
     emit(writer, type, &writer->record);
 }
 
@@ -85,6 +112,8 @@ void capture_write_header(CaptureWriter *writer, const CaptureHeader *header)
 {
     capture_header_encode(header, &writer->record);
     writer->sink(writer->sink_context, writer->record.bytes, writer->record.length);
+    writer->sum_before_block =
+        checksum_add(CHECKSUM_OF_NOTHING, writer->record.bytes, writer->record.length);
     buffer_clear(&writer->record);
 }
 
@@ -96,6 +125,7 @@ void capture_write_image(CaptureWriter *writer, const CaptureImage *image)
     capture_add_text(writer, image->executable);
     add_bytes(writer, image->arguments, image->arguments_size);
     capture_finish_record(writer, CAPTURE_RECORD_IMAGE);
+    finish_block(writer);
 }
 
 void capture_write_event(CaptureWriter *writer, const CaptureEvent *event)
@@ -135,7 +165,7 @@ void capture_write_thread(CaptureWriter *writer, const CaptureThread *thread)
 uint32_t capture_write_frame(CaptureWriter *writer, const CaptureFrame *frame)
 {
     if (buffer_room(&writer->frames) < MAX_BATCH_ENTRY_SIZE)
-        capture_writer_flush(writer);
+        emit_batches(writer);
 
     uint32_t id = writer->next_frame++;
     if (writer->frames.length == 0)
@@ -158,7 +188,7 @@ static bool continues_batch(const CaptureWriter *writer, const CaptureSample *sa
 void capture_write_sample(CaptureWriter *writer, const CaptureSample *sample)
 {
     if (writer->samples.length > 0 && !continues_batch(writer, sample))
-        capture_writer_flush(writer);
+        emit_batches(writer);
 
     if (writer->samples.length == 0) {
         buffer_add_varint(&writer->samples, sample->event);
@@ -221,4 +251,5 @@ void capture_write_end(CaptureWriter *writer, uint64_t time, int exit_status)
     capture_add_number(writer, time);
     capture_add_optional(writer, exit_status);
     capture_finish_record(writer, CAPTURE_RECORD_END);
+    finish_block(writer);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capture/buffer.h"
+#include "capture/checksum.h"
 #include "capture/format.h"
 
 typedef void (*CaptureSink)(void *context, const void *bytes, size_t size);
@@ -9,6 +10,7 @@ typedef void (*CaptureSink)(void *context, const void *bytes, size_t size);
 enum {
     CAPTURE_BATCH_SIZE = 4096,
     CAPTURE_RECORD_SIZE = 3 * CAPTURE_MAX_TEXT,
+    CAPTURE_RECORD_PREFIX_SIZE = 20, /* Its type and length. */
 };
 
 typedef struct {
@@ -24,11 +26,16 @@ typedef struct {
     char frames_storage[CAPTURE_BATCH_SIZE];
     char samples_storage[CAPTURE_BATCH_SIZE];
     char record_storage[CAPTURE_RECORD_SIZE];
+
+    /* Records are gathered into a block, which the sink gets in one piece, after its checksum. */
+    Buffer block;
+    uint32_t sum_before_block;
+    char block_storage[CHECKSUM_RECORD_MAX_SIZE + CAPTURE_RECORD_PREFIX_SIZE + CAPTURE_RECORD_SIZE];
 } CaptureWriter;
 
 void capture_writer_init(CaptureWriter *writer, CaptureSink sink, void *sink_context);
 
-/* Hands the open batches to the sink. */
+/* Hands all that has been written to the sink. An image and an end do that by themselves. */
 void capture_writer_flush(CaptureWriter *writer);
 
 /* Makes frame ids count from the first again, so that a full table of stacks can be emptied. */

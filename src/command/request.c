@@ -219,8 +219,9 @@ static Profile *load(const Request *request, GError **error)
     g_autoptr(TerminalProgress) terminal = terminal_progress_new();
     const Progress *progress = terminal_progress_get(terminal);
 
-    return request->stores_names
-               ? load_and_store_names(paths, request->source_search, progress, error)
+    return request->stored_source_count != NULL
+               ? load_and_store_names(paths, request->source_search, progress,
+                                      request->stored_source_count, error)
                : load_profile(paths, progress, error);
 }
 

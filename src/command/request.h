@@ -17,9 +17,9 @@ typedef struct {
     const char *table_name; /* Of the one to print as CSV, or NULL for the view's first. */
     char *export_path;
     Significance significance;
-    gboolean stores_names;
-    const char *warning_kinds; /* Print only these, a list with commas; NULL for all. */
-    gboolean is_answered;      /* --version or --list-views has been dealt with. */
+    guint *stored_source_count; /* Unless it is NULL, the names are stored, and this is set. */
+    const char *warning_kinds;  /* Print only these, a list with commas; NULL for all. */
+    gboolean is_answered;       /* --version or --list-views has been dealt with. */
 } Request;
 
 /* `own_entries`, which may be NULL, are the program's further options. */

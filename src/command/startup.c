@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 
 /* Relative to the program, so that an installation can be moved. */
@@ -20,8 +21,23 @@ static char *find_locale_folder(void)
     return g_canonicalize_filename(LOCALE_FOLDER_IN_BUILD, folder);
 }
 
+static void do_nothing(int signal_number)
+{
+}
+
+/* A write past "ulimit -f" then fails like any other, and does not kill us. Unlike SIG_IGN, a
+ * handler is not passed on to the programs that we start. */
+static void survive_file_size_limit(void)
+{
+    struct sigaction inherited;
+    if (sigaction(SIGXFSZ, NULL, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
+        sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART},
+                  NULL);
+}
+
 void startup_init(const char *program_name)
 {
+    survive_file_size_limit();
     g_set_prgname(program_name);
     setlocale(LC_ALL, "");
 

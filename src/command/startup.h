@@ -10,7 +10,7 @@ typedef enum {
     EXIT_REGRESSION = 3,
 } ExitStatus;
 
-/* Sets the name, the locale and the translations. */
+/* Sets the name, the locale and the translations, and makes a limit on file sizes an error. */
 void startup_init(const char *program_name);
 
 /* From here on, words and numbers are the same in every locale. Call it before a run is loaded,

@@ -14,6 +14,7 @@ typedef struct {
     char *format;
     char *table;
     gboolean stores_names;
+    gboolean counts_sources;
     char *warning_kinds;
     ClassicCommand classic;
 } Options;
@@ -37,6 +38,7 @@ static Request *parse(char **arguments, Options *options, GError **error)
          N_("NAME")},
         {"store-names", 0, 0, G_OPTION_ARG_NONE, &options->stores_names,
          N_("Keep names and hot sources with the run")},
+        {"count-sources", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &options->counts_sources},
         {"warnings", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &options->warning_kinds},
     };
     const char *summary =
@@ -82,14 +84,18 @@ static gboolean check_one_output(const Options *options, const Request *request,
 }
 
 /* If the run is loaded again afterwards, its warnings come then. */
-static gboolean store_names(const Request *request, gboolean is_quiet, GError **error)
+static gboolean store_names(const Options *options, const Request *request, gboolean is_quiet,
+                            GError **error)
 {
     Request storing = *request;
-    storing.stores_names = TRUE;
+    guint source_count = 0;
+    storing.stored_source_count = &source_count;
     if (is_quiet)
         storing.warning_kinds = "";
 
     g_autoptr(Profile) profile = request_load(&storing, error);
+    if (profile != NULL && options->counts_sources)
+        printf("%u\n", source_count);
     return profile != NULL;
 }
 
@@ -134,7 +140,7 @@ static gboolean run(char **arguments, GError **error)
     gboolean prints = options.format != NULL || classic_command_is_wanted(&options.classic) ||
                       (!exports && (!options.stores_names || request->view != NULL));
 
-    if (options.stores_names && !store_names(request, prints || exports, error))
+    if (options.stores_names && !store_names(&options, request, prints || exports, error))
         return FALSE;
     if (!prints && !exports)
         return TRUE;

@@ -9,7 +9,8 @@
 
 enum {
     MERGED_MAGIC_SIZE = sizeof MERGED_MAGIC - 1,
-    MERGED_VERSION = 1,
+    MERGED_VERSION = 2,
+    MERGED_FIRST_VERSION_WITH_CHECKSUMS = 2,
 };
 
 /* These numbers are in users' files: add to them, never change them. */
@@ -18,6 +19,7 @@ typedef enum {
     BUNDLE_RECORD_FILE = 2,
     BUNDLE_RECORD_CONDENSED = 3,
     BUNDLE_RECORD_END = 4,
+    BUNDLE_RECORD_LEFT_OUT = 5,
 } BundleRecordType;
 
 /* The share of each that may be kept, where 1 is all. Totals are exact at any share. */
@@ -34,8 +36,10 @@ void bundle_add(Bundle *bundle, const Format *format, const Input *input);
 /* Frees the bundle, and returns its records. */
 GByteArray *bundle_finish(Bundle *bundle);
 
-/* What comes before the first bundle of a merged file, and after the last. */
+/* The parts of a merged file: the start, bundles and warnings in any order, and the end. */
 GByteArray *merged_file_start(void);
+GByteArray *merged_file_bundle(const GByteArray *records);
+GByteArray *merged_file_left_out(const char *warning);
 GByteArray *merged_file_end(void);
 
 /* The input is the records of one bundle. A file in it that cannot be used is a warning. */

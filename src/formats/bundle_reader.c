@@ -1,5 +1,6 @@
 #include "formats/bundle.h"
 #include "formats/capture_shared.h"
+#include "formats/checked_blocks.h"
 
 #include <glib/gi18n.h>
 
@@ -63,6 +64,13 @@ static void read_file(Reader *reader, Fields *fields)
         profile_warn(reader->profile, "unusable-input", "%s", error->message);
 }
 
+static void read_left_out(Reader *reader, Fields *fields)
+{
+    g_autofree char *warning = g_strndup((const char *)fields->next, fields->end - fields->next);
+    profile_warn(reader->profile, "unusable-input",
+                 _("%s lacks a file that could not be merged: %s"), reader->input->path, warning);
+}
+
 /* FALSE, with a warning, if the records do not reach to the end. */
 static gboolean read_records(Reader *reader, Fields records)
 {
@@ -83,6 +91,8 @@ static gboolean read_records(Reader *reader, Fields records)
             read_stacks(reader, &fields);
         else if (type == BUNDLE_RECORD_FILE)
             read_file(reader, &fields);
+        else if (type == BUNDLE_RECORD_LEFT_OUT)
+            read_left_out(reader, &fields);
         reader->has_ended = type == BUNDLE_RECORD_END;
 
         if (type == 0 || fields.failed) {
@@ -119,8 +129,15 @@ static gboolean read_merged(const Input *input, Profile *profile, GError **error
     if (version > MERGED_VERSION)
         return format_refuse_newer(input, version, MERGED_VERSION, error);
 
+    const guint8 *bytes = (const guint8 *)input->bytes;
+    CheckedBlocks blocks = checked_blocks_verify(
+        input, file.next - bytes,
+        version < MERGED_FIRST_VERSION_WITH_CHECKSUMS ? CHECKSUMS_OPTIONAL : CHECKSUMS_REQUIRED);
+    file.end = bytes + blocks.size;
+
     Reader reader = {input, profile};
-    if (read_records(&reader, file) && !reader.has_ended)
+    if (read_records(&reader, file) && checked_blocks_report(blocks, input, profile) &&
+        !reader.has_ended)
         format_warn_of_cut(input, profile);
     g_clear_pointer(&reader.stacks, g_array_unref);
     return TRUE;

@@ -1,6 +1,8 @@
 #include "formats/bundle.h"
 #include "formats/capture_condenser.h"
 #include "formats/capture_reader.h"
+#include "formats/checked_blocks.h"
+#include "formats/fields.h"
 #include "formats/fields_writer.h"
 #include "formats/procmon_reader.h"
 #include "formats/procmon_thinning.h"
@@ -68,13 +70,39 @@ GByteArray *merged_file_start(void)
     GByteArray *bytes = g_byte_array_new();
     g_byte_array_append(bytes, (const guint8 *)MERGED_MAGIC, MERGED_MAGIC_SIZE);
     fields_put_number(bytes, MERGED_VERSION);
+    checked_blocks_make_first(bytes, bytes->len);
     return bytes;
+}
+
+/* A block for each record, so that damage does not cost the files before it. */
+GByteArray *merged_file_bundle(const GByteArray *records)
+{
+    GByteArray *bytes = g_byte_array_new();
+    Fields rest = {records->data, records->data + records->len};
+
+    while (fields_remain(&rest)) {
+        const guint8 *record = rest.next;
+        fields_number(&rest);
+        fields_block(&rest);
+        checked_blocks_add(bytes, record, rest.next - record);
+    }
+    return bytes;
+}
+
+static GByteArray *block_of_text(BundleRecordType type, const char *text)
+{
+    g_autoptr(GByteArray) record = g_byte_array_new();
+    fields_put_number(record, type);
+    fields_put_text(record, text);
+    return merged_file_bundle(record);
+}
+
+GByteArray *merged_file_left_out(const char *warning)
+{
+    return block_of_text(BUNDLE_RECORD_LEFT_OUT, warning);
 }
 
 GByteArray *merged_file_end(void)
 {
-    GByteArray *bytes = g_byte_array_new();
-    fields_put_number(bytes, BUNDLE_RECORD_END);
-    fields_put_block(bytes, NULL, 0);
-    return bytes;
+    return block_of_text(BUNDLE_RECORD_END, "");
 }

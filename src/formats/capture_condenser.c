@@ -1,6 +1,8 @@
 #include "formats/capture_condenser.h"
 
+#include "capture/checksum.h"
 #include "capture/header.h"
+#include "formats/capture_reader.h"
 #include "formats/fields_writer.h"
 #include "formats/sample_sums.h"
 
@@ -22,7 +24,8 @@ typedef struct {
 static gboolean is_free_of_frames(guint64 type)
 {
     return type <= CAPTURE_RECORD_NOTICE || type == CAPTURE_RECORD_BLOCK ||
-           type == CAPTURE_RECORD_SPAN || type == CAPTURE_RECORD_SPAN_COUNT;
+           type == CAPTURE_RECORD_SPAN || type == CAPTURE_RECORD_SPAN_COUNT ||
+           type == CHECKSUM_RECORD;
 }
 
 /* FALSE if the records do not end with the file, or belong to another bundle. */
@@ -152,6 +155,8 @@ static gboolean ends_stretches(guint64 type)
 
 static gboolean condense_record(Condenser *condenser, guint64 type, Fields *fields)
 {
+    if (type == CHECKSUM_RECORD)
+        return TRUE;
     if (type == CAPTURE_RECORD_MODULE)
         return share_module(condenser, fields);
     if (type == CAPTURE_RECORD_FRAMES)
@@ -191,7 +196,7 @@ GByteArray *capture_condense(const Input *input, SharedStacks *stacks, double de
     CaptureHeader header;
     if (!capture_header_decode(bytes, input->size, &header) ||
         header.major_version != CAPTURE_MAJOR_VERSION || header.size < CAPTURE_HEADER_SIZE ||
-        header.size > input->size)
+        header.size > input->size || capture_verify(input, &header).state != BLOCKS_INTACT)
         return NULL;
 
     g_autoptr(GByteArray) output = g_byte_array_append(g_byte_array_new(), bytes, header.size);

@@ -1,11 +1,16 @@
 #include "formats/capture_reader.h"
 
+#include "capture/checksum.h"
 #include "capture/header.h"
 #include "formats/capture_notices.h"
 #include "formats/capture_records.h"
 #include "model/error.h"
 
 #include <glib/gi18n.h>
+
+enum {
+    FIRST_MINOR_VERSION_WITH_CHECKSUMS = 2,
+};
 
 static gboolean recognises(const Input *head)
 {
@@ -31,6 +36,13 @@ static gboolean read_header(const Input *input, CaptureHeader *header, GError **
     return TRUE;
 }
 
+CheckedBlocks capture_verify(const Input *input, const CaptureHeader *header)
+{
+    gboolean is_older = header->minor_version < FIRST_MINOR_VERSION_WITH_CHECKSUMS;
+    return checked_blocks_verify(input, header->size,
+                                 is_older ? CHECKSUMS_OPTIONAL : CHECKSUMS_BY_IMAGE);
+}
+
 static Process *add_process(Profile *profile, const CaptureHeader *header)
 {
     ProcessKey key = {header->host, header->pid, header->start_boot_ns / 1000};
@@ -42,26 +54,24 @@ static Process *add_process(Profile *profile, const CaptureHeader *header)
 }
 
 /* FALSE, with a warning, if the records do not reach to the end of the file. */
-static gboolean read_records(const Input *input, gsize start, CaptureState *state)
+static gboolean read_records(const Input *input, gsize start, CheckedBlocks blocks,
+                             CaptureState *state)
 {
     const guint8 *bytes = (const guint8 *)input->bytes;
-    Fields file = {bytes + start, bytes + input->size};
+    Fields file = {bytes + start, bytes + blocks.size};
 
     while (fields_remain(&file)) {
         gsize offset = file.next - bytes;
         guint64 type = fields_number(&file);
         Fields record = fields_block(&file);
 
-        if (file.failed) {
-            format_warn_of_cut(input, state->profile);
-            return FALSE;
-        }
-        if (!capture_state_apply(state, type, &record)) {
+        if (file.failed ||
+            (type != CHECKSUM_RECORD && !capture_state_apply(state, type, &record))) {
             format_warn_of_damage(input, state->profile, offset);
             return FALSE;
         }
     }
-    return TRUE;
+    return checked_blocks_report(blocks, input, state->profile);
 }
 
 static void explain_early_end(const Input *input, const CaptureState *state)
@@ -95,6 +105,12 @@ static gboolean read_capture(const Input *input, Profile *profile, GError **erro
     if (!read_header(input, &header, error))
         return FALSE;
 
+    /* The first checksum covers the header, without which nothing has a meaning. */
+    CheckedBlocks blocks = capture_verify(input, &header);
+    if (blocks.state == BLOCKS_DAMAGED && blocks.size == header.size)
+        return vprof_fail(error, VPROF_ERROR_INPUT, _("%s: the file is damaged at its beginning"),
+                          input->path);
+
     Process *process = add_process(profile, &header);
     gboolean *is_read = header.is_flow ? &process->has_flow_file : &process->has_capture;
     if (*is_read)
@@ -103,7 +119,7 @@ static gboolean read_capture(const Input *input, Profile *profile, GError **erro
 
     g_autoptr(CaptureState) state = capture_state_new(profile, process);
     state->shared_stacks = input->shared_stacks;
-    gboolean is_whole = read_records(input, header.size, state);
+    gboolean is_whole = read_records(input, header.size, blocks, state);
 
     /* The program that follows an exec need not have traced calls. */
     if (header.is_flow && state->next_program != NULL)

@@ -8,6 +8,7 @@ formats_sources = files(
   'capture_records.c',
   'capture_regions.c',
   'capture_shared.c',
+  'checked_blocks.c',
   'classic_reader.c',
   'fields.c',
   'fields_writer.c',

@@ -2,6 +2,7 @@
 
 #include "formats/capture_reader.h"
 #include "formats/procmon_reader.h"
+#include "load/contents.h"
 #include "load/pipeline.h"
 
 #include <math.h>
@@ -97,10 +98,10 @@ static gpointer make_batch(guint index, gpointer data)
          i++) {
         const DataFile *file = &bundling->files[i];
         g_autoptr(GError) error = NULL;
-        g_autofree char *bytes = NULL;
         gsize size = 0;
+        g_autofree char *bytes = contents_read(file->path, file->format, &size, &error);
 
-        if (g_file_get_contents(file->path, &bytes, &size, &error))
+        if (bytes != NULL)
             bundle_add(bundle, file->format, &(Input){file->path, bytes, MIN(size, LARGEST_FILE)});
         else
             g_ptr_array_add(batch->failures, g_strdup(error->message));

@@ -2,6 +2,7 @@
 
 #include "analysis/stack_estimate.h"
 #include "capture/run_layout.h"
+#include "formats/bundle.h"
 #include "formats/names_file.h"
 #include "load/interpret.h"
 #include "load/naming.h"
@@ -47,6 +48,15 @@ static gboolean explain_nothing_loaded(const Inputs *inputs, GError **error)
     return vprof_fail(error, VPROF_ERROR_INPUT, "%s", g_strchomp(text->str));
 }
 
+static void note_stores_of_sources(const Inputs *inputs)
+{
+    for (guint i = 0; i < inputs->data_files->len; i++) {
+        const DataFile *file = &g_array_index(inputs->data_files, DataFile, i);
+        if (file->format == &names_format || file->format == &merged_format)
+            sources_add_store(inputs->profile->sources, file->path);
+    }
+}
+
 static gboolean read_and_name(Inputs *inputs, const Progress *progress, GError **error)
 {
     Profile *profile = inputs->profile;
@@ -56,6 +66,7 @@ static gboolean read_and_name(Inputs *inputs, const Progress *progress, GError *
         return FALSE;
     if (profile->processes->len == 0)
         return explain_nothing_loaded(inputs, error);
+    note_stores_of_sources(inputs);
 
     g_autofree const char **given_paths = programs_match(profile, inputs->programs);
     profile_finish(profile);
@@ -76,19 +87,8 @@ Profile *load_profile(const char *const *paths, const Progress *progress, GError
     return g_steal_pointer(&profile);
 }
 
-/* The names are stored as they are before they are interpreted, which each loading does again. */
-static GByteArray *interpret_and_make_names_file(Profile *profile, const SourceSearch *search)
-{
-    GByteArray *file = names_file_begin(profile->code);
-    interpret_profile(profile);
-    sources_set_search(profile->sources, search);
-    storing_add_hot_sources(file, profile);
-    names_file_end(file);
-    return file;
-}
-
 Profile *load_and_store_names(const char *const *paths, const SourceSearch *search,
-                              const Progress *progress, GError **error)
+                              const Progress *progress, guint *source_count, GError **error)
 {
     g_autoptr(Profile) profile = profile_new();
     g_autoptr(Inputs) inputs = find_inputs(profile, paths);
@@ -105,16 +105,27 @@ Profile *load_and_store_names(const char *const *paths, const SourceSearch *sear
         return NULL;
     }
 
-    g_autoptr(GByteArray) file = interpret_and_make_names_file(profile, search);
-    return storing_write(file, folders, error) ? g_steal_pointer(&profile) : NULL;
+    /* The names are stored as they are before they are interpreted, which each loading does again.
+     */
+    g_autoptr(GByteArray) file = names_file_begin(profile->code);
+    interpret_profile(profile);
+    sources_set_search(profile->sources, search);
+
+    g_autoptr(GPtrArray) originals = g_ptr_array_new_with_free_func(g_free);
+    *source_count = storing_add_hot_sources(file, profile, originals);
+    names_file_end(file);
+    return storing_write(file, folders, originals, error) ? g_steal_pointer(&profile) : NULL;
 }
 
 GByteArray *load_names_file(const char *path, GError **error)
 {
     g_autoptr(Profile) profile = profile_new();
     g_autoptr(Inputs) inputs = find_inputs(profile, (const char *[]){path, NULL});
-    g_autoptr(SourceSearch) nowhere = source_search_new();
     profile->trace->ignores_calls = TRUE;
-    return read_and_name(inputs, NULL, error) ? interpret_and_make_names_file(profile, nowhere)
-                                              : NULL;
+    if (!read_and_name(inputs, NULL, error))
+        return NULL;
+
+    GByteArray *file = names_file_begin(profile->code);
+    names_file_end(file);
+    return file;
 }

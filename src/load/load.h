@@ -11,7 +11,7 @@ Profile *load_profile(const char *const *paths, const Progress *progress, GError
 /* Loads all that is in the folders of `paths`, and stores the names and hot sources there. The
  * profile lacks the traced MPI calls, which take much memory and have no names of their own. */
 Profile *load_and_store_names(const char *const *paths, const SourceSearch *search,
-                              const Progress *progress, GError **error);
+                              const Progress *progress, guint *source_count, GError **error);
 
-/* What that would store, for one input. */
+/* The names that it would store for one input, without any source. */
 GByteArray *load_names_file(const char *path, GError **error);

@@ -1,5 +1,6 @@
 load_sources = files(
   'bundling.c',
+  'contents.c',
   'inputs.c',
   'interpret.c',
   'load.c',

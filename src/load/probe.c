@@ -3,6 +3,7 @@
 #include "capture/header.h"
 #include "capture/procmon_writer.h"
 #include "formats/capture_reader.h"
+#include "load/contents.h"
 #include "load/pipeline.h"
 
 #include <dirent.h>
@@ -55,7 +56,11 @@ static ProbeKind probe_file(Probe *probe)
     probe->format = format_recognise(&head);
     if (probe->format == &capture_format)
         probe->procmon_name = name_procmon_file(&head);
-    return probe->format != NULL ? PROBE_DATA : PROBE_UNKNOWN;
+    if (probe->format == NULL)
+        return PROBE_UNKNOWN;
+
+    probe->size = contents_measure(probe->path, probe->format, probe->size);
+    return PROBE_DATA;
 }
 
 static ProbeKind probe_path(Probe *probe)
@@ -63,7 +68,8 @@ static ProbeKind probe_path(Probe *probe)
     struct stat status;
     if (stat(probe->path, &status) != 0) {
         probe->cause = errno;
-        return PROBE_ABSENT;
+        gboolean is_there = errno == EIO || errno == ESTALE || lstat(probe->path, &status) == 0;
+        return is_there ? PROBE_UNREADABLE : PROBE_ABSENT;
     }
 
     probe->device = status.st_dev;

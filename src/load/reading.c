@@ -2,6 +2,7 @@
 
 #include "formats/importer.h"
 #include "load/bundling.h"
+#include "load/contents.h"
 #include "model/error.h"
 
 #include <glib/gi18n.h>
@@ -63,9 +64,8 @@ static gboolean read_one_file(Reader *reader)
     g_autofree char *bytes = NULL;
     Input input = reader->input;
 
-    /* Not mapped: a file that shrank meanwhile would then crash us. */
     if (!file->format->opens_file_itself)
-        g_file_get_contents(file->path, &bytes, &input.size, &error);
+        bytes = contents_read(file->path, file->format, &input.size, &error);
     input.path = file->path;
     input.bytes = bytes;
 

@@ -3,6 +3,7 @@
 #include "analysis/costs.h"
 #include "capture/run_layout.h"
 #include "formats/names_file.h"
+#include "model/draft.h"
 #include "model/order.h"
 
 enum {
@@ -76,10 +77,11 @@ static GArray *list_hot_files(const Profile *profile)
     return files;
 }
 
-void storing_add_hot_sources(GByteArray *file, const Profile *profile)
+guint storing_add_hot_sources(GByteArray *file, const Profile *profile, GPtrArray *originals)
 {
     g_autoptr(GArray) hot = list_hot_files(profile);
     gsize room = MOST_SOURCE_BYTES;
+    guint count = 0;
 
     for (guint i = 0; i < hot->len; i++) {
         const char *path = g_array_index(hot, HotFile, i).path;
@@ -87,18 +89,19 @@ void storing_add_hot_sources(GByteArray *file, const Profile *profile)
         if (source->state != SOURCE_MISSING && g_bytes_get_size(source->bytes) <= room) {
             names_file_add_source(file, path, source);
             room -= g_bytes_get_size(source->bytes);
+            sources_list_originals(profile->sources, source, originals);
+            count++;
         }
     }
+    return count;
 }
 
-gboolean storing_write(const GByteArray *file, const GPtrArray *folders, GError **error)
+gboolean storing_write(const GByteArray *file, const GPtrArray *folders, const GPtrArray *originals,
+                       GError **error)
 {
-    /* Renamed into place, so a planted link is replaced and not followed. */
     for (guint i = 0; i < folders->len; i++) {
         g_autofree char *path = g_build_filename(folders->pdata[i], RUN_NAMES_FILE, NULL);
-        if (!g_file_set_contents_full(
-                path, (const char *)file->data, file->len,
-                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error))
+        if (!draft_save(path, DRAFT_OWN_FILE, originals, file->data, file->len, error))
             return FALSE;
     }
     return TRUE;

@@ -48,9 +48,23 @@ static gboolean parse(char **arguments, Options *options, GError **error)
                       _("name the file to write with -o, and a run's folder"));
 }
 
-static void write_bundle(GBytes *bundle, gpointer output)
+static void write_part(GBytes *part, gpointer output)
 {
-    merged_output_add(output, bundle);
+    merged_output_add(output, part);
+}
+
+static void keep_path(GBytes *path, gpointer paths)
+{
+    g_ptr_array_add(paths, g_strdup(g_bytes_get_data(path, NULL)));
+}
+
+/* Those of all members on rank 0, and none elsewhere. */
+static GPtrArray *collect_names_paths(Team team, const Share *share)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) own = share_list_names(share);
+    team_collect(team, own, keep_path, paths);
+    return paths;
 }
 
 static Detail agree_on_detail(Team team, const Share *share)
@@ -71,34 +85,47 @@ static void merge_files(Team team, Share *share, MergedOutput *output)
     g_autoptr(GPtrArray) captures = share_bundle(share, 0, share->capture_count, detail, progress);
     g_autoptr(GPtrArray) others =
         share_bundle(share, share->capture_count, share->inputs->data_files->len, detail, progress);
-    team_collect(team, captures, write_bundle, output);
-    team_collect(team, others, write_bundle, output);
+    g_autoptr(GPtrArray) left_out = share_list_left_out(share);
+    team_collect(team, captures, write_part, output);
+    team_collect(team, others, write_part, output);
+    team_collect(team, left_out, write_part, output);
+}
+
+static gboolean finish_without_sources(MergedOutput *output, GError **error)
+{
+    if (!merged_output_add_names(output, error) || !merged_output_finish(output, error))
+        return FALSE;
+    startup_say(_("a run without stored names is merged without its sources; to include them, "
+                  "run cprof --store-names on it first"));
+    return TRUE;
 }
 
 /* A member that fails must not leave the others waiting. Only it has an error to tell. */
 static gboolean merge(Team team, const Options *options, GError **error)
 {
     g_autoptr(Share) share = share_new(team, options->folders, error);
-    g_autoptr(MergedOutput) output =
-        share != NULL && team.rank == 0 ? merged_output_new(options->output, error) : NULL;
-    gboolean has_failed = share == NULL || (team.rank == 0 && output == NULL);
-    if (team_sum(team, has_failed) > 0 || has_failed)
+    if (team_sum(team, share == NULL) > 0 || share == NULL)
         return FALSE;
 
-    guint64 names_count = team_sum(team, share->names_count);
-    guint64 file_count = team_sum(team, share->inputs->data_files->len) - names_count;
+    g_autoptr(GPtrArray) names_paths = collect_names_paths(team, share);
+    g_autoptr(MergedOutput) output =
+        team.rank == 0 ? merged_output_new(options->output, names_paths, error) : NULL;
+    if (team_sum(team, team.rank == 0 && output == NULL) > 0)
+        return FALSE;
+
+    guint64 file_count = team_sum(team, share->inputs->data_files->len);
     merge_files(team, share, output);
     for (guint i = 0; i < share->profile->warnings->len; i++)
         startup_say(_("warning: %s"), profile_warning(share->profile, i)->text);
 
     if (team.rank > 0)
         return TRUE;
-    if (file_count == 0)
+    if (file_count == names_paths->len)
         return vprof_fail(error, VPROF_ERROR_INPUT, _("%s: the folder holds no recorded files"),
                           options->folders[0]);
-    return (names_count >= g_strv_length(options->folders) ||
-            merged_output_add_names(output, error)) &&
-           merged_output_finish(output, error);
+    return names_paths->len >= g_strv_length(options->folders)
+               ? merged_output_finish(output, error)
+               : finish_without_sources(output, error);
 }
 
 int main(int argc, char **argv)

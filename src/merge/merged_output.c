@@ -5,24 +5,14 @@
 #include "formats/names_file.h"
 #include "load/load.h"
 #include "load/probe.h"
+#include "model/draft.h"
 #include "model/error.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
 struct MergedOutput {
-    char *path;
-    char *draft_path; /* NULL once there is no draft. */
-    FILE *draft;
-    int cause; /* Of the first failure. */
+    Draft *draft;
 };
-
-static gboolean fail_because(const char *path, int cause, GError **error)
-{
-    return vprof_fail(error, VPROF_ERROR_OUTPUT, "%s: %s", path, g_strerror(cause));
-}
 
 static gboolean check_replaceable(const char *path, GError **error)
 {
@@ -35,49 +25,36 @@ static gboolean check_replaceable(const char *path, GError **error)
                       _("%s: it exists and is not a merged file, so it is not replaced"), path);
 }
 
-static void note_outcome(MergedOutput *output, gboolean has_succeeded)
+/* Takes over the part. */
+static void write_part(MergedOutput *output, GByteArray *part)
 {
-    if (!has_succeeded && output->cause == 0)
-        output->cause = errno != 0 ? errno : EIO;
+    draft_write(output->draft, part->data, part->len);
+    g_byte_array_unref(part);
 }
 
-static void write_bytes(MergedOutput *output, const void *bytes, gsize size)
+MergedOutput *merged_output_new(const char *path, const GPtrArray *names_paths, GError **error)
 {
-    note_outcome(output, fwrite(bytes, 1, size, output->draft) == size);
-}
-
-MergedOutput *merged_output_new(const char *path, GError **error)
-{
-    if (!check_replaceable(path, error))
+    Draft *draft = check_replaceable(path, error)
+                       ? draft_new(path, DRAFT_USERS_FILE, names_paths, error)
+                       : NULL;
+    if (draft == NULL)
         return NULL;
-
-    g_autofree char *draft_path = g_strconcat(path, ".XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(draft_path, O_WRONLY | O_CLOEXEC, 0666);
-    FILE *draft = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
-    if (draft == NULL) {
-        fail_because(path, errno, error);
-        return NULL;
-    }
 
     MergedOutput *output = g_new(MergedOutput, 1);
-    *output = (MergedOutput){g_strdup(path), g_steal_pointer(&draft_path), draft};
-    g_autoptr(GByteArray) start = merged_file_start();
-    write_bytes(output, start->data, start->len);
+    output->draft = draft;
+    write_part(output, merged_file_start());
     return output;
 }
 
-void merged_output_add(MergedOutput *output, GBytes *bundle)
+void merged_output_add(MergedOutput *output, GBytes *part)
 {
-    write_bytes(output, g_bytes_get_data(bundle, NULL), g_bytes_get_size(bundle));
+    draft_write(output->draft, g_bytes_get_data(part, NULL), g_bytes_get_size(part));
 }
 
 gboolean merged_output_add_names(MergedOutput *output, GError **error)
 {
-    note_outcome(output, fflush(output->draft) == 0);
-    if (output->cause != 0)
-        return fail_because(output->path, output->cause, error);
-
-    g_autoptr(GByteArray) names = load_names_file(output->draft_path, error);
+    const char *path = draft_path(output->draft, error);
+    g_autoptr(GByteArray) names = path != NULL ? load_names_file(path, error) : NULL;
     if (names == NULL)
         return FALSE;
 
@@ -85,31 +62,18 @@ gboolean merged_output_add_names(MergedOutput *output, GError **error)
     bundle_add(bundle, &names_format,
                &(Input){RUN_NAMES_FILE, (const char *)names->data, names->len});
     g_autoptr(GByteArray) records = bundle_finish(bundle);
-    write_bytes(output, records->data, records->len);
+    write_part(output, merged_file_bundle(records));
     return TRUE;
 }
 
 gboolean merged_output_finish(MergedOutput *output, GError **error)
 {
-    g_autoptr(GByteArray) end = merged_file_end();
-    write_bytes(output, end->data, end->len);
-    note_outcome(output, fclose(g_steal_pointer(&output->draft)) == 0);
-    if (output->cause == 0)
-        note_outcome(output, g_rename(output->draft_path, output->path) == 0);
-    if (output->cause != 0)
-        return fail_because(output->path, output->cause, error);
-
-    g_clear_pointer(&output->draft_path, g_free);
-    return TRUE;
+    write_part(output, merged_file_end());
+    return draft_finish(output->draft, error);
 }
 
 void merged_output_free(MergedOutput *output)
 {
-    if (output->draft != NULL)
-        fclose(output->draft);
-    if (output->draft_path != NULL)
-        g_unlink(output->draft_path);
-    g_free(output->draft_path);
-    g_free(output->path);
+    draft_free(output->draft);
     g_free(output);
 }

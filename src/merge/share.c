@@ -36,7 +36,6 @@ static void drop_what_cannot_be_merged(Share *share)
 
     for (guint i = files->len; i-- > 0;) {
         const DataFile *file = &g_array_index(files, DataFile, i);
-        share->names_count += file->format == &names_format;
         if (bundling_takes(file))
             continue;
 
@@ -76,6 +75,11 @@ void share_free(Share *share)
     g_free(share);
 }
 
+static GPtrArray *new_parts(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+}
+
 static gboolean keep_batch(const Batch *batch, gpointer data)
 {
     Collector *collector = data;
@@ -83,7 +87,8 @@ static gboolean keep_batch(const Batch *batch, gpointer data)
 
     for (guint i = 0; i < batch->failures->len; i++)
         profile_warn(share->profile, "unusable-input", "%s", (char *)batch->failures->pdata[i]);
-    g_ptr_array_add(collector->bundles, g_bytes_new(batch->records->data, batch->records->len));
+    g_ptr_array_add(collector->bundles,
+                    g_byte_array_free_to_bytes(merged_file_bundle(batch->records)));
     return progress_update(collector->progress,
                            (double)(collector->first + batch->end) / share->inputs->data_files->len,
                            _("Merging"), NULL);
@@ -92,10 +97,30 @@ static gboolean keep_batch(const Batch *batch, gpointer data)
 GPtrArray *share_bundle(Share *share, guint first, guint end, Detail detail,
                         const Progress *progress)
 {
-    Collector collector = {share, first,
-                           g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref), progress};
+    Collector collector = {share, first, new_parts(), progress};
     if (first < end)
         bundling_run(&g_array_index(share->inputs->data_files, DataFile, first), end - first,
                      detail, keep_batch, &collector);
     return collector.bundles;
+}
+
+GPtrArray *share_list_left_out(const Share *share)
+{
+    GPtrArray *parts = new_parts();
+    for (guint i = 0; i < share->profile->warnings->len; i++) {
+        GByteArray *part = merged_file_left_out(profile_warning(share->profile, i)->text);
+        g_ptr_array_add(parts, g_byte_array_free_to_bytes(part));
+    }
+    return parts;
+}
+
+GPtrArray *share_list_names(const Share *share)
+{
+    GPtrArray *paths = new_parts();
+    for (guint i = 0; i < share->inputs->data_files->len; i++) {
+        const DataFile *file = &g_array_index(share->inputs->data_files, DataFile, i);
+        if (file->format == &names_format)
+            g_ptr_array_add(paths, g_bytes_new(file->path, strlen(file->path) + 1));
+    }
+    return paths;
 }

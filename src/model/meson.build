@@ -1,5 +1,7 @@
 model_sources = files(
+  'audience.c',
   'code.c',
+  'draft.c',
   'error.c',
   'file_use.c',
   'id_map.c',

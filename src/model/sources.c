@@ -19,6 +19,7 @@ struct Sources {
     const Code *code;
     SourceSearch *search;
     GHashTable *stored;
+    GPtrArray *store_paths;
     GHashTable *expectations; /* Made when first needed. */
     GHashTable *files;
 };
@@ -46,6 +47,7 @@ Sources *sources_new(const Code *code)
     sources->code = code;
     sources->search = source_search_new();
     sources->stored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, stored_copy_free);
+    sources->store_paths = g_ptr_array_new_with_free_func(g_free);
     sources->files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)source_file_free);
     return sources;
@@ -55,6 +57,7 @@ void sources_free(Sources *sources)
 {
     source_search_free(sources->search);
     g_hash_table_unref(sources->stored);
+    g_ptr_array_unref(sources->store_paths);
     g_clear_pointer(&sources->expectations, g_hash_table_unref);
     g_hash_table_unref(sources->files);
     g_free(sources);
@@ -78,6 +81,11 @@ void sources_add_stored(Sources *sources, const char *recorded, GBytes *bytes, g
     StoredCopy copy = {g_bytes_ref(bytes), was_changed};
     g_hash_table_insert(sources->stored, text_make_printable(recorded),
                         g_memdup2(&copy, sizeof copy));
+}
+
+void sources_add_store(Sources *sources, const char *path)
+{
+    g_ptr_array_add(sources->store_paths, g_strdup(path));
 }
 
 void sources_forget_stored(Sources *sources)
@@ -247,4 +255,14 @@ const SourceFile *sources_read(Sources *sources, const char *recorded)
         g_hash_table_insert(sources->files, g_strdup(recorded), file);
     }
     return file;
+}
+
+void sources_list_originals(const Sources *sources, const SourceFile *file, GPtrArray *paths)
+{
+    if (file->path != NULL) {
+        g_ptr_array_add(paths, g_strdup(file->path));
+    } else if (file->state != SOURCE_MISSING) {
+        for (guint i = 0; i < sources->store_paths->len; i++)
+            g_ptr_array_add(paths, g_strdup(sources->store_paths->pdata[i]));
+    }
 }

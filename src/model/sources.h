@@ -37,10 +37,16 @@ const SourceSearch *sources_search(const Sources *sources);
 void sources_add_stored(Sources *sources, const char *recorded, GBytes *bytes,
                         gboolean was_changed);
 
+/* A file that stored copies may have come from. */
+void sources_add_store(Sources *sources, const char *path);
+
 void sources_forget_stored(Sources *sources);
 
 /* `recorded` is a Site's or a Function's file. The result is never NULL, and stays the sources'. */
 const SourceFile *sources_read(Sources *sources, const char *recorded);
+
+/* Adds the paths, newly allocated, of the files that `file` may have been read from. */
+void sources_list_originals(const Sources *sources, const SourceFile *file, GPtrArray *paths);
 
 /* Lines count from 1. NULL if the file has no such line. */
 static inline const char *source_file_line(const SourceFile *file, guint number)

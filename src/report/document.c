@@ -25,6 +25,7 @@ Document *document_new(const Analysis *analysis)
         *program != '\0' ? g_strdup_printf(_("Profile of %s"), program) : g_strdup(_("Profile"));
     document->blocks = g_array_new(FALSE, FALSE, sizeof(Block));
     g_array_set_clear_func(document->blocks, clear_block);
+    document->originals = g_ptr_array_new_with_free_func(g_free);
     return document;
 }
 
@@ -32,6 +33,7 @@ void document_free(Document *document)
 {
     g_free(document->title);
     g_array_unref(document->blocks);
+    g_ptr_array_unref(document->originals);
     g_free(document);
 }
 

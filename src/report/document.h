@@ -37,6 +37,7 @@ typedef struct {
     char *title;
     Paper paper;
     GArray *blocks;
+    GPtrArray *originals; /* The paths of the files that it quotes. */
 } Document;
 
 Document *document_new(const Analysis *analysis);

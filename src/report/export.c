@@ -1,6 +1,7 @@
 #include "report/export.h"
 
 #include "config.h"
+#include "model/draft.h"
 #include "model/error.h"
 #include "report/sheet.h"
 #include "report/typesetter.h"
@@ -22,6 +23,7 @@ struct Drawing {
     cairo_status_t status;
     GByteArray *bytes;
     cairo_surface_t *picture; /* A PNG that is not yet encoded. */
+    GPtrArray *originals;
 };
 
 typedef void (*Renderer)(const Document *document, Drawing *drawing);
@@ -235,6 +237,7 @@ Drawing *drawing_new(const Document *document, const char *path)
     Renderer render = renderer_for(path);
 
     drawing->bytes = g_byte_array_new();
+    drawing->originals = g_ptr_array_ref(document->originals);
     if (render != NULL)
         render(document, drawing);
     return drawing;
@@ -243,6 +246,7 @@ Drawing *drawing_new(const Document *document, const char *path)
 void drawing_free(Drawing *drawing)
 {
     g_byte_array_unref(drawing->bytes);
+    g_ptr_array_unref(drawing->originals);
     g_clear_pointer(&drawing->picture, cairo_surface_destroy);
     g_free(drawing);
 }
@@ -259,10 +263,7 @@ gboolean drawing_write(Drawing *drawing, const char *path, GError **error)
         return vprof_fail(error, VPROF_ERROR_OUTPUT, _("%s: cannot draw it: %s"), path,
                           cairo_status_to_string(drawing->status));
 
-    /* This writes beside the file and then renames. */
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents(path, (const char *)bytes->data, bytes->len, &cause) ||
-           vprof_fail(error, VPROF_ERROR_OUTPUT, _("cannot write %s: %s"), path, cause->message);
+    return draft_save(path, DRAFT_USERS_FILE, drawing->originals, bytes->data, bytes->len, error);
 }
 
 gboolean export_document(const Document *document, const char *path, GError **error)

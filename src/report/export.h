@@ -6,7 +6,7 @@
 /* The name's ending chooses the format. */
 gboolean export_check_name(const char *path, GError **error);
 
-/* If it fails, an earlier file of that name stays as it was. */
+/* If it fails, an earlier file of that name stays as it was. model/draft.h says who can read it. */
 gboolean export_document(const Document *document, const char *path, GError **error);
 
 /* "a4" or "letter", in any case. For any other name, the locale's. */

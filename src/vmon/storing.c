@@ -12,6 +12,9 @@
 /* The warnings that only a reading of the run can give, and that should not wait for the user's. */
 #define URGENT_WARNINGS "trigger,unavailable-event,threshold"
 
+/* Around a launcher, ranks that have not come by now never will. A rank cannot know that. */
+#define URGENT_WARNINGS_OF_WHOLE_JOB URGENT_WARNINGS ",missing-ranks"
+
 enum {
     MOST_ATTEMPTS = 10,
 };
@@ -69,20 +72,33 @@ static void prepare_child(gpointer data)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-void storing_leave(const Job *job, const char *folder)
+guint storing_leave(const Job *job, const char *folder)
 {
     if (!is_last_to_leave(job, folder) || !run_folder_has_recording(folder))
-        return;
+        return 0;
 
     /* A compute node may wait minutes for a server that it cannot reach. */
     g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "DEBUGINFOD_URLS");
 
     g_autofree char *cprof = find_cprof();
     g_autofree char *path = g_canonicalize_filename(folder, NULL);
-    const char *words[] = {cprof, "--store-names", "--warnings", URGENT_WARNINGS, path, NULL};
+    const char *kinds = job->rank < 0 ? URGENT_WARNINGS_OF_WHOLE_JOB : URGENT_WARNINGS;
+    const char *words[] = {cprof, "--store-names", "--count-sources", "--warnings", kinds, path,
+                           NULL};
     g_autoptr(GError) error = NULL;
+    g_autofree char *count = NULL;
 
-    if (!g_spawn_sync(NULL, (char **)words, environment, G_SPAWN_STDOUT_TO_DEV_NULL, prepare_child,
-                      NULL, NULL, NULL, NULL, &error))
-        startup_say(_("the names were not stored with the run: %s"), error->message);
+    if (g_spawn_sync(NULL, (char **)words, environment, G_SPAWN_DEFAULT, prepare_child, NULL,
+                     &count, NULL, NULL, &error))
+        return g_ascii_strtoull(count, NULL, 10);
+    startup_say(_("the names were not stored with the run: %s"), error->message);
+    return 0;
+}
+
+char *storing_describe_sources(guint count)
+{
+    return g_strdup_printf(ngettext("a copy of %u source file (--no-names leaves it out)",
+                                    "copies of %u source files (--no-names leaves them out)",
+                                    count),
+                           count);
 }

@@ -182,11 +182,9 @@ static void test_unknown_records_are_skipped(void)
 {
     static const guint8 unknown[] = {99, 3, 1, 2, 3};
     g_auto(Written) written = write_random_capture(3, 20);
-    g_autoptr(GArray) bytes = g_array_new(FALSE, FALSE, 1);
-    g_array_append_vals(bytes, written.bytes->data, written.bytes->len);
-    g_array_insert_vals(bytes, CAPTURE_HEADER_SIZE, unknown, sizeof unknown);
+    checked_blocks_add(written.bytes, unknown, sizeof unknown);
 
-    g_autoptr(Profile) profile = read_bytes((guint8 *)bytes->data, bytes->len, NULL);
+    g_autoptr(Profile) profile = read_bytes(written.bytes->data, written.bytes->len, NULL);
     g_assert_cmpuint(check_prefix(profile, &written), ==, 20);
     g_assert_cmpuint(profile->warnings->len, ==, 0);
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/facts.h"
 #include "analysis/findings.h"
+#include "model/draft.h"
 #include "model/error.h"
 #include "report/warnings.h"
 
@@ -71,12 +72,11 @@ static void begin_page(Pages *pages, const char *title)
     add(pages, "</nav>\n<h1>%s</h1>\n", title);
 }
 
-static gboolean end_page(Pages *pages, const char *name, GError **error)
+static gboolean end_page(Pages *pages, const char *name, const GPtrArray *originals, GError **error)
 {
     g_autofree char *path = g_build_filename(pages->folder, name, NULL);
     g_string_append(pages->page, "</body>\n</html>\n");
-    return g_file_set_contents_full(path, pages->page->str, (gssize)pages->page->len,
-                                    G_FILE_SET_CONTENTS_NONE, 0666, error);
+    return draft_save(path, DRAFT_OWN_FILE, originals, pages->page->str, pages->page->len, error);
 }
 
 static void add_column_titles(Pages *pages)
@@ -167,7 +167,7 @@ static gboolean write_index(Pages *pages, GError **error)
     add_summary(pages, GROUP_BY_FUNCTION, ROWS_IN_INDEX);
     add(pages, "<h2>%s</h2>\n", _("Hottest lines"));
     add_summary(pages, GROUP_BY_LINE, ROWS_IN_INDEX);
-    return end_page(pages, INDEX_PAGE, error);
+    return end_page(pages, INDEX_PAGE, NULL, error);
 }
 
 static gboolean write_legend(Pages *pages, GError **error)
@@ -179,7 +179,7 @@ static gboolean write_legend(Pages *pages, GError **error)
     for (guint i = 0; i < lines->len; i++)
         add(pages, "<li>%s</li>\n", (char *)lines->pdata[i]);
     add(pages, "</ul>\n");
-    return end_page(pages, LEGEND_PAGE, error);
+    return end_page(pages, LEGEND_PAGE, NULL, error);
 }
 
 static gboolean write_listing(Pages *pages, const Listing *listing, GError **error)
@@ -204,7 +204,11 @@ static gboolean write_listing(Pages *pages, const Listing *listing, GError **err
         add(pages, "<td class=\"code\">%s</td></tr>\n", text != NULL ? text : "");
     }
     add(pages, "</table>\n");
-    return end_page(pages, g_hash_table_lookup(pages->source_pages, listing->path), error);
+
+    g_autoptr(GPtrArray) originals = g_ptr_array_new_with_free_func(g_free);
+    sources_list_originals(pages->classic->analysis->profile->sources, listing->source, originals);
+    return end_page(pages, g_hash_table_lookup(pages->source_pages, listing->path), originals,
+                    error);
 }
 
 /* a/b_c.c and a_b/c.c must not share a page, on any file system. */
@@ -255,7 +259,7 @@ gboolean classic_html_write(const Classic *classic, const char *folder, GError *
     for (Grouping grouping = 0; is_written && grouping <= GROUP_BY_LINE; grouping++) {
         begin_page(&pages, _(classic_summary_title(grouping)));
         add_summary(&pages, grouping, G_MAXUINT);
-        is_written = end_page(&pages, summary_pages[grouping], error);
+        is_written = end_page(&pages, summary_pages[grouping], NULL, error);
     }
     for (guint i = 0; is_written && i < classic->listings->len; i++)
         is_written = write_listing(&pages, classic_listing(classic, i), error);

@@ -37,6 +37,7 @@ static void add_listing(Document *document, const Analysis *analysis, const Site
         return;
 
     const SourceFile *source = sources_read(analysis->profile->sources, site->file);
+    sources_list_originals(analysis->profile->sources, source, document->originals);
     document_add_text(document, BLOCK_NOTE, site->file);
     if (source->problem != NULL)
         document_add_text(document, BLOCK_BULLET, source->problem);
