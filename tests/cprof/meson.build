@@ -1,4 +1,5 @@
 names += [
+  'cprof/access',
   'cprof/classic',
   'cprof/command',
   'cprof/exports',

@@ -1,5 +1,6 @@
 names += [
   'formats/capture',
+  'formats/checksums',
   'formats/folded',
   'formats/gmon',
   'formats/limits',

@@ -1,4 +1,5 @@
 names += [
   'vmon/attach',
   'vmon/command',
+  'vmon/size_limit',
 ]
