@@ -66,7 +66,6 @@ static void fill_mailbox(Mailbox *mailbox)
     }
 }
 
-/* Some formats know the size at one end only. A receive's is the one that was really moved. */
 static void pair(const Trace *trace, LaneEntry sent, LaneEntry received)
 {
     Transfer *send = send_at(trace, sent);
@@ -78,6 +77,12 @@ static void pair(const Trace *trace, LaneEntry sent, LaneEntry received)
     receive->partner = sent.index;
     receive->peer = trace_lane(trace, sent.lane)->address;
     receive->tag = send->tag;
+}
+
+/* Some formats know the size at one end only. A receive's is the one that was really moved. */
+static void share_size(const Trace *trace, Transfer *receive)
+{
+    Transfer *send = lane_send(trace_lane(trace, receive->partner_lane), receive->partner);
     send->bytes = receive->bytes = receive->has_size ? receive->bytes : send->bytes;
     send->has_size = receive->has_size = send->has_size || receive->has_size;
 }
@@ -169,6 +174,30 @@ static GArray *list_receives_as_posted(Trace *trace, LaneId first)
     return receives;
 }
 
+static void unpair(Transfer *transfer)
+{
+    transfer->partner = NO_ID;
+    transfer->partner_lane = NO_ID;
+}
+
+/* The wildcards got what was left, which tells their channels. Within a channel, though, messages
+ * go to the receives in the order of posting. */
+static void restore_order(Mailbox *mailbox, const GArray *receives)
+{
+    for (guint i = 0; i < mailbox->sends->len; i++)
+        unpair(send_at(mailbox->trace, entry_at(mailbox->sends, i)));
+    memset(mailbox->slots, 0, (mailbox->slot_mask + 1) * sizeof *mailbox->slots);
+    fill_mailbox(mailbox);
+
+    for (guint i = 0; i < receives->len; i++) {
+        Transfer *receive = receive_at(mailbox->trace, entry_at(receives, i));
+        if (receive->partner != NO_ID) {
+            unpair(receive);
+            take_from_channel(mailbox, entry_at(receives, i));
+        }
+    }
+}
+
 static void match_process(Trace *trace, LaneId first, GArray *sends)
 {
     gsize slot_count = (gsize)2 << g_bit_storage(sends->len);
@@ -187,8 +216,15 @@ static void match_process(Trace *trace, LaneId first, GArray *sends)
             (receive->peer == NO_ADDRESS || receive->tag == ANY_TAG))
             g_array_append_val(wildcards, entry);
     }
-    if (wildcards->len > 0)
+    if (wildcards->len > 0) {
         match_wildcards(trace, sends, wildcards);
+        restore_order(&mailbox, receives);
+    }
+    for (guint i = 0; i < receives->len; i++) {
+        Transfer *receive = receive_at(trace, entry_at(receives, i));
+        if (receive->partner != NO_ID)
+            share_size(trace, receive);
+    }
 }
 
 /* An array of sends for the first lane of each process. TRUE if any process has several lanes. */
