@@ -72,7 +72,7 @@ static void test_collectors_export_only_wrappers_and_their_interface(void)
         " cd \"$VPROF_BUILD\"/src/collect;"
         " comm -23 <({ names -D *.so; names libvmon.a; } | sort -u)"
         " <(names -D $(gcc -print-file-name=libc.so.6) $(gcc -print-file-name=libgomp.so) |"
-        " sort -u) | grep -viE '^(vmon_|p?mpi_|pfm_|ompt_start_tool$)'");
+        " sort -u) | grep -viE '^(vmon_|p?mpix?_|pfm_|ompt_start_tool$)'");
 }
 
 static void test_every_file_with_messages_is_translatable(void)

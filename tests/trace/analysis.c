@@ -65,7 +65,7 @@ static void test_a_message_names_the_end_that_waited(void)
     g_assert_cmpstr(rows, ==, "bytes,waited,waiter\n10,0,\n20,5,0\n30,2,1\n");
 
     g_autofree char *longest =
-        shell_output("cprof --view spacetime --format pdf -o waits.pdf waits.trf &&"
+        shell_output("cprof --view spacetime --export waits.pdf waits.trf &&"
                      " pdftotext -layout waits.pdf - | sed -n '/Longest waits/,$p' |"
                      " grep -o '[123]0 B' | xargs");
     g_assert_cmpstr(longest, ==, "20 B 30 B 10 B\n");

@@ -15,14 +15,16 @@ endif
 
 # The tracer is the same in a sanitized build, so once is enough.
 if not is_sanitized
-  program = executable('trace-tracer', 'tracer.c', dependencies: trace_support)
-  foreach family : mpis.keys()
-    test(
-      'trace/tracer-' + family,
-      find_program('env'),
-      args: ['MPI_FAMILY=' + family, program],
-      kwargs: every_test,
-    )
+  foreach name : ['coverage', 'tracer']
+    program = executable('trace-' + name, name + '.c', dependencies: trace_support)
+    foreach family : mpis.keys()
+      test(
+        'trace/@0@-@1@'.format(name, family),
+        find_program('env'),
+        args: ['MPI_FAMILY=' + family, program],
+        kwargs: every_test,
+      )
+    endforeach
   endforeach
 endif
 

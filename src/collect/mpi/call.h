@@ -4,24 +4,37 @@
 #include "collect/mpi/communicators.h"
 #include "collect/mpi/recorder.h"
 
-typedef enum {
-    PENDING_NOTHING,
-    PENDING_SEND,
-    PENDING_RECEIVE,
-    PENDING_COLLECTIVE,
-} PendingKind;
-
-/* What a request stands for. */
+/* A process's part in a collective operation. */
 typedef struct {
-    PendingKind kind;
+    Envelope envelope;
+    CapturePattern pattern;
+    const Group *neighbours; /* If it needs only those. */
+} Collective;
+
+/* What a request stands for. That of MPI_Isendrecv both sends and receives. */
+typedef struct {
+    bool sends;
+    bool receives;
+    bool is_collective;
     bool is_persistent;
     bool is_active;
     uint64_t serial; /* MPI may give the handle to another thread before we have let go of it. */
-    Ticket ticket;
+    Ticket ticket;   /* Of the send or the collective operation. */
     union {
-        Communicator communicator; /* Of a receive. */
-        Envelope envelope;         /* Of a send. */
+        struct {
+            Envelope envelope;
+            int partition_count;
+            int ready_partitions;
+        } send;
+        Collective collective;
     };
+    struct {
+        Communicator communicator;
+        Ticket posted;
+        bool may_lack_status; /* Then what was asked for is kept. */
+        int peer;
+        int tag;
+    } receive;
 } Pending;
 
 enum {
@@ -31,7 +44,10 @@ enum {
 typedef struct {
     const MessageRecorder *recorder;
     Stream *stream;
-    MPI_Request *opened; /* Where a collective operation that does not block puts its request. */
+
+    /* Where a collective operation that does not block, or a persistent one, puts its request. */
+    MPI_Request *opened;
+    MPI_Request *prepared;
 
     /* MPI overwrites the requests that it completes, and so these are copied beforehand. */
     int watched_count;
@@ -44,21 +60,31 @@ typedef struct {
     MPI_Status usual_statuses[CALL_USUAL_REQUESTS];
 } Call;
 
-uint64_t size_of_items(int count, MPI_Datatype type);
+/* The counts and types that a call has for each of its peers. A step is 0 if all have the same. */
+typedef struct {
+    const void *counts;
+    size_t count_size;
+    int count_step;
+    const MPI_Datatype *types;
+    int type_step;
+} Blocks;
 
-/* The sum over a communicator's members. `type_step` is 0 if all have one type. */
-uint64_t size_of_blocks(MPI_Comm comm, const int *counts, const MPI_Datatype *types, int type_step);
+uint64_t size_of_items(MPI_Count count, MPI_Datatype type);
+uint64_t size_of_block(const Blocks *blocks, int index);
+uint64_t size_in_status(const MPI_Status *status);
 
-Pending describe_send(int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm);
+/* The sum over a communicator's members. */
+uint64_t size_of_blocks(MPI_Comm comm, const Blocks *blocks);
+
+Pending describe_send(MPI_Count count, MPI_Datatype type, int peer, int tag, MPI_Comm comm);
 Pending describe_receive(int peer, MPI_Comm comm);
-Envelope describe_arrival(const Communicator *communicator, const MPI_Status *status);
+Pending describe_exchange(Pending send, int peer, int tag, MPI_Comm comm);
+Pending describe_partitioned_send(Pending send, int partition_count);
+Pending describe_partitioned_receive(int peer, int tag, MPI_Comm comm);
+
+/* What a request has received. */
+Envelope describe_arrival(const Pending *pending, const MPI_Status *status);
 
 void call_send(Call *call, Pending send);
 void call_receive(Call *call, MPI_Comm comm, const MPI_Status *status);
 void call_probe(Call *call, MPI_Comm comm, const MPI_Status *status);
-
-/* False for an intercommunicator, where most of a collective call's arguments may be undefined. */
-bool call_is_among_one_group(MPI_Comm comm);
-
-/* `root` is -1 if there is none. */
-void call_attend(Call *call, MPI_Comm comm, CapturePattern pattern, int root, uint64_t bytes);

@@ -5,8 +5,8 @@
 #define EACH(M, list) EACH_OF(M, BARE list)
 
 #define EACH_OF(M, ...)                                                                            \
-    EACH_BY_COUNT(__VA_ARGS__, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)(M, __VA_ARGS__)
-#define EACH_BY_COUNT(a, b, c, d, e, f, g, h, i, j, k, l, count, ...) EACH_##count
+    EACH_BY_COUNT(__VA_ARGS__, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)(M, __VA_ARGS__)
+#define EACH_BY_COUNT(a, b, c, d, e, f, g, h, i, j, k, l, m, count, ...) EACH_##count
 
 #define EACH_1(M, first) M(first)
 #define EACH_2(M, first, ...) M(first), EACH_1(M, __VA_ARGS__)
@@ -20,3 +20,4 @@
 #define EACH_10(M, first, ...) M(first), EACH_9(M, __VA_ARGS__)
 #define EACH_11(M, first, ...) M(first), EACH_10(M, __VA_ARGS__)
 #define EACH_12(M, first, ...) M(first), EACH_11(M, __VA_ARGS__)
+#define EACH_13(M, first, ...) M(first), EACH_12(M, __VA_ARGS__)

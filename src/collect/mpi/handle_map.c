@@ -87,3 +87,34 @@ void handle_map_remove(HandleMap *map, uint64_t key)
     *slot_at(map, gap) = 0;
     map->count--;
 }
+
+static void copy_out(const HandleMap *map, uint64_t key, void *value)
+{
+    const void *known = handle_map_find(map, key);
+    if (known != NULL)
+        memcpy(value, known, map->value_size);
+}
+
+void handle_map_get(const HandleMap *map, uint64_t key, void *value)
+{
+    handle_maps_lock();
+    copy_out(map, key, value);
+    handle_maps_unlock();
+}
+
+void handle_map_take(HandleMap *map, uint64_t key, void *value)
+{
+    handle_maps_lock();
+    copy_out(map, key, value);
+    handle_map_remove(map, key);
+    handle_maps_unlock();
+}
+
+void handle_map_set(HandleMap *map, uint64_t key, const void *value)
+{
+    handle_maps_lock();
+    void *place = handle_map_place(map, key);
+    if (place != NULL)
+        memcpy(place, value, map->value_size);
+    handle_maps_unlock();
+}

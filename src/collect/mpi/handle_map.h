@@ -38,4 +38,9 @@ static inline void handle_maps_unlock(void)
         pthread_mutex_unlock(&handle_maps_mutex);
 }
 
+/* These copy the value, and take the lock themselves. An absent key leaves `value` as it is. */
+void handle_map_get(const HandleMap *map, uint64_t key, void *value);
+void handle_map_take(HandleMap *map, uint64_t key, void *value);
+void handle_map_set(HandleMap *map, uint64_t key, const void *value);
+
 #define HANDLE_KEY(handle) ((uint64_t)(uintptr_t)(handle))

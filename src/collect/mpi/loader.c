@@ -28,17 +28,32 @@ static const char *file_holding(const void *address)
     return dladdr(address, &found) != 0 && found.dli_fname != NULL ? found.dli_fname : "";
 }
 
+bool loader_is_own(const void *function)
+{
+    return strcmp(file_holding(function), file_holding(families)) == 0;
+}
+
 /* An MPI that came with a plugin, as it does in Python, is visible only from that plugin. */
-static void *find(const char *name, uintptr_t caller)
+static void *find_from_plugin(const char *name, uintptr_t caller)
+{
+    void *plugin = dlopen(file_holding((void *)caller), RTLD_LAZY | RTLD_NOLOAD);
+    if (plugin == NULL)
+        return NULL;
+
+    void *next = dlsym(plugin, name);
+    dlclose(plugin);
+    return loader_is_own(next) ? NULL : next;
+}
+
+/* The entries remember the function, so its library must stay loaded. */
+void *loader_find(const char *name, uintptr_t caller)
 {
     void *next = dlsym(RTLD_NEXT, name);
+    if (next == NULL)
+        next = find_from_plugin(name, caller);
     if (next != NULL)
-        return next;
-
-    void *plugin = dlopen(file_holding((void *)caller), RTLD_LAZY | RTLD_NOLOAD);
-    next = plugin != NULL ? dlsym(plugin, name) : NULL;
-    bool is_ours = strcmp(file_holding(next), file_holding(families)) == 0;
-    return is_ours ? NULL : next;
+        dlopen(file_holding(next), RTLD_LAZY | RTLD_NOLOAD);
+    return next;
 }
 
 static int fail(void)
@@ -48,7 +63,7 @@ static int fail(void)
 
 AnyFunction loader_find_next(const char *name, uintptr_t caller)
 {
-    void *next = find(name, caller);
+    void *next = loader_find(name, caller);
     if (next != NULL)
         return (AnyFunction)next;
 
@@ -95,8 +110,8 @@ void loader_load_tracer(uintptr_t caller)
     has_tried = true;
 
     loaded_recorder = dlsym(RTLD_DEFAULT, MESSAGE_RECORDER_SYMBOL);
-    void *start = find("PMPI_Init", caller);
-    const char *library = file_holding(start != NULL ? start : find("MPI_Init", caller));
+    void *start = loader_find("PMPI_Init", caller);
+    const char *library = file_holding(start != NULL ? start : loader_find("MPI_Init", caller));
     void *mpi = start != NULL ? dlopen(library, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     if (loaded_recorder == NULL) {
         explain(library, "runs without ", RUN_COLLECTOR_LIBRARY);

@@ -7,6 +7,11 @@
 extern const Tracer *loaded_tracer;
 extern const MessageRecorder *loaded_recorder;
 
+bool loader_is_own(const void *function);
+
+/* The function that `caller` would get without this library, or NULL. */
+void *loader_find(const char *name, uintptr_t caller);
+
 /* Never NULL: for a function that does not exist, one that fails. */
 AnyFunction loader_find_next(const char *name, uintptr_t caller);
 

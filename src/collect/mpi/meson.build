@@ -6,8 +6,20 @@ message_collector = static_library(
   kwargs: in_process,
 )
 
-mpi_entry_sources = files('../../capture/rank.c', 'entries.c', 'loader.c')
-mpi_tracer_sources = files('call.c', 'communicators.c', 'handle_map.c', 'requests.c', 'wrappers.c')
+mpi_entry_sources = files('../../capture/rank.c', 'entries.c', 'loader.c', 'weak_references.c')
+mpi_tracer_sources = files(
+  'call.c',
+  'collectives.c',
+  'communicators.c',
+  'files.c',
+  'groups.c',
+  'handle_map.c',
+  'job.c',
+  'neighbours.c',
+  'requests.c',
+  'windows.c',
+  'wrappers.c',
+)
 
 # A tracer is built for each family of MPI that is at hand: by pkg-config, or by mpicc or $MPICC.
 mpis = {}

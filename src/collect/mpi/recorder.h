@@ -9,6 +9,13 @@
 
 #define MESSAGE_RECORDER_SYMBOL "vmon_message_recorder"
 
+/* For a receive of which only the sender knows the size. */
+#define UNKNOWN_BYTES UINT64_MAX
+
+enum {
+    RECORDER_MOST_NAMES = 512,
+};
+
 /* A thread's calls on their way to the file. */
 typedef struct Stream Stream;
 

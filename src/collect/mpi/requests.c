@@ -1,5 +1,6 @@
 #include "collect/mpi/requests.h"
 
+#include "collect/mpi/collectives.h"
 #include "collect/mpi/handle_map.h"
 
 #include <stdatomic.h>
@@ -13,7 +14,7 @@ static Pending find(MPI_Request request)
 {
     handle_maps_lock();
     const Pending *known = handle_map_find(&pendings, HANDLE_KEY(request));
-    Pending pending = known != NULL ? *known : (Pending){PENDING_NOTHING};
+    Pending pending = known != NULL ? *known : (Pending){0};
     handle_maps_unlock();
     return pending;
 }
@@ -43,10 +44,16 @@ static void retire(MPI_Request request, uint64_t serial)
 
 void requests_begin(Call *call, MPI_Request request, Pending pending)
 {
-    if (pending.kind == PENDING_SEND)
-        pending.ticket = call->recorder->send(call->stream, &pending.envelope, true);
-    else if (pending.kind == PENDING_RECEIVE)
-        pending.ticket = call->recorder->post(call->stream);
+    pending.ticket = (Ticket){0};
+    if (pending.sends) {
+        pending.send.ready_partitions = 0;
+        if (pending.send.partition_count == 0)
+            pending.ticket = call->recorder->send(call->stream, &pending.send.envelope, true);
+    }
+    if (pending.receives)
+        pending.receive.posted = call->recorder->post(call->stream);
+    if (pending.is_collective)
+        pending.ticket = collective_record(call, &pending.collective, true);
 
     pending.is_active = true;
     keep(request, &pending);
@@ -65,6 +72,22 @@ void requests_start(Call *call, int count, const MPI_Request *requests)
         if (pending.is_persistent)
             requests_begin(call, requests[i], pending);
     }
+}
+
+/* This comes before the call, after which another thread may complete the request at any time. */
+void requests_mark_ready(Call *call, MPI_Request request, int64_t count)
+{
+    handle_maps_lock();
+    Pending *known = handle_map_find(&pendings, HANDLE_KEY(request));
+    bool is_partitioned = known != NULL && known->is_active && known->sends;
+    int missing = is_partitioned ? known->send.partition_count - known->send.ready_partitions : 0;
+
+    if (count > 0 && count <= missing) {
+        known->send.ready_partitions += (int)count;
+        if (count == missing && call->stream != NULL)
+            known->ticket = call->recorder->send(call->stream, &known->send.envelope, true);
+    }
+    handle_maps_unlock();
 }
 
 void requests_forget(MPI_Request request)
@@ -128,16 +151,17 @@ static bool is_cancelled(const MPI_Status *status)
 
 static void record_end(Call *call, const Pending *pending, const MPI_Status *status)
 {
-    if (pending->kind == PENDING_SEND) {
+    if (pending->sends) {
         call->recorder->conclude(call->stream, pending->ticket,
                                  is_cancelled(status) ? CAPTURE_SEND_CANCELLED
                                                       : CAPTURE_SEND_COMPLETED);
-    } else if (pending->kind == PENDING_COLLECTIVE) {
-        call->recorder->conclude(call->stream, pending->ticket, CAPTURE_COLLECTIVE_COMPLETED);
-    } else if (pending->kind == PENDING_RECEIVE && !is_cancelled(status)) {
-        Envelope envelope = describe_arrival(&pending->communicator, status);
-        call->recorder->receive(call->stream, &envelope, pending->ticket);
     }
+    if (pending->receives && !is_cancelled(status)) {
+        Envelope envelope = describe_arrival(pending, status);
+        call->recorder->receive(call->stream, &envelope, pending->receive.posted);
+    }
+    if (pending->is_collective)
+        collective_conclude(call, &pending->collective, pending->ticket);
 }
 
 static Pending watched_pending(const Call *call, int index)

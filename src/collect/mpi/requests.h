@@ -8,6 +8,10 @@ void requests_begin(Call *call, MPI_Request request, Pending pending);
 void requests_prepare(MPI_Request request, Pending pending);
 
 void requests_start(Call *call, int count, const MPI_Request *requests);
+
+/* A partitioned message counts as sent when the last of its partitions is ready. */
+void requests_mark_ready(Call *call, MPI_Request request, int64_t count);
+
 void requests_forget(MPI_Request request);
 void requests_expect_cancellations(void);
 

@@ -2,11 +2,6 @@
 
 #include "collect/runtime/kernel.h"
 
-enum {
-    /* Kept for calls by their names alone. There are fewer traced functions than this. */
-    SPARE_SITES = 256,
-};
-
 #define NOTE(stream, kind, value, ...)                                                             \
     do {                                                                                           \
         const uint64_t numbers[] = {(uint64_t)(value) << CAPTURE_NOTE_BITS | (kind), __VA_ARGS__}; \
@@ -57,7 +52,9 @@ static unsigned number_site(Stream *stream, StreamSite site)
         return *entry - 1;
 
     unsigned count = atomic_load(&stream->site_count);
-    if (count >= STREAM_MOST_SITES - SPARE_SITES) {
+
+    /* The last sites are kept for calls by their names alone. */
+    if (count >= STREAM_MOST_SITES - RECORDER_MOST_NAMES) {
         site = (StreamSite){site.name};
         entry = find_site(stream, &site);
     }
@@ -133,8 +130,10 @@ Ticket stream_post(const Stream *stream)
 void stream_receive(Stream *stream, const Envelope *envelope, Ticket posted)
 {
     unsigned slot = slot_of_context(stream, envelope->context);
-    NOTE(stream, CAPTURE_NOTE_RECEIVE, slot << 1, peer_plus_one(envelope), (uint32_t)envelope->tag,
-         envelope->bytes, posted.stream == stream ? stream->call_count - posted.number : 0);
+    bool lacks_size = envelope->bytes == UNKNOWN_BYTES;
+    NOTE(stream, CAPTURE_NOTE_RECEIVE, slot << 1 | lacks_size, peer_plus_one(envelope),
+         (uint32_t)envelope->tag, lacks_size ? 0 : envelope->bytes,
+         posted.stream == stream ? stream->call_count - posted.number : 0);
 }
 
 void stream_probe(Stream *stream, const Envelope *envelope)

@@ -9,10 +9,15 @@
 
 typedef enum {
 #define NAME_CALL(Name, ...) CALL_##Name,
+#define NAME_LARGE_CALL(Name, ...) CALL_##Name##_c,
     ALL_CALLS(NAME_CALL)
+    CALLS_WITH_LARGE_FORMS(NAME_LARGE_CALL)
 #undef NAME_CALL
-    CALL_COUNT,
+#undef NAME_LARGE_CALL
+        CALL_COUNT,
 } CallId;
+
+_Static_assert((int)CALL_COUNT <= (int)RECORDER_MOST_NAMES, "a stream has room for every name");
 
 typedef void (*AnyFunction)(void);
 

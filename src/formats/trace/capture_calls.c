@@ -178,7 +178,7 @@ static gboolean read_envelope(Stream *stream, CaptureNote kind, guint64 value, F
 
     Transfer transfer = lane_make_transfer(lane, peer, (gint32)tag, stream->contexts[slot]);
     transfer.bytes = bytes;
-    transfer.has_size = TRUE;
+    transfer.has_size = kind != CAPTURE_NOTE_RECEIVE || !(value & 1);
     if (kind == CAPTURE_NOTE_RECEIVE)
         return add_receive(stream, transfer, age);
 

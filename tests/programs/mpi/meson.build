@@ -4,6 +4,7 @@ foreach family, mpi : mpis
     'calls': '../../bench/calls.c',
     'cg': '../../../data/examples/cg.c',
     'exchanges': 'exchanges.c',
+    'latecomer': 'latecomer.c',
     'ranks': '../ranks.c',
     'md': '../../../data/examples/md.c',
   }
