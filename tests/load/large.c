@@ -130,6 +130,21 @@ static void test_damaged_file_costs_only_itself(void)
     assert_contains(merged->errors, "vmon.out.9: the file is damaged");
 }
 
+static void test_merged_file_tells_what_it_lacks(void)
+{
+    shell_ok("vmon -o run true && echo junk > run/vmon.out.1 && : > run/vmon.out.2 &&"
+             " ln -s gone run/vmon.out.3 && cprof-merge -o alone.vmon run && " MERGE_TOGETHER
+             " -o together.vmon run && rm -r run");
+
+    static const char *const files[] = {"alone.vmon", "together.vmon"};
+    for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autofree char *text = shell_output("cprof %s 2>&1", files[i]);
+        assert_contains(text, "could not be merged: run/vmon.out.1: it is neither");
+        assert_contains(text, "could not be merged: run/vmon.out.2: the file is empty");
+        assert_contains(text, "could not be merged: run/vmon.out.3: No such file");
+    }
+}
+
 static void test_wrong_calls(void)
 {
     static const WrongCall calls[] = {
@@ -170,6 +185,7 @@ int main(int argc, char **argv)
     test_add("/large/condensed-timeline", test_steady_ranks_look_steady_when_condensed);
     test_add("/large/condensed-calls", test_condensed_calls_and_exec);
     test_add("/large/damaged", test_damaged_file_costs_only_itself);
+    test_add("/large/left-out", test_merged_file_tells_what_it_lacks);
     test_add("/large/wrong-calls", test_wrong_calls);
     test_add("/large/progress", test_progress_only_on_a_terminal);
     return g_test_run();

@@ -62,7 +62,7 @@ static void test_file_larger_than_memory(void)
     g_test_skip("the sanitizer cannot run under a cap on memory");
 #else
     static const WrongCall calls[] = {{"huge", 1, "huge"}};
-    shell_ok(CAPTURE_HEADER " > huge && truncate -s 1G huge");
+    shell_ok(CAPTURE_HEADER " > huge && truncate -s 1G huge && echo >> huge");
     assert_wrong_calls(CAPPED, calls, G_N_ELEMENTS(calls));
 #endif
 }
