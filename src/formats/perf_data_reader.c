@@ -3,6 +3,7 @@
 #include "formats/perf_script_reader.h"
 #include "model/error.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -10,6 +11,10 @@
 
 #define MAGIC "PERFILE2"
 #define SWAPPED_MAGIC "2ELIFREP"
+
+/* In the folder that "perf record --threads" makes. */
+#define HEADER_FILE "data"
+#define FIRST_SAMPLES_FILE "data.0"
 
 enum {
     MAGIC_SIZE = sizeof MAGIC - 1,
@@ -86,41 +91,62 @@ static gboolean has_named_function(const Code *code, ModuleId module)
     return FALSE;
 }
 
-/* perf is silent about it. Without a build id it takes the new build's names, and with one it gives
- * none, unless it has kept a copy of the old. */
-static void warn_of_rebuilt_files(const Input *input, Profile *profile)
+/* perf is silent about a rebuild. Without a build id it takes the new build's names, and with one
+ * it gives none, unless it has kept a copy of the old. */
+static void check_module(const Input *input, const struct stat *recording, Profile *profile,
+                         ModuleId id)
 {
-    struct stat recording;
-    if (stat(input->path, &recording) != 0)
+    Module *module = code_module(profile->code, id);
+    struct stat file;
+    if (module->path[0] != '/' || stat(module->path, &file) != 0)
         return;
 
-    for (ModuleId id = 0; id < profile->code->modules->len; id++) {
-        const Module *module = code_module(profile->code, id);
-        struct stat file;
-        if (module->path[0] == '/' && stat(module->path, &file) == 0 &&
-            file.st_mtime > recording.st_mtime &&
-            (module->build_id == NULL || !has_named_function(profile->code, id)))
-            profile_warn(
-                profile, "changed-module",
-                _("%s is newer than %s. If it was rebuilt after the run, the names are wrong"),
-                module->path, input->path);
+    gboolean is_newer = file.st_mtime > recording->st_mtime;
+    if (is_newer && (module->build_id == NULL || !has_named_function(profile->code, id)))
+        profile_warn(profile, "changed-module",
+                     _("%s is newer than %s. If it was rebuilt after the run, the names are wrong"),
+                     module->path, input->path);
+
+    /* Compressed and piped recordings have no build ids. This is the file that perf has named. */
+    if (!is_newer && module->build_id == NULL) {
+        module->file_size = file.st_size;
+        module->file_mtime = file.st_mtime;
     }
+}
+
+/* The file, or the folder in which it is only the header. */
+static char *path_for_perf(const Input *input)
+{
+    g_autofree char *path = g_canonicalize_filename(input->path, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *samples = g_build_filename(folder, FIRST_SAMPLES_FILE, NULL);
+
+    if (strcmp(text_base_name(path), HEADER_FILE) == 0 && g_file_test(samples, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&folder);
+    return g_steal_pointer(&path);
 }
 
 static gboolean read_perf_data(const Input *input, Profile *profile, GError **error)
 {
-    g_autofree char *path = g_canonicalize_filename(input->path, NULL);
+    struct stat recording;
+    if (stat(input->path, &recording) != 0)
+        return vprof_fail(error, VPROF_ERROR_INPUT, "%s: %s", input->path, g_strerror(errno));
+
+    /* perf reads a colleague's file only if told to. Otherwise this ends the list of words. */
+    const char *force = recording.st_uid != geteuid() ? "--force" : NULL;
+    g_autofree char *path = path_for_perf(input);
     g_autoptr(GHashTable) build_ids =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
     /* With the build ids we find lines and inlined calls ourselves, which takes perf minutes. */
-    const char *list[] = {"perf", "buildid-list", "--input", path, NULL};
+    const char *list[] = {"perf", "buildid-list", "--input", path, force, NULL};
     run_perf(input, list, read_build_id, build_ids, NULL);
 
     const char *print[] = {"perf",        "script",   "--input",
                            path,          "--header", "--show-mmap-events",
                            "--fields",    "+pid",     "--show-lost-events",
-                           "--no-inline", NULL};
+                           "--no-inline", force,      NULL};
+    ModuleId first_module = profile->code->modules->len;
     g_autoptr(PerfScript) script = perf_script_new(input, profile, build_ids);
     g_autoptr(GError) failure = NULL;
     gboolean is_whole = run_perf(input, print, (LineReader)perf_script_read_line, script, &failure);
@@ -131,7 +157,8 @@ static gboolean read_perf_data(const Input *input, Profile *profile, GError **er
                         : vprof_fail(error, VPROF_ERROR_INPUT, "%s", failure->message);
     if (!is_whole)
         profile_warn(profile, "damaged", "%s", failure->message);
-    warn_of_rebuilt_files(input, profile);
+    for (ModuleId id = first_module; id < profile->code->modules->len; id++)
+        check_module(input, &recording, profile, id);
     return TRUE;
 }
 

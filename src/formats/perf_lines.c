@@ -7,6 +7,7 @@
 #define INLINED_MARK " (inlined)"
 
 enum {
+    SHORTEST_BARE_ADDRESS = 4,
     LONGEST_ADDRESS = 16,
     LONGEST_COMMAND = 256,
 };
@@ -132,6 +133,17 @@ static void cut_off_version(char *symbol)
         *version = '\0';
 }
 
+gboolean perf_is_plainly_frame(const char *line)
+{
+    Word address = word_at(line);
+    const char *rest = word_at(address.end).start;
+    gboolean has_digit = address.start + strcspn(address.start, G_CSET_DIGITS) < address.end;
+
+    return is_made_of(address.start, address.end, HEXADECIMAL_DIGITS) &&
+           (g_str_has_suffix(rest, ")") || strstr(rest, "+0x") != NULL ||
+            (has_digit && address.end - address.start >= SHORTEST_BARE_ADDRESS));
+}
+
 gboolean perf_parse_frame(char *line, PerfFrame *frame)
 {
     Word address = word_at(line);
@@ -170,15 +182,30 @@ gboolean perf_parse_mapping(const char *line, PerfMapping *mapping)
     return TRUE;
 }
 
+/* perf indents it by two spaces. Without those it is known by its end: "a.c:7", or "a.so[4f0]". */
+static gboolean is_source(const char *line)
+{
+    if (g_str_has_prefix(line, "  ") && !g_ascii_isspace(line[strlen("  ")]))
+        return TRUE;
+
+    Word place = word_at(line);
+    const char *colon = memrchr(place.start, ':', place.end - place.start);
+    const char *bracket = memrchr(place.start, '[', place.end - place.start);
+    if (*place.end != '\0' && strcmp(place.end, INLINED_MARK) != 0)
+        return FALSE;
+    return (colon != NULL && is_made_of(colon + 1, place.end, G_CSET_DIGITS)) ||
+           (bracket != NULL && is_made_of(bracket + 1, place.end - 1, HEXADECIMAL_DIGITS));
+}
+
 gboolean perf_parse_source(char *line, const char **file, guint *number, gboolean *is_inlined)
 {
-    if (!g_str_has_prefix(line, "  ") || g_ascii_isspace(line[strlen("  ")]))
+    if (!is_source(line))
         return FALSE;
 
     *is_inlined = g_str_has_suffix(line, INLINED_MARK);
     char *colon = strrchr(line, ':');
     *number = colon != NULL ? g_ascii_strtoull(colon + 1, NULL, 10) : 0;
-    *file = *number > 0 ? line + strlen("  ") : NULL;
+    *file = *number > 0 ? word_at(line).start : NULL;
     if (*number > 0)
         *colon = '\0';
     return TRUE;

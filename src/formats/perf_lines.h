@@ -33,6 +33,10 @@ typedef struct {
     const char *path;
 } PerfMapping;
 
+/* For a line without indentation, where a word such as "add" or "dd" must not pass for an address.
+ */
+gboolean perf_is_plainly_frame(const char *line);
+
 /* Each leaves the line as it is when it returns FALSE. */
 gboolean perf_parse_heading(char *line, PerfHeading *heading);
 gboolean perf_parse_frame(char *line, PerfFrame *frame);

@@ -37,6 +37,12 @@ struct PerfScript {
     OpenSample sample; /* Its thread is NULL between samples. */
 };
 
+/* Text that was pasted may have lost the indentation of its frames. */
+static gboolean parse_frame_line(char *line, PerfFrame *frame)
+{
+    return (g_ascii_isspace(*line) || perf_is_plainly_frame(line)) && perf_parse_frame(line, frame);
+}
+
 static gboolean recognises(const Input *head)
 {
     /* With perf's --header, the comments can fill the head. */
@@ -45,15 +51,15 @@ static gboolean recognises(const Input *head)
     gboolean follows_heading = FALSE;
 
     for (text_lines_init(&lines, head); text_lines_advance(&lines);) {
-        char *line = lines.line->str;
+        char *line = g_strchomp(lines.line->str);
         PerfHeading heading;
         PerfFrame frame;
 
-        if ((follows_rule && g_str_has_prefix(line, "# captured on")) ||
-            (follows_heading && g_ascii_isspace(*line) && perf_parse_frame(line, &frame)))
-            return TRUE;
-        if (*g_strchomp(line) == '\0')
+        if (*line == '\0')
             continue;
+        if ((follows_rule && g_str_has_prefix(line, "# captured on")) ||
+            (follows_heading && parse_frame_line(line, &frame)))
+            return TRUE;
 
         follows_rule = strcmp(line, HEADER_RULE) == 0;
         follows_heading = perf_parse_heading(line, &heading);
@@ -176,7 +182,7 @@ static gboolean read_line_of_sample(PerfScript *script, char *line)
     guint number = 0;
     gboolean is_inlined = FALSE;
 
-    if (perf_parse_frame(line, &frame)) {
+    if (parse_frame_line(line, &frame)) {
         perf_stacks_add_frame(script->stacks, &frame);
         return TRUE;
     }
@@ -203,11 +209,12 @@ static gboolean understand(PerfScript *script, char *line)
     }
     if (*line != '\t' && perf_parse_heading(line, &heading))
         return open_sample(script, &heading);
-    if (script->sample.thread != NULL && g_ascii_isspace(*line))
-        return read_line_of_sample(script, line);
+    if (script->sample.thread != NULL && read_line_of_sample(script, line))
+        return TRUE;
 
     /* What follows a heading that makes no sense is not the stack of the sample before. */
-    close_sample(script);
+    if (!g_ascii_isspace(*line))
+        close_sample(script);
     return FALSE;
 }
 

@@ -137,8 +137,27 @@ static void match(Profile *profile, const char *path, const char **paths_by_modu
         warn_of_wrong_program(profile, path);
 }
 
+/* A reader that knows a file only by its size and date leaves it to us to look up the build id. */
+static void add_build_id(Profile *profile, Module *module)
+{
+    if (!programs_has_file(module) || module->build_id != NULL || module->file_size == 0)
+        return;
+
+    g_autoptr(ObjectFile) file = object_file_open(module->path, NULL);
+    if (file == NULL)
+        return;
+
+    Module found = *module;
+    object_file_describe(file, profile->strings, &found);
+    if (found.file_size == module->file_size && found.file_mtime == module->file_mtime)
+        *module = found;
+}
+
 const char **programs_match(Profile *profile, const GPtrArray *paths)
 {
+    for (ModuleId id = 0; id < profile->code->modules->len; id++)
+        add_build_id(profile, code_module(profile->code, id));
+
     const char **paths_by_module = g_new0(const char *, profile->code->modules->len + 1);
     for (guint i = 0; i < paths->len; i++)
         match(profile, g_ptr_array_index(paths, i), paths_by_module);

@@ -2,6 +2,8 @@
 
 #include "support/json_report.h"
 
+#include <unistd.h>
+
 static double samples_of(Report *report, guint event)
 {
     return row_number(report_row(report, "events", event), "samples");
@@ -47,14 +49,32 @@ static void test_inlined_calls_lines_and_periods(void)
     assert_near(report_total(later, "outer"), 100, 0);
 }
 
+static void test_text_without_indentation(void)
+{
+    write_file("bare", "dd 100 cycles:\n401200 relax\n401100 main\n\n"
+                       "dd 100 cycles:\nabcd residual (solver)\n401100 main\n");
+    g_autoptr(Report) report = report_of("bare");
+    assert_near(report_self(report, "relax"), 1, 0);
+    assert_near(report_self(report, "residual"), 1, 0);
+    assert_near(report_total(report, "main"), 2, 0);
+    report_assert_no_warnings(report);
+
+    /* With lines, inlined calls, mappings and samples without stacks. */
+    shell_ok("cat \"$VPROF_SOURCE\"/tests/fuzz/seeds/perf-script.txt > text &&"
+             " cprof --format json text > expected && sed -i 's/^\\s*//' text &&"
+             " cprof --format json text | cmp - expected");
+}
+
 static void test_damage_is_named(void)
 {
     static const WrongCall calls[] = {
         {"stray", 0, "line 3"},
+        {"prose", 0, "2 lines were left out"},
         {"cut", 0, "cut off"},
         {"perf.data", 1, "perf could not read"},
     };
     write_file("stray", "a 1 1.0: cycles:\n\t10 f (/a)\nWarning: some text\n");
+    write_file("prose", "a 1 1.0: cycles:\n10 f (/a)\nadd more samples\n20 g (/a)\n");
     write_file("cut", "a 1 1.0: cycles:\n\t10 f (/a)\n\t20 ma");
     write_file("perf.data", "PERFILE2 and nothing more");
     assert_wrong_calls("cprof", calls, G_N_ELEMENTS(calls));
@@ -101,6 +121,63 @@ static void test_recording_without_stacks(void)
     check_recording("-pie", "");
 }
 
+/* FALSE, with the test skipped, if this perf cannot record in that way. */
+static gboolean record_shares(const char *flags, const char *redirection)
+{
+    shell_ok("gcc -O2 -g -o shares \"$VPROF_SOURCE\"/tests/programs/shares.c");
+    g_autoptr(Outcome) recording = shell(
+        "HOME=$PWD perf record -N -g -e cpu-clock:u -F 500 %s ./shares 0.2 %s", flags, redirection);
+    if (recording->status != 0)
+        g_test_skip("perf cannot record like that here");
+    return recording->status == 0;
+}
+
+static void assert_has_all_samples_and_lines(void)
+{
+    g_autofree char *count = shell_output("perf script --force -i perf.data -F event -G | wc -l");
+    g_autoptr(Report) report = report_of("perf.data");
+
+    assert_near(samples_of(report, 0), g_ascii_strtod(count, NULL), 0);
+    g_assert_true(g_str_has_suffix(row_text(report_row(report, "lines", 0), "file"), "shares.c"));
+    assert_near(row_number(report_row(report, "lines", 0), "line"), 7, 0);
+    report_assert_no_warnings(report);
+}
+
+static void test_compressed(void)
+{
+    if (!record_shares("-o perf.data -z", ""))
+        return;
+    assert_has_all_samples_and_lines();
+
+    /* It has no build ids, so only the date tells that the lines may be another build's. */
+    shell_ok("touch -d '1 hour' shares");
+    g_autoptr(Report) report = report_of("perf.data");
+    g_assert_null(report_find(report, "lines", "file", "shares.c"));
+    g_assert_nonnull(report_find(report, "warnings", "kind", "changed-module"));
+}
+
+static void test_pipe_mode(void)
+{
+    if (record_shares("-o -", "> perf.data"))
+        assert_has_all_samples_and_lines();
+}
+
+static void test_folder_of_threads(void)
+{
+    if (record_shares("-o perf.data --threads", ""))
+        assert_has_all_samples_and_lines();
+}
+
+static void test_file_of_another_user(void)
+{
+    if (geteuid() != 0) {
+        g_test_skip("only root can give a file away");
+    } else if (record_shares("-o perf.data", "")) {
+        shell_ok("chown nobody perf.data");
+        assert_has_all_samples_and_lines();
+    }
+}
+
 static void test_files_by_others(void)
 {
     static const struct {
@@ -132,9 +209,14 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     test_add("/perf/layouts", test_layouts);
     test_add("/perf/inlined-lines-periods", test_inlined_calls_lines_and_periods);
+    test_add("/perf/without-indentation", test_text_without_indentation);
     test_add("/perf/damage", test_damage_is_named);
     test_add("/perf/recording-with-stacks", test_recording_with_stacks);
     test_add("/perf/recording-without-stacks", test_recording_without_stacks);
+    test_add("/perf/compressed", test_compressed);
+    test_add("/perf/pipe-mode", test_pipe_mode);
+    test_add("/perf/folder-of-threads", test_folder_of_threads);
+    test_add("/perf/another-user", test_file_of_another_user);
     test_add("/perf/by-others", test_files_by_others);
     return g_test_run();
 }
