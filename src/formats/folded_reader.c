@@ -1,19 +1,14 @@
 #include "formats/folded_reader.h"
 
+#include "formats/folded_weights.h"
 #include "formats/importer.h"
 #include "formats/text_lines.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define EVENT_NAME "samples"
-
-/* More than the importer can add up, and few enough that its steps can be counted. */
+/* More than the importer can add up. */
 #define TOO_LARGE_WEIGHT 1e16
-
-enum {
-    STEPS_PER_SAMPLE = 1000, /* A weight may have decimals. */
-};
 
 typedef struct {
     Importer importer;
@@ -21,6 +16,8 @@ typedef struct {
     EventId event;
     ModuleId module;
     GHashTable *locations; /* By name. */
+    FoldedWeights weights;
+    guint vanished_weights; /* Less than half a step each. */
     gboolean always_has_two_weights;
 } Reader;
 
@@ -35,7 +32,8 @@ static char *find_weight(char *line, double *weight)
     char *word = line + strlen(line);
     while (word > line && !g_ascii_isspace(word[-1]))
         word--;
-    if (word == line || !g_ascii_isdigit(*word) || word[strspn(word, "0123456789.eE+-")] != '\0')
+    if (word == line || !g_ascii_isdigit(word[*word == '.']) ||
+        word[strspn(word, "0123456789.eE+-")] != '\0')
         return NULL;
 
     char *end = NULL;
@@ -80,7 +78,7 @@ static void begin_process(Reader *reader)
 {
     Profile *profile = reader->importer.profile;
     reader->thread = process_thread(importer_add_process(&reader->importer), 0);
-    reader->event = profile_add_event(profile, EVENT_NAME, UNIT_COUNT, STEPS_PER_SAMPLE);
+    reader->event = folded_weights_make_event(&reader->weights, profile);
     reader->module = code_add_module(profile->code, &(Module){.kind = MODULE_LIBRARY, .path = ""});
 }
 
@@ -114,14 +112,15 @@ static StackId stack_of(Reader *reader, char *frames)
 /* A weight that is no number of samples, such as one in nanoseconds, counts as a single hit. */
 static void add_sample(Reader *reader, StackId stack, double weight)
 {
-    guint64 steps =
-        (guint64)weight * STEPS_PER_SAMPLE + llround(fmod(weight, 1) * STEPS_PER_SAMPLE);
+    const Event *event = profile_event(reader->importer.profile, reader->event);
     gboolean is_count = weight == floor(weight) && weight < (1 << SAMPLE_HITS_BITS);
     Sample sample = {.stack = stack, .hits = is_count ? (guint)weight : 1};
 
-    if (steps > 0)
-        importer_add_sample(&reader->importer, reader->thread, reader->event,
-                            is_count ? STEPS_PER_SAMPLE : steps, sample);
+    guint64 period = folded_weights_in_steps(is_count ? 1 : weight, event);
+    if (period > 0)
+        importer_add_sample(&reader->importer, reader->thread, reader->event, period, sample);
+    else
+        reader->vanished_weights++;
 }
 
 static gboolean read_line(Reader *reader, char *line)
@@ -133,8 +132,10 @@ static gboolean read_line(Reader *reader, char *line)
 
     *word = '\0';
     reader->always_has_two_weights &= find_weight(g_strchomp(line), &(double){0}) != NULL;
-    if (weight * STEPS_PER_SAMPLE < 0.5)
+    if (weight < FOLDED_SMALLEST_WEIGHT) {
+        reader->vanished_weights += weight > 0;
         return TRUE;
+    }
 
     if (reader->thread == NULL)
         begin_process(reader);
@@ -142,11 +143,43 @@ static gboolean read_line(Reader *reader, char *line)
     return TRUE;
 }
 
+static FoldedWeights survey_weights(const Input *input)
+{
+    g_auto(TextLines) lines;
+    FoldedWeights weights = {0};
+
+    for (text_lines_init(&lines, input); text_lines_advance(&lines);) {
+        double weight = 0;
+        if (!is_blank_or_comment(lines.line->str) && find_weight(lines.line->str, &weight) != NULL)
+            folded_weights_note(&weights, weight);
+    }
+    return weights;
+}
+
+static void warn_of_weights(const Reader *reader)
+{
+    const char *path = reader->importer.input->path;
+
+    if (reader->always_has_two_weights)
+        profile_warn(reader->importer.profile, "damaged",
+                     _("%s: every line ends with two numbers, as in a comparison of two profiles; "
+                       "the second was taken as the weight"),
+                     path);
+    if (reader->vanished_weights > 0)
+        profile_warn(
+            reader->importer.profile, "damaged",
+            ngettext("%s: %u weight is too small to add to the others, and was left out",
+                     "%s: %u weights are too small to add to the others, and were left out",
+                     reader->vanished_weights),
+            path, reader->vanished_weights);
+}
+
 static gboolean read_folded(const Input *input, Profile *profile, GError **error)
 {
     g_autoptr(GHashTable) locations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_auto(TextLines) lines;
-    Reader reader = {.locations = locations, .always_has_two_weights = TRUE};
+    Reader reader = {
+        .locations = locations, .weights = survey_weights(input), .always_has_two_weights = TRUE};
     importer_init(&reader.importer, input, profile);
 
     for (text_lines_init(&lines, input); text_lines_advance(&lines);) {
@@ -155,14 +188,12 @@ static gboolean read_folded(const Input *input, Profile *profile, GError **error
             importer_skip_line(&reader.importer, lines.number);
     }
 
-    gboolean is_read = importer_finish(
-        &reader.importer,
-        _("a line of folded stacks is as \"main;solve 1234\", and at most 1 MiB long"), error);
-    if (is_read && reader.always_has_two_weights)
-        profile_warn(profile, "damaged",
-                     _("%s: every line ends with two numbers, as in a comparison of two profiles; "
-                       "the second was taken as the weight"),
-                     input->path);
+    gboolean is_read = importer_finish(&reader.importer,
+                                       _("a line of folded stacks is as \"main;solve 1234\", with "
+                                         "a weight from 1e-18 on, and at most 1 MiB long"),
+                                       error);
+    if (is_read)
+        warn_of_weights(&reader);
     importer_clear(&reader.importer);
     return is_read;
 }

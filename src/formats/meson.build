@@ -13,6 +13,7 @@ formats_sources = files(
   'fields.c',
   'fields_writer.c',
   'folded_reader.c',
+  'folded_weights.c',
   'formats.c',
   'gmon_reader.c',
   'importer.c',

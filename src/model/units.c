@@ -70,6 +70,9 @@ char *unit_format(Unit unit, double value)
         /* Translators: a percentage, such as "12.5%". */
         return g_strdup_printf(_("%.1f%%"), scaled);
     default:
+        /* The weights of folded stacks need not be whole, and may all be less than 1. */
+        if (value != floor(value) && decimals > 0)
+            return g_strdup_printf("%.3g", value);
         return g_strdup_printf("%'.0f", value);
     }
 }

@@ -26,13 +26,6 @@ static char *format_factor(double number)
                            number);
 }
 
-/* The weights of folded stacks need not be whole, and may all be less than 1. */
-static char *format_amount(Unit unit, double amount)
-{
-    gboolean shows_fraction = unit == UNIT_COUNT && amount != floor(amount) && fabs(amount) < 100;
-    return shows_fraction ? g_strdup_printf("%.3g", amount) : unit_format(unit, amount);
-}
-
 static char *format_whole(const Table *table, CellKind kind, Cell cell)
 {
     switch (kind) {
@@ -47,7 +40,7 @@ static char *format_whole(const Table *table, CellKind kind, Cell cell)
     case CELL_IDENTIFIER:
         return g_strdup_printf("%.0f", cell.number);
     case CELL_AMOUNT:
-        return format_amount(analysis_unit(table->analysis), cell.number);
+        return unit_format(analysis_unit(table->analysis), cell.number);
     case CELL_SECONDS:
         return unit_format(UNIT_SECONDS, cell.number);
     case CELL_MOMENT:
@@ -61,7 +54,7 @@ static char *format_whole(const Table *table, CellKind kind, Cell cell)
     case CELL_FACTOR:
         return format_factor(cell.number);
     default:
-        return unit_format(UNIT_COUNT, cell.number);
+        return unit_format(UNIT_COUNT, round(cell.number));
     }
 }
 

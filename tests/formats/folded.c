@@ -29,6 +29,49 @@ static void test_weights_in_nanoseconds(void)
     g_assert_cmpstr(text, ==, "main;a 86400000000001\nmain;b 1\n");
 }
 
+static void test_many_small_weights(void)
+{
+    shell_ok("for i in {1..5000}; do echo 'main;small 0.0004'; done > stacks &&"
+             " echo 'main;big 1.0' >> stacks");
+    g_autoptr(Report) report = report_of("stacks");
+    assert_near(report_self(report, "small"), 2, 0);
+    assert_near(report_self(report, "big"), 1, 0);
+    report_assert_no_warnings(report);
+}
+
+static void test_weights_in_seconds(void)
+{
+    write_file("stacks", "main;a .000000375\nmain;b 1.25e-7\n");
+    g_autofree char *folded = shell_output("cprof --format folded stacks");
+    g_assert_cmpstr(folded, ==, "main;a 3.75e-07\nmain;b 1.25e-07\n");
+
+    shell_ok("cprof --view routines stacks | grep -E '3.75e-07 +75.0%%'");
+    shell_ok("cprof stacks | grep 'covering 5e-07 samples'");
+    g_autofree char *callgrind = shell_output("cprof --format callgrind stacks");
+    assert_contains(callgrind, "samples times 1000000000\n");
+    assert_contains(callgrind, "totals: 500\n");
+}
+
+static void test_files_of_different_precision_add_up(void)
+{
+    static const char *const orders[] = {"fine large", "large fine"};
+    write_file("fine", "main;a 0.3333333333333333\nmain;b 0.000001\n");
+    write_file("large", "main;a 70000\nmain;c 0.5\n");
+
+    for (gsize i = 0; i < G_N_ELEMENTS(orders); i++) {
+        g_autoptr(Report) report = report_of(orders[i]);
+        g_assert_cmpuint(report_count(report, "events"), ==, 1);
+        assert_near(report_self(report, "a"), 70000 + 1.0 / 3, 1e-9);
+        assert_near(report_self(report, "b"), 1e-6, 1e-15);
+        assert_near(report_self(report, "c"), 0.5, 0);
+        report_assert_no_warnings(report);
+    }
+
+    g_autoptr(Report) compared = report_of("--baseline fine large");
+    assert_near(row_number(report_row(compared, "changes", 0), "before"), 1.0 / 3 + 1e-6, 1e-9);
+    assert_near(row_number(report_row(compared, "changes", 0), "after"), 70000.5, 0);
+}
+
 static void test_what_is_wrong_is_said(void)
 {
     static const WrongCall calls[] = {
@@ -37,10 +80,12 @@ static void test_what_is_wrong_is_said(void)
         {"zero", 1, "no samples"},
         {"log", 1, "neither a program nor"},
         {"heavy", 0, "too large"},
+        {"light", 0, "2 weights are too small"},
         {"long", 0, "at most 1 MiB"},
     };
     write_file("comma", "a;b 1\na;c 1,234\na;d 2\n");
     write_file("compared", "a;b 1 2\na;c 3 4\n");
+    write_file("light", "a;b 1e9\na;c 1e-9\na;d 1e-30\n");
     write_file("zero", "a;b 0\n");
     write_file("log", "step took 12\nstep took 14\n");
     shell_ok("for i in {1..9}; do echo 'a;b 1e15'; done > heavy &&"
@@ -89,6 +134,9 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     test_add("/folded/however-saved", test_same_however_it_is_saved);
     test_add("/folded/large-weights", test_weights_in_nanoseconds);
+    test_add("/folded/small-weights", test_many_small_weights);
+    test_add("/folded/weights-in-seconds", test_weights_in_seconds);
+    test_add("/folded/different-precision", test_files_of_different_precision_add_up);
     test_add("/folded/wrong", test_what_is_wrong_is_said);
     test_add("/folded/every-view", test_every_view_prints);
     test_add("/folded/export-in-run-folder", test_export_in_a_run_folder_is_left_out);

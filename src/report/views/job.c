@@ -60,8 +60,10 @@ static char *describe_integral(const Job *job)
 
 static char *describe_count(const Job *job, Metric metric)
 {
-    return job->is_recorded[metric] ? unit_format(metric_unit(metric), job->counts[metric])
-                                    : g_strdup("?");
+    /* Between two readings a count is interpolated. */
+    Unit unit = metric_unit(metric);
+    double amount = unit == UNIT_COUNT ? round(job->counts[metric]) : job->counts[metric];
+    return job->is_recorded[metric] ? unit_format(unit, amount) : g_strdup("?");
 }
 
 static char *describe_pair(const Job *job, Metric read, Metric written)
