@@ -50,7 +50,8 @@ static void end_field(GPtrArray *fields, GString *field, char separator)
         g_ptr_array_add(fields, text);
 }
 
-static GPtrArray *split(const char *line, char separator)
+/* A spreadsheet pads rows, so empty fields at the end count only up to `expected_count`. */
+static GPtrArray *split(const char *line, char separator, guint expected_count)
 {
     GPtrArray *fields = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) field = g_string_new(NULL);
@@ -67,7 +68,8 @@ static GPtrArray *split(const char *line, char separator)
     }
     end_field(fields, field, separator);
 
-    while (fields->len > 0 && *(char *)g_ptr_array_index(fields, fields->len - 1) == '\0')
+    while (fields->len > expected_count &&
+           *(char *)g_ptr_array_index(fields, fields->len - 1) == '\0')
         g_ptr_array_remove_index(fields, fields->len - 1);
     return fields;
 }
@@ -83,7 +85,7 @@ static int column_named(const char *name)
 
 static GArray *read_names_with(const char *line, char separator)
 {
-    g_autoptr(GPtrArray) names = split(line, separator);
+    g_autoptr(GPtrArray) names = split(line, separator, 0);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(int));
     gboolean has_time = FALSE;
 
@@ -141,6 +143,9 @@ static gboolean read_field(ProcmonColumn column, const char *text, Reading *read
     double value = 0;
     gboolean is_number = procmon_parse_decimal(text, &value);
 
+    if (*text == '\0')
+        return vprof_fail(error, VPROF_ERROR_INPUT,
+                          _("%s is empty; fill it in, or remove the whole column"), info->name);
     if (info->unit == PROCMON_UNIT_SECONDS && !is_number)
         return vprof_fail(error, VPROF_ERROR_INPUT, _("%s is '%.40s', not a number of seconds"),
                           info->name, text);
@@ -178,7 +183,7 @@ gboolean procmon_table_read_row(const ProcmonTable *table, const char *line, Rea
     if (read_plain_row(table, line, reading))
         return TRUE;
 
-    g_autoptr(GPtrArray) fields = split(line, table->separator);
+    g_autoptr(GPtrArray) fields = split(line, table->separator, table->columns->len);
     if (fields->len != table->columns->len)
         return vprof_fail(error, VPROF_ERROR_INPUT,
                           ngettext("there is %u value, and the header names %u",

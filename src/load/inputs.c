@@ -65,7 +65,7 @@ static const char *explain_uselessness(const Probe *probe)
     case PROBE_EMPTY:
         return _("the file is empty");
     case PROBE_UNKNOWN:
-        return _("it is neither a program nor a kind of file that VProf reads");
+        return probe->refusal;
     default:
         return g_strerror(probe->cause);
     }

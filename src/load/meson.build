@@ -10,6 +10,7 @@ load_sources = files(
   'programs.c',
   'progress.c',
   'reading.c',
+  'refusal.c',
   'storing.c',
 )
 

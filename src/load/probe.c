@@ -5,6 +5,7 @@
 #include "formats/capture_reader.h"
 #include "load/contents.h"
 #include "load/pipeline.h"
+#include "load/refusal.h"
 
 #include <dirent.h>
 #include <elf.h>
@@ -56,8 +57,10 @@ static ProbeKind probe_file(Probe *probe)
     probe->format = format_recognise(&head);
     if (probe->format == &capture_format)
         probe->procmon_name = name_procmon_file(&head);
-    if (probe->format == NULL)
+    if (probe->format == NULL) {
+        probe->refusal = refusal_explain(&head);
         return PROBE_UNKNOWN;
+    }
 
     probe->size = contents_measure(probe->path, probe->format, probe->size);
     return PROBE_DATA;

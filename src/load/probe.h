@@ -20,7 +20,8 @@ typedef enum {
 typedef struct {
     const char *path;
     ProbeKind kind;
-    int cause; /* Why it is absent or unreadable. */
+    int cause;           /* Why it is absent or unreadable. */
+    const char *refusal; /* Why it is of no known kind. */
     dev_t device;
     ino_t inode;
     guint64 size;

@@ -7,6 +7,7 @@ names += [
   'formats/numbers',
   'formats/perf',
   'formats/procmon',
+  'formats/refusals',
   'formats/released',
   'formats/released_collectors',
 ]

@@ -55,6 +55,8 @@ static void test_other_arrangements(void)
     assert_reads_as_clean("Tuesday's run, with the new mesh\n\n" HEAD ROWS END);
     assert_reads_as_clean(HEAD ROWS "# exit status: 0");
     assert_reads_as_clean(HEAD
+                          "time_s,rss_kib,user_s,note\n0.5,1000,0.25,\n1.5,3000,1.25,late\n" END);
+    assert_reads_as_clean(HEAD
                           "user_s,note,rss_kib,time_s\n1.25,late,3000,1.5\n0.25,,1000,0.5\n" END);
     assert_reads_as_clean(
         "\"# procmon version: 1\",,\n\"# pid: 12\",,\n\"# command: solver -n 3\",,\n" ROWS END);
@@ -68,6 +70,7 @@ static void test_a_bad_line_is_named_and_the_rest_kept(void)
         {"2.5\t4,000\t2\n", "line 8: rss_kib is '4,000'"},
         {"2.5\tmuch\t2\n", "line 8: rss_kib is 'much'"},
         {"-2.5\t4000\t2\n", "line 8: time_s is '-2.5'"},
+        {"2.5\t4000\t\n", "line 8: user_s is empty"},
         {"2.5\t4000\n", "line 8: there are 2 values, and the header names 3"},
     };
 

@@ -6,12 +6,14 @@
 
 /* ESC, BEL, DEL, CSI, NEL, a line separator, four direction controls, four noncharacters, and a
  * byte that is not UTF-8. */
+/* NOLINTBEGIN(misc-misleading-bidirectional): they are written as escapes. */
 static const char *const odd_characters[] = {
     "\033",         "\007",         "\177",         "\302\233",         "\302\205",
     "\342\200\250", "\342\200\256", "\342\201\246", "\342\200\217",     "\330\234",
     "\357\277\277", "\357\277\276", "\357\267\220", "\364\217\277\277", "\233",
     NULL,
 };
+/* NOLINTEND(misc-misleading-bidirectional) */
 
 /* Commands get them all as $ODD. */
 static void export_odd_text(void)
