@@ -19,6 +19,7 @@
 
 #define RUN_VARIABLE_FOLDER "VMON_DIR"
 #define RUN_VARIABLE_ID "VMON_RUN_ID"
+#define RUN_VARIABLE_RANK "VMON_RANK"
 #define RUN_VARIABLE_RATE "VMON_RATE"
 #define RUN_VARIABLE_THINNING "VMON_THINNING"
 #define RUN_VARIABLE_EVENTS "VMON"
@@ -31,6 +32,10 @@
 #define RUN_VARIABLE_START "VMON_START"
 #define RUN_VARIABLE_STOP "VMON_STOP"
 #define RUN_VARIABLE_COUNT "VMON_COUNT"
+
+/* Lets a program built with AddressSanitizer start beside a preloaded library. */
+#define RUN_VARIABLE_ASAN "ASAN_OPTIONS"
+#define RUN_ASAN_OPTION "verify_asan_link_order=0"
 
 /* A program that has this section has the collector linked in. */
 #define RUN_COLLECTOR_SECTION ".note.vmon"

@@ -29,6 +29,7 @@ collector_runtime = static_library(
   elf_reader_sources,
   unwinder_sources,
   has_object_lookup ? 'runtime/object_lookup_loader.c' : object_lookup_by_list,
+  'runtime/asan_options.c',
   'runtime/capture_file.c',
   'runtime/capture_naming.c',
   'runtime/earlier_run.c',
@@ -65,6 +66,7 @@ basic_wrappers = static_library(
 
 process_wrappers = static_library(
   'process-wrappers',
+  'procmon/wait_wrappers.c',
   'runtime/next_functions.c',
   'wrappers/c11_threads.c',
   'wrappers/exec.c',
@@ -130,6 +132,7 @@ sample_collector = static_library(
 
 procmon_collector = static_library(
   'procmon-collector',
+  'procmon/killed_children.c',
   'procmon/monitor.c',
   'procmon/readings.c',
   'procmon/schedule.c',

@@ -1,7 +1,7 @@
 #include "vmon/child.h"
 
 #include "model/error.h"
-#include "vmon/witness.h"
+#include "vmon/job_control.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,21 +23,12 @@ typedef struct {
     struct sigaction on_child;
 } SignalState;
 
-/* All but those of job control, which must stop and wake vmon too. */
-static sigset_t signals_to_pass_on(void)
-{
-    sigset_t set;
-    sigfillset(&set);
-    sigdelset(&set, SIGTSTP);
-    sigdelset(&set, SIGTTIN);
-    sigdelset(&set, SIGTTOU);
-    return set;
-}
-
-static SignalState take_signals(const sigset_t *set)
+static SignalState take_signals(void)
 {
     SignalState before;
-    sigprocmask(SIG_BLOCK, set, &before.mask);
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before.mask);
 
     /* If it were ignored, the kernel would throw the program's status away. */
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &before.on_child);
@@ -56,30 +47,6 @@ static _Noreturn void become_program(char **arguments, char **environment,
     int cause = errno;
     G_GNUC_UNUSED gssize written = write(failure_pipe, &cause, sizeof cause);
     _exit(cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
-}
-
-static gboolean needs_passing_on(const siginfo_t *info, pid_t child, const Witness *witness)
-{
-    return info->si_signo != SIGCHLD && !witness_also_got(witness, info->si_signo) &&
-           info->si_pid != child;
-}
-
-static int wait_for(pid_t child, const sigset_t *set, const Witness *witness)
-{
-    for (;;) {
-        int status = 0;
-        siginfo_t info;
-
-        if (waitpid(child, &status, WNOHANG | WUNTRACED) == 0) {
-            if (sigwaitinfo(set, &info) > 0 && needs_passing_on(&info, child, witness))
-                kill(child, info.si_signo);
-        } else if (!WIFSTOPPED(status)) {
-            return status;
-        } else if (WSTOPSIG(status) != SIGSTOP) {
-            /* An editor that suspends itself expects the shell to notice. */
-            raise(WSTOPSIG(status));
-        }
-    }
 }
 
 static void explain_failure(const char *program, int cause, GError **error)
@@ -103,19 +70,18 @@ int child_check(const char *program, GError **error)
     return exists ? STATUS_CANNOT_RUN : STATUS_NOT_FOUND;
 }
 
-int child_run(char **arguments, char **environment, GError **error)
+Ending child_run(char **arguments, char **environment, GError **error)
 {
-    sigset_t set = signals_to_pass_on();
-    SignalState before = take_signals(&set);
-    Witness witness = witness_start();
+    SignalState before = take_signals();
+    JobControl control = job_control_begin();
 
     /* Not GSubprocess, which would close descriptors and reset signals that the program is due. */
     int failure_pipe[2];
     pid_t child = pipe2(failure_pipe, O_CLOEXEC) == 0 ? fork() : -1;
     if (child < 0) {
         explain_failure(arguments[0], errno, error);
-        witness_stop(&witness);
-        return W_EXITCODE(STATUS_CANNOT_RUN, 0);
+        job_control_end(&control);
+        return (Ending){child, W_EXITCODE(STATUS_CANNOT_RUN, 0)};
     }
     if (child == 0)
         become_program(arguments, environment, &before, failure_pipe[1]);
@@ -129,9 +95,9 @@ int child_run(char **arguments, char **environment, GError **error)
     /* Whoever is at the other end of these must see it when the program closes them. */
     close(STDIN_FILENO);
     close(STDOUT_FILENO);
-    int status = wait_for(child, &set, &witness);
-    witness_stop(&witness);
-    return status;
+    Ending ending = {child, job_control_wait(&control, child)};
+    job_control_end(&control);
+    return ending;
 }
 
 int child_imitate_end(int wait_status)

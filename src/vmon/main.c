@@ -5,6 +5,7 @@
 #include "vmon/attach.h"
 #include "vmon/child.h"
 #include "vmon/events.h"
+#include "vmon/fatal_signal.h"
 #include "vmon/job.h"
 #include "vmon/options.h"
 #include "vmon/preload.h"
@@ -14,6 +15,8 @@
 #include "vmon/triggers.h"
 
 #include <glib/gi18n.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static char *quote_if_needed(const char *path)
 {
@@ -32,20 +35,17 @@ static void warn_of_limits(const Options *options)
         startup_say("%s", lower_rate);
 }
 
-static char *choose_folder(const Options *options, const Job *job, const char *program)
+static RunFolder *enter_folder(const Options *options, const char *program, Job *job,
+                               GError **error)
 {
-    return options->folder != NULL ? g_strdup(options->folder) : job_default_folder(job, program);
-}
+    RunFolder *folder = run_folder_enter(options->folder, program, job, error);
 
-static gboolean prepare_folder(const Job *job, const char *folder, GError **error)
-{
-    g_autofree char *earlier = NULL;
-    if (!run_folder_prepare(folder, job->run_id, &earlier, error))
-        return FALSE;
-
-    if (earlier != NULL)
-        startup_say(_("the run that was in %s is now in %s"), folder, earlier);
-    return TRUE;
+    if (folder != NULL && folder->earlier != NULL)
+        startup_say(_("the run that was in %s is now in %s"), folder->path, folder->earlier);
+    if (folder != NULL && folder->gives_way)
+        startup_say(_("another run is still going in that folder, so this one goes into %s"),
+                    folder->path);
+    return folder;
 }
 
 static void say_how_to_open(const char *folder)
@@ -58,40 +58,46 @@ static void say_how_to_open(const char *folder)
         startup_say(_("nothing was recorded in %s"), quoted);
 }
 
+/* A job may have waited a day for its nodes, so it runs even if it cannot be recorded. */
+static int run_unrecorded(const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+    Ending ending = child_run(options->command, environ, &error);
+    if (error != NULL)
+        startup_say("%s", error->message);
+    return ending.status;
+}
+
 /* Returns the status as waitpid() gives it. */
 static int record(const Options *options, GStrv *environment)
 {
     Job job = job_identify();
-    g_autofree char *folder = choose_folder(options, &job, options->command[0]);
     if (job_speaks(&job))
         warn_of_limits(options);
 
-    g_autoptr(GError) folder_error = NULL;
-    gboolean is_recording = prepare_folder(&job, folder, &folder_error);
-    if (is_recording) {
-        *environment = settings_add(*environment, options, &job, folder);
-    } else {
-        /* A job may have waited a day for its nodes, so it runs even if it cannot be recorded. */
+    g_autoptr(GError) error = NULL;
+    g_autoptr(RunFolder) folder = enter_folder(options, options->command[0], &job, &error);
+    if (folder == NULL) {
         if (job_speaks(&job))
-            startup_say(_("cannot record: %s; running the program all the same"),
-                        folder_error->message);
-        g_strfreev(*environment);
-        *environment = g_get_environ();
+            startup_say(_("cannot record: %s; running the program all the same"), error->message);
+        return run_unrecorded(options);
     }
 
-    gboolean stores_names = is_recording && options->stores_names;
-    if (stores_names)
-        storing_enter(&job, folder);
+    *environment = settings_add(*environment, options, &job, folder->path);
+    if (options->stores_names)
+        storing_enter(&job, folder->path);
 
-    g_autoptr(GError) error = NULL;
-    int status = child_run(options->command, *environment, &error);
-    if (stores_names)
-        storing_leave(&job, folder);
+    Ending ending = child_run(options->command, *environment, &error);
+    if (WIFSIGNALED(ending.status))
+        fatal_signal_note(folder->path, ending.pid, WTERMSIG(ending.status));
+
+    if (options->stores_names)
+        storing_leave(&job, folder->path);
     if (error != NULL)
         startup_say("%s", error->message);
-    else if (is_recording && job_speaks(&job))
-        say_how_to_open(folder);
-    return status;
+    else if (job_speaks(&job))
+        say_how_to_open(folder->path);
+    return ending.status;
 }
 
 static gboolean attach(const Options *options, GError **error)
@@ -101,15 +107,15 @@ static gboolean attach(const Options *options, GError **error)
         return FALSE;
 
     Job job = job_identify();
-    g_autofree char *folder = choose_folder(options, &job, name);
-    if (!prepare_folder(&job, folder, error))
+    g_autoptr(RunFolder) folder = enter_folder(options, name, &job, error);
+    if (folder == NULL)
         return FALSE;
 
     startup_say(_("watching %s (pid %d) and its descendants until they end; Ctrl+C stops"), name,
                 options->attach_pid);
-    if (!attach_watch(options->attach_pid, folder, job.run_id, error))
+    if (!attach_watch(options->attach_pid, folder->path, job.run_id, error))
         return FALSE;
-    say_how_to_open(folder);
+    say_how_to_open(folder->path);
     return TRUE;
 }
 

@@ -52,8 +52,7 @@ GStrv preload_add_collector(GStrv environment, const char *name, GError **error)
         return NULL;
     }
 
-    /* A program built with AddressSanitizer would refuse to start beside a preloaded library. */
-    environment = append(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+    environment = append(environment, RUN_VARIABLE_ASAN, RUN_ASAN_OPTION);
 
     /* LD_PRELOAD splits at spaces, while the search path does not. */
     if (strchr(folder, ' ') != NULL) {

@@ -15,6 +15,18 @@ char *proc_read(pid_t pid, const char *name, gsize *size)
     return text;
 }
 
+GStrv proc_read_list(pid_t pid, const char *name)
+{
+    gsize size = 0;
+    g_autofree char *text = proc_read(pid, name, &size);
+    GPtrArray *entries = g_ptr_array_new();
+
+    for (char *entry = text; entry < text + size; entry += strlen(entry) + 1)
+        g_ptr_array_add(entries, g_strdup(entry));
+    g_ptr_array_add(entries, NULL);
+    return (GStrv)g_ptr_array_free(entries, FALSE);
+}
+
 GArray *proc_list_numbers(const char *path)
 {
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(pid_t));
@@ -26,4 +38,10 @@ GArray *proc_list_numbers(const char *path)
             g_array_append_val(numbers, number);
     }
     return numbers;
+}
+
+void proc_name_host(CaptureHeader *process)
+{
+    g_strlcpy(process->host, g_get_host_name(), sizeof process->host);
+    g_strdelimit(process->host, "/ ", '-');
 }

@@ -1,75 +1,98 @@
 #include "vmon/run_folder.h"
 
-#include "capture/format.h"
-#include "capture/procmon_format.h"
-#include "capture/run_layout.h"
 #include "model/error.h"
+#include "vmon/recorded_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
+#include <utime.h>
 
-/* Holds the id of the run whose files are in the folder. */
+/* Holds the id of the run whose files are in the folder itself. */
 #define OWNER_FILE ".vmon-run"
 
-#define PROCMON_BEGINNING ("# " PROCMON_KEY_VERSION)
+/* Whoever has made it may move runs and change the owner. Making a folder is the one step that is
+ * atomic on every cluster file system. */
+#define TURN_FOLDER ".vmon-turn"
+
+/* In a run's notes, which are named as the owner file and its id. */
+#define JOINED_FOLDER "joined"   /* An entry for each rank that has ever taken part. */
+#define RUNNING_FOLDER "running" /* A Presence for each that still does. */
+#define PLACE_FILE "place"       /* The name of its subfolder, if it is in one. */
 
 #define WAIT_MICROSECONDS 20000
-#define PATIENCE_MICROSECONDS (G_GINT64_CONSTANT(300) * G_USEC_PER_SEC)
+#define ABANDONED_TURN_MICROSECONDS (90 * G_TIME_SPAN_SECOND)
+#define WAIT_FOR_RANKS_MICROSECONDS (10 * G_TIME_SPAN_SECOND)
 
 static gboolean fail_at(const char *path, GError **error)
 {
     return vprof_fail(error, VPROF_ERROR_OUTPUT, "%s: %s", path, g_strerror(errno));
 }
 
-/* A name proves nothing: flow.data may well be the program's input. */
-static gboolean begins_as_ours(const char *folder, const char *name)
+static gboolean make_folders(const char *path, GError **error)
 {
-    static const char *const beginnings[] = {CAPTURE_MAGIC, CAPTURE_FLOW_MAGIC, NAMES_MAGIC,
-                                             PROCMON_BEGINNING};
-    char head[sizeof PROCMON_BEGINNING] = "";
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    int file = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0)
-        return FALSE;
-
-    G_GNUC_UNUSED gssize size = read(file, head, sizeof head - 1);
-    close(file);
-    for (gsize i = 0; i < G_N_ELEMENTS(beginnings); i++) {
-        if (g_str_has_prefix(head, beginnings[i]))
-            return TRUE;
-    }
-    return FALSE;
+    return g_mkdir_with_parents(path, 0777) == 0 || fail_at(path, error);
 }
 
-static GPtrArray *list_recorded_files(const char *path, guint at_most)
+/* NULL if there is no such file, or it holds more than a name. */
+static char *read_name(const char *folder, const char *file)
 {
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    const char *name = NULL;
+    g_autofree char *path = g_build_filename(folder, file, NULL);
+    g_autofree char *name = NULL;
+    g_file_get_contents(path, &name, NULL, NULL);
 
-    while (folder != NULL && names->len < at_most && (name = g_dir_read_name(folder)) != NULL) {
-        if (run_is_recorded_file(name) && begins_as_ours(path, name))
-            g_ptr_array_add(names, g_strdup(name));
-    }
-    return names;
+    gboolean is_name = name != NULL && name[strspn(name, G_CSET_a_2_z G_CSET_DIGITS "-")] == '\0';
+    return is_name ? g_steal_pointer(&name) : NULL;
+}
+
+static gboolean write_name(const char *folder, const char *file, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, file, NULL);
+    return g_file_set_contents_full(
+        path, name, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666,
+        error);
+}
+
+static char *id_of(const Job *job)
+{
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x", job->run_id);
+}
+
+static char *notes_of(const char *top, const char *id)
+{
+    return g_strdup_printf("%s/" OWNER_FILE "-%s", top, id);
+}
+
+static char *entry_of(const char *notes, const char *list, const Job *job)
+{
+    return g_strdup_printf("%s/%s/%d", notes, list, MAX(job->rank, 0));
+}
+
+static gboolean is_running(const char *notes, const Presence *own)
+{
+    g_autofree char *running = g_build_filename(notes, RUNNING_FOLDER, NULL);
+    return presence_is_any_in(running, own);
 }
 
 gboolean run_folder_has_recording(const char *path)
 {
-    g_autoptr(GPtrArray) names = list_recorded_files(path, 1);
+    g_autoptr(GPtrArray) names = recorded_files_list(path, 1);
     return names->len > 0;
 }
 
-static char *make_subfolder(const char *path, GError **error)
+/* Leaves its name in the notes of the run that it is for, so that late ranks find it. */
+static char *make_subfolder(const char *top, const char *stem, const char *notes, GError **error)
 {
     for (guint number = 1;; number++) {
-        g_autofree char *name = g_strdup_printf("earlier-%u", number);
-        g_autofree char *subfolder = g_build_filename(path, name, NULL);
-        if (g_mkdir(subfolder, 0777) == 0)
-            return g_steal_pointer(&subfolder);
+        g_autofree char *name = g_strdup_printf("%s-%u", stem, number);
+        g_autofree char *subfolder = g_build_filename(top, name, NULL);
+
+        if (g_mkdir(subfolder, 0777) == 0) {
+            gboolean is_noted =
+                access(notes, W_OK) != 0 || write_name(notes, PLACE_FILE, name, error);
+            return is_noted ? g_steal_pointer(&subfolder) : NULL;
+        }
         if (errno != EEXIST) {
             fail_at(subfolder, error);
             return NULL;
@@ -77,61 +100,185 @@ static char *make_subfolder(const char *path, GError **error)
     }
 }
 
-static gboolean move_earlier_run(const char *path, char **earlier, GError **error)
+static gboolean move_earlier_run(RunFolder *folder, const char *top, const char *notes,
+                                 GError **error)
 {
-    g_autoptr(GPtrArray) names = list_recorded_files(path, G_MAXUINT);
+    g_autofree char *turn = g_build_filename(top, TURN_FOLDER, NULL);
+    g_autoptr(GPtrArray) names = recorded_files_list(top, G_MAXUINT);
     if (names->len == 0)
         return TRUE;
 
-    *earlier = make_subfolder(path, error);
-    for (guint i = 0; *earlier != NULL && i < names->len; i++) {
-        g_autofree char *from = g_build_filename(path, names->pdata[i], NULL);
-        g_autofree char *to = g_build_filename(*earlier, names->pdata[i], NULL);
+    folder->earlier = make_subfolder(top, "earlier", notes, error);
+    for (guint i = 0; folder->earlier != NULL && i < names->len; i++) {
+        g_autofree char *from = g_build_filename(top, names->pdata[i], NULL);
+        g_autofree char *to = g_build_filename(folder->earlier, names->pdata[i], NULL);
         if (g_rename(from, to) != 0)
             return fail_at(from, error);
+        g_utime(turn, NULL);
     }
-    return *earlier != NULL;
+    return folder->earlier != NULL;
 }
 
-static gboolean is_owned_by(const char *owner_path, const char *id)
+/* NULL if the run has none yet. */
+static char *find_place(const RunFolder *folder, const char *top, const char *id)
 {
-    g_autofree char *owner = NULL;
-    return g_file_get_contents(owner_path, &owner, NULL, NULL) && strcmp(owner, id) == 0;
+    g_autofree char *subfolder = read_name(folder->notes, PLACE_FILE);
+    if (subfolder != NULL)
+        return g_build_filename(top, subfolder, NULL);
+
+    g_autofree char *owner = read_name(top, OWNER_FILE);
+    return g_strcmp0(owner, id) == 0 ? g_strdup(top) : NULL;
 }
 
-static gboolean take_over(const char *path, const char *owner_path, const char *id, char **earlier,
-                          GError **error)
+static char *make_place(RunFolder *folder, const char *top, const char *id, GError **error)
 {
     /* Another rank may have finished between our look and our turn. */
-    return is_owned_by(owner_path, id) ||
-           (move_earlier_run(path, earlier, error) &&
-            g_file_set_contents_full(
-                owner_path, id, -1,
-                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error));
+    char *place = find_place(folder, top, id);
+    if (place != NULL)
+        return place;
+
+    g_autofree char *owner = read_name(top, OWNER_FILE);
+    g_autofree char *owners_notes = notes_of(top, owner != NULL ? owner : "");
+    folder->gives_way = is_running(owners_notes, folder->presence);
+    if (folder->gives_way)
+        return make_subfolder(top, "later", folder->notes, error);
+
+    gboolean is_ours = move_earlier_run(folder, top, owners_notes, error) &&
+                       write_name(top, OWNER_FILE, id, error);
+    return is_ours ? g_strdup(top) : NULL;
 }
 
-gboolean run_folder_prepare(const char *path, guint64 run_id, char **earlier, GError **error)
+/* One that shows no progress was left by a vmon that was killed. */
+static gboolean wait_for_end_of_turn(const char *turn, GError **error)
 {
-    g_autofree char *id = g_strdup_printf("%016" G_GINT64_MODIFIER "x", run_id);
-    g_autofree char *owner_path = g_build_filename(path, OWNER_FILE, NULL);
-    g_autofree char *turn_path = g_strconcat(owner_path, "-", id, NULL);
-    gint64 deadline = g_get_monotonic_time() + PATIENCE_MICROSECONDS;
+    gint64 since = g_get_monotonic_time();
+    time_t touched = 0;
 
-    if (g_mkdir_with_parents(path, 0777) != 0)
-        return fail_at(path, error);
+    for (GStatBuf status; g_lstat(turn, &status) == 0; g_usleep(WAIT_MICROSECONDS)) {
+        if (status.st_mtime != touched)
+            since = g_get_monotonic_time();
+        touched = status.st_mtime;
 
-    /* Making a folder is the one step that is atomic on every cluster file system. */
-    while (!is_owned_by(owner_path, id)) {
-        if (g_mkdir(turn_path, 0777) == 0) {
-            gboolean is_ours = take_over(path, owner_path, id, earlier, error);
-            g_rmdir(turn_path);
-            return is_ours;
-        }
-        if (errno != EEXIST)
-            return fail_at(path, error);
-        if (g_get_monotonic_time() > deadline)
-            return fail_at(turn_path, error);
-        g_usleep(WAIT_MICROSECONDS);
+        if (g_get_monotonic_time() - since > ABANDONED_TURN_MICROSECONDS && g_rmdir(turn) != 0 &&
+            errno != ENOENT)
+            return fail_at(turn, error);
     }
     return TRUE;
+}
+
+/* We are present by now, so no turn that begins later moves our run. */
+static char *agree_on_place(RunFolder *folder, const char *top, const char *id, GError **error)
+{
+    g_autofree char *turn = g_build_filename(top, TURN_FOLDER, NULL);
+
+    while (wait_for_end_of_turn(turn, error)) {
+        char *place = find_place(folder, top, id);
+        if (place != NULL)
+            return place;
+
+        if (g_mkdir(turn, 0777) == 0) {
+            place = make_place(folder, top, id, error);
+            g_rmdir(turn);
+            return place;
+        }
+        if (errno != EEXIST) {
+            fail_at(top, error);
+            break;
+        }
+        g_usleep(WAIT_MICROSECONDS);
+    }
+    return NULL;
+}
+
+/* A launch makes several runs if its ranks are scripts, and its name may come round again. Each
+ * rank takes part in each run once, so all count them alike. Returns the folder. */
+static char *join_run(const char *given, const char *program, Job *job, char **previous_notes,
+                      GError **error)
+{
+    for (;; job_next_run(job)) {
+        g_autofree char *top = given != NULL ? g_strdup(given) : job_default_folder(job, program);
+        if (!make_folders(top, error))
+            return NULL;
+        if (!job->is_shared)
+            return g_steal_pointer(&top);
+
+        g_autofree char *id = id_of(job);
+        g_autofree char *notes = notes_of(top, id);
+        g_autofree char *entry = entry_of(notes, JOINED_FOLDER, job);
+        g_autofree char *list = g_path_get_dirname(entry);
+        if (!make_folders(list, error))
+            return NULL;
+
+        int file = open(entry, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0) {
+            close(file);
+            return g_steal_pointer(&top);
+        }
+        if (errno != EEXIST) {
+            fail_at(entry, error);
+            return NULL;
+        }
+        g_free(*previous_notes);
+        *previous_notes = g_steal_pointer(&notes);
+    }
+}
+
+/* Ranks leave one run at about one time, and the next should not give way to the last of them. */
+static void wait_for_other_ranks(const char *notes, const Job *job, const Presence *own)
+{
+    g_autofree char *entry = entry_of(notes, RUNNING_FOLDER, job);
+    gint64 deadline = g_get_monotonic_time() + WAIT_FOR_RANKS_MICROSECONDS;
+
+    if (g_file_test(entry, G_FILE_TEST_EXISTS))
+        return;
+    while (is_running(notes, own) && g_get_monotonic_time() < deadline)
+        g_usleep(WAIT_MICROSECONDS);
+}
+
+RunFolder *run_folder_enter(const char *given, const char *program, Job *job, GError **error)
+{
+    g_autofree char *previous_notes = NULL;
+    g_autofree char *top = join_run(given, program, job, &previous_notes, error);
+    if (top == NULL)
+        return NULL;
+
+    g_autofree char *id = id_of(job);
+    g_autoptr(RunFolder) folder = g_new0(RunFolder, 1);
+    folder->notes = notes_of(top, id);
+    folder->is_shared = job->is_shared;
+
+    g_autofree char *entry = entry_of(folder->notes, RUNNING_FOLDER, job);
+    g_autofree char *list = g_path_get_dirname(entry);
+    if (g_mkdir_with_parents(list, 0777) != 0) {
+        fail_at(top, error);
+        return NULL;
+    }
+    folder->presence = presence_begin(entry, error);
+    if (folder->presence == NULL)
+        return NULL;
+
+    if (given != NULL && previous_notes != NULL)
+        wait_for_other_ranks(previous_notes, job, folder->presence);
+    folder->path = agree_on_place(folder, top, id, error);
+    return folder->path != NULL && make_folders(folder->path, error) ? g_steal_pointer(&folder)
+                                                                     : NULL;
+}
+
+void run_folder_leave(RunFolder *folder)
+{
+    g_clear_pointer(&folder->presence, presence_end);
+
+    /* Nobody comes late to a run of one vmon. */
+    if (!folder->is_shared) {
+        g_autofree char *running = g_build_filename(folder->notes, RUNNING_FOLDER, NULL);
+        g_autofree char *place = g_build_filename(folder->notes, PLACE_FILE, NULL);
+        g_rmdir(running);
+        g_unlink(place);
+        g_rmdir(folder->notes);
+    }
+
+    g_free(folder->notes);
+    g_free(folder->earlier);
+    g_free(folder->path);
+    g_free(folder);
 }

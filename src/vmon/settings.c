@@ -1,5 +1,6 @@
 #include "vmon/settings.h"
 
+#include "capture/rank.h"
 #include "capture/run_layout.h"
 
 GStrv settings_add(GStrv environment, const Options *options, const Job *job, const char *folder)
@@ -10,10 +11,15 @@ GStrv settings_add(GStrv environment, const Options *options, const Job *job, co
     g_autofree char *rate = g_strdup_printf("%d", options->rate);
     g_autofree char *threshold = g_strdup_printf("%d", options->threshold);
 
+    char storage[NAME_MAX];
+    Buffer rank = BUFFER_OVER(storage);
+    rank_add_setting(&rank, (JobRank){job->rank, job->rank_count}, environment);
+
     /* What is NULL stays as the user may have set it. */
     const char *const settings[][2] = {
         {RUN_VARIABLE_FOLDER, real != NULL ? real : absolute},
         {RUN_VARIABLE_ID, id},
+        {RUN_VARIABLE_RANK, buffer_as_text(&rank)},
         {RUN_VARIABLE_RATE, options->rate > 0 ? rate : NULL},
         {RUN_VARIABLE_EVENTS, options->events},
         {RUN_VARIABLE_THRESHOLD, options->threshold > 0 ? threshold : NULL},

@@ -84,14 +84,8 @@ static void write_pending(Watched *watched)
 
 static int find_rank(pid_t pid, const char *executable)
 {
-    gsize size = 0;
-    g_autofree char *text = proc_read(pid, "environ", &size);
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
-
-    for (char *entry = text; entry < text + size; entry += strlen(entry) + 1)
-        g_ptr_array_add(entries, entry);
-    g_ptr_array_add(entries, NULL);
-    return rank_of_program(text_base_name(executable), (char *const *)entries->pdata);
+    g_auto(GStrv) environment = proc_read_list(pid, "environ");
+    return rank_of_program(text_base_name(executable), environment).rank;
 }
 
 static void describe_program_if_new(Watched *watched, Buffer *text)
@@ -127,8 +121,7 @@ static void identify(Watched *watched, guint64 run_id)
     process->parent_pid = proc_stat_number(stat, PROC_STAT_PARENT);
     process->start_boot_ns = watched->start_ticks * microseconds_per_tick() * 1000;
     process->start_unix_ns = (g_get_real_time() - age_of(watched)) * 1000;
-    g_strlcpy(process->host, g_get_host_name(), sizeof process->host);
-    g_strdelimit(process->host, "/ ", '-');
+    proc_name_host(process);
 }
 
 Watched *watched_new(pid_t pid, const char *folder, guint64 run_id, gboolean was_running)

@@ -31,7 +31,7 @@ Witness witness_start(void)
 {
     int sockets[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
-        return (Witness){-1, -1};
+        return NO_WITNESS;
 
     pid_t pid = fork();
     if (pid == 0) {
@@ -44,16 +44,36 @@ Witness witness_start(void)
 
 void witness_stop(Witness *witness)
 {
-    close(witness->socket);
+    if (witness->socket >= 0)
+        close(witness->socket);
     if (witness->pid > 0) {
         kill(witness->pid, SIGKILL);
         waitpid(witness->pid, NULL, 0);
     }
 }
 
-gboolean witness_also_got(const Witness *witness, int signal_number)
+static gboolean ask(const Witness *witness, int signal_number)
 {
     gboolean got = FALSE;
     return send(witness->socket, &signal_number, sizeof signal_number, MSG_NOSIGNAL) > 0 &&
            read(witness->socket, &got, sizeof got) == sizeof got && got;
+}
+
+/* A SIGSTOP to the group stops it too, and the SIGCONT may have come to us alone. */
+static gboolean wake_if_stopped(const Witness *witness)
+{
+    siginfo_t info = {0};
+    if (waitid(P_PID, witness->pid, &info, WSTOPPED | WNOHANG) != 0 || info.si_pid == 0)
+        return FALSE;
+
+    kill(witness->pid, SIGCONT);
+    ask(witness, SIGCONT);
+    return TRUE;
+}
+
+gboolean witness_also_got(const Witness *witness, int signal_number)
+{
+    if (witness->pid <= 0 || (wake_if_stopped(witness) && signal_number == SIGCONT))
+        return FALSE;
+    return ask(witness, signal_number);
 }

@@ -11,6 +11,8 @@ typedef struct {
     int socket;
 } Witness;
 
+#define NO_WITNESS ((Witness){-1, -1})
+
 /* The signals in question must be blocked. */
 Witness witness_start(void);
 void witness_stop(Witness *witness);

@@ -1,6 +1,7 @@
 #include "collect/procmon/monitor.h"
 
 #include "capture/pacing.h"
+#include "collect/procmon/killed_children.h"
 #include "collect/procmon/readings.h"
 #include "collect/procmon/schedule.h"
 #include "collect/runtime/identity.h"
@@ -37,6 +38,7 @@ static void begin_process(void)
     progress = (Progress){0};
     output_file_init(&file);
     readings_reset();
+    killed_children_forget();
 }
 
 static void end_program(void)
@@ -148,6 +150,7 @@ static uint64_t serve(const Round *round)
     }
 
     write_out(&text, round);
+    killed_children_write();
     if (round->kind != ROUND_PERIODIC)
         readings_forget_files();
     return progress.next_sample_time;

@@ -69,6 +69,7 @@ void identity_read_once(void)
     current.image = (CaptureImage){
         .time = identity_age_at(kernel_clock_ns(CLOCK_BOOTTIME)),
         .rank = settings()->rank,
+        .rank_count = settings()->rank_count,
         .executable = executable,
         .arguments = arguments,
         .arguments_size =

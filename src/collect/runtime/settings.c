@@ -6,6 +6,7 @@
 #include "collect/runtime/collector.h"
 #include "collect/runtime/warning.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -66,7 +67,10 @@ void settings_read(void)
 
     read_folder(library.folder_variable);
     current.run_id = run_id != NULL ? strtoull(run_id, NULL, 16) : 0;
-    current.rank = rank_from_environment();
+
+    JobRank rank = rank_of_program(program_invocation_short_name, environ);
+    current.rank = rank.rank;
+    current.rank_count = rank.count;
 }
 
 const Settings *settings(void)
