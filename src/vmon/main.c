@@ -48,14 +48,18 @@ static RunFolder *enter_folder(const Options *options, const char *program, Job 
     return folder;
 }
 
-static void say_how_to_open(const char *folder)
+/* `sources` is NULL if none were stored. */
+static void say_how_to_open(const char *folder, const char *sources)
 {
     g_autofree char *quoted = quote_if_needed(folder);
 
-    if (run_folder_has_recording(folder))
-        startup_say(_("recorded; see it with: vprof %s   (or as text: cprof %s)"), quoted, quoted);
-    else
+    if (!run_folder_has_recording(folder))
         startup_say(_("nothing was recorded in %s"), quoted);
+    else if (sources != NULL)
+        startup_say(_("recorded, with %s; see it with: vprof %s   (or as text: cprof %s)"), sources,
+                    quoted, quoted);
+    else
+        startup_say(_("recorded; see it with: vprof %s   (or as text: cprof %s)"), quoted, quoted);
 }
 
 /* A job may have waited a day for its nodes, so it runs even if it cannot be recorded. */
@@ -91,12 +95,14 @@ static int record(const Options *options, GStrv *environment)
     if (WIFSIGNALED(ending.status))
         fatal_signal_note(folder->path, ending.pid, WTERMSIG(ending.status));
 
-    if (options->stores_names)
-        storing_leave(&job, folder->path);
+    guint source_count = options->stores_names ? storing_leave(&job, folder->path) : 0;
+    g_autofree char *sources = source_count > 0 ? storing_describe_sources(source_count) : NULL;
     if (error != NULL)
         startup_say("%s", error->message);
     else if (job_speaks(&job))
-        say_how_to_open(folder->path);
+        say_how_to_open(folder->path, sources);
+    else if (sources != NULL)
+        startup_say(_("stored with the run: %s"), sources);
     return ending.status;
 }
 
@@ -115,7 +121,7 @@ static gboolean attach(const Options *options, GError **error)
                 options->attach_pid);
     if (!attach_watch(options->attach_pid, folder->path, job.run_id, error))
         return FALSE;
-    say_how_to_open(folder->path);
+    say_how_to_open(folder->path, NULL);
     return TRUE;
 }
 
