@@ -46,8 +46,11 @@ static void read_module(Reader *reader, Fields *fields)
     module.text.start = fields_number(fields);
     module.text.end = fields_number(fields);
     module.has_line_numbers = fields_number(fields) != 0;
+    guint64 fault = fields_remain(fields) ? fields_number(fields) : DEBUG_FAULT_NONE;
+    module.debug_fault = fault;
 
-    fields->failed |= kind > MODULE_VDSO || module.text.start >= module.text.end;
+    fields->failed |=
+        kind > MODULE_VDSO || fault >= DEBUG_FAULT_COUNT || module.text.start >= module.text.end;
     if (!fields->failed)
         g_array_append_vals(reader->modules, &(ModuleId){code_add_module(reader->code, &module)},
                             1);

@@ -40,6 +40,7 @@ static guint32 write_module(Writer *writer, ModuleId id)
     fields_put_number(record, module->text.start);
     fields_put_number(record, module->text.end);
     fields_put_number(record, module->has_line_numbers);
+    fields_put_number(record, module->debug_fault);
     fields_put_record(writer->file, NAMES_RECORD_MODULE, record);
 
     id_map_set(writer->modules, id, writer->module_count);

@@ -1,31 +1,9 @@
 #include "symbols/demangle.h"
 
+#include "symbols/symbol_parts.h"
+
 #include <libiberty/demangle.h>
 #include <setjmp.h>
-
-static gboolean is_clone_mark(const char *part)
-{
-    static const char *const marks[] = {"constprop", "isra",       "part",   "cold", "lto_priv",
-                                        "llvm",      "localalias", "__uniq", NULL};
-    return g_strv_contains(marks, part);
-}
-
-/* What follows the first dot, less the marks of clones and their numbers. A suffix such as
- * "._omp_fn.0" stays, since it names other code than its parent's. */
-static char *meaningful_suffix(const char *suffix)
-{
-    g_auto(GStrv) parts = g_strsplit(suffix, ".", -1);
-    GString *kept = g_string_new(NULL);
-    gboolean is_keeping = FALSE;
-
-    for (char **part = parts; *part != NULL; part++) {
-        if (**part != '\0' && !g_ascii_isdigit(**part))
-            is_keeping = !is_clone_mark(*part);
-        if (is_keeping)
-            g_string_append_printf(kept, ".%s", *part);
-    }
-    return g_string_free(kept, FALSE);
-}
 
 /* gfortran writes __mod_MOD_sub. */
 static char *demangle_fortran(const char *name, gboolean may_be_fortran)
@@ -60,15 +38,20 @@ static gboolean run_demangler(const char *name, Output *output)
 {
     /* Its own limit of 1,024 characters is too low for templates. */
     static const int options = DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP | DMGL_NO_RECURSE_LIMIT;
+    gsize length = strlen(name);
 
     if (setjmp(output->too_long) != 0)
         return FALSE;
+
+    /* Rust's older symbols are also valid as C++, and would keep their hash and escapes. */
+    if (g_str_has_prefix(name, "_R") || symbol_length_without_hash(name, length) < length)
+        return rust_demangle_callback(name, DMGL_NO_OPTS, append_piece, output);
     return cplus_demangle_v3_callback(name, options, append_piece, output);
 }
 
 static char *demangle_cplusplus(const char *name)
 {
-    if (!g_str_has_prefix(name, "_Z") || strlen(name) > DEMANGLE_LONGEST_SYMBOL)
+    if (!symbol_is_mangled(name) || strlen(name) > DEMANGLE_LONGEST_SYMBOL)
         return NULL;
 
     Output output = {g_string_new(NULL)};
@@ -76,18 +59,21 @@ static char *demangle_cplusplus(const char *name)
     return g_string_free(output.text, !is_valid);
 }
 
+gboolean symbol_is_mangled(const char *symbol)
+{
+    return g_str_has_prefix(symbol, "_Z") || g_str_has_prefix(symbol, "_R");
+}
+
+char *demangle_stem(const char *stem, gboolean may_be_fortran)
+{
+    char *name = demangle_cplusplus(stem);
+    return name != NULL ? name : demangle_fortran(stem, may_be_fortran);
+}
+
 char *demangle(const char *symbol, gboolean may_be_fortran)
 {
-    /* A version may follow, as in "memcpy@@GLIBC_2.14". */
-    g_autofree char *unversioned = g_strndup(symbol, strcspn(symbol, "@"));
-    gsize stem_length = strcspn(unversioned, ".");
-    if (stem_length == 0)
-        return g_strdup(symbol);
-
-    g_autofree char *stem = g_strndup(unversioned, stem_length);
-    g_autofree char *suffix = meaningful_suffix(unversioned + stem_length);
-    g_autofree char *name = demangle_cplusplus(stem);
-    if (name == NULL)
-        name = demangle_fortran(stem, may_be_fortran);
-    return g_strconcat(name, suffix, NULL);
+    g_auto(SymbolParts) parts = symbol_parts_split(symbol);
+    g_autofree char *name = demangle_stem(parts.stem, may_be_fortran);
+    gboolean is_stub = symbol[0] != '@' && g_str_has_suffix(symbol, PLT_SUFFIX);
+    return g_strconcat(name, parts.suffix, is_stub ? PLT_SUFFIX : "", NULL);
 }

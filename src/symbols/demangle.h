@@ -11,6 +11,16 @@ enum {
     DEMANGLE_STACK_SIZE = 32 * 1024 * 1024,
 };
 
-/* Gives "solver::step(int)" for C++ and "mod::sub" for Fortran. The compiler's clones (.constprop,
- * .isra, .part, .cold) get their original's name. `may_be_fortran` drops a trailing underscore. */
+/* Ends the name of the stub through which a function of another file is called. */
+#define PLT_SUFFIX "@plt"
+
+/* Gives "solver::step(int)" for C++, and "mod::sub" for Fortran and Rust. The compiler's clones
+ * (.constprop, .isra, .part, .cold) and the parts of a coroutine get their original's name.
+ * `may_be_fortran` drops a trailing underscore. */
 char *demangle(const char *symbol, gboolean may_be_fortran);
+
+/* The same for the stem of SymbolParts. */
+char *demangle_stem(const char *stem, gboolean may_be_fortran);
+
+/* As by C++ or Rust. */
+gboolean symbol_is_mangled(const char *symbol);

@@ -1,22 +1,46 @@
 symbols_sources = files(
+  'decoder.c',
   'demangle.c',
   'disassembly.c',
+  'linker_code_arm.c',
+  'linker_code_x86.c',
   'object_file.c',
+  'parameters.c',
+  'relocations.c',
   'routine_index.c',
+  'routine_names.c',
   'scope_walk.c',
+  'shared_code.c',
+  'symbol_parts.c',
   'symbolise.c',
   'unit_sites.c',
+  'zstd_sections.c',
 )
-
-capstone = dependency('capstone', version: '>= 4.0', required: get_option('capstone'))
 
 symbols_dependencies = [
   model,
-  declare_dependency(dependencies: capstone, compile_args: capstone.found() ? '-DHAVE_CAPSTONE' : []),
   dependency('libelf'),
   dependency('libdw', version: '>= 0.176'),
   cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
 ]
+
+capstone = dependency('capstone', version: '>= 4.0', required: get_option('capstone'))
+if capstone.found()
+  symbols_sources += files('decoder_capstone.c')
+  symbols_dependencies += declare_dependency(dependencies: capstone, compile_args: '-DHAVE_CAPSTONE')
+endif
+
+# Zydis has no pkg-config file. This header is there from version 4 on.
+zydis = cc.find_library('Zydis', has_headers: 'Zydis/Disassembler.h', required: get_option('zydis'))
+if zydis.found()
+  symbols_sources += files('decoder_zydis.c')
+  symbols_dependencies += declare_dependency(dependencies: zydis, compile_args: '-DHAVE_ZYDIS')
+endif
+
+zstd = dependency('libzstd', required: get_option('zstd'))
+if zstd.found()
+  symbols_dependencies += declare_dependency(dependencies: zstd, compile_args: '-DHAVE_ZSTD')
+endif
 
 symbols = declare_dependency(
   link_with: static_library('symbols', symbols_sources, dependencies: symbols_dependencies),

@@ -1,6 +1,7 @@
 #include "symbols/object_file.h"
 
 #include "model/error.h"
+#include "symbols/zstd_sections.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,6 +18,7 @@ struct ObjectFile {
     Dwfl_Module *module;
     Elf *elf;
     struct stat status;
+    gboolean has_unexpanded_sections;
 };
 
 /* libdwfl's own, in the notation of its header. */
@@ -30,13 +32,37 @@ void object_file_free(ObjectFile *file)
     g_free(file);
 }
 
+/* Takes over the descriptor, and gives one that libdw can read. */
+static int expand(ObjectFile *file, int descriptor)
+{
+    if (!zstd_sections_are_in(descriptor))
+        return descriptor;
+
+    int expanded = zstd_sections_expand(descriptor);
+    if (expanded < 0) {
+        file->has_unexpanded_sections = TRUE;
+        return descriptor;
+    }
+    close(descriptor);
+    return expanded;
+}
+
+static int find_debug_file(Dwfl_Module *module, void **user_data, const char *module_name,
+                           Dwarf_Addr base, const char *path, const char *link, GElf_Word checksum,
+                           char **found_path)
+{
+    int descriptor = dwfl_standard_find_debuginfo(module, user_data, module_name, base, path, link,
+                                                  checksum, found_path);
+    return descriptor >= 0 && *user_data != NULL ? expand(*user_data, descriptor) : descriptor;
+}
+
 /* The standard search follows build ids and debug links, checks both, and asks debuginfod only
  * if the user has set DEBUGINFOD_URLS. */
 static void begin_session(ObjectFile *file)
 {
     file->debug_path = g_strjoin(":", USUAL_DEBUG_PATH, g_getenv(DEBUG_PATH_VARIABLE), NULL);
     file->callbacks = (Dwfl_Callbacks){
-        .find_debuginfo = dwfl_standard_find_debuginfo,
+        .find_debuginfo = find_debug_file,
         .section_address = dwfl_offline_section_address,
         .debuginfo_path = &file->debug_path,
     };
@@ -49,13 +75,19 @@ static ObjectFile *open_descriptor(int descriptor, const char *path, GError **er
     g_autoptr(ObjectFile) file = g_new0(ObjectFile, 1);
     begin_session(file);
 
-    if (fstat(descriptor, &file->status) == 0 && S_ISREG(file->status.st_mode))
+    if (fstat(descriptor, &file->status) == 0 && S_ISREG(file->status.st_mode)) {
+        descriptor = expand(file, descriptor);
         file->module = dwfl_report_elf(file->session, path, path, descriptor, 0, true);
+    }
     if (file->module == NULL) {
         close(descriptor);
         vprof_fail(error, VPROF_ERROR_INPUT, _("it is not a program or library, or is cut off"));
         return NULL;
     }
+
+    void **user_data = NULL;
+    dwfl_module_info(file->module, &user_data, NULL, NULL, NULL, NULL, NULL, NULL);
+    *user_data = file;
 
     GElf_Addr bias = 0;
     dwfl_report_end(file->session, NULL, NULL);
@@ -163,6 +195,38 @@ Elf_Scn *object_file_section(const ObjectFile *file, const char *name, GElf_Shdr
     return NULL;
 }
 
+const guint8 *object_file_bytes(const ObjectFile *file, AddressRange range)
+{
+    size_t size = 0;
+    const guint8 *image = (const guint8 *)elf_rawfile(file->elf, &size);
+    GElf_Phdr segment;
+
+    for (int i = 0; image != NULL && gelf_getphdr(file->elf, i, &segment) != NULL; i++) {
+        gboolean is_whole = segment.p_offset <= size && segment.p_filesz <= size - segment.p_offset;
+        if (segment.p_type == PT_LOAD && is_whole && range.start >= segment.p_vaddr &&
+            range.end >= range.start && range.end - segment.p_vaddr <= segment.p_filesz)
+            return image + segment.p_offset + (range.start - segment.p_vaddr);
+    }
+    return NULL;
+}
+
+guint object_file_machine(const ObjectFile *file)
+{
+    GElf_Ehdr header;
+    return gelf_getehdr(file->elf, &header) != NULL ? header.e_machine : EM_NONE;
+}
+
+DebugFault object_file_debug_fault(const ObjectFile *file)
+{
+    if (file->has_unexpanded_sections)
+        return zstd_sections_can_expand() ? DEBUG_FAULT_DAMAGED : DEBUG_FAULT_ZSTD;
+
+    GElf_Shdr header;
+    gboolean has_entries = object_file_section(file, ".debug_info", &header) != NULL &&
+                           header.sh_type != SHT_NOBITS && header.sh_size > 0;
+    return has_entries ? DEBUG_FAULT_DAMAGED : DEBUG_FAULT_NONE;
+}
+
 gboolean object_file_needs_library(const ObjectFile *file, const char *prefix)
 {
     GElf_Shdr header;
@@ -183,4 +247,9 @@ gboolean object_file_needs_library(const ObjectFile *file, const char *prefix)
 Dwfl_Module *object_file_module(const ObjectFile *file)
 {
     return file->module;
+}
+
+Elf *object_file_elf(const ObjectFile *file)
+{
+    return file->elf;
 }

@@ -27,6 +27,15 @@ gboolean object_file_address_of_offset(const ObjectFile *file, guint64 offset, g
 /* From the first to the last byte of code. */
 AddressRange object_file_text(const ObjectFile *file);
 
+/* What is loaded at these addresses; NULL unless one segment holds it all. */
+const guint8 *object_file_bytes(const ObjectFile *file, AddressRange range);
+
+/* As EM_X86_64. */
+guint object_file_machine(const ObjectFile *file);
+
+/* To be asked once libdw has found no compilation unit. */
+DebugFault object_file_debug_fault(const ObjectFile *file);
+
 gboolean object_file_needs_library(const ObjectFile *file, const char *prefix);
 
 /* NULL if there is no such section. */
@@ -34,5 +43,7 @@ Elf_Scn *object_file_section(const ObjectFile *file, const char *name, GElf_Shdr
 
 /* Placed so that its addresses are those in the file. */
 Dwfl_Module *object_file_module(const ObjectFile *file);
+
+Elf *object_file_elf(const ObjectFile *file);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ObjectFile, object_file_free)

@@ -1,12 +1,17 @@
 #include "symbols/routine_index.h"
 
 #include "model/order.h"
+#include "symbols/demangle.h"
+#include "symbols/linker_code.h"
+#include "symbols/symbol_parts.h"
 
 #include <dwarf.h>
 
 struct RoutineIndex {
     GArray *named;   /* Routines from symbols, sorted by address. */
     GArray *unnamed; /* One for each entry of the unwind tables, which stripping leaves in. */
+    GPtrArray *stub_names;
+    gboolean may_be_fortran;
 };
 
 /* Of the aliases write, __write and __libc_write, users know the first. */
@@ -15,11 +20,8 @@ static int compare_aliases(const char *a, const char *b)
     if (strspn(a, "_") != strspn(b, "_"))
         return ORDER_ASCENDING(strspn(a, "_"), strspn(b, "_"));
 
-    /* "cfree@GLIBC_2.2.5" is obsolete, "free@@GLIBC_2.2.5" is not. */
-    gboolean a_is_obsolete = strchr(a, '@') != NULL && strstr(a, "@@") == NULL;
-    gboolean b_is_obsolete = strchr(b, '@') != NULL && strstr(b, "@@") == NULL;
-    if (a_is_obsolete != b_is_obsolete)
-        return ORDER_ASCENDING(a_is_obsolete, b_is_obsolete);
+    if (symbol_is_obsolete(a) != symbol_is_obsolete(b))
+        return ORDER_ASCENDING(symbol_is_obsolete(a), symbol_is_obsolete(b));
     if (strcspn(a, "@") != strcspn(b, "@"))
         return ORDER_ASCENDING(strcspn(a, "@"), strcspn(b, "@"));
     return strcmp(a, b);
@@ -33,12 +35,26 @@ static int compare_routines(gconstpointer first, gconstpointer second)
 
     if (a->range.start != b->range.start)
         return ORDER_ASCENDING(a->range.start, b->range.start);
+    if (a->is_stub && b->is_stub) /* An entry comes after the section that it begins. */
+        return ORDER_DESCENDING(a->range.end, b->range.end);
     return compare_aliases(b->symbol, a->symbol);
 }
 
-static void add_symbols(GArray *routines, Dwfl_Module *module)
+/* The loader calls such a routine to choose among the versions of a function. */
+static void add_chooser(GHashTable *choosers, guint64 address, const char *name)
+{
+    const char *known = g_hash_table_lookup(choosers, GSIZE_TO_POINTER(address));
+    if (known == NULL || compare_aliases(name, known) < 0)
+        g_hash_table_insert(choosers, GSIZE_TO_POINTER(address), (gpointer)name);
+}
+
+/* Local symbols follow the name of their source. Linkers make hidden ones local too, and put them
+ * after an empty name or leave them marked. `choosers` gets the symbols of indirect functions. */
+static void add_symbols(GArray *routines, Dwfl_Module *module, GHashTable *choosers)
 {
     int count = dwfl_module_getsymtab(module);
+    guint source = 0;
+    const char *source_name = "";
 
     for (int i = 1; i < count; i++) {
         GElf_Sym symbol;
@@ -46,25 +62,72 @@ static void add_symbols(GArray *routines, Dwfl_Module *module)
         GElf_Word section = SHN_UNDEF;
         const char *name =
             dwfl_module_getsym_info(module, i, &symbol, &address, &section, NULL, NULL);
-        if (name == NULL || *name == '\0' || section == SHN_UNDEF ||
-            GELF_ST_TYPE(symbol.st_info) != STT_FUNC)
+        if (name != NULL && GELF_ST_TYPE(symbol.st_info) == STT_FILE) {
+            source++;
+            source_name = name;
+        }
+        if (name == NULL || *name == '\0' || section == SHN_UNDEF)
+            continue;
+        if (GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC)
+            add_chooser(choosers, address, name);
+        if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC)
             continue;
 
-        Routine routine = {{address, address + symbol.st_size}, name};
+        gboolean is_local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL && *source_name != '\0' &&
+                            GELF_ST_VISIBILITY(symbol.st_other) == STV_DEFAULT;
+        Routine routine = {.range = {address, address + symbol.st_size},
+                           .symbol = name,
+                           .is_weak = GELF_ST_BIND(symbol.st_info) == STB_WEAK,
+                           .source = is_local ? source : 0,
+                           .source_name = source_name};
         g_array_append_val(routines, routine);
     }
 }
 
-static void add_stub_sections(GArray *routines, const ObjectFile *file)
+static const LinkerCode *linker_code_of(const ObjectFile *file)
 {
-    static const char *const sections[] = {".plt", ".plt.sec", ".plt.got"};
+    switch (object_file_machine(file)) {
+    case EM_X86_64:
+        return &linker_code_x86;
+    case EM_AARCH64:
+        return &linker_code_arm;
+    default:
+        return NULL;
+    }
+}
+
+/* What is no function's own entry, such as the code that binds them, is just "[plt]". */
+static void add_stubs(RoutineIndex *index, const ObjectFile *file, const Relocations *relocations,
+                      GHashTable *choosers)
+{
+    static const char *const sections[] = {".plt", ".plt.sec", ".plt.got", ".iplt"};
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(PltEntry));
 
     for (gsize i = 0; i < G_N_ELEMENTS(sections); i++) {
         GElf_Shdr header;
-        if (object_file_section(file, sections[i], &header) != NULL) {
-            Routine stubs = {{header.sh_addr, header.sh_addr + header.sh_size}, "[plt]"};
-            g_array_append_val(routines, stubs);
+        if (object_file_section(file, sections[i], &header) == NULL)
+            continue;
+
+        Routine stubs = {
+            {header.sh_addr, header.sh_addr + header.sh_size}, "[plt]", .is_stub = TRUE};
+        g_array_append_val(index->named, stubs);
+        if (linker_code_of(file) != NULL && object_file_bytes(file, stubs.range) != NULL)
+            linker_code_of(file)->list_plt_entries(file, &header, entries);
+    }
+
+    for (guint i = 0; i < entries->len; i++) {
+        const PltEntry *entry = &g_array_index(entries, PltEntry, i);
+        Routine stub = {entry->range, "[plt]", .is_stub = TRUE};
+        const SlotContent *content = relocations_find(relocations, entry->slot);
+        const char *target = content != NULL ? content->symbol : NULL;
+        if (content != NULL && target == NULL)
+            target = g_hash_table_lookup(choosers, GSIZE_TO_POINTER(content->address));
+
+        if (target != NULL && *target != '\0') {
+            stub.symbol = g_strconcat(target, PLT_SUFFIX, NULL);
+            g_ptr_array_add(index->stub_names, (gpointer)stub.symbol);
         }
+        g_array_append_val(index->named, stub);
     }
 }
 
@@ -130,20 +193,59 @@ static void measure_sizeless(RoutineIndex *index, guint64 text_end)
     }
 }
 
+/* Only a routine that the unwind tables know, and that has no name. */
+static void give_name(RoutineIndex *index, guint64 address, const char *name)
+{
+    Routine routine = routine_index_find(index, address);
+    const Routine *entry = last_starting_by(index->unnamed, address);
+    if (routine.symbol != NULL || entry == NULL || entry->range.start != address)
+        return;
+
+    const Routine *before = last_starting_by(index->named, address);
+    guint position = before != NULL ? before - (const Routine *)index->named->data + 1 : 0;
+    routine.symbol = name;
+    g_array_insert_val(index->named, position, routine);
+}
+
+/* A stripped program still shows where it starts, and what it passes on as main. */
+static void name_start(RoutineIndex *index, const ObjectFile *file, const Relocations *relocations)
+{
+    GElf_Ehdr header;
+    if (linker_code_of(file) == NULL || gelf_getehdr(object_file_elf(file), &header) == NULL)
+        return;
+
+    guint64 main_address = linker_code_of(file)->find_main(file, relocations, header.e_entry);
+    if (main_address != 0) {
+        give_name(index, header.e_entry, "_start");
+        give_name(index, main_address, "main");
+    }
+}
+
 RoutineIndex *routine_index_new(const ObjectFile *file)
 {
     RoutineIndex *index = g_new(RoutineIndex, 1);
     index->named = g_array_new(FALSE, FALSE, sizeof(Routine));
     index->unnamed = g_array_new(FALSE, FALSE, sizeof(Routine));
+    index->stub_names = g_ptr_array_new_with_free_func(g_free);
 
-    add_symbols(index->named, object_file_module(file));
-    add_stub_sections(index->named, file);
+    g_autoptr(Relocations) relocations = relocations_new(file);
+    g_autoptr(GHashTable) choosers = g_hash_table_new(NULL, NULL);
+    add_symbols(index->named, object_file_module(file), choosers);
+    add_stubs(index, file, relocations, choosers);
     add_unwind_entries(index->unnamed, file);
     g_array_sort(index->named, compare_routines);
 
     gboolean has_local_symbols = dwfl_module_getsymtab_first_global(object_file_module(file)) > 1;
     if (has_local_symbols)
         measure_sizeless(index, object_file_text(file).end);
+    name_start(index, file, relocations);
+
+    index->may_be_fortran = object_file_needs_library(file, "libgfortran");
+    for (guint i = 0; i < index->named->len; i++) {
+        Routine *routine = &g_array_index(index->named, Routine, i);
+        routine->position = i;
+        index->may_be_fortran |= g_str_has_prefix(routine->symbol, "_gfortran_");
+    }
     return index;
 }
 
@@ -151,6 +253,7 @@ void routine_index_free(RoutineIndex *index)
 {
     g_array_unref(index->named);
     g_array_unref(index->unnamed);
+    g_ptr_array_unref(index->stub_names);
     g_free(index);
 }
 
@@ -170,11 +273,13 @@ Routine routine_index_find(const RoutineIndex *index, guint64 address)
     return (Routine){{address, address + 1}, NULL};
 }
 
-gboolean routine_index_has_prefix(const RoutineIndex *index, const char *prefix)
+const Routine *routine_index_symbols(const RoutineIndex *index, guint *count)
 {
-    for (guint i = 0; i < index->named->len; i++) {
-        if (g_str_has_prefix(g_array_index(index->named, Routine, i).symbol, prefix))
-            return TRUE;
-    }
-    return FALSE;
+    *count = index->named->len;
+    return (const Routine *)index->named->data;
+}
+
+gboolean routine_index_may_be_fortran(const RoutineIndex *index)
+{
+    return index->may_be_fortran;
 }

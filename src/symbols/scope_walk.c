@@ -12,6 +12,7 @@ typedef struct {
     ScopeWalk *result;
     const guint64 *addresses;
     guint count;
+    GHashTable *unnamed_counts; /* Of types, by their whole name. */
 } Walker;
 
 typedef struct {
@@ -105,29 +106,39 @@ static const char *qualifier_text(const ScopeWalk *walk, guint32 qualifier)
     return qualifier != NO_ID ? g_ptr_array_index(walk->qualifiers, qualifier) : "";
 }
 
-/* A lambda is a type without a name, and known only by where its operator is. */
-static char *name_scope(Dwarf_Die *die)
+/* A lambda is a type without a name, and known only by where its operator is. Those of one line
+ * are numbered from the second on. */
+static void append_unnamed_type(Walker *walker, Dwarf_Die *die, GString *qualifier)
 {
-    if (dwarf_diename(die) != NULL)
-        return g_strdup(dwarf_diename(die));
-    if (dwarf_tag(die) == DW_TAG_namespace)
-        return g_strdup("(anonymous namespace)");
-
     int line = 0;
-    return dwarf_decl_line(die, &line) == 0 ? g_strdup_printf("{type at line %d}", line)
-                                            : g_strdup("{unnamed type}");
+    if (dwarf_decl_line(die, &line) == 0)
+        g_string_append_printf(qualifier, "{type at line %d", line);
+    else
+        g_string_append(qualifier, "{unnamed type");
+
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(walker->unnamed_counts, qualifier->str)) + 1;
+    g_hash_table_insert(walker->unnamed_counts, g_strdup(qualifier->str), GUINT_TO_POINTER(count));
+    if (count > 1)
+        g_string_append_printf(qualifier, " #%u", count);
+    g_string_append_c(qualifier, '}');
 }
 
 static guint32 enter_named_scope(Walker *walker, Dwarf_Die *die, const Surroundings *around)
 {
     GPtrArray *qualifiers = walker->result->qualifiers;
-    g_autofree char *name = name_scope(die);
     GString *qualifier = g_string_new(qualifier_text(walker->result, around->qualifier));
 
     if (around->function != NULL)
         g_string_append_printf(qualifier, "%s::", around->function);
-    g_string_append_printf(qualifier, "%s::", name);
-    g_ptr_array_add(qualifiers, g_string_free(qualifier, FALSE));
+    if (dwarf_diename(die) != NULL)
+        g_string_append(qualifier, dwarf_diename(die));
+    else if (dwarf_tag(die) == DW_TAG_namespace)
+        g_string_append(qualifier, "(anonymous namespace)");
+    else
+        append_unnamed_type(walker, die, qualifier);
+
+    id_map_set(walker->result->qualifier_ids, key_of(die), qualifiers->len);
+    g_ptr_array_add(qualifiers, g_string_free(g_string_append(qualifier, "::"), FALSE));
     return qualifiers->len - 1;
 }
 
@@ -156,6 +167,10 @@ static gboolean enter(Walker *walker, Dwarf_Die *die, Surroundings *around)
         around->qualifier = enter_named_scope(walker, die, around);
         around->function = NULL;
         return TRUE;
+    case DW_TAG_enumeration_type:
+        if (dwarf_diename(die) != NULL)
+            enter_named_scope(walker, die, around);
+        return FALSE;
     case DW_TAG_lexical_block:
         return TRUE;
     default:
@@ -172,6 +187,7 @@ static void walk_children(Walker *walker, Dwarf_Die *parent, Surroundings around
 
     do {
         Surroundings inside = around;
+        walker->result->has_types = walker->result->has_types || dwarf_hasattr(&child, DW_AT_type);
         if (enter(walker, &child, &inside))
             walk_children(walker, &child, inside);
     } while (dwarf_siblingof(&child, &child) == 0);
@@ -189,7 +205,8 @@ ScopeWalk *scope_walk_new(Dwarf_Die *unit, const guint64 *addresses, guint count
     for (guint i = 0; i < count; i++)
         walk->innermost[i] = NO_ID;
 
-    walk_children(&(Walker){walk, addresses, count}, unit, (Surroundings){NO_ID, NO_ID, 0});
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    walk_children(&(Walker){walk, addresses, count, counts}, unit, (Surroundings){NO_ID, NO_ID, 0});
     return walk;
 }
 
@@ -207,6 +224,12 @@ void scope_walk_free(ScopeWalk *walk)
 const char *scope_walk_qualifier(const ScopeWalk *walk, Dwarf_Die *declaration)
 {
     return qualifier_text(walk, id_map_get(walk->qualifier_ids, key_of(declaration)));
+}
+
+char *scope_walk_type_name(const ScopeWalk *walk, Dwarf_Die *type)
+{
+    const char *qualifier = scope_walk_qualifier(walk, type);
+    return *qualifier != '\0' ? g_strndup(qualifier, strlen(qualifier) - strlen("::")) : NULL;
 }
 
 guint64 scope_walk_entry(const ScopeWalk *walk, Dwarf_Die *declaration)

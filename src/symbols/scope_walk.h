@@ -19,6 +19,7 @@ typedef struct {
     IdMap *qualifier_ids;
     IdMap *entry_ids;
     GArray *entries;
+    gboolean has_types; /* Under -g1 there are none, nor any parameters. */
 
     /* The linker leaves the functions that it has discarded at address 0, with their lines. libdw
      * sorts those in among the lines of the real code below this address. */
@@ -34,6 +35,9 @@ Dwarf_Die scope_declaration(Dwarf_Die die);
 
 /* The namespaces, classes or module around a declaration, as "outer::inner::"; else "". */
 const char *scope_walk_qualifier(const ScopeWalk *walk, Dwarf_Die *declaration);
+
+/* Of a class or an enumeration, with all that is around it; NULL for any other type. */
+char *scope_walk_type_name(const ScopeWalk *walk, Dwarf_Die *type);
 
 /* An address in a copy of the function that is not inlined; 0 if the unit has none. */
 guint64 scope_walk_entry(const ScopeWalk *walk, Dwarf_Die *declaration);

@@ -1,6 +1,5 @@
 #include "symbols/symbolise.h"
 
-#include "symbols/demangle.h"
 #include "symbols/scope_walk.h"
 #include "symbols/unit_sites.h"
 
@@ -12,14 +11,16 @@ static void add_sites_from_debug_information(ModuleLocations *module, const Obje
     Dwarf *dwarf = dwfl_module_getdwarf(object_file_module(file), &module->bias);
     if (dwarf == NULL)
         return;
-    code_module(module->code, module->module)->has_line_numbers = TRUE;
 
     g_autofree guint64 *addresses = g_new(guint64, module->count);
     for (guint i = 0; i < module->count; i++)
         addresses[i] = code_location(module->code, module->locations[i])->address - module->bias;
     g_autoptr(GHashTable) other_walks =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)scope_walk_free);
+    g_autoptr(GHashTable) static_functions =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     module->addresses = addresses;
+    module->static_functions = static_functions;
     module->other_walks = other_walks;
 
     Dwarf_CU *unit = NULL;
@@ -28,11 +29,14 @@ static void add_sites_from_debug_information(ModuleLocations *module, const Obje
     uint8_t type = 0;
     while (dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, &split_die) == 0) {
         gboolean is_split = type == DW_UT_skeleton && split_die.addr != NULL;
-        if (die.addr != NULL)
-            unit_sites_add(module, &die, is_split ? &split_die : &die);
+        if (die.addr == NULL)
+            continue;
+        code_module(module->code, module->module)->has_line_numbers = TRUE;
+        unit_sites_add(module, &die, is_split ? &split_die : &die);
     }
     module->addresses = NULL;
     module->other_walks = NULL;
+    module->static_functions = NULL;
 }
 
 static char *name_without_symbol(const Module *module, guint64 address)
@@ -48,10 +52,10 @@ static char *name_without_symbol(const Module *module, guint64 address)
 }
 
 static void add_site_from_symbol(Code *code, LocationId id, const Routine *routine,
-                                 gboolean may_be_fortran)
+                                 RoutineNames *names)
 {
     ModuleId module = code_location(code, id)->module;
-    g_autofree char *name = routine->symbol != NULL ? demangle(routine->symbol, may_be_fortran)
+    g_autofree char *name = routine->symbol != NULL ? g_strdup(routine_names_get(names, routine))
                                                     : name_without_symbol(code_module(code, module),
                                                                           routine->range.start);
 
@@ -63,22 +67,23 @@ static void add_site_from_symbol(Code *code, LocationId id, const Routine *routi
 void symbolise_module(Code *code, ModuleId module, const ObjectFile *file, GArray *locations)
 {
     g_autoptr(RoutineIndex) routines = NULL;
-    gboolean may_be_fortran = FALSE;
+    g_autoptr(RoutineNames) names = NULL;
     code_sort_by_address(code, locations);
 
     if (file != NULL) {
         routines = routine_index_new(file);
-        may_be_fortran = object_file_needs_library(file, "libgfortran") ||
-                         routine_index_has_prefix(routines, "_gfortran_");
+        names = routine_names_new(routines);
         code_module(code, module)->text = object_file_text(file);
 
         ModuleLocations sorted = {.code = code,
                                   .module = module,
                                   .routines = routines,
+                                  .names = names,
                                   .locations = (LocationId *)locations->data,
-                                  .count = locations->len,
-                                  .may_be_fortran = may_be_fortran};
+                                  .count = locations->len};
         add_sites_from_debug_information(&sorted, file);
+        if (!code_module(code, module)->has_line_numbers)
+            code_module(code, module)->debug_fault = object_file_debug_fault(file);
     }
 
     for (guint i = 0; i < locations->len; i++) {
@@ -90,6 +95,6 @@ void symbolise_module(Code *code, ModuleId module, const ObjectFile *file, GArra
 
         location->routine = routine.range;
         if (location->site_count == 0)
-            add_site_from_symbol(code, id, &routine, may_be_fortran);
+            add_site_from_symbol(code, id, &routine, names);
     }
 }

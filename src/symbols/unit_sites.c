@@ -1,6 +1,7 @@
 #include "symbols/unit_sites.h"
 
 #include "symbols/demangle.h"
+#include "symbols/parameters.h"
 #include "symbols/scope_walk.h"
 
 #include <dwarf.h>
@@ -26,6 +27,12 @@ static guint number_attribute(Dwarf_Die *die, unsigned name)
     Dwarf_Attribute attribute;
     Dwarf_Word value = 0;
     return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &value) == 0 ? value : 0;
+}
+
+static const char *linkage_name_of(Dwarf_Die *die)
+{
+    const char *name = text_attribute(die, DW_AT_linkage_name);
+    return name != NULL ? name : text_attribute(die, DW_AT_MIPS_linkage_name);
 }
 
 static const char *whole_path(const CompilationUnit *unit, const char *folder, const char *path)
@@ -72,6 +79,12 @@ static gboolean is_fortran(int language)
            language == DW_LANG_Fortran08;
 }
 
+static gboolean is_cplusplus(int language)
+{
+    return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_03 ||
+           language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14;
+}
+
 /* The symbol of a copy that was not inlined. It names the inlined copies too, so that they all
  * count as one function. */
 static const char *symbol_of(const CompilationUnit *unit, Dwarf_Die *declaration)
@@ -79,37 +92,75 @@ static const char *symbol_of(const CompilationUnit *unit, Dwarf_Die *declaration
     guint64 entry = scope_walk_entry(unit->walk, declaration);
     if (entry == 0)
         return NULL;
-    return routine_index_find(unit->module->routines, entry + unit->module->bias).symbol;
+
+    /* Of code that is shared, it could be another function's. */
+    Routine routine = routine_index_find(unit->module->routines, entry + unit->module->bias);
+    return routine_names_get_shared(unit->module->names, &routine) == NULL ? routine.symbol : NULL;
 }
 
 /* dwz and link-time optimisation declare a function in another unit than that of its code. */
+static const ScopeWalk *walk_around(const CompilationUnit *unit, Dwarf_Die *die)
+{
+    if (die->cu == unit->own)
+        return unit->walk;
+
+    ScopeWalk *walk = g_hash_table_lookup(unit->module->other_walks, die->cu);
+    Dwarf_Die other;
+    if (walk == NULL && dwarf_diecu(die, &other, NULL, NULL) != NULL) {
+        walk = scope_walk_new(&other, NULL, 0);
+        g_hash_table_insert(unit->module->other_walks, die->cu, walk);
+    }
+    return walk != NULL ? walk : unit->walk;
+}
+
 static const char *qualifier_of(const CompilationUnit *unit, Dwarf_Die *declaration)
 {
-    if (declaration->cu == unit->own)
-        return scope_walk_qualifier(unit->walk, declaration);
+    return scope_walk_qualifier(walk_around(unit, declaration), declaration);
+}
 
-    ScopeWalk *walk = g_hash_table_lookup(unit->module->other_walks, declaration->cu);
-    Dwarf_Die other;
-    if (walk == NULL && dwarf_diecu(declaration, &other, NULL, NULL) != NULL) {
-        walk = scope_walk_new(&other, NULL, 0);
-        g_hash_table_insert(unit->module->other_walks, declaration->cu, walk);
-    }
-    return walk != NULL ? scope_walk_qualifier(walk, declaration) : "";
+static char *name_type(Dwarf_Die *type, gconstpointer unit)
+{
+    char *name = scope_walk_type_name(walk_around(unit, type), type);
+    if (name != NULL)
+        return name;
+    return g_strdup(dwarf_diename(type) != NULL ? dwarf_diename(type) : "{unnamed type}");
+}
+
+/* gcc gives no mangled name to a C++ function that other units cannot call. NULL for any other. */
+static char *name_unmangled(const CompilationUnit *unit, Dwarf_Die *die, Dwarf_Die *declaration)
+{
+    const char *name = text_attribute(die, DW_AT_name);
+    if (!is_cplusplus(unit->language) || name == NULL || linkage_name_of(die) != NULL ||
+        (strchr(name, '.') != NULL && strchr(name, '<') == NULL))
+        return NULL;
+
+    const char *qualifier = qualifier_of(unit, declaration);
+    gboolean has_c_linkage = dwarf_hasattr_integrate(die, DW_AT_external) && *qualifier == '\0' &&
+                             strchr(name, '<') == NULL;
+    gboolean is_made_up = dwarf_hasattr_integrate(die, DW_AT_artificial) && *qualifier == '\0';
+    if (has_c_linkage || is_made_up ||
+        !(unit->walk->has_types || walk_around(unit, declaration)->has_types))
+        return NULL;
+
+    g_autofree char *parameters = parameters_describe(declaration, name_type, unit);
+    return g_strconcat(qualifier, name, parameters, NULL);
 }
 
 static char *name_function(const CompilationUnit *unit, Dwarf_Die *die, Dwarf_Die *declaration)
 {
     const char *name = text_attribute(die, DW_AT_name);
     const char *symbol = symbol_of(unit, declaration);
-    const char *linkage_name = text_attribute(die, DW_AT_linkage_name);
-    if (linkage_name == NULL)
-        linkage_name = text_attribute(die, DW_AT_MIPS_linkage_name);
+    const char *linkage_name = linkage_name_of(die);
 
     /* C++: only a mangled name has the parameters, and gcc omits it for static functions. */
-    if (linkage_name != NULL && g_str_has_prefix(linkage_name, "_Z"))
+    if (linkage_name != NULL && symbol_is_mangled(linkage_name))
         return demangle(linkage_name, FALSE);
-    if (symbol != NULL && g_str_has_prefix(symbol, "_Z"))
+    if (symbol != NULL && symbol_is_mangled(symbol))
         return demangle(symbol, FALSE);
+
+    char *unmangled = symbol == NULL ? name_unmangled(unit, die, declaration) : NULL;
+    if (unmangled != NULL)
+        return unmangled;
 
     /* libc defines __libc_write, and programs call it as write. */
     gboolean is_internal = name == NULL || (name[0] == '_' && !is_fortran(unit->language));
@@ -173,10 +224,20 @@ static Site first_line_at(const CompilationUnit *unit, guint64 address)
                   .line = line};
 }
 
-static gboolean is_ownerless_body(Dwarf_Die *die)
+/* NULL for any other function. The entry of a task has only a linkage name. */
+static const char *ownerless_body_name(Dwarf_Die *die)
 {
     const char *name = text_attribute(die, DW_AT_name);
-    return name != NULL && g_str_has_prefix(name, ".omp");
+    if (name == NULL)
+        name = linkage_name_of(die);
+    gboolean is_body =
+        name != NULL && (g_str_has_prefix(name, ".omp") || g_str_has_prefix(name, ".red_"));
+    return is_body ? name : NULL;
+}
+
+static gboolean is_ownerless_body(Dwarf_Die *die)
+{
+    return ownerless_body_name(die) != NULL;
 }
 
 typedef struct {
@@ -221,7 +282,28 @@ static char *name_after_owner(const CompilationUnit *unit, Dwarf_Die *die, const
 
     Dwarf_Die declaration = scope_declaration(search.owner);
     g_autofree char *owner = name_function(unit, &search.owner, &declaration);
-    return g_strconcat(owner, text_attribute(die, DW_AT_name), NULL);
+    return g_strconcat(owner, ownerless_body_name(die), NULL);
+}
+
+/* A static function of a header may have a symbol in one unit and none in another, and the two
+ * names can differ in their spelling. The first serves for both. Only their symbols tell some
+ * instances of a template apart. */
+static FunctionId add_function(const CompilationUnit *unit, Dwarf_Die *die, Dwarf_Die *declaration,
+                               const Function *function)
+{
+    g_autofree char *unmangled = name_unmangled(unit, die, declaration);
+    if (unmangled == NULL || function->file == NULL ||
+        strchr(text_attribute(die, DW_AT_name), '<') != NULL ||
+        strchr(qualifier_of(unit, declaration), '<') != NULL)
+        return code_add_function(unit->module->code, function);
+
+    g_autofree char *key = g_strdup_printf("%s %u %s", function->file, function->line, unmangled);
+    gpointer id = NULL;
+    if (!g_hash_table_lookup_extended(unit->module->static_functions, key, NULL, &id)) {
+        id = GUINT_TO_POINTER(code_add_function(unit->module->code, function));
+        g_hash_table_insert(unit->module->static_functions, g_steal_pointer(&key), id);
+    }
+    return GPOINTER_TO_UINT(id);
 }
 
 static FunctionId function_of(const CompilationUnit *unit, Dwarf_Die *die)
@@ -240,6 +322,13 @@ static FunctionId function_of(const CompilationUnit *unit, Dwarf_Die *die)
         .line = number_attribute(die, DW_AT_decl_line),
     };
 
+    /* gcc gives a lambda's place only to its type. */
+    Dwarf_Die type;
+    if (function.line == 0 && parameters_find_class(&declaration, &type)) {
+        function.file = file_attribute(unit, &type, DW_AT_decl_file);
+        function.line = number_attribute(&type, DW_AT_decl_line);
+    }
+
     /* The body of an OpenMP region has no declaration, and begins at its directive. */
     guint64 entry = scope_walk_entry(unit->walk, &declaration);
     if (function.line == 0 && entry != 0) {
@@ -251,9 +340,18 @@ static FunctionId function_of(const CompilationUnit *unit, Dwarf_Die *die)
     g_autofree char *owned = is_ownerless_body(die) ? name_after_owner(unit, die, &function) : NULL;
     if (owned != NULL)
         function.name = owned;
-    id = code_add_function(unit->module->code, &function);
+    id = add_function(unit, die, &declaration, &function);
     id_map_set(unit->function_ids, key, id);
     return id;
+}
+
+/* The debug information describes only one of the functions that share their code. */
+static FunctionId with_sharers(const ModuleLocations *module, guint index, FunctionId id)
+{
+    Routine routine = routine_index_find(module->routines, module->addresses[index] + module->bias);
+    Function function = *code_function(module->code, id);
+    function.name = routine_names_get_shared(module->names, &routine);
+    return function.name != NULL ? code_add_function(module->code, &function) : id;
 }
 
 static void add_sites(const CompilationUnit *unit, guint index)
@@ -264,6 +362,8 @@ static void add_sites(const CompilationUnit *unit, guint index)
     for (guint32 next = unit->walk->innermost[index]; next != NO_ID;) {
         Scope *scope = &g_array_index(unit->walk->scopes, Scope, next);
         site.function = function_of(unit, &scope->die);
+        if (scope->caller == NO_ID)
+            site.function = with_sharers(module, index, site.function);
         code_add_site(module->code, module->locations[index], &site);
 
         next = scope->caller;
@@ -283,7 +383,7 @@ static void add_site_from_line(const CompilationUnit *unit, guint index)
     if (site.file == NULL || routine.symbol == NULL)
         return;
 
-    g_autofree char *name = demangle(routine.symbol, module->may_be_fortran);
+    const char *name = routine_names_get(module->names, &routine);
     site.function = code_add_function(module->code, &(Function){name, module->module});
     code_add_site(module->code, module->locations[index], &site);
 }

@@ -1,19 +1,20 @@
 /* Gives the locations in one compilation unit their functions, files, lines and inline chains. */
 #pragma once
 
-#include "symbols/routine_index.h"
+#include "symbols/routine_names.h"
 
 /* The locations of one module, sorted by address. */
 typedef struct {
     Code *code;
     ModuleId module;
     const RoutineIndex *routines;
+    RoutineNames *names;
     const LocationId *locations;
     const guint64 *addresses; /* As the debug information counts them. */
     guint64 bias;             /* What to add to those to get the locations' addresses. */
     guint count;
-    gboolean may_be_fortran;
     GHashTable *other_walks; /* ScopeWalks, by the Dwarf_CU that was walked for its qualifiers. */
+    GHashTable *static_functions; /* FunctionIds, by what every unit says of them. */
 } ModuleLocations;
 
 /* Leaves alone the locations that are outside the unit, or already have sites. `skeleton` is the

@@ -10,6 +10,8 @@
 typedef struct {
     ModuleId module;
     GArray *instructions;
+    IdMap *rows; /* By location. */
+    Cost *costs; /* By row. */
 } Routine;
 
 static const Instruction *instruction_of(const Table *table, ItemId item)
@@ -31,8 +33,7 @@ static LocationId location_of(const Table *table, ItemId item)
 
 static Cost cost_of(const Table *table, ItemId item)
 {
-    LocationId location = location_of(table, item);
-    return location != NO_ID ? table->analysis->costs->by_location[location] : (Cost){0};
+    return ((const Routine *)table->source)->costs[item];
 }
 
 static Cell address(const Table *table, ItemId item)
@@ -71,9 +72,12 @@ static const Column columns[] = {
     {0},
 };
 
-static void free_routine(gpointer routine)
+static void free_routine(gpointer data)
 {
-    g_array_unref(((Routine *)routine)->instructions);
+    Routine *routine = data;
+    g_array_unref(routine->instructions);
+    id_map_free(routine->rows);
+    g_free(routine->costs);
     g_free(routine);
 }
 
@@ -107,12 +111,23 @@ static guint32 row_of_stack(const Analysis *analysis, StackId stack, gconstpoint
     return id_map_get(rows, code_stack(analysis->code, stack)->location);
 }
 
-static Spread *spread_instructions(const Analysis *analysis, const Routine *routine)
+/* A row has all the samples within its bytes, which are many where they were not decoded. */
+static void add_costs(const Analysis *analysis, Routine *routine)
 {
-    g_autoptr(IdMap) rows = id_map_new();
-    for (ItemId item = 0; item < routine->instructions->len; item++)
-        id_map_set(rows, location_in(analysis->code, routine, item), item);
-    return spread_sparse_rows(analysis, &(ItemMap){routine->instructions->len, row_of_stack, rows});
+    routine->rows = id_map_new();
+    routine->costs = g_new0(Cost, routine->instructions->len);
+
+    for (ItemId item = 0; item < routine->instructions->len; item++) {
+        const Instruction *instruction = &g_array_index(routine->instructions, Instruction, item);
+        for (guint offset = 0; offset < instruction->size; offset++) {
+            LocationId location =
+                code_find_location(analysis->code, routine->module, instruction->address + offset);
+            if (location != NO_ID) {
+                id_map_set(routine->rows, location, item);
+                cost_add(&routine->costs[item], analysis->costs->by_location[location]);
+            }
+        }
+    }
 }
 
 Table *disassembly_table_new(const Analysis *analysis, LocationId location, GError **error)
@@ -125,9 +140,12 @@ Table *disassembly_table_new(const Analysis *analysis, LocationId location, GErr
 
     if (routine.instructions == NULL)
         return NULL;
+
+    add_costs(analysis, &routine);
+    ItemMap map = {routine.instructions->len, row_of_stack, routine.rows};
     return table_new_over_ranks(&kind, analysis, g_memdup2(&routine, sizeof routine),
                                 table_items_up_to(routine.instructions->len),
-                                spread_instructions(analysis, &routine));
+                                spread_sparse_rows(analysis, &map));
 }
 
 /* The location of a call is somewhere inside its instruction. */

@@ -103,7 +103,7 @@ static void test_disassembly_agrees_with_objdump(void)
     g_assert_cmpstr(addresses->str, ==, expected);
     assert_near(share, 0.75, SHARE_TOLERANCE);
     shell_ok("cprof --routine main run | grep -E 'call.* <much>' && cprof --routine much run | "
-             "grep -E 'call.* <clock_gettime>'");
+             "grep -E 'call.* <clock_gettime@plt>'");
 }
 
 static void test_printed_and_exported(void)

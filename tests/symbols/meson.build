@@ -1,6 +1,8 @@
 names += [
+  'symbols/disassembly',
   'symbols/hazards',
   'symbols/names',
   'symbols/packaging',
+  'symbols/routines',
   'symbols/stored',
 ]

@@ -1,47 +1,18 @@
 /* However its debug information is packaged, every address of a program gets the same names. */
 
-#include "support/harness.h"
-#include "symbols/symbolise.h"
-
-#include "model/names.h"
+#include "describe.h"
+#include "support/json_report.h"
+#include "symbols/zstd_sections.h"
 
 #define PROGRAMS "\"$VPROF_SOURCE\"/tests/programs"
 #define SPLIT_OFF "objcopy --only-keep-debug program program.debug && strip program"
 #define LINK " && objcopy --add-gnu-debuglink=program.debug program"
+#define ZSTD "objcopy --compress-debug-sections=zstd "
 #define ID "id=$(readelf -n program | awk '/Build ID/ {print $3}') && "
 
 static void build(const char *flags)
 {
     shell_ok("g++ -O2 -g %s -o program " PROGRAMS "/names.cpp", flags);
-}
-
-/* A line for each byte of code, as "0x1234 inner a.h:3 < outer a.c:7". */
-static char *describe(const char *path)
-{
-    g_autoptr(ObjectFile) file = object_file_open(path, NULL);
-    g_autoptr(Names) names = names_new();
-    g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(LocationId));
-    Code *code = names->code;
-    ModuleId module = code_add_module(code, &(Module){.path = "program"});
-    AddressRange range = object_file_text(file);
-
-    for (guint64 address = range.start; address < range.end; address++)
-        g_array_append_vals(locations, &(LocationId){code_add_location(code, module, address)}, 1);
-    symbolise_module(code, module, file, locations);
-
-    GString *text = g_string_new(NULL);
-    for (LocationId id = 0; id < code->locations->len; id++) {
-        g_string_append_printf(text, "%#" G_GINT64_MODIFIER "x", code_location(code, id)->address);
-        for (guint depth = 0; depth < code_location(code, id)->site_count; depth++) {
-            const Site *site = code_site(code, id, depth);
-            g_string_append_printf(text, "%s %s %s:%u", depth > 0 ? " <" : "",
-                                   code_function(code, site->function)->name,
-                                   site->file != NULL ? text_base_name(site->file) : "",
-                                   site->line);
-        }
-        g_string_append_c(text, '\n');
-    }
-    return g_string_free(text, FALSE);
 }
 
 static void save_description(const char *name)
@@ -80,6 +51,36 @@ static void test_compressed(void)
 {
     check_packaging("objcopy --compress-debug-sections=zlib-gabi program");
     check_packaging("objcopy --compress-debug-sections=zlib-gnu program");
+}
+
+static void test_compressed_with_zstd(void)
+{
+    if (!zstd_sections_can_expand()) {
+        g_test_skip("built without libzstd");
+        return;
+    }
+    check_packaging(ZSTD "program && readelf -t program | grep ZSTD");
+    check_packaging(SPLIT_OFF " && " ZSTD "program.debug" LINK);
+}
+
+/* The first bytes of the entries are overwritten, after the header of their compression if any. */
+static void test_unreadable_debug_information_has_its_cause(void)
+{
+    static const char *const packagings[] = {"true", ZSTD "program"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(packagings); i++) {
+        shell_ok("gcc -O2 -g -o program " PROGRAMS "/shares.c && %s &&"
+                 " offset=$(objdump -h program | awk '$2 == \".debug_info\" {print $6}') &&"
+                 " printf 'XXXXXXXX' | dd of=program bs=1 seek=$((0x$offset + %d)) conv=notrunc &&"
+                 " vmon -o run ./program 0.2 && rm program",
+                 packagings[i], i == 0 ? 0 : (int)sizeof(Elf64_Chdr));
+        g_autoptr(Report) report = report_of("run");
+        JsonObject *warning =
+            report_find(report, "warnings", "kind", "unreadable-debug-information");
+        assert_contains(row_text(warning, "text"),
+                        i == 0 || zstd_sections_can_expand() ? "damaged" : "zstd");
+        g_assert_null(report_find(report, "warnings", "kind", "no-debug-information"));
+    }
 }
 
 static void test_build_id_file(void)
@@ -133,7 +134,8 @@ static void test_lambda_goes_by_its_function(void)
                "int main() { solve(); }\n");
     shell_ok("g++ -O2 -g -o program a.cpp");
     g_autofree char *text = describe("program");
-    assert_contains(text, " solve::{type at line 2}::operator() a.cpp:2 < solve a.cpp:2 < main");
+    assert_contains(
+        text, " solve::{type at line 2}::operator()() const a.cpp:2 < solve() a.cpp:2 < main");
 }
 
 static void test_openmp_body_of_clang_goes_by_its_function(void)
@@ -254,6 +256,8 @@ int main(int argc, char **argv)
     test_add("/packaging/debug-link", test_debug_link);
     test_add("/packaging/symbolic-link", test_debug_link_through_a_symbolic_link);
     test_add("/packaging/compressed", test_compressed);
+    test_add("/packaging/zstd", test_compressed_with_zstd);
+    test_add("/packaging/unreadable", test_unreadable_debug_information_has_its_cause);
     test_add("/packaging/build-id-file", test_build_id_file);
     test_add("/packaging/dwz", test_dwz);
     test_add("/packaging/compiler-options", test_compiler_options);
