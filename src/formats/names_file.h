@@ -8,7 +8,7 @@
 
 enum {
     NAMES_MAGIC_SIZE = sizeof NAMES_MAGIC - 1,
-    NAMES_VERSION = 1,
+    NAMES_VERSION = 2, /* Version 1 has no checksum. */
 };
 
 /* These numbers are in users' files: add to them, never change them. */

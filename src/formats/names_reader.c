@@ -1,3 +1,4 @@
+#include "formats/checked_blocks.h"
 #include "formats/fields.h"
 #include "formats/names_file.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     GPtrArray *texts;
     GArray *modules;
     GArray *functions;
+    gboolean has_warned;
 } Reader;
 
 static guint32 take_id(Fields *fields, const GArray *ids)
@@ -120,7 +122,7 @@ static void read_records(const Input *input, Profile *profile, Reader *reader, F
         gsize offset = file->next - (const guint8 *)input->bytes;
         guint64 type = fields_number(file);
         Fields record = fields_block(file);
-        if (file->failed)
+        if (file->failed && !reader->has_warned)
             format_warn_of_cut(input, profile);
         if (file->failed || type == NAMES_RECORD_END)
             return;
@@ -148,10 +150,15 @@ static gboolean read_names(const Input *input, Profile *profile, GError **error)
     if (version > NAMES_VERSION)
         return format_refuse_newer(input, version, NAMES_VERSION, error);
 
+    CheckedBlocks blocks = checked_blocks_verify(
+        input, file.next - bytes, version < 2 ? CHECKSUMS_OPTIONAL : CHECKSUMS_REQUIRED);
+    file.end = bytes + blocks.size;
+
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
     g_autoptr(GArray) modules = g_array_new(FALSE, FALSE, sizeof(ModuleId));
     g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(FunctionId));
     Reader reader = {input->stored_names->code, profile->sources, texts, modules, functions};
+    reader.has_warned = !checked_blocks_report(blocks, input, profile);
     read_records(input, profile, &reader, &file);
     return TRUE;
 }

@@ -1,3 +1,4 @@
+#include "formats/checked_blocks.h"
 #include "formats/fields_writer.h"
 #include "formats/names_file.h"
 
@@ -124,4 +125,5 @@ void names_file_end(GByteArray *file)
 {
     fields_put_number(file, NAMES_RECORD_END);
     fields_put_block(file, NULL, 0);
+    checked_blocks_make_first(file, NAMES_MAGIC_SIZE + 1);
 }

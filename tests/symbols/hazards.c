@@ -103,7 +103,7 @@ static void test_header_loop_and_both_call_sites_carry_cost(void)
                             "int main(void) { once(); twice(); KEEP_FRAME(); }\n");
     shell_ok("gcc -O3 -g " WITH_WORK " -o callers callers.c");
     g_autoptr(Report) report = report_of_recording("./callers");
-    assert_near(row_number(report_find(report, "lines", "file", "loop.h"), "self"), 0.3, 0.06);
+    assert_worked(row_number(report_find(report, "lines", "file", "loop.h"), "self"), 0.3, 0.06);
 
     g_autofree char *calls =
         shell_output("cprof --format callgrind run > profile &&"

@@ -37,23 +37,17 @@ static void test_long_template_name(void)
     g_assert_true(g_str_has_prefix(name, "run<Argument, Argument"));
 }
 
-static double total_of_shared_loop(Report *report)
-{
-    return report_total(report, "solver::shared_loop") +
-           report_total(report, "solver::shared_loop(double)");
-}
-
 static void check_cplusplus(const char *compiler)
 {
     shell_ok("%s -o names " PROGRAMS "/names.cpp", compiler);
     g_autoptr(Report) report = report_of_recording("./names");
 
-    assert_near(report_self(report, "solver::Grid::step(int) const"), 0.1, 0.05);
-    assert_near(report_self(report, "solver::scale<int>(int)"), 0.1, 0.05);
-    assert_near(report_self(report, "solver::scale<double>(double)"), 0.1, 0.05);
-    assert_near(total_of_shared_loop(report), 0.6, 0.06);
-    assert_near(report_total(report, "solver::first_caller(double)"), 0.2, 0.05);
-    assert_near(report_total(report, "solver::second_caller(double)"), 0.4, 0.05);
+    assert_worked(report_self(report, "solver::Grid::step(int) const"), 0.1, 0.05);
+    assert_worked(report_self(report, "solver::scale<int>(int)"), 0.1, 0.05);
+    assert_worked(report_self(report, "solver::scale<double>(double)"), 0.1, 0.05);
+    assert_worked(report_total(report, "solver::shared_loop(double)"), 0.6, 0.06);
+    assert_worked(report_total(report, "solver::first_caller(double)"), 0.2, 0.05);
+    assert_worked(report_total(report, "solver::second_caller(double)"), 0.4, 0.05);
     g_assert_true(g_str_has_prefix(row_text(report_row(report, "lines", 0), "file"), "/"));
     g_assert_true(
         g_str_has_suffix(row_text(report_row(report, "functions", 0), "file"), "/names.cpp"));

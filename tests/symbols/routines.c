@@ -47,13 +47,13 @@ static void test_local_functions_without_lines(void)
     build_local_functions("", 0.1, 0.3);
     shell_ok("vmon -o run ./program && rm program");
     g_autoptr(Report) report = report_of("run");
-    assert_near(report_self(report, "setup [in mesh.c]"), 0.1, 0.05);
-    assert_near(report_self(report, "setup [in grid.c]"), 0.3, 0.05);
+    assert_worked(report_self(report, "setup [in mesh.c]"), 0.1, 0.05);
+    assert_worked(report_self(report, "setup [in grid.c]"), 0.3, 0.05);
 
     g_autoptr(Report) both = report_of("--within setup run");
-    assert_near(report_sampled_seconds(both), 0.4, 0.07);
+    assert_worked(report_sampled_seconds(both), 0.4, 0.07);
     g_autoptr(Report) one = report_of("--within 'setup [in mesh.c]' run");
-    assert_near(report_sampled_seconds(one), 0.1, 0.05);
+    assert_worked(report_sampled_seconds(one), 0.1, 0.05);
 }
 
 static void test_local_functions_of_other_builds(void)
@@ -205,7 +205,7 @@ static void test_folded_code_names_all(void)
     }
     shell_ok("vmon -o run ./program");
     g_autoptr(Report) report = report_of("--within smooth_y run");
-    assert_near(report_self(report, "smooth_x or smooth_y"), 0.1, 0.05);
+    assert_worked(report_self(report, "smooth_x or smooth_y"), 0.1, 0.05);
 }
 
 static void test_aliases_are_one_function(void)

@@ -109,6 +109,23 @@ static void test_damaged_names_fall_back_on_the_program(void)
     assert_near(report_self(report, "heavy"), 0.15, 0.05);
 }
 
+static void test_changed_name_is_noticed(void)
+{
+    build("");
+    shell_ok("vmon -o run ./program 0.2 && LC_ALL=C sed -i 's/heavy/heave/' run/vmon.names");
+    g_autoptr(Report) report = report_of("run");
+    assert_contains(row_text(report_find(report, "warnings", "kind", "damaged"), "text"), "names");
+    g_assert_cmpfloat(report_self(report, "heavy"), >, 0);
+    g_assert_cmpfloat(report_self(report, "heave"), ==, 0);
+}
+
+static void test_version_2(void)
+{
+    g_autoptr(Report) report = report_of("\"$VPROF_SOURCE\"/tests/data/names-2");
+    g_assert_cmpstr(row_text(report_row(report, "lines", 0), "function"), ==, "heavy");
+    report_assert_no_warnings(report);
+}
+
 static void test_planted_link_is_not_followed(void)
 {
     shell_ok(
@@ -129,6 +146,8 @@ int main(int argc, char **argv)
     test_add("/stored/earlier-run", test_earlier_run_keeps_its_names);
     test_add("/stored/earlier-build", test_names_of_an_earlier_build_lend_no_sources);
     test_add("/stored/damaged", test_damaged_names_fall_back_on_the_program);
+    test_add("/stored/changed-name", test_changed_name_is_noticed);
+    test_add("/stored/version-2", test_version_2);
     test_add("/stored/planted-link", test_planted_link_is_not_followed);
     return g_test_run();
 }
