@@ -1,10 +1,13 @@
 #include "analysis/openmp_stacks.h"
 
 typedef struct {
-    StackId base;           /* What a callee of the program's would stand on. */
-    StackId region;         /* Up to the body of the innermost parallel region, or NO_ID. */
+    StackId base;   /* What a callee of the program's would stand on. */
+    StackId region; /* Up to the body of the innermost parallel region, or NO_ID. */
+
+    /* Where the program's last frame is one that the collector has put in: its body. Or NO_ID. */
+    FunctionId launched;
     gboolean is_in_runtime; /* Nothing of the program's has been called since it was entered. */
-    gboolean is_at_fork;    /* The program's last frame is the one put in for `region`. */
+    gboolean is_for_gcc;    /* It was entered by gcc's code, whose every task has such a frame. */
 } Fold;
 
 typedef struct {
@@ -28,6 +31,13 @@ static gboolean is_runtime(const Module *module)
                          (const char *[]){"libgomp", "libomp.", "libomp-", "libiomp", NULL});
 }
 
+/* LLVM's runtime offers libgomp's functions too. */
+static gboolean is_of_gcc_interface(const Code *code, const Module *runtime, LocationId location)
+{
+    const char *name = code_function(code, code_outermost_site(code, location)->function)->name;
+    return g_str_has_prefix(runtime->name, "libgomp") || g_str_has_prefix(name, "GOMP_parallel");
+}
+
 /* What starts a runtime's threads, and what it calls to wait. */
 static gboolean serves_runtime(const Module *module)
 {
@@ -37,7 +47,8 @@ static gboolean serves_runtime(const Module *module)
                          (const char *[]){"libc.so", "libc-", "libpthread", "ld-", NULL});
 }
 
-/* A frame that was in no recorded stack. Its address only has to be its own. */
+/* A frame that was in no recorded stack. Its address only has to be its own: the upper half is 0
+ * for an owner, 1 for a plain frame, and more for a lent location. */
 static LocationId add_made_up_location(Code *code, guint64 address, const Site *site)
 {
     ModuleId markers = code_location(code, code_add_marker(code, MARKER_RUNTIME))->module;
@@ -95,13 +106,50 @@ static gboolean is_first_instruction(const Location *location)
            location->routine.end > location->address + 1;
 }
 
-static gboolean stands_for_body(const Code *code, StackId stack, FunctionId id)
+/* gcc turns a body that is the same as another into a jump to that one. */
+static gboolean runs_launched_body(const Folding *folding, const Fold *fold, FunctionId id)
 {
-    if (stack == NO_ID)
-        return FALSE;
+    gboolean is_region = folding->is_region[id];
+    gboolean is_body = is_region || code_function(folding->code, id)->owner != NULL;
+    gboolean may_be_new_task = fold->is_in_runtime && !fold->is_for_gcc && !is_region;
+    return id == fold->launched || (fold->launched != NO_ID && is_body && !may_be_new_task);
+}
 
-    const Location *top = code_location(code, code_stack(code, stack)->location);
-    return code_module(code, top->module)->kind == MODULE_MARKERS && top->address == id_pair(1, id);
+/* The location as a part of `id`, with what is inlined there. */
+static LocationId lend_location(Code *code, LocationId location, FunctionId id)
+{
+    if (code_outermost_site(code, location)->function == id)
+        return location;
+
+    ModuleId markers = code_location(code, code_add_marker(code, MARKER_RUNTIME))->module;
+    LocationId copy = code_add_location(code, markers, id_pair(id + 2, location));
+    if (code_location(code, copy)->site_count > 0)
+        return copy;
+
+    for (guint depth = 0; depth + 1 < code_location(code, location)->site_count; depth++) {
+        Site inlined = *code_site(code, location, depth);
+        code_add_site(code, copy, &inlined);
+    }
+    const Function *body = code_function(code, id);
+    code_add_site(code, copy, &(Site){id, body->file, body->line});
+    return copy;
+}
+
+static StackId fold_body(const Folding *folding, Fold *fold, LocationId location)
+{
+    Code *code = folding->code;
+    FunctionId id = code_outermost_site(code, location)->function;
+
+    /* A thread takes up tasks wherever it waits, and they are no work of the waiting function. */
+    gboolean is_task = fold->is_in_runtime && !folding->is_region[id] && fold->region != NO_ID;
+    StackId base = base_of_body(code, is_task ? fold->region : fold->base, id);
+    StackId shown = code_add_stack(code, base, location);
+
+    gboolean is_plain = is_task && is_first_instruction(code_location(code, location));
+    fold->base = is_plain ? code_add_stack(code, base, add_plain_frame(code, id)) : shown;
+    if (folding->is_region[id])
+        fold->region = code_add_stack(code, base, add_plain_frame(code, id));
+    return shown;
 }
 
 static StackId fold_program_frame(const Folding *folding, Fold *fold, LocationId location)
@@ -109,24 +157,21 @@ static StackId fold_program_frame(const Folding *folding, Fold *fold, LocationId
     Code *code = folding->code;
     FunctionId id = code_outermost_site(code, location)->function;
     gboolean is_entry = is_first_instruction(code_location(code, location));
-    gboolean is_launched = is_entry && fold->is_in_runtime;
-    gboolean is_body = code_function(code, id)->owner != NULL || folding->is_region[id] ||
-                       is_launched || stands_for_body(code, fold->base, id);
-    fold->is_at_fork = is_entry && folding->is_region[id];
-    if (!is_body) {
-        fold->base = code_add_stack(code, fold->base, location);
-        return fold->base;
+    gboolean is_launch = is_entry && (fold->is_in_runtime || folding->is_region[id]);
+    StackId shown = NO_ID;
+
+    if (!is_entry && runs_launched_body(folding, fold, id)) {
+        shown = fold->base = code_add_stack(code, code_stack(code, fold->base)->parent,
+                                            lend_location(code, location, fold->launched));
+    } else if (is_launch || code_function(code, id)->owner != NULL) {
+        shown = fold_body(folding, fold, location);
+    } else {
+        shown = fold->base = code_add_stack(code, fold->base, location);
     }
 
-    /* A thread takes up tasks wherever it waits, and they are no work of the function that waits.
-     */
-    gboolean is_task = fold->is_in_runtime && !folding->is_region[id] && fold->region != NO_ID;
-    StackId base = base_of_body(code, is_task ? fold->region : fold->base, id);
-    StackId shown = code_add_stack(code, base, location);
-
-    fold->base = is_launched ? code_add_stack(code, base, add_plain_frame(code, id)) : shown;
-    if (folding->is_region[id])
-        fold->region = code_add_stack(code, base, add_plain_frame(code, id));
+    fold->launched = is_launch ? id : NO_ID;
+    fold->is_in_runtime = FALSE;
+    fold->is_for_gcc = FALSE;
     return shown;
 }
 
@@ -142,17 +187,15 @@ static StackId fold_frame(const Folding *folding, Fold *fold, LocationId locatio
     if (marker == MARKER_LOCK)
         return code_add_stack(code, fold->base, location);
 
-    if (marker == MARKER_WORKER || is_runtime(module) ||
-        (fold->is_in_runtime && serves_runtime(module))) {
-        if (fold->is_at_fork)
-            fold->base = fold->region;
-        fold->is_in_runtime = TRUE;
-        return code_add_stack(code, fold->base, folding->runtime_marker);
-    }
+    if (is_runtime(module))
+        fold->is_for_gcc |= is_of_gcc_interface(code, module, location);
+    else if (marker != MARKER_WORKER && !(fold->is_in_runtime && serves_runtime(module)))
+        return fold_program_frame(folding, fold, location);
 
-    StackId shown = fold_program_frame(folding, fold, location);
-    fold->is_in_runtime = FALSE;
-    return shown;
+    if (fold->launched != NO_ID && folding->is_region[fold->launched])
+        fold->base = fold->region;
+    fold->is_in_runtime = TRUE;
+    return code_add_stack(code, fold->base, folding->runtime_marker);
 }
 
 /* A region's place is the start of its body or, where the collector has not seen that, its fork. */
@@ -199,7 +242,7 @@ void openmp_fold_stacks(Profile *profile)
 
     for (StackId id = 0; id < count; id++) {
         Stack stack = *code_stack(code, id);
-        folds[id] = stack.parent != NO_ID ? folds[stack.parent] : (Fold){NO_ID, NO_ID};
+        folds[id] = stack.parent != NO_ID ? folds[stack.parent] : (Fold){NO_ID, NO_ID, NO_ID};
         StackId shown = fold_frame(&folding, &folds[id], stack.location);
         g_array_append_val(code->folded_stacks, shown);
     }

@@ -1,3 +1,5 @@
 names += [
+  'collect/openmp/forwarding',
   'collect/openmp/regions',
+  'collect/openmp/tasks',
 ]

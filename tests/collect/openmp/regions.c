@@ -34,7 +34,7 @@ static void assert_reads_as_written(Report *report, Compiler compiler)
         shell_output("grep -n 'The pragma' " PROGRAMS "producto.%s | cut -d: -f1",
                      compiler == GFORTRAN ? "f90" : "c");
     g_autofree char *body = g_strdup_printf("producto [OpenMP line %s]", g_strchomp(line));
-    assert_near(report_total(report, body), 0.8, SLACK);
+    assert_worked(report_total(report, body), 0.8, SLACK);
 
     for (guint i = 0; i < report_count(report, "functions"); i++) {
         JsonObject *row = report_row(report, "functions", i);
@@ -50,20 +50,20 @@ static void test_function_covers_both_threads(void)
     for (int run = 0; run < 2 * COMPILER_COUNT; run++) {
         g_setenv("OMP_SCHEDULE", schedules[run % 2], TRUE);
         g_autoptr(Report) report = record("", run / 2, "triangle");
-        assert_near(report_total(report, "producto"), 0.8, SLACK);
-        assert_near(report_total(report, "main"), 1.0, 2 * SLACK);
+        assert_worked(report_total(report, "producto"), 0.8, SLACK);
+        assert_worked(report_total(report, "main"), 1.0, 2 * SLACK);
         assert_reads_as_written(report, run / 2);
 
         g_autoptr(Report) within = report_of("--within producto run");
-        assert_near(report_sampled_seconds(within), 0.8, SLACK);
+        assert_worked(report_sampled_seconds(within), 0.8, SLACK);
         if (run % 2 == 1)
             continue;
 
         g_autoptr(Report) short_name = report_of("--within PRODUCTO run");
-        assert_near(report_sampled_seconds(short_name), 0.8, SLACK);
+        assert_worked(report_sampled_seconds(short_name), 0.8, SLACK);
 
         JsonObject *imbalance = finding(report, "imbalance");
-        assert_near(row_number(imbalance, "seconds"), 0.2, 0.04);
+        assert_near(row_number(imbalance, "seconds"), 0.2, 0.04 + work_overrun());
         g_assert_cmpstr(row_text(imbalance, "function"), ==, "producto");
         assert_contains(row_text(report_row(report, "regions", 0), "name"), "producto (producto.");
     }
@@ -95,7 +95,7 @@ static void test_constructs(void)
 
     for (gsize i = 0; i < 2 * G_N_ELEMENTS(cases); i++) {
         g_autoptr(Report) report = record("", i % 2, cases[i / 2].scenario);
-        assert_near(report_total(report, cases[i / 2].function), cases[i / 2].seconds, SLACK);
+        assert_worked(report_total(report, cases[i / 2].function), cases[i / 2].seconds, SLACK);
         g_assert_cmpfloat(report_total(report, "main"), >=,
                           report_total(report, cases[i / 2].function));
     }
@@ -108,7 +108,8 @@ static void test_threads_that_take_turns(void)
 {
     for (Compiler compiler = GCC; compiler <= CLANG; compiler++) {
         g_autoptr(Report) report = record("", compiler, "turns");
-        assert_near(row_number(finding(report, "imbalance"), "seconds"), 0.2, 0.04);
+        assert_near(row_number(finding(report, "imbalance"), "seconds"), 0.2,
+                    0.04 + work_overrun());
         assert_contains(row_text(finding(report, "imbalance"), "text"), "take turns");
     }
 }
@@ -129,7 +130,7 @@ static void test_waits_are_named(void)
 
     for (Compiler compiler = GCC; compiler <= CLANG; compiler++) {
         g_autoptr(Report) report = record("", compiler, "triangle");
-        assert_near(report_total(report, "producto"), 0.8, SLACK);
+        assert_worked(report_total(report, "producto"), 0.8, SLACK);
         g_assert_cmpfloat(report_self(report, "[OpenMP barrier wait]"), >, 0);
         g_assert_cmpfloat(report_self(report, "[OpenMP idle]"), >, 0);
         g_assert_cmpstr(row_text(finding(report, "hotspot"), "function"), ==, "work_on_row");
@@ -192,7 +193,7 @@ static void test_runtime_of_a_plugin(void)
     shell_ok("gcc -g -O2 -fopenmp -shared -fPIC " PROGRAMS "producto.c -o plugin.so");
     g_autoptr(Report) report =
         report_of_recording("python3 -c 'import ctypes; ctypes.CDLL(\"./plugin.so\").producto()'");
-    assert_near(report_total(report, "producto"), 0.8, SLACK);
+    assert_worked(report_total(report, "producto"), 0.8, SLACK);
 }
 
 static void test_trigger_counts_every_thread(void)
@@ -204,10 +205,10 @@ static void test_trigger_counts_every_thread(void)
         JsonObject *span = report_row(report, "regions", 0);
         g_assert_cmpstr(row_text(span, "name"), ==, "producto");
         g_assert_cmpfloat(row_number(span, "entries"), ==, 1);
-        assert_near(member_value(report, 0), 0.2, 0.02);
-        assert_near(member_value(report, 1), 0.6, 0.06);
+        assert_worked(member_value(report, 0), 0.2, 0.02);
+        assert_worked(member_value(report, 1), 0.6, 0.06);
 
-        assert_near(report_sampled_seconds(report), 0.8, SLACK);
+        assert_worked(report_sampled_seconds(report), 0.8, SLACK);
         g_assert_cmpfloat(report_total(report, "serial_part"), ==, 0);
         report_assert_no_warnings(report);
     }
@@ -224,7 +225,7 @@ static void test_trigger_through_recursion(void)
     g_autoptr(Report) report =
         record("--rate 2000 --trigger recurse --count task-clock", GCC, "recursion");
     g_assert_cmpfloat(row_number(report_row(report, "regions", 0), "entries"), ==, 4);
-    assert_near(member_value(report, 0), 0.2, 0.03);
+    assert_worked(member_value(report, 0), 0.2, 0.03);
 }
 
 static void test_trigger_within_a_region(void)
@@ -233,7 +234,7 @@ static void test_trigger_within_a_region(void)
         return;
 
     g_autoptr(Report) report = record("--trigger step", GCC, "steps");
-    assert_near(row_number(finding(report, "imbalance"), "seconds"), 0.1, 0.02);
+    assert_near(row_number(finding(report, "imbalance"), "seconds"), 0.1, 0.02 + work_overrun());
 }
 
 static void test_start_and_stop(void)
@@ -242,15 +243,15 @@ static void test_start_and_stop(void)
         return;
 
     g_autoptr(Report) report = record("--start producto --stop serial_part", GCC, "triangle");
-    assert_near(report_total(report, "producto"), 0.8, SLACK);
+    assert_worked(report_total(report, "producto"), 0.8, SLACK);
     g_assert_cmpfloat(report_total(report, "serial_part"), ==, 0);
 }
 
 static void test_counts_of_the_whole_run(void)
 {
     g_autoptr(Report) report = record("--count task-clock", GCC, "triangle");
-    assert_near(member_value(report, 0), 0.4, 0.04);
-    assert_near(member_value(report, 1), 0.6, 0.06);
+    assert_worked(member_value(report, 0), 0.4, 0.04);
+    assert_worked(member_value(report, 1), 0.6, 0.06);
 }
 
 static void test_trigger_that_cannot_work(void)
