@@ -131,8 +131,9 @@ static char *make_label(const Process *process, gboolean with_host, gboolean wit
     if (process->only_file != NULL)
         return g_strdup(name);
     if (with_host)
-        return g_strdup_printf(_("%s (pid %u on %s)"), name, process->key.pid, process->key.host);
-    return g_strdup_printf(_("%s (pid %u)"), name, process->key.pid);
+        return g_strdup_printf(_("%s (pid %d on %s)"), name, (gint32)process->key.pid,
+                               process->key.host);
+    return g_strdup_printf(_("%s (pid %d)"), name, (gint32)process->key.pid);
 }
 
 static void label_processes(Profile *profile)

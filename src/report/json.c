@@ -51,7 +51,7 @@ static void set_whole(JsonObject *row, const char *key, double number)
 
 static void set_pid(JsonObject *row, const Process *process)
 {
-    set_whole(row, "pid", process->only_file == NULL ? (double)process->key.pid : NAN);
+    set_whole(row, "pid", process->only_file == NULL ? (double)(gint32)process->key.pid : NAN);
 }
 
 static void list_events(JsonArray *rows, const Analysis *analysis)
@@ -189,7 +189,7 @@ static JsonArray *add_region(JsonArray *rows, const char *name, const char *kind
 static void add_count(JsonArray *counts, const Process *process, const CountTally *count)
 {
     JsonObject *row = add_row(counts);
-    json_object_set_int_member(row, "pid", process->key.pid);
+    json_object_set_int_member(row, "pid", (gint32)process->key.pid);
     json_object_set_int_member(row, "tid", count->tid);
     set_text(row, "event", count->event);
     if (count->is_time)

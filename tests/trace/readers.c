@@ -113,6 +113,16 @@ static void test_a_pvm_daemon_keeps_its_id(void)
     assert_contains(ends, "-2147221504,262146\n");
     assert_contains(ends, "262146,-2147483648\n");
     assert_reads_back_the_same("daemon.sddf");
+
+    shell_ok("sed 's/262145/-2147221504/g' " SEEDS "xpvm.sddf > own.sddf &&"
+             " cprof --format sddf own.sddf > again.sddf");
+    static const char *const with_own_records[] = {"own.sddf", "again.sddf"};
+    for (gsize i = 0; i < G_N_ELEMENTS(with_own_records); i++) {
+        g_autoptr(Report) own = report_of(with_own_records[i]);
+        g_assert_cmpfloat(row_number(report_row(own, "lanes", 0), "address"), ==, -2147221504);
+        g_assert_cmpfloat(row_number(report_row(own, "lanes", 0), "pid"), ==, -2147221504);
+        g_assert_cmpfloat(row_number(report_row(own, "processes", 0), "pid"), ==, -2147221504);
+    }
 }
 
 static void test_paragraph_vocabulary(void)

@@ -50,7 +50,7 @@ Task *script_task(Script *script, guint64 key, Address address, gboolean is_rank
     *task = (Task){
         .address = address,
         .is_rank = is_rank,
-        .pid = address >= 0 ? (guint32)address : 0U - (guint32)address,
+        .pid = (guint32)address, /* A PVM daemon's is negative, so pids are shown as signed. */
         .name = "",
         .host = "",
         .exit_status = UNKNOWN_EXIT_STATUS,

@@ -47,7 +47,7 @@ void trace_json_list_lanes(JsonArray *rows, const Analysis *analysis)
 
         JsonObject *row = append_object(rows);
         json_object_set_int_member(row, "address", lane->address);
-        json_object_set_int_member(row, "pid", lane->process->key.pid);
+        json_object_set_int_member(row, "pid", (gint32)lane->process->key.pid);
         if (lane->tid != 0)
             json_object_set_int_member(row, "tid", lane->tid);
         else
