@@ -152,6 +152,7 @@ static void test_windows(void)
     g_autoptr(Report) report =
         trace_steps("windows", "MPI_Win_allocate MPI_Win_fence MPI_Win_post MPI_Win_complete "
                                "MPI_Win_free MPI_Win_allocate_shared");
+    assert_pairs(report, "");
     assert_bytes("MPI_Compare_and_swap=12 MPI_Put=12 MPI_Rget_accumulate=48");
 }
 
@@ -160,6 +161,7 @@ static void test_files(void)
     g_autoptr(Report) report =
         trace_steps("files", "MPI_File_open MPI_File_set_view MPI_File_write_ordered "
                              "MPI_File_iwrite_at_all MPI_File_close");
+    assert_pairs(report, "");
     assert_bytes("MPI_Allreduce=12 MPI_File_iwrite_at_all=24 MPI_File_read_at=108 "
                  "MPI_File_write_ordered=12");
 }
@@ -168,6 +170,7 @@ static void test_neighbours(void)
 {
     g_autoptr(Report) report =
         trace_steps("neighbours", "MPI_Ineighbor_alltoallv MPI_Neighbor_alltoall");
+    assert_pairs(report, "");
     assert_bytes("MPI_Ineighbor_alltoallv=32 MPI_Neighbor_alltoall=16");
 
     g_autoptr(Loaded) run = loaded_new("run");
@@ -182,6 +185,7 @@ static void test_neighbours(void)
 static void test_persistent_collectives(void)
 {
     g_autoptr(Report) report = trace_steps("persistent", "MPI_Start MPI_Start");
+    assert_pairs(report, "");
     assert_bytes("MPI_Start=108 MPI_Startall=108");
 }
 
