@@ -28,6 +28,7 @@ analysis_sources = files(
   'groups.c',
   'growth.c',
   'hits.c',
+  'inherited_memory.c',
   'job.c',
   'line_profile.c',
   'neighbours.c',

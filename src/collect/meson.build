@@ -33,6 +33,7 @@ collector_runtime = static_library(
   'runtime/capture_file.c',
   'runtime/capture_naming.c',
   'runtime/earlier_run.c',
+  'runtime/event_watch.c',
   'runtime/frame_table.c',
   'runtime/identity.c',
   'runtime/linked_copy.c',
@@ -45,6 +46,7 @@ collector_runtime = static_library(
   'runtime/runtime.c',
   'runtime/safe_memory.c',
   'runtime/scribe.c',
+  'runtime/seccomp_filter.c',
   'runtime/settings.c',
   'runtime/shared_signal.c',
   'runtime/signal_stack.c',
@@ -60,6 +62,7 @@ collector_runtime = static_library(
 basic_wrappers = static_library(
   'basic-wrappers',
   'wrappers/exit.c',
+  'wrappers/seccomp.c',
   'wrappers/threads.c',
   kwargs: in_process,
 )
@@ -70,7 +73,9 @@ process_wrappers = static_library(
   'runtime/next_functions.c',
   'wrappers/c11_threads.c',
   'wrappers/exec.c',
+  'wrappers/memory_lock.c',
   'wrappers/process.c',
+  'wrappers/system_call.c',
   kwargs: in_process,
 )
 
@@ -78,6 +83,7 @@ signal_wrappers = static_library('signal-wrappers', 'wrappers/signals.c', kwargs
 needing_loader = static_library(
   'needing-loader',
   'flow/jumps.c',
+  'runtime/own_copying.c',
   papi_in_shared_code,
   dependencies: papi_header,
   kwargs: in_process,
@@ -92,6 +98,7 @@ flow_collector = static_library(
   'flow/hook_costs.c',
   'flow/hooks.c',
   'flow/scopes.c',
+  'flow/tail.c',
   'flow/tracer.c',
   kwargs: in_process,
 )
@@ -165,12 +172,14 @@ foreach script : version_scripts
   with_versions += '-Wl,--version-script=' + meson.current_source_dir() / script
 endforeach
 
+with_replaceable = '-Wl,--dynamic-list=' + meson.current_source_dir() / 'replaceable.list'
+
 preloadable = in_process + {
   'link_with': [sample_collector, procmon_collector, collector_runtime],
   'dependencies': libc_parts,
   # Lazy binding would run the loader inside the signal handler.
-  'link_args': ['-Wl,-z,now', '-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'] + with_versions,
-  'link_depends': files(version_scripts),
+  'link_args': ['-Wl,-z,now', '-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions', with_replaceable] + with_versions,
+  'link_depends': files(version_scripts, 'replaceable.list'),
   'install': true,
 }
 

@@ -86,6 +86,24 @@ int kernel_event_open(const KernelEvent *event, uint64_t period)
     return open_for_own_thread(&attributes);
 }
 
+/* Only what says which event it is comes from the model. */
+int kernel_event_open_like(const struct perf_event_attr *model, uint64_t period)
+{
+    struct perf_event_attr attributes = {
+        .size = sizeof attributes,
+        .type = model->type,
+        .config = model->config,
+        .config1 = model->config1,
+        .config2 = model->config2,
+        .precise_ip = model->precise_ip,
+        .sample_period = period,
+        .exclude_kernel = true,
+        .exclude_hv = model->exclude_hv,
+        .exclude_guest = model->exclude_guest,
+    };
+    return open_for_own_thread(&attributes);
+}
+
 bool kernel_event_was_multiplexed(const KernelEventReading *reading)
 {
     return (double)reading->running_ns < LEAST_RUNNING_SHARE * (double)reading->enabled_ns;
@@ -132,6 +150,8 @@ const char *kernel_event_explain(int error_number)
     case EMFILE:
     case ENFILE:
         return N_("too many files are open for all threads to have it; raise ulimit -n");
+    case EAGAIN:
+        return N_("too few signals may be waiting at once; raise ulimit -i");
     case ENOMEM:
         return N_("the limit on locked memory was reached");
     default:

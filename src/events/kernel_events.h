@@ -26,6 +26,7 @@ const KernelEvent *kernel_event_named(const char *name);
 /* These open an event of the calling thread, and return a descriptor that closes on exec, or a
  * negated error number. They keep errno. A period of 0 only counts. */
 int kernel_event_open(const KernelEvent *event, uint64_t period);
+int kernel_event_open_like(const struct perf_event_attr *model, uint64_t period);
 int kernel_breakpoint_open(uintptr_t address, bool is_enabled);
 
 /* What reading the descriptor of kernel_event_open() gives. */

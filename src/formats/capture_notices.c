@@ -81,6 +81,19 @@ static char *describe(guint64 notice, const char *subject, const char *reason, c
             _("%s was read at each tick of the CPU timer, so routines that take turns faster than "
               "that share its count by their time; the total is right"),
             subject);
+    case CAPTURE_NOTICE_SECCOMP:
+        *kind = "seccomp";
+        return g_strdup(
+            _("a process put itself under a seccomp filter that forbids the collector's "
+              "system calls; what it and its children did from then on is not recorded"));
+    case CAPTURE_NOTICE_ADDRESS_SPACE:
+        *kind = "unsampled-threads";
+        return g_strdup(_("some threads were not sampled, to leave the program its address space; "
+                          "raise ulimit -v and ulimit -d to have them all"));
+    case CAPTURE_NOTICE_EVENT_LOST:
+        *kind = "undercounted-event";
+        return g_strdup_printf(_("samples of %s were lost (%s), so its totals are too low"),
+                               subject, reason);
     default:
         return NULL;
     }

@@ -1,6 +1,7 @@
 #include "load/interpret.h"
 
 #include "analysis/flow_check.h"
+#include "analysis/inherited_memory.h"
 #include "analysis/openmp_names.h"
 #include "analysis/openmp_stacks.h"
 #include "analysis/ranks.h"
@@ -11,6 +12,7 @@
 
 void interpret_profile(Profile *profile)
 {
+    inherited_memory_drop(profile);
     openmp_name_bodies(profile->code);
     openmp_fold_stacks(profile);
     openmp_count_bodies_once(profile);

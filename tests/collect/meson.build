@@ -5,13 +5,16 @@ names += [
 # The collector is the same in a sanitized build, so once is enough.
 if not is_sanitized
   names += [
+    'collect/confinement',
     'collect/events',
     'collect/flow',
     'collect/harmless',
     'collect/linking',
     'collect/lives',
+    'collect/losses',
     'collect/procmon',
     'collect/sampling',
+    'collect/signals',
     'collect/transparency',
   ]
   subdir('openmp')

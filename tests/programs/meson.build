@@ -7,11 +7,11 @@ as_users_do = {
 }
 
 programs = []
-foreach name : ['awkward', 'deny_perf', 'growth', 'lives', 'shapes', 'shares', 'traffic']
+foreach name : ['awkward', 'confined', 'deny_perf', 'growth', 'lives', 'lossy', 'own_signals', 'shapes', 'shares', 'traffic']
   programs += executable(name, name + '.c', build_rpath: '$ORIGIN', kwargs: as_users_do)
 endforeach
 
-foreach name : ['awkward', 'lives', 'unruly']
+foreach name : ['awkward', 'confined', 'lives', 'lossy', 'unruly']
   programs += executable(
     name + '-traced',
     name + '.c',
@@ -27,5 +27,7 @@ foreach name : ['one', 'two']
     kwargs: as_users_do + {'c_args': '-DROUTINE=plugin_' + name},
   )
 endforeach
+
+programs += shared_module('mock-counters', 'mock_counters.c', kwargs: as_users_do)
 
 subdir('mpi')

@@ -169,7 +169,7 @@ static void cancels_at_any_moment(void)
         uintptr_t restorer;
         uint64_t mask;
     } action;
-    REQUIRE(syscall(SYS_rt_sigaction, SIGURG, NULL, &action, sizeof action.mask) == 0);
+    REQUIRE(syscall(SYS_rt_sigaction, __SIGRTMIN + 1, NULL, &action, sizeof action.mask) == 0);
     REQUIRE(action.handler == (uintptr_t)SIG_DFL || (action.mask >> (__SIGRTMIN - 1) & 1));
 
     for (int i = 0; i < 100; i++) {

@@ -82,12 +82,9 @@ void books_discard(Tracer *tracer)
 }
 
 /* CAPTURE_NO_FRAME for the guest of a thread that was in no traced routine. */
-static uint32_t frame_of(Node *node, CaptureFile *file)
+static uint32_t add_stack(const Node *node, CaptureFile *file)
 {
     static CodeAddress frames[2 * CONTEXT_MAX_DEPTH];
-    if (node->ledger.frame_epoch == file->frame_epoch)
-        return node->ledger.frame;
-
     size_t depth = 0;
     const Context *context = &node->context;
     while (context->kind != CONTEXT_ROOT && depth < sizeof frames / sizeof *frames) {
@@ -98,9 +95,15 @@ static uint32_t frame_of(Node *node, CaptureFile *file)
             context = context->parent;
         }
     }
+    return capture_file_add_stack(file, frames, depth);
+}
 
-    node->ledger.frame = capture_file_add_stack(file, frames, depth);
-    node->ledger.frame_epoch = file->frame_epoch;
+static uint32_t frame_of(Node *node, CaptureFile *file)
+{
+    if (node->ledger.frame_epoch != file->frame_epoch) {
+        node->ledger.frame = add_stack(node, file);
+        node->ledger.frame_epoch = file->frame_epoch;
+    }
     return node->ledger.frame;
 }
 
@@ -113,7 +116,8 @@ static uint64_t flags_of(const Context *context)
            (is_call && was_placed && !context->is_ever_called ? CAPTURE_CALLS_ARE_INLINED : 0);
 }
 
-uint64_t books_write(Tracer *tracer, CaptureFile *file, double nanoseconds_per_tick)
+static uint64_t write_unwritten(Tracer *tracer, CaptureFile *file, double nanoseconds_per_tick,
+                                bool is_preview)
 {
     CaptureWriter *writer = &file->writer;
     uint64_t records = 0;
@@ -121,8 +125,10 @@ uint64_t books_write(Tracer *tracer, CaptureFile *file, double nanoseconds_per_t
     for (uint32_t index = 1; index < tracer->count; index++) {
         Node *node = tracer_node(tracer, index);
         int64_t self = (int64_t)(node->ledger.unwritten_self * nanoseconds_per_tick);
-        if ((node->ledger.unwritten_calls == 0 && self == 0) ||
-            frame_of(node, file) == CAPTURE_NO_FRAME)
+        if (node->ledger.unwritten_calls == 0 && self == 0)
+            continue;
+        uint32_t frame = is_preview ? add_stack(node, file) : frame_of(node, file);
+        if (frame == CAPTURE_NO_FRAME)
             continue;
 
         if (records++ == 0) {
@@ -130,12 +136,23 @@ uint64_t books_write(Tracer *tracer, CaptureFile *file, double nanoseconds_per_t
             capture_add_number(writer, file->time);
             capture_finish_record(writer, CAPTURE_RECORD_FLOW_THREAD);
         }
-        capture_add_number(writer, node->ledger.frame);
+        capture_add_number(writer, frame);
         capture_add_number(writer, node->ledger.unwritten_calls);
         capture_add_signed(writer, self);
         capture_add_number(writer, flags_of(&node->context));
         capture_finish_record(writer, CAPTURE_RECORD_FLOW_CALLS);
     }
+    return records;
+}
+
+uint64_t books_write(Tracer *tracer, CaptureFile *file, double nanoseconds_per_tick)
+{
+    uint64_t records = write_unwritten(tracer, file, nanoseconds_per_tick, false);
     books_discard(tracer);
     return records;
+}
+
+void books_preview(Tracer *tracer, CaptureFile *tail, double nanoseconds_per_tick)
+{
+    write_unwritten(tracer, tail, nanoseconds_per_tick, true);
 }

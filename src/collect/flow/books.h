@@ -20,3 +20,6 @@ void books_discard(Tracer *tracer);
 
 /* Returns the number of records. */
 uint64_t books_write(Tracer *tracer, CaptureFile *file, double nanoseconds_per_tick);
+
+/* Writes what books_write() would, and leaves it to be written again. */
+void books_preview(Tracer *tracer, CaptureFile *tail, double nanoseconds_per_tick);

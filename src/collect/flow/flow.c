@@ -3,6 +3,7 @@
 #include "capture/pacing.h"
 #include "capture/run_layout.h"
 #include "collect/flow/books.h"
+#include "collect/flow/tail.h"
 #include "collect/flow/timing.h"
 #include "collect/runtime/kernel.h"
 #include "collect/runtime/runtime.h"
@@ -41,6 +42,14 @@ static Moment take_moment(void)
     return (Moment){arch_ticks(), kernel_clock_ns(CLOCK_MONOTONIC_RAW)};
 }
 
+static bool reset_file(void)
+{
+    if (!capture_file_reset(&file, RUN_FLOW_FILE, true))
+        return false;
+    tail_attach(file);
+    return true;
+}
+
 static void prepare(void)
 {
     first_moment = take_moment();
@@ -49,7 +58,7 @@ static void prepare(void)
         timing_tiny_ticks = 0;
     settings_read_text(RUN_VARIABLE_INCLUDE, included, sizeof included);
     settings_read_text(RUN_VARIABLE_EXCLUDE, excluded, sizeof excluded);
-    is_prepared = capture_file_reset(&file, RUN_FLOW_FILE, true);
+    is_prepared = reset_file();
 }
 
 Tracer *flow_begin_tracing(void)
@@ -96,7 +105,7 @@ static void begin_process(void)
         tracer->state = TRACER_UNUSED;
     unwritten = (CallCounts){0};
     pace = (TotalsPace){0};
-    capture_file_reset(&file, RUN_FLOW_FILE, true);
+    reset_file();
 
     Tracer *own = tracer_own();
     if (own != NULL) {
@@ -130,12 +139,11 @@ static void measuring_will_change(bool will_be_on)
 }
 
 /* A routine that was tiny may have grown. If a sample finds it untimed, its next call is timed. */
-static bool on_signal(const siginfo_t *info, const ucontext_t *context)
+static void on_signal(const siginfo_t *info, const ucontext_t *context)
 {
     Context *innermost = flow_cursor.current;
     if (innermost->kind == CONTEXT_CALL && innermost->started == 0)
         innermost->next_timed_call = 0;
-    return false;
 }
 
 static void write_patterns(void)
@@ -145,10 +153,9 @@ static void write_patterns(void)
     capture_finish_record(&file->writer, CAPTURE_RECORD_FLOW_PATTERNS);
 }
 
-static void write_overhead(double nanoseconds_per_tick)
+static void write_overhead(CaptureWriter *writer, double nanoseconds_per_tick)
 {
     double picoseconds_per_tick = PICOSECONDS_PER_NANOSECOND * nanoseconds_per_tick;
-    CaptureWriter *writer = &file->writer;
     if (unwritten.calls == 0 || unwritten.timed_calls > unwritten.calls)
         return;
 
@@ -157,7 +164,6 @@ static void write_overhead(double nanoseconds_per_tick)
     capture_add_number(writer, unwritten.calls - unwritten.timed_calls);
     capture_add_number(writer, (uint64_t)(costs.untimed * picoseconds_per_tick));
     capture_finish_record(writer, CAPTURE_RECORD_FLOW_OVERHEAD);
-    unwritten = (CallCounts){0};
 }
 
 static double measure_tick(void)
@@ -184,8 +190,27 @@ static void serve_tracers(const Round *round, bool is_due)
             slot_release(&tracer->slot);
         }
     }
-    if (is_due)
-        write_overhead(nanoseconds_per_tick);
+    if (is_due) {
+        write_overhead(&file->writer, nanoseconds_per_tick);
+        unwritten = (CallCounts){0};
+    }
+}
+
+static void write_tail(void)
+{
+    double nanoseconds_per_tick = measure_tick();
+    CaptureFile *tail = tail_begin();
+    if (tail == NULL)
+        return;
+
+    for (Tracer *tracer = tracer_first(); tracer != NULL; tracer = tracer_next(tracer)) {
+        if (tracer->state == TRACER_UNUSED)
+            continue;
+        books_settle(tracer, &costs, measuring_is_on() ? &unwritten : NULL);
+        books_preview(tracer, tail, nanoseconds_per_tick);
+    }
+    write_overhead(&tail->writer, nanoseconds_per_tick);
+    tail_finish();
 }
 
 static uint64_t serve(const Round *round)
@@ -204,6 +229,10 @@ static uint64_t serve(const Round *round)
     Round own_round = *round;
     own_round.flush = is_due;
     capture_file_end_round(file, &own_round);
+
+    bool has_lost_tail = tail_take_removal();
+    if (!is_due && (round->flush || has_lost_tail))
+        write_tail();
     return ROUND_NEVER;
 }
 

@@ -3,6 +3,9 @@
 
 #include "collect/runtime/safe_memory.h"
 
+#include <linux/audit.h>
+#include <signal.h>
+#include <stddef.h>
 #include <ucontext.h>
 
 enum {
@@ -37,6 +40,18 @@ static inline long arch_system_call(long number, const long arguments[6])
     return first;
 }
 
+#define ARCH_SECCOMP_NAME AUDIT_ARCH_AARCH64
+
+/* The kernel supplies the code that a handler returns to. */
+#define ARCH_SIGNAL_RETURN_FLAG 0
+#define ARCH_SIGNAL_RETURN NULL
+
+/* No language runtime takes the thread register for itself here. */
+static inline bool arch_has_thread_storage(void)
+{
+    return true;
+}
+
 static inline void arch_read_registers(const ucontext_t *context,
                                        uintptr_t registers[ARCH_REGISTER_COUNT])
 {
@@ -57,6 +72,20 @@ static inline bool arch_returns_from_system_call(const ucontext_t *context)
 {
     return arch_instruction_at(context->uc_mcontext.pc - sizeof(uint32_t)) ==
            ARCH_SYSTEM_CALL_INSTRUCTION;
+}
+
+/* What a handler has interrupted, if the kernel has just set that handler up; or else NULL. This
+ * tells only for one that takes a context, which then lies on the stack, after the siginfo_t. */
+static inline const ucontext_t *arch_context_before_handler(const ucontext_t *context)
+{
+    const mcontext_t *machine = &context->uc_mcontext;
+    const siginfo_t *info = (const siginfo_t *)machine->regs[1];
+    const ucontext_t *before = (const ucontext_t *)machine->regs[2];
+
+    bool is_at_start = machine->regs[1] == machine->sp && (const void *)before == info + 1 &&
+                       (uint64_t)info->si_signo == machine->regs[0] && before->uc_link == NULL &&
+                       before->uc_flags == 0;
+    return is_at_start ? before : NULL;
 }
 
 /* Pointer authentication signs a return address in its upper bits. This is xpaclri, which leaves

@@ -1,7 +1,9 @@
 /* System calls and DWARF register numbers on x86-64. */
 #pragma once
 
+#include <linux/audit.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <ucontext.h>
 
@@ -30,6 +32,30 @@ static inline long arch_system_call(long number, const long arguments[6])
     return result;
 }
 
+#define ARCH_SECCOMP_NAME AUDIT_ARCH_X86_64
+
+/* Where a handler that is installed without libc returns to. The kernel has none of its own here.
+ */
+#define ARCH_SIGNAL_RETURN_FLAG 0x04000000 /* SA_RESTORER */
+#define ARCH_SIGNAL_RETURN arch_return_from_signal
+
+__attribute__((naked, unused)) static void arch_return_from_signal(void)
+{
+    __asm__("movq $15, %rax\n\t" /* rt_sigreturn */
+            "syscall");
+}
+
+/* Go without cgo takes the thread register for itself. glibc's block points to itself twice. */
+static inline bool arch_has_thread_storage(void)
+{
+    uintptr_t block;
+    uintptr_t self;
+    __asm__ volatile("movq %%fs:0, %0\n\t"
+                     "movq %%fs:16, %1"
+                     : "=r"(block), "=r"(self));
+    return block != 0 && block == self;
+}
+
 static inline void arch_read_registers(const ucontext_t *context,
                                        uintptr_t registers[ARCH_REGISTER_COUNT])
 {
@@ -46,6 +72,23 @@ static inline void arch_read_registers(const ucontext_t *context,
 static inline bool arch_returns_from_system_call(const ucontext_t *context)
 {
     return context->uc_mcontext.gregs[REG_RCX] == context->uc_mcontext.gregs[REG_RIP];
+}
+
+/* What a handler has interrupted, if the kernel has just set that handler up; or else NULL. Its
+ * arguments then point into the signal frame, which begins at the stack pointer. */
+static inline const ucontext_t *arch_context_before_handler(const ucontext_t *context)
+{
+    enum {
+        KERNEL_CONTEXT_SIZE = 304,
+    };
+    const greg_t *registers = context->uc_mcontext.gregs;
+    const ucontext_t *before = (const ucontext_t *)registers[REG_RDX];
+
+    bool is_at_start = registers[REG_RDX] == registers[REG_RSP] + (greg_t)sizeof(uintptr_t) &&
+                       registers[REG_RSI] == registers[REG_RDX] + KERNEL_CONTEXT_SIZE &&
+                       registers[REG_RAX] == 0 && before->uc_link == NULL &&
+                       before->uc_flags == context->uc_flags;
+    return is_at_start ? before : NULL;
 }
 
 /* Return addresses are not signed here. */

@@ -58,8 +58,8 @@ typedef struct {
     /* On the thread that is about to start or stop the measuring; signal-safe. */
     void (*measuring_will_change)(bool will_be_on);
 
-    /* In the handler of the shared signal. Returns true if the signal was the collector's own. */
-    bool (*on_signal)(const siginfo_t *info, const ucontext_t *context);
+    /* In the handler of the shared signal, whichever collector's timer or event has sent it. */
+    void (*on_signal)(const siginfo_t *info, const ucontext_t *context);
 
     /* On the scribe, whose rules are in scribe.h. Returns the time by which it wants another round.
      */

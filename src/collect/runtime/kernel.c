@@ -8,6 +8,21 @@
 #include <linux/futex.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+
+enum {
+    MOST_LISTED_RESERVATIONS = 4096, /* Any beyond pass for the program's memory. */
+};
+
+atomic_bool kernel_calls_are_forbidden;
+
+static struct {
+    uintptr_t start;
+    atomic_size_t size;
+} reservations[MOST_LISTED_RESERVATIONS];
+static atomic_size_t reservation_count;
+static atomic_size_t reserved_bytes;
+static atomic_bool new_mappings_are_locked;
 
 pid_t kernel_pid(void)
 {
@@ -24,6 +39,13 @@ uint64_t kernel_clock_ns(clockid_t clock)
     struct timespec now = {0};
     KERNEL_CALL(SYS_clock_gettime, clock, (long)&now);
     return nanoseconds_of(now);
+}
+
+uint64_t kernel_limit(int resource)
+{
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    KERNEL_CALL(SYS_prlimit64, 0, resource, 0, (long)&limit);
+    return limit.rlim_cur;
 }
 
 int kernel_open(const char *path, int flags)
@@ -90,16 +112,62 @@ size_t kernel_read_descriptor_path(int descriptor, char *text, size_t capacity)
     return kernel_read_link(buffer_as_text(&link), text, capacity);
 }
 
+static long map_zeros(size_t size)
+{
+    return KERNEL_CALL(SYS_mmap, 0, (long)size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
+
+/* A mapping that has been unlocked stays so as it grows. */
+static long map_unlocked_zeros(size_t size)
+{
+    long page = map_zeros(1);
+    if (page < 0)
+        return page;
+
+    KERNEL_CALL(SYS_munlock, page, 1);
+    long address = KERNEL_CALL(SYS_mremap, page, 1, (long)size, MREMAP_MAYMOVE);
+    if (address < 0)
+        KERNEL_CALL(SYS_munmap, page, 1);
+    return address;
+}
+
 void *kernel_reserve(size_t size)
 {
-    long address = KERNEL_CALL(SYS_mmap, 0, (long)size, PROT_READ | PROT_WRITE,
-                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    long address = new_mappings_are_locked ? map_unlocked_zeros(size) : map_zeros(size);
     if (address < 0)
         return NULL;
 
     /* A huge page would make megabytes resident at the first touch. */
     KERNEL_CALL(SYS_madvise, address, (long)size, MADV_NOHUGEPAGE);
+
+    size_t index = atomic_fetch_add(&reservation_count, 1);
+    if (index < MOST_LISTED_RESERVATIONS) {
+        reservations[index].start = (uintptr_t)address;
+        reservations[index].size = size;
+    }
+    reserved_bytes += size;
     return (void *)address;
+}
+
+bool kernel_is_reserved(uintptr_t address)
+{
+    for (size_t i = 0; i < reservation_count && i < MOST_LISTED_RESERVATIONS; i++) {
+        size_t size = reservations[i].size;
+        if (address - reservations[i].start < size)
+            return true;
+    }
+    return false;
+}
+
+size_t kernel_reserved_bytes(void)
+{
+    return reserved_bytes;
+}
+
+void kernel_keep_reservations_unlocked(void)
+{
+    new_mappings_are_locked = true;
 }
 
 uint64_t kernel_block_signals(void)

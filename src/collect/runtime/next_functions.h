@@ -33,13 +33,10 @@ _Noreturn void __longjmp_chk(jmp_buf target, int value);
     X(execvpe)                                                                                     \
     X(fexecve)                                                                                     \
     X(pthread_create)                                                                              \
-    X(pthread_sigmask)                                                                             \
     X(setns)                                                                                       \
     X(setresuid)                                                                                   \
     X(setreuid)                                                                                    \
     X(setuid)                                                                                      \
-    X(sigaction)                                                                                   \
-    X(signal)                                                                                      \
     X(thrd_create)                                                                                 \
     X(unshare)                                                                                     \
     X(wait)                                                                                        \

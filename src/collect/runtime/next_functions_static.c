@@ -5,8 +5,6 @@
 
 #include "collect/runtime/kernel.h"
 
-extern __typeof__(sigaction) __sigaction;
-
 #if __GLIBC_PREREQ(2, 34)
 #define INNER_PTHREAD_CREATE __pthread_create
 #else
@@ -19,19 +17,10 @@ extern __typeof__(pthread_create) INNER_PTHREAD_CREATE __attribute__((weak));
 /* A weak reference takes nothing from an archive, but this function needs the one above. */
 __attribute__((used)) static __typeof__(timer_create) *const needs_threads = timer_create;
 
-/* glibc keeps the first two real-time signals for itself, and lets nobody block them. */
-static int change_signal_mask(int how, const sigset_t *set, sigset_t *old_set)
-{
-    static const uint64_t reserved = UINT64_C(3) << (__SIGRTMIN - 1);
-    uint64_t mask = set != NULL ? *(const uint64_t *)set & ~reserved : 0;
-    return (int)-KERNEL_CALL(SYS_rt_sigprocmask, how, set != NULL ? (long)&mask : 0, (long)old_set,
-                             KERNEL_SIGNAL_SET_SIZE);
-}
-
 __attribute__((noreturn)) static void exit_at_once(int status)
 {
     for (;;)
-        KERNEL_CALL(SYS_exit_group, status);
+        KERNEL_CALL_FOR_PROGRAM(SYS_exit_group, status);
 }
 
 const NextFunctions *next_functions(void)
@@ -39,9 +28,6 @@ const NextFunctions *next_functions(void)
     static NextFunctions functions = {
         ._exit = exit_at_once,
         .pthread_create = INNER_PTHREAD_CREATE,
-        .pthread_sigmask = change_signal_mask,
-        .sigaction = __sigaction,
-        .signal = ssignal,
     };
 
     if (functions.pthread_create == NULL)

@@ -2,6 +2,7 @@
 
 #include "capture/pacing.h"
 #include "capture/proc_text.h"
+#include "capture/system_calls.h"
 #include "collect/runtime/capture_file.h"
 #include "collect/runtime/identity.h"
 #include "collect/runtime/kernel.h"
@@ -9,6 +10,7 @@
 #include "collect/runtime/notices.h"
 #include "collect/runtime/scribe.h"
 #include "collect/runtime/settings.h"
+#include "collect/runtime/shared_signal.h"
 #include "collect/runtime/unprofiled.h"
 #include "collect/runtime/warning.h"
 
@@ -74,6 +76,7 @@ static uint64_t serve_collectors(Round *round)
 {
     plan_round(round);
     uint64_t due = next_flush_time;
+    shared_signal_serve();
 
     if (capture != NULL)
         capture_file_begin_round(capture, round);
@@ -90,7 +93,8 @@ static uint64_t serve_collectors(Round *round)
 
 static void end_thread(void *unused)
 {
-    FOR_EACH_COLLECTOR(end_thread)
+    if (!kernel_calls_are_forbidden)
+        FOR_EACH_COLLECTOR(end_thread)
 }
 
 void runtime_await_thread_end(void)
@@ -130,7 +134,8 @@ static void begin_process(bool is_fork)
 
 static void on_fork_in_child(void)
 {
-    begin_process(true);
+    if (!kernel_calls_are_forbidden)
+        begin_process(true);
 }
 
 static void on_process_exit(int status, void *unused)
@@ -160,7 +165,8 @@ void runtime_start(void)
 
     int saved_errno = errno;
     next_functions();
-    if (library.stands_by != NULL && library.stands_by())
+    kernel_calls_are_forbidden = getenv(SYSTEM_CALLS_FORBIDDEN_VARIABLE) != NULL;
+    if (kernel_calls_are_forbidden || (library.stands_by != NULL && library.stands_by()))
         return;
     warning_note_stream();
     settings_read();
@@ -202,11 +208,15 @@ bool runtime_pause(void)
 
 bool runtime_pause_for_exec(const char *program)
 {
-    return stop_scribe(&(Round){.kind = ROUND_EXEC, .next_program = program});
+    bool stopped = stop_scribe(&(Round){.kind = ROUND_EXEC, .next_program = program});
+    if (stopped)
+        shared_signal_prepare_exec();
+    return stopped;
 }
 
 void runtime_resume(void)
 {
+    shared_signal_reclaim();
     scribe_start();
 }
 

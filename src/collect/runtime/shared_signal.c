@@ -1,190 +1,154 @@
 #include "collect/runtime/shared_signal.h"
 
+#include "capture/proc_text.h"
 #include "collect/runtime/collector.h"
-#include "collect/runtime/kernel.h"
-#include "collect/runtime/next_functions.h"
-#include "collect/runtime/runtime.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <string.h>
+#include <sys/resource.h>
 
-static bool is_installed;
+enum {
+    /* Signals of perf events queue up. If there is no room for one, the kernel sends SIGIO, which
+     * would kill the program. */
+    SMALLEST_SAFE_QUEUE = 1024,
+};
+
+static atomic_bool is_installed;
 static atomic_bool has_events;
-static struct sigaction program_action;
 
-/* The program has asked to block the signal, and we have not done it. */
-static THREAD_LOCAL bool block_is_pretended;
-
-/* By signal: its handler was meant to run with ours blocked, which would hide its time. */
-static bool handler_mask_is_pretended[NSIG];
-
-static bool program_has_handler(void)
-{
-    return program_action.sa_handler != SIG_DFL && program_action.sa_handler != SIG_IGN;
-}
-
-static void run_program_handler(siginfo_t *info, ucontext_t *context)
-{
-    struct sigaction action = program_action;
-    if (action.sa_flags & SA_RESETHAND)
-        program_action.sa_handler = SIG_DFL;
-
-    /* The mask that the kernel would have set. Returning from the signal undoes it. */
-    sigset_t mask;
-    sigorset(&mask, &context->uc_sigmask, &action.sa_mask);
-    if (!(action.sa_flags & SA_NODEFER))
-        sigaddset(&mask, SHARED_SIGNAL);
-    next_functions()->pthread_sigmask(SIG_SETMASK, &mask, NULL);
-
-    if (action.sa_flags & SA_SIGINFO)
-        action.sa_sigaction(SHARED_SIGNAL, info, context);
-    else
-        action.sa_handler(SHARED_SIGNAL);
-}
-
-/* The program's own signal has come while it believes it blocked. The block is made real, from the
- * return of this handler on, and the signal is sent again to wait as it should have. */
-static void leave_pending(siginfo_t *info, ucontext_t *context)
-{
-    block_is_pretended = false;
-    sigaddset(&context->uc_sigmask, SHARED_SIGNAL);
-
-    if (info->si_code == SI_TKILL)
-        KERNEL_CALL(SYS_tgkill, kernel_pid(), kernel_tid(), SHARED_SIGNAL);
-    else if (KERNEL_CALL(SYS_rt_sigqueueinfo, kernel_pid(), SHARED_SIGNAL, (long)info) != 0)
-        KERNEL_CALL(SYS_kill, kernel_pid(), SHARED_SIGNAL);
-}
+/* Whose place our handler has taken: none, glibc's, or a language runtime's. */
+static KernelSignalAction displaced;
 
 static void on_signal(int number, siginfo_t *info, void *context)
 {
-    int saved_errno = errno;
-    bool was_ours = false;
-    for (const Collector *const *next = library.collectors; *next != NULL; next++) {
-        if ((*next)->on_signal != NULL && (*next)->on_signal(info, context))
-            was_ours = true;
+    if (info->si_code != SI_TIMER && info->si_code != POLL_IN) {
+        KernelSignalHandler handler = displaced.handler;
+        if ((uintptr_t)handler != (uintptr_t)SIG_DFL && (uintptr_t)handler != (uintptr_t)SIG_IGN)
+            handler(number, info, context);
+        return;
     }
-    errno = saved_errno;
+    if (kernel_calls_are_forbidden || !arch_has_thread_storage())
+        return;
 
-    if (!was_ours && block_is_pretended)
-        leave_pending(info, context);
-    else if (!was_ours && program_has_handler())
-        run_program_handler(info, context);
+    int saved_errno = errno;
+    FOR_EACH_COLLECTOR(on_signal, info, context)
+    errno = saved_errno;
+}
+
+static bool change_action(const KernelSignalAction *action, KernelSignalAction *old_action)
+{
+    return KERNEL_CALL(SYS_rt_sigaction, SHARED_SIGNAL, (long)action, (long)old_action,
+                       KERNEL_SIGNAL_SET_SIZE) == 0;
+}
+
+static bool put_handler_in_place(void)
+{
+    /* Everything is blocked meanwhile: a handler of the program's that jumped out of ours would
+     * leave a sample half written, and so would a cancellation. */
+    static const KernelSignalAction ours = {
+        .handler = on_signal,
+        .flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK | ARCH_SIGNAL_RETURN_FLAG,
+        .restorer = ARCH_SIGNAL_RETURN,
+        .mask = UINT64_MAX,
+    };
+
+    KernelSignalAction current = {0};
+    if (!change_action(NULL, &current))
+        return false;
+    if (current.handler == on_signal)
+        return true;
+
+    /* Being ignored is a passing state of our own making, or was inherited. */
+    if ((uintptr_t)current.handler != (uintptr_t)SIG_IGN)
+        displaced = current;
+    return change_action(&ours, NULL);
 }
 
 bool shared_signal_install(void)
 {
-    if (is_installed)
-        return true;
-
-    /* Everything is blocked meanwhile: a handler of the program's that jumped out of ours would
-     * leave a sample half written. So would a cancellation, whose signal sigfillset() leaves out.
-     */
-    struct sigaction action = {.sa_sigaction = on_signal,
-                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-    memset(&action.sa_mask, UCHAR_MAX, sizeof action.sa_mask);
-
-    is_installed = next_functions()->sigaction(SHARED_SIGNAL, &action, &program_action) == 0;
-    shared_signal_begin_thread(false);
+    is_installed = put_handler_in_place();
+    shared_signal_begin_thread();
     return is_installed;
 }
 
-void shared_signal_send_for(int descriptor)
+void shared_signal_reclaim(void)
 {
-    struct f_owner_ex owner = {F_OWNER_TID, kernel_tid()};
-    has_events = true;
-    KERNEL_CALL(SYS_fcntl, descriptor, F_SETOWN_EX, (long)&owner);
-    KERNEL_CALL(SYS_fcntl, descriptor, F_SETSIG, SHARED_SIGNAL);
-    KERNEL_CALL(SYS_fcntl, descriptor, F_SETFL, O_ASYNC);
+    if (is_installed)
+        put_handler_in_place();
 }
 
-/* A socket's urgent data comes with another code. */
-bool shared_signal_is_from_event(const siginfo_t *info)
-{
-    return has_events && info->si_code == POLL_IN;
-}
-
-bool shared_signal_seems_blocked(void)
-{
-    return block_is_pretended;
-}
-
-void shared_signal_begin_thread(bool seems_blocked)
+void shared_signal_begin_thread(void)
 {
     if (!is_installed)
         return;
 
-    sigset_t set;
-    sigset_t before;
-    next_functions()->pthread_sigmask(SIG_BLOCK, NULL, &before);
-    block_is_pretended = seems_blocked || sigismember(&before, SHARED_SIGNAL) == 1;
-
-    sigemptyset(&set);
-    sigaddset(&set, SHARED_SIGNAL);
-    next_functions()->pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+    uint64_t set = UINT64_C(1) << (SHARED_SIGNAL - 1);
+    put_handler_in_place();
+    KERNEL_CALL(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&set, 0, KERNEL_SIGNAL_SET_SIZE);
 }
 
-static int change_other_action(int number, const struct sigaction *action,
-                               struct sigaction *old_action)
+bool shared_signal_send_for(int descriptor)
 {
-    struct sigaction real_action;
-    bool pretends = action != NULL && sigismember(&action->sa_mask, SHARED_SIGNAL) == 1;
-    if (pretends) {
-        real_action = *action;
-        sigdelset(&real_action.sa_mask, SHARED_SIGNAL);
-    }
-    if (next_functions()->sigaction(number, pretends ? &real_action : action, old_action) != 0)
-        return -1;
+    if (!is_installed || kernel_limit(RLIMIT_SIGPENDING) < SMALLEST_SAFE_QUEUE)
+        return false;
 
-    if (old_action != NULL && handler_mask_is_pretended[number])
-        sigaddset(&old_action->sa_mask, SHARED_SIGNAL);
-    if (action != NULL)
-        handler_mask_is_pretended[number] = pretends;
-    return 0;
+    struct f_owner_ex owner = {F_OWNER_TID, kernel_tid()};
+    has_events = true;
+    KERNEL_CALL(SYS_fcntl, descriptor, F_SETOWN_EX, (long)&owner);
+    if (KERNEL_CALL(SYS_fcntl, descriptor, F_SETSIG, SHARED_SIGNAL) != 0)
+        return false;
+    return KERNEL_CALL(SYS_fcntl, descriptor, F_SETFL, O_ASYNC) == 0;
 }
 
-int shared_signal_action(int number, const struct sigaction *action, struct sigaction *old_action)
+/* This also drops those that are waiting, blocked or not. */
+static void ignore(void)
+{
+    change_action(&(KernelSignalAction){.handler = (KernelSignalHandler)(uintptr_t)SIG_IGN}, NULL);
+}
+
+/* As it comes to be when a thread blocks the signal by a bare system call, and computes. */
+static bool queue_is_half_full(void)
+{
+    char status[PROC_TEXT_SIZE];
+    uint64_t waiting = 0;
+    kernel_read_file("/proc/thread-self/status", status, sizeof status);
+    proc_keyed_number(status, "SigQ", &waiting);
+    return waiting > kernel_limit(RLIMIT_SIGPENDING) / 2;
+}
+
+void shared_signal_serve(void)
+{
+    shared_signal_reclaim();
+    if (has_events && queue_is_half_full()) {
+        ignore();
+        shared_signal_reclaim();
+    }
+}
+
+/* The kernel itself drops the signals of timers at an exec. */
+void shared_signal_prepare_exec(void)
+{
+    shared_signal_reclaim();
+    if (has_events)
+        ignore();
+}
+
+void shared_signal_ignore(void)
+{
+    if (atomic_exchange(&is_installed, false))
+        ignore();
+}
+
+bool shared_signal_action(const KernelSignalAction *action, KernelSignalAction *old_action)
 {
     if (!is_installed)
-        return next_functions()->sigaction(number, action, old_action);
-    if (number != SHARED_SIGNAL)
-        return change_other_action(number, action, old_action);
+        return false;
 
-    struct sigaction before = program_action;
-    if (action != NULL && runtime_is_recording())
-        program_action = *action;
+    shared_signal_reclaim();
+    KernelSignalAction before = displaced;
+    if (action != NULL)
+        displaced = *action;
     if (old_action != NULL)
         *old_action = before;
-    return 0;
-}
-
-int shared_signal_mask(int how, const sigset_t *set, sigset_t *old_set)
-{
-    bool was_pretended = block_is_pretended;
-    bool pretends = was_pretended;
-    sigset_t real_set;
-
-    if (set != NULL && is_installed) {
-        bool is_named = sigismember(set, SHARED_SIGNAL) == 1;
-        if (is_named || how == SIG_SETMASK)
-            pretends = is_named && how != SIG_UNBLOCK;
-        if (pretends) {
-            real_set = *set;
-            sigdelset(&real_set, SHARED_SIGNAL);
-            set = &real_set;
-        }
-    }
-
-    /* First, because a waiting signal arrives during the call. */
-    block_is_pretended = pretends;
-    int error = next_functions()->pthread_sigmask(how, set, old_set);
-    if (error != 0) {
-        block_is_pretended = was_pretended;
-        return error;
-    }
-
-    if (old_set != NULL && was_pretended)
-        sigaddset(old_set, SHARED_SIGNAL);
-    return 0;
+    return true;
 }

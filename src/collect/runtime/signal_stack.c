@@ -3,6 +3,7 @@
 #include "collect/runtime/collector.h"
 #include "collect/runtime/kernel.h"
 
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 enum {
@@ -23,13 +24,13 @@ static THREAD_LOCAL stack_t pretended;
 static stack_t ask_kernel(void)
 {
     stack_t current = {0};
-    KERNEL_CALL(SYS_sigaltstack, 0, (long)&current);
+    KERNEL_CALL_FOR_PROGRAM(SYS_sigaltstack, 0, (long)&current);
     return current;
 }
 
 static int install(const stack_t *stack)
 {
-    return (int)-KERNEL_CALL(SYS_sigaltstack, (long)stack, 0);
+    return (int)-KERNEL_CALL_FOR_PROGRAM(SYS_sigaltstack, (long)stack, 0);
 }
 
 static bool is_ours(stack_t stack)
@@ -42,13 +43,20 @@ static bool is_enough(stack_t stack)
     return !(stack.ss_flags & SS_DISABLE) && stack.ss_size >= SMALLEST_SHARED_SIZE;
 }
 
-void signal_stack_lend(SignalStack *stack)
+/* A frame can be larger than a page, and step over a guard of one. */
+static size_t guard_size(size_t stack_size)
+{
+    return stack_size == STACK_SIZE ? GUARD_SIZE : getauxval(AT_PAGESZ);
+}
+
+void signal_stack_lend(SignalStack *stack, bool is_space_scarce)
 {
     if (stack->memory == NULL) {
-        stack->memory = kernel_reserve(GUARD_SIZE + STACK_SIZE);
+        stack->size = is_space_scarce ? SMALLEST_SHARED_SIZE : STACK_SIZE;
+        stack->memory = kernel_reserve(guard_size(stack->size) + stack->size);
         if (stack->memory == NULL)
             return;
-        KERNEL_CALL(SYS_mprotect, (long)stack->memory, GUARD_SIZE, PROT_NONE);
+        KERNEL_CALL(SYS_mprotect, (long)stack->memory, guard_size(stack->size), PROT_NONE);
     }
 
     /* After a fork inside a handler, the one from before is still in use. */
@@ -56,7 +64,7 @@ void signal_stack_lend(SignalStack *stack)
     if (is_ours(current))
         return;
 
-    ours = (stack_t){.ss_sp = stack->memory + GUARD_SIZE, .ss_size = STACK_SIZE};
+    ours = (stack_t){.ss_sp = stack->memory + guard_size(stack->size), .ss_size = stack->size};
     pretended = current;
     if (!is_enough(current))
         install(&ours);

@@ -8,10 +8,11 @@
 /* Kept for the next thread. All zeros to begin with. */
 typedef struct {
     char *memory;
+    size_t size;
 } SignalStack;
 
 /* Both on the thread itself. Taking it back fails while a handler is running on it. */
-void signal_stack_lend(SignalStack *stack);
+void signal_stack_lend(SignalStack *stack, bool is_space_scarce);
 bool signal_stack_take_back(void);
 
 /* Takes the place of sigaltstack() for the program. Returns 0 or an error number. */

@@ -7,14 +7,22 @@ Slot *slot_pool_first(SlotPool *pool)
     return atomic_load(&pool->first);
 }
 
-Slot *slot_pool_take(SlotPool *pool)
+Slot *slot_pool_reuse(SlotPool *pool)
 {
     for (Slot *slot = slot_pool_first(pool); slot != NULL; slot = slot->next) {
         if (!atomic_load(&slot->in_use) && !atomic_exchange(&slot->in_use, true))
             return slot;
     }
+    return NULL;
+}
 
-    Slot *slot = kernel_reserve(pool->block_size);
+Slot *slot_pool_take(SlotPool *pool)
+{
+    Slot *slot = slot_pool_reuse(pool);
+    if (slot != NULL)
+        return slot;
+
+    slot = kernel_reserve(pool->block_size);
     if (slot == NULL)
         return NULL;
 

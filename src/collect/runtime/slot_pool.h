@@ -18,6 +18,10 @@ typedef struct {
 
 /* A new block is all zeros; a reused one is as it was left. NULL if memory has run out. */
 Slot *slot_pool_take(SlotPool *pool);
+
+/* Likewise, but NULL if a new block would be needed. */
+Slot *slot_pool_reuse(SlotPool *pool);
+
 void slot_release(Slot *slot);
 
 /* Walks every block, in use or not. */

@@ -1,9 +1,14 @@
 #include "collect/sample/papi_source.h"
 
+#include "collect/runtime/kernel.h"
 #include "collect/runtime/notices.h"
 #include "collect/sample/plan.h"
+#include "events/reason.h"
 
 #include <errno.h>
+
+/* PAPI tells of overflows by it. */
+#define PAPI_SIGNAL_BIT (UINT64_C(1) << (SIGRTMIN + 2 - 1))
 
 static const NamedEvent *event_at(const PapiSource *source, size_t position)
 {
@@ -14,7 +19,7 @@ static void add_events(PapiSource *source)
 {
     for (uint32_t i = 0; i < plan()->list.count; i++) {
         const NamedEvent *event = &plan()->list.events[i];
-        if (event->source != EVENT_OF_PAPI)
+        if (!plan_has_papi_event(i))
             continue;
 
         const char *refusal = papi_set_add(&source->set, event->name, false);
@@ -26,13 +31,12 @@ static void add_events(PapiSource *source)
 }
 
 /* PAPI wants all events added before the first is watched. */
-void papi_source_start(PapiSource *source, PapiOverflowHandler on_overflow)
+static void start_events(PapiSource *source, PapiOverflowHandler on_overflow)
 {
     const NamedEvent *last = NULL;
     const char *failure = NULL;
     uint32_t polled = 0;
 
-    *source = (PapiSource){.set = PAPI_NO_SET};
     add_events(source);
     for (size_t i = 0; i < source->count && failure == NULL; i++) {
         last = event_at(source, i);
@@ -54,9 +58,53 @@ void papi_source_start(PapiSource *source, PapiOverflowHandler on_overflow)
         notices_add(CAPTURE_NOTICE_NO_EVENT, last->name, failure);
 }
 
+static bool has_overflows(const PapiSource *source)
+{
+    return source->set != PAPI_NO_SET && source->polled != (UINT32_C(1) << source->count) - 1;
+}
+
+void papi_source_start(PapiSource *source, PapiOverflowHandler on_overflow)
+{
+    *source = (PapiSource){.set = PAPI_NO_SET};
+    event_watch_begin(&source->descriptors);
+    start_events(source, on_overflow);
+    event_watch_end();
+}
+
+static void note_loss(const PapiSource *source, const char *reason)
+{
+    for (size_t i = 0; i < source->count; i++)
+        notices_add(CAPTURE_NOTICE_EVENT_LOST, event_at(source, i)->name, reason);
+}
+
+/* PAPI would read and close whatever files have the numbers now, so it is told nothing more. */
+static void abandon_if_closed(PapiSource *source)
+{
+    if (source->set == PAPI_NO_SET || event_watch_all_are_open(&source->descriptors))
+        return;
+
+    note_loss(source, N_("the program has closed PAPI's descriptors"));
+    source->polled = 0;
+    source->set = PAPI_NO_SET;
+}
+
+static bool overflow_is_held_back(void)
+{
+    uint64_t waiting = 0;
+    KERNEL_CALL(SYS_rt_sigpending, (long)&waiting, KERNEL_SIGNAL_SET_SIZE);
+    return (waiting & PAPI_SIGNAL_BIT) != 0;
+}
+
 void papi_source_stop(PapiSource *source)
 {
     int saved_errno = errno;
+    long long counts[EVENT_LIST_CAPACITY];
+
+    abandon_if_closed(source);
+    if (has_overflows(source) && overflow_is_held_back())
+        note_loss(source, N_("a thread has blocked PAPI's signal"));
+    else if (source->set != PAPI_NO_SET && !papi_set_read(source->set, counts))
+        note_loss(source, N_("PAPI can no longer read it"));
 
     /* First, so that no tick reads a set that is half destroyed. */
     source->polled = 0;
@@ -84,6 +132,7 @@ static uint32_t weigh(long long count, long long threshold, long long *weighed)
 void papi_source_poll(PapiSource *source, uint32_t *weights)
 {
     long long counts[EVENT_LIST_CAPACITY];
+    abandon_if_closed(source);
     uint32_t polled = source->polled;
     if (polled == 0)
         return;

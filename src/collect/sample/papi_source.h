@@ -1,7 +1,8 @@
-/* One thread's PAPI events. They overflow, but for those that PAPI derives from several counters:
- * these are polled at each tick of the thread's timer. */
+/* One thread's events that only PAPI can sample. They overflow, but for those that PAPI derives
+ * from several counters: these are polled at each tick of the thread's timer. */
 #pragma once
 
+#include "collect/runtime/event_watch.h"
 #include "events/event_list.h"
 #include "events/papi_library.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     uint32_t events[EVENT_LIST_CAPACITY];   /* The plan's index of each in the set. */
     _Atomic uint32_t polled;                /* A bit for each in the set. */
     long long weighed[EVENT_LIST_CAPACITY]; /* The part of a polled count that samples stand for. */
+    EventWatch descriptors;
 } PapiSource;
 
 /* All on the thread itself. */

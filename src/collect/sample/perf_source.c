@@ -13,21 +13,23 @@ static size_t mapping_size(void)
     return 2 * getauxval(AT_PAGESZ);
 }
 
-int perf_source_start(PerfSource *source, const KernelEvent *event, uint64_t period)
+int perf_source_start(PerfSource *source, int descriptor)
 {
     *source = (PerfSource){0};
-    int descriptor = kernel_event_open(event, period);
     if (descriptor < 0)
         return -descriptor;
 
     long address =
         KERNEL_CALL(SYS_mmap, 0, (long)mapping_size(), PROT_READ, MAP_SHARED, descriptor, 0);
-    if (address >= 0) {
+    int error = address >= 0 ? 0 : ENOMEM;
+    if (error == 0) {
         source->mapping = (const struct perf_event_mmap_page *)address;
-        shared_signal_send_for(descriptor);
+        error = shared_signal_send_for(descriptor) ? 0 : EAGAIN;
     }
     kernel_close(descriptor);
-    return address >= 0 ? 0 : ENOMEM;
+    if (error != 0)
+        perf_source_stop(source);
+    return error;
 }
 
 void perf_source_stop(PerfSource *source)

@@ -10,8 +10,9 @@ typedef struct {
     bool was_throttled; /* The kernel has paused it for overflowing too often. */
 } PerfSource;
 
-/* All on the thread itself. Returns 0 or an error number. */
-int perf_source_start(PerfSource *source, const KernelEvent *event, uint64_t period);
+/* All on the thread itself. Takes what opening an event has returned; returns 0 or an error number.
+ */
+int perf_source_start(PerfSource *source, int descriptor);
 void perf_source_stop(PerfSource *source);
 
 /* The overflows since the last call; signals merge, so there may be several. Signal-safe. */

@@ -1,6 +1,7 @@
 #include "collect/sample/plan.h"
 
 #include "capture/run_layout.h"
+#include "collect/runtime/event_watch.h"
 #include "collect/runtime/identity.h"
 #include "collect/runtime/kernel.h"
 #include "collect/runtime/notices.h"
@@ -31,13 +32,34 @@ static uint64_t at_least_shortest_period(uint64_t period_ns)
     return period_ns > shortest_ns ? period_ns : shortest_ns;
 }
 
-static bool works(const NamedEvent *event)
+static const char *try_papi_event(const NamedEvent *event, struct perf_event_attr *translation)
+{
+    /* PAPI tries events of its own as it starts. */
+    const char *failure = papi_library_open();
+    if (failure != NULL)
+        return failure;
+
+    EventWatch watch;
+    event_watch_begin(&watch);
+    failure = papi_event_try(event->name, current.polls_papi ? 0 : event->threshold);
+    event_watch_end();
+    if (failure != NULL || watch.overflowing.sample_period == 0 || watch.overflowing.exclude_user)
+        return failure;
+
+    int descriptor = kernel_event_open_like(&watch.overflowing, event->threshold);
+    kernel_close(descriptor);
+    if (descriptor >= 0)
+        *translation = watch.overflowing;
+    return NULL;
+}
+
+static bool works(const NamedEvent *event, struct perf_event_attr *translation)
 {
     const char *failure = NULL;
     if (event->source == EVENT_OF_KERNEL)
         failure = try_kernel_event(event->kernel_event, event->threshold);
     if (event->source == EVENT_OF_PAPI)
-        failure = papi_event_try(event->name, current.polls_papi ? 0 : event->threshold);
+        failure = try_papi_event(event, translation);
     if (failure == NULL)
         return true;
 
@@ -64,7 +86,7 @@ static void read_events(void)
         event->threshold = event_threshold(event, threshold);
         if (event_is_time(event))
             event->threshold = at_least_shortest_period(event->threshold);
-        if (works(event))
+        if (works(event, &current.translations[current.list.count]))
             current.list.events[current.list.count++] = *event;
     }
     if (current.list.count == 0 && wanted.count > 0 && settings()->run_id == 0 &&
@@ -78,8 +100,10 @@ static void drop_papi_events(void)
     size_t count = current.list.count;
     current.list.count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (current.list.events[i].source != EVENT_OF_PAPI)
-            current.list.events[current.list.count++] = current.list.events[i];
+        if (plan_has_papi_event(i))
+            continue;
+        current.translations[current.list.count] = current.translations[i];
+        current.list.events[current.list.count++] = current.list.events[i];
     }
     is_stand_in |= current.list.count == 0;
 }
@@ -127,6 +151,30 @@ void plan_make(void)
 const Plan *plan(void)
 {
     return &current;
+}
+
+static bool is_translated(size_t index)
+{
+    return current.list.events[index].source == EVENT_OF_PAPI &&
+           current.translations[index].sample_period != 0;
+}
+
+bool plan_has_perf_event(size_t index)
+{
+    return current.list.events[index].source == EVENT_OF_KERNEL || is_translated(index);
+}
+
+bool plan_has_papi_event(size_t index)
+{
+    return current.list.events[index].source == EVENT_OF_PAPI && !is_translated(index);
+}
+
+int plan_open_perf_event(size_t index)
+{
+    const NamedEvent *event = &current.list.events[index];
+    return is_translated(index)
+               ? kernel_event_open_like(&current.translations[index], event->threshold)
+               : kernel_event_open(event->kernel_event, event->threshold);
 }
 
 void plan_announce(CaptureWriter *writer, uint32_t index)

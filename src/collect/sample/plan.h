@@ -13,11 +13,23 @@ typedef struct {
     uint64_t timer_period_ns;
     uint64_t perf_period_ns; /* Of the event that adds what the timer's rate lacks, or 0. */
     uint64_t samples_between_thinnings; /* 0 for a fixed rate. */
+
+    /* For each of PAPI's events, the perf event that PAPI has turned it into; or one whose period
+     * is 0. Such an event is sampled as the kernel's own are, without PAPI's descriptors and
+     * signal, which the program could close and block. */
+    struct perf_event_attr translations[EVENT_LIST_CAPACITY];
 } Plan;
 
 /* On a thread of the program, at its start and after a fork. */
 void plan_make(void);
 const Plan *plan(void);
+
+/* Whether an event is sampled through perf, or else through PAPI. CPU time is neither. */
+bool plan_has_perf_event(size_t index);
+bool plan_has_papi_event(size_t index);
+
+/* For the calling thread. Returns a descriptor, or a negated error number. */
+int plan_open_perf_event(size_t index);
 
 /* For the scribe. Each event's record is written once; without an index, those that were asked for.
  */

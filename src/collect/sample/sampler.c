@@ -2,6 +2,7 @@
 
 #include "collect/runtime/kernel.h"
 #include "collect/runtime/measuring.h"
+#include "collect/runtime/notices.h"
 #include "collect/runtime/shared_signal.h"
 #include "collect/runtime/signal_stack.h"
 #include "collect/runtime/slot_pool.h"
@@ -10,6 +11,7 @@
 #include "collect/sample/sources.h"
 
 #include <errno.h>
+#include <sys/resource.h>
 
 enum {
     SAMPLES_PER_THREAD_STATE = 256, /* Keeps a thread's name known if the process is killed. */
@@ -18,6 +20,9 @@ enum {
      * After such a walk it gets several times as long, and the next sample weighs more. */
     DEEP_STACK = 64,
     REST_PER_WALK = 4,
+
+    /* Under a limit on the address space, the collector takes no more than one part in so many. */
+    PARTS_OF_ADDRESS_SPACE = 16,
 };
 
 typedef struct {
@@ -102,14 +107,18 @@ static void send_remainder(SampledThread *thread)
     send_unsent(thread);
 }
 
-static bool on_signal(const siginfo_t *info, const ucontext_t *context)
+static void on_signal(const siginfo_t *info, const ucontext_t *context)
 {
+    /* A signal of the program's that was waiting too comes first. Its handler has not run yet. */
+    const ucontext_t *interrupted = arch_context_before_handler(context);
+    if (interrupted != NULL)
+        context = interrupted;
+
     SampledThread *thread = own_thread;
     if (thread != NULL) {
         Overflows overflows = sources_take(&thread->sources, info, context);
         take_samples(thread, &overflows, context);
     }
-    return sources_have_sent(info);
 }
 
 /* PAPI calls it from a handler of its own, which ours could interrupt. */
@@ -147,9 +156,29 @@ static void begin_process(void)
     is_ready = shared_signal_install();
 }
 
+static uint64_t address_space_limit(void)
+{
+    uint64_t all = kernel_limit(RLIMIT_AS);
+    uint64_t data = kernel_limit(RLIMIT_DATA);
+    return all < data ? all : data;
+}
+
+/* The first thread is always sampled. */
+static SampledThread *take_slot(uint64_t limit)
+{
+    bool may_grow =
+        slot_pool_first(&threads) == NULL ||
+        kernel_reserved_bytes() + sizeof(SampledThread) <= limit / PARTS_OF_ADDRESS_SPACE;
+    Slot *slot = may_grow ? slot_pool_take(&threads) : slot_pool_reuse(&threads);
+    if (slot == NULL)
+        notices_add(CAPTURE_NOTICE_ADDRESS_SPACE, "", "");
+    return (SampledThread *)slot;
+}
+
 static void begin_thread(void)
 {
-    SampledThread *thread = is_ready ? (SampledThread *)slot_pool_take(&threads) : NULL;
+    uint64_t limit = address_space_limit();
+    SampledThread *thread = is_ready ? take_slot(limit) : NULL;
     if (thread == NULL)
         return;
 
@@ -159,7 +188,7 @@ static void begin_thread(void)
     thread->rests_until_cpu_ns = 0;
     thread->unsent = (Overflows){0};
     channel_send_thread_state(&thread->channel, thread->tid, false);
-    signal_stack_lend(&thread->signal_stack);
+    signal_stack_lend(&thread->signal_stack, limit != UINT64_MAX);
 
     /* The first tick may come at once, and stands for a thread that lives no longer. */
     uint64_t mask = kernel_block_signals();

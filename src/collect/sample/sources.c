@@ -3,7 +3,6 @@
 #include "collect/runtime/arch.h"
 #include "collect/runtime/kernel.h"
 #include "collect/runtime/notices.h"
-#include "collect/runtime/shared_signal.h"
 
 #include <errno.h>
 
@@ -11,18 +10,18 @@ static void start_perf_events(Sources *sources)
 {
     for (size_t i = 0; i < plan()->list.count; i++) {
         const NamedEvent *event = &plan()->list.events[i];
-        int error =
-            event->source == EVENT_OF_KERNEL
-                ? perf_source_start(&sources->perf[i], event->kernel_event, event->threshold)
-                : 0;
+        int error = plan_has_perf_event(i)
+                        ? perf_source_start(&sources->perf[i], plan_open_perf_event(i))
+                        : 0;
         if (error != 0)
             notices_add(CAPTURE_NOTICE_NO_EVENT, event->name, kernel_event_explain(error));
     }
 
     /* Where this fails, the timer takes all of the thread's time. */
     if (plan()->cpu_time >= 0 && plan()->perf_period_ns != 0)
-        perf_source_start(&sources->perf[plan()->cpu_time], kernel_event_named("task-clock"),
-                          plan()->perf_period_ns);
+        perf_source_start(
+            &sources->perf[plan()->cpu_time],
+            kernel_event_open(kernel_event_named("task-clock"), plan()->perf_period_ns));
 }
 
 static void note_shortfall(const PerfSource *source, const NamedEvent *event)
@@ -53,8 +52,10 @@ void sources_stop(Sources *sources)
     for (size_t i = 0; i < EVENT_LIST_CAPACITY; i++)
         perf_source_stop(&sources->perf[i]);
     if (sources->papi.set != PAPI_NO_SET) {
+        bool was_closed = !event_watch_all_are_open(&sources->papi.descriptors);
         papi_source_stop(&sources->papi);
-        papi_thread_end();
+        if (!was_closed)
+            papi_thread_end();
     }
 }
 
@@ -141,9 +142,4 @@ Overflows sources_take_overdue(Sources *sources)
     if (periods > 0)
         take_from_timer(sources, periods, CAPTURE_MODE_USER, &overflows);
     return overflows;
-}
-
-bool sources_have_sent(const siginfo_t *info)
-{
-    return cpu_timer_weight(info) > 0 || shared_signal_is_from_event(info);
 }

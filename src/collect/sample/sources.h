@@ -44,6 +44,3 @@ Overflows sources_take(Sources *sources, const siginfo_t *info, const ucontext_t
  * machine a thread can run between ticks for long. This is what the next signal would have stood
  * for. */
 Overflows sources_take_overdue(Sources *sources);
-
-/* Whether the shared signal came from a source, of this thread or one that has stopped. */
-bool sources_have_sent(const siginfo_t *info);

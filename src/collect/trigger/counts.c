@@ -133,14 +133,13 @@ static void measuring_will_change(bool will_be_on)
     spin_unlock(&lock);
 }
 
-static bool on_signal(const siginfo_t *info, const ucontext_t *context)
+static void on_signal(const siginfo_t *info, const ucontext_t *context)
 {
     if (own != NULL && ++own->signals % SIGNALS_BETWEEN_READINGS == 0) {
         spin_lock(&lock);
         read_thread(own);
         spin_unlock(&lock);
     }
-    return false;
 }
 
 static void write_thread(CountedThread *thread, const Round *round)

@@ -135,9 +135,9 @@ static void set_breakpoint(Breakpoint *breakpoint, uintptr_t address, bool is_en
 
     *breakpoint = (Breakpoint){.address = address};
     int error = kept_event_take(&breakpoint->event, kernel_breakpoint_open(address, is_enabled));
-    if (error == 0)
-        shared_signal_send_for(breakpoint->event.descriptor);
-    else
+    if (error == 0 && !shared_signal_send_for(breakpoint->event.descriptor))
+        error = EAGAIN;
+    if (error != 0)
         notices_add(CAPTURE_NOTICE_NO_BREAKPOINT, span_name, kernel_event_explain(error));
 }
 
@@ -230,10 +230,10 @@ static bool is_hit(Breakpoint *breakpoint, uintptr_t program_counter)
     return true;
 }
 
-static bool on_signal(const siginfo_t *info, const ucontext_t *context)
+static void on_signal(const siginfo_t *info, const ucontext_t *context)
 {
     if (own == NULL)
-        return false;
+        return;
 
     uintptr_t registers[ARCH_REGISTER_COUNT];
     arch_read_registers(context, registers);
@@ -250,7 +250,6 @@ static bool on_signal(const siginfo_t *info, const ucontext_t *context)
         else
             span_stop();
     }
-    return shared_signal_is_from_event(info);
 }
 
 static void end_thread(void)

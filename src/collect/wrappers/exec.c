@@ -1,36 +1,89 @@
 /* Wraps exec and spawn, so that nothing gathered is lost and no child goes unmentioned.
  * libc's own variants call execve directly, so each needs its wrapper. */
 
+#include "collect/wrappers/exec.h"
+
+#include "collect/runtime/asan_options.h"
+#include "collect/runtime/kernel.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
 #include "collect/runtime/unprofiled.h"
+#include "collect/wrappers/seccomp.h"
 
 #include <alloca.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <string.h>
 
 typedef int (*ExecFunction)(const char *program, char *const arguments[],
                             char *const environment[]);
 
-/* Some callers try every folder of PATH in turn. */
-static bool may_exist(const char *program)
+/* What has to be undone if the exec fails. */
+typedef struct {
+    bool is_paused;
+    bool child_was_filtered;
+} Exec;
+
+static size_t count_variables(char *const environment[])
 {
-    return strchr(program, '/') == NULL || access(program, X_OK) == 0;
+    size_t count = 0;
+    while (environment != NULL && environment[count] != NULL)
+        count++;
+    return count;
+}
+
+static char *const *add_seccomp_variable(char *const environment[], char **copy)
+{
+    size_t count = count_variables(environment);
+    for (size_t i = 0; i < count; i++)
+        copy[i] = environment[i];
+    copy[count] = seccomp_variable;
+    copy[count + 1] = NULL;
+    return copy;
+}
+
+/* A macro, since the copy goes on the caller's stack: the child of a vfork must not allocate. */
+#define NEXT_ENVIRONMENT(environment)                                                              \
+    (seccomp_forbids_calls()                                                                       \
+         ? add_seccomp_variable(environment,                                                       \
+                                alloca((count_variables(environment) + 2) * sizeof(char *)))       \
+         : (environment))
+
+/* Some callers try every folder of PATH in turn. */
+static bool may_exist(int folder, const char *program)
+{
+    return strchr(program, '/') == NULL ||
+           KERNEL_CALL(SYS_faccessat, folder, (long)program, X_OK) == 0;
+}
+
+static Exec begin_exec(int folder, const char *program, char *const environment[])
+{
+    if (seccomp_forbids_calls())
+        return (Exec){.child_was_filtered = seccomp_forget_child()};
+
+    Exec exec = {.is_paused = runtime_pause_for_exec(program)};
+
+    /* The child of a vfork has no file of its own yet, so it tells its parent. */
+    if (!runtime_is_recording() && may_exist(folder, program))
+        unprofiled_check(program, environment);
+    return exec;
+}
+
+static int undo_exec(Exec exec, int result)
+{
+    seccomp_keep_child(exec.child_was_filtered);
+    if (exec.is_paused)
+        runtime_resume();
+    return result;
 }
 
 static int exec_with(ExecFunction function, const char *program, char *const arguments[],
                      char *const environment[])
 {
-    bool paused = runtime_pause_for_exec(program);
-
-    /* The child of a vfork has no file of its own yet, so it tells its parent. */
-    if (!runtime_is_recording() && may_exist(program))
-        unprofiled_check(program, environment);
-
-    int result = function(program, arguments, environment);
-    if (paused)
-        runtime_resume();
-    return result;
+    ASAN_OPTIONS_RESTORE(environment);
+    environment = NEXT_ENVIRONMENT(environment);
+    Exec exec = begin_exec(AT_FDCWD, program, environment);
+    return undo_exec(exec, function(program, arguments, environment));
 }
 
 EXPORTED int execve(const char *path, char *const arguments[], char *const environment[])
@@ -53,13 +106,41 @@ EXPORTED int execvp(const char *file, char *const arguments[])
     return exec_with(next_functions()->execvpe, file, arguments, environ);
 }
 
+/* For a program that is given by a descriptor alone. */
+static const char *name_in(char *const arguments[])
+{
+    return arguments != NULL && arguments[0] != NULL ? arguments[0] : "";
+}
+
 EXPORTED int fexecve(int descriptor, char *const arguments[], char *const environment[])
 {
-    bool paused = runtime_pause_for_exec(arguments[0] != NULL ? arguments[0] : "");
-    int result = next_functions()->fexecve(descriptor, arguments, environment);
-    if (paused)
-        runtime_resume();
-    return result;
+    ASAN_OPTIONS_RESTORE(environment);
+    char *const *next_environment = NEXT_ENVIRONMENT(environment);
+    Exec exec = begin_exec(AT_FDCWD, name_in(arguments), next_environment);
+    return undo_exec(exec, next_functions()->fexecve(descriptor, arguments, next_environment));
+}
+
+/* By the system call, since libc has had the function only since 2.34. */
+int exec_at(int folder, const char *path, char *const arguments[], char *const environment[],
+            int flags)
+{
+    ASAN_OPTIONS_RESTORE(environment);
+    environment = NEXT_ENVIRONMENT(environment);
+    bool has_path = path != NULL && *path != '\0';
+    Exec exec = begin_exec(folder, has_path ? path : name_in(arguments), environment);
+    errno = (int)-KERNEL_CALL_FOR_PROGRAM(SYS_execveat, folder, (long)path, (long)arguments,
+                                          (long)environment, flags);
+    return undo_exec(exec, -1);
+}
+
+#if !__GLIBC_PREREQ(2, 34)
+__typeof__(exec_at) execveat;
+#endif
+
+EXPORTED int execveat(int folder, const char *path, char *const arguments[],
+                      char *const environment[], int flags)
+{
+    return exec_at(folder, path, arguments, environment, flags);
 }
 
 static size_t count_listed(const char *first, va_list rest)
@@ -115,27 +196,37 @@ EXPORTED int execlp(const char *file, const char *first, ...)
     return result;
 }
 
-static int note_spawn(int error, const char *program, char *const environment[])
+static int spawn_with(__typeof__(posix_spawn) *function, pid_t *pid, const char *program,
+                      const posix_spawn_file_actions_t *actions,
+                      const posix_spawnattr_t *attributes, char *const arguments[],
+                      char *const environment[])
 {
+    ASAN_OPTIONS_RESTORE(environment);
+    int error =
+        function(pid, program, actions, attributes, arguments, NEXT_ENVIRONMENT(environment));
     if (error == 0)
         unprofiled_check(program, environment);
     return error;
 }
 
-EXPORTED int posix_spawn(pid_t *pid, const char *path, const posix_spawn_file_actions_t *actions,
-                         const posix_spawnattr_t *attributes, char *const arguments[],
-                         char *const environment[])
-{
-    int error =
-        next_functions()->posix_spawn(pid, path, actions, attributes, arguments, environment);
-    return note_spawn(error, path, environment);
-}
+#define WRAP_SPAWN(wrapper, next)                                                                  \
+    EXPORTED int wrapper(                                                                          \
+        pid_t *pid, const char *program, const posix_spawn_file_actions_t *actions,                \
+        const posix_spawnattr_t *attributes, char *const arguments[], char *const environment[])   \
+    {                                                                                              \
+        return spawn_with(next_functions()->next, pid, program, actions, attributes, arguments,    \
+                          environment);                                                            \
+    }
 
-EXPORTED int posix_spawnp(pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions,
-                          const posix_spawnattr_t *attributes, char *const arguments[],
-                          char *const environment[])
-{
-    int error =
-        next_functions()->posix_spawnp(pid, file, actions, attributes, arguments, environment);
-    return note_spawn(error, file, environment);
-}
+WRAP_SPAWN(posix_spawn, posix_spawn)
+WRAP_SPAWN(posix_spawnp, posix_spawnp)
+
+#ifdef __x86_64__
+/* For programs that were built against glibc before 2.15. */
+EXPORTED __typeof__(posix_spawn) versioned_posix_spawn;
+EXPORTED __typeof__(posix_spawnp) versioned_posix_spawnp;
+WRAP_SPAWN(versioned_posix_spawn, old_posix_spawn)
+WRAP_SPAWN(versioned_posix_spawnp, old_posix_spawnp)
+EXPORT_AS_VERSION(versioned_posix_spawn, posix_spawn, "GLIBC_2.2.5");
+EXPORT_AS_VERSION(versioned_posix_spawnp, posix_spawnp, "GLIBC_2.2.5");
+#endif

@@ -2,12 +2,14 @@
 
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
+#include "collect/wrappers/seccomp.h"
 
 #include <stdlib.h>
 
 static _Noreturn void finish_and_exit(int status)
 {
-    runtime_finish(status & 0xff);
+    if (!seccomp_forget_child())
+        runtime_finish(status & 0xff);
     next_functions()->_exit(status);
     __builtin_unreachable();
 }

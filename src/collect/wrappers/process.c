@@ -1,5 +1,6 @@
 /* Wraps the other calls that change the process under the runtime's feet. */
 
+#include "collect/runtime/kernel.h"
 #include "collect/runtime/modules.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
@@ -49,7 +50,7 @@ EXPORTED int daemon(int keeps_folder, int keeps_streams)
  * process that has given that up, so it is started anew. */
 static bool pause_if_root(void)
 {
-    return geteuid() == 0 && runtime_pause();
+    return KERNEL_CALL(SYS_geteuid, 0) == 0 && runtime_pause();
 }
 
 EXPORTED int setuid(uid_t user)

@@ -3,13 +3,10 @@
 
 #include "collect/runtime/slot_pool.h"
 
-#include <stdbool.h>
-
 typedef struct {
     Slot slot;
     void *routine;
     void *argument;
-    bool signal_seems_blocked;
 } ThreadStart;
 
 /* NULL if the thread is not to be recorded. Its slot is released if no thread comes of it. */

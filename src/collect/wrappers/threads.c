@@ -15,7 +15,6 @@ ThreadStart *thread_start_prepare(void *routine, void *argument)
     if (start != NULL) {
         start->routine = routine;
         start->argument = argument;
-        start->signal_seems_blocked = shared_signal_seems_blocked();
     }
     return start;
 }
@@ -23,7 +22,7 @@ ThreadStart *thread_start_prepare(void *routine, void *argument)
 void *thread_start_begin(ThreadStart *start)
 {
     void *argument = start->argument;
-    shared_signal_begin_thread(start->signal_seems_blocked);
+    shared_signal_begin_thread();
     slot_release(&start->slot);
     runtime_begin_thread();
     return argument;
@@ -43,6 +42,7 @@ EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
         return next_functions()->pthread_create(thread, attributes, routine, argument);
 
     int error = next_functions()->pthread_create(thread, attributes, run_posix_thread, start);
+    shared_signal_reclaim();
     if (error != 0)
         slot_release(&start->slot);
     return error;
