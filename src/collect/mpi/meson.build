@@ -6,7 +6,13 @@ message_collector = static_library(
   kwargs: in_process,
 )
 
-mpi_entry_sources = files('../../capture/rank.c', 'entries.c', 'loader.c', 'weak_references.c')
+mpi_entry_sources = files(
+  '../../capture/buffer.c',
+  '../../capture/rank.c',
+  'entries.c',
+  'loader.c',
+  'weak_references.c',
+)
 mpi_tracer_sources = files(
   'call.c',
   'collectives.c',
