@@ -79,7 +79,7 @@ static void drop_origin(char *name)
     char *start = strstr(name, FUNCTION_ORIGIN_MARK);
     const char *last = start != NULL ? strchr(start, ']') : NULL;
     if (last != NULL)
-        memmove(start, last + 1, strlen(last));
+        memmove(start, last + 1, strlen(last + 1) + 1);
 }
 
 static char *family_key(const Function *function, gboolean is_by_file)

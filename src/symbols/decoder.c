@@ -5,7 +5,8 @@
 #include <elf.h>
 #include <glib/gi18n.h>
 
-/* Zydis comes first: capstone 4 does not know much of AVX-512. */
+/* x86 is left to Zydis: capstone 4 lacks much of AVX-512, and gets the length of some of it wrong.
+ */
 static Decoder *(*const libraries[])(guint machine) = {
 #ifdef HAVE_ZYDIS
     decoder_zydis_new,
@@ -24,13 +25,10 @@ Decoder *decoder_new(guint machine, GError **error)
             return decoder;
     }
 
-    if (machine == EM_X86_64 || machine == EM_386)
+    if (machine == EM_X86_64 || machine == EM_386 || machine == EM_AARCH64)
         vprof_fail(error, VPROF_ERROR_INPUT,
-                   _("There is no disassembly, because VProf was built without capstone or "
-                     "Zydis."));
-    else if (machine == EM_AARCH64)
-        vprof_fail(error, VPROF_ERROR_INPUT,
-                   _("There is no disassembly, because VProf was built without capstone."));
+                   _("There is no disassembly, because VProf was built without %s."),
+                   machine == EM_AARCH64 ? "capstone" : "Zydis");
     else
         vprof_fail(error, VPROF_ERROR_INPUT,
                    _("There is no disassembly, because this is not x86 or ARM64 code."));

@@ -49,28 +49,14 @@ static void free_capstone(Decoder *decoder)
     g_free(self);
 }
 
-static gboolean open_handle(guint machine, csh *handle)
-{
-    if (machine == EM_AARCH64)
-        return cs_open(CS_ARCH_ARM64, CS_MODE_ARM, handle) == CS_ERR_OK;
-    if ((machine != EM_X86_64 && machine != EM_386) ||
-        cs_open(CS_ARCH_X86, machine == EM_386 ? CS_MODE_32 : CS_MODE_64, handle) != CS_ERR_OK)
-        return FALSE;
-
-    cs_option(*handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
-    return TRUE;
-}
-
 Decoder *decoder_capstone_new(guint machine)
 {
     csh handle = 0;
-    if (!open_handle(machine, &handle))
+    if (machine != EM_AARCH64 || cs_open(CS_ARCH_ARM64, CS_MODE_ARM, &handle) != CS_ERR_OK)
         return NULL;
     cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
 
     Capstone *self = g_new(Capstone, 1);
-    *self = (Capstone){{decode, free_capstone, machine == EM_AARCH64 ? ARM64_INSTRUCTION_SIZE : 0},
-                       handle,
-                       cs_malloc(handle)};
+    *self = (Capstone){{decode, free_capstone, ARM64_INSTRUCTION_SIZE}, handle, cs_malloc(handle)};
     return &self->decoder;
 }

@@ -3,10 +3,12 @@
 #include "model/error.h"
 #include "model/names.h"
 #include "symbols/decoder.h"
+#include "symbols/demangle.h"
 #include "symbols/routine_names.h"
 #include "symbols/symbolise.h"
 
 #include <glib/gi18n.h>
+#include <pthread.h>
 
 enum {
     LARGEST_ROUTINE = 1 << 20,
@@ -104,7 +106,7 @@ static void add_lines(GArray *instructions, const Module *module, const ObjectFi
     }
 }
 
-GArray *disassemble(const Module *module, AddressRange range, GError **error)
+static GArray *read_instructions(const Module *module, AddressRange range, GError **error)
 {
     g_autoptr(ObjectFile) file =
         module->found_path != NULL ? object_file_open(module->found_path, NULL) : NULL;
@@ -132,5 +134,38 @@ GArray *disassemble(const Module *module, AddressRange range, GError **error)
     g_autoptr(RoutineNames) names = routine_names_new(routines);
     GArray *instructions = decode(&(Disassembler){decoder, routines, names, range, bytes});
     add_lines(instructions, module, file);
+    return instructions;
+}
+
+typedef struct {
+    const Module *module;
+    AddressRange range;
+    GError **error;
+} Request;
+
+static void *answer(void *data)
+{
+    const Request *request = data;
+    return read_instructions(request->module, request->range, request->error);
+}
+
+/* On a thread of its own, for the stack that the demangler needs. */
+GArray *disassemble(const Module *module, AddressRange range, GError **error)
+{
+    Request request = {module, range, error};
+    pthread_attr_t attributes;
+    pthread_t thread;
+    void *instructions = NULL;
+
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, DEMANGLE_STACK_SIZE);
+    int failure = pthread_create(&thread, &attributes, answer, &request);
+    pthread_attr_destroy(&attributes);
+
+    if (failure == 0)
+        pthread_join(thread, &instructions);
+    else
+        vprof_fail(error, VPROF_ERROR_INPUT, _("There is no disassembly: %s."),
+                   g_strerror(failure));
     return instructions;
 }

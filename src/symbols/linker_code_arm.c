@@ -13,6 +13,7 @@ static const Pattern save_link = {0xffffffff, 0xa9bf7bf0};    /* stp x16, x30, [
 static const Pattern page_to_x16 = {0x9f00001f, 0x90000010};  /* adrp x16, PAGE */
 static const Pattern load_x17 = {0xffc003ff, 0xf9400211};     /* ldr x17, [x16, #OFFSET] */
 static const Pattern page_to_x0 = {0x9f00001f, 0x90000000};   /* adrp x0, PAGE */
+static const Pattern near_to_x0 = {0x9f00001f, 0x10000000};   /* adr x0, ADDRESS */
 static const Pattern load_x0 = {0xffc003ff, 0xf9400000};      /* ldr x0, [x0, #OFFSET] */
 static const Pattern add_to_x0 = {0xffc003ff, 0x91000000};    /* add x0, x0, #OFFSET */
 static const Pattern branch = {0xfc000000, 0x14000000};       /* b TARGET */
@@ -49,11 +50,16 @@ static gint64 signed_field_of(guint32 word, guint lowest, guint width)
     return (field_of(word, lowest, width) ^ sign) - sign;
 }
 
+/* Of an adr in bytes, and of an adrp in pages. */
+static gint64 distance_of(guint32 word)
+{
+    return signed_field_of(word, 5, 19) * 4 + field_of(word, 29, 2);
+}
+
 /* Of an adrp, and the instruction after it, whose offset counts in `unit`s. */
 static guint64 address_of_pair(const ObjectFile *file, guint64 address, guint unit)
 {
-    guint32 first = word_at(file, address);
-    gint64 pages = signed_field_of(first, 5, 19) * 4 + field_of(first, 29, 2);
+    gint64 pages = distance_of(word_at(file, address));
     return address - address % PAGE_BYTES + pages * PAGE_BYTES +
            field_of(word_at(file, address + WORD), 10, 12) * unit;
 }
@@ -99,6 +105,8 @@ static guint64 find_main(const ObjectFile *file, const Relocations *relocations,
         return 0;
 
     for (guint64 at = start; at < start + LONGEST_START; at += WORD) {
+        if (is_at(file, at, near_to_x0)) /* A linker may shorten the pair to this. */
+            return follow_wrapper(file, at + distance_of(word_at(file, at)), start);
         if (!is_at(file, at, page_to_x0))
             continue;
         if (is_at(file, at + WORD, load_x0))

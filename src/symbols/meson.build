@@ -19,6 +19,7 @@ symbols_sources = files(
 
 symbols_dependencies = [
   model,
+  dependency('threads'),
   dependency('libelf'),
   dependency('libdw', version: '>= 0.176'),
   cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),

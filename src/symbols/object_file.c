@@ -3,6 +3,7 @@
 #include "model/error.h"
 #include "symbols/zstd_sections.h"
 
+#include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
@@ -11,6 +12,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Stands in where libdwfl cannot read the debug information. It is made when first needed. */
+typedef struct {
+    int debug_file; /* The separate one, if that is compressed with zstd; otherwise -1. */
+    gboolean is_tried;
+    DebugFault fault;
+    int copy;
+    Dwarf *dwarf;
+} Expansion;
+
 struct ObjectFile {
     Dwfl_Callbacks callbacks; /* The session keeps a pointer to them. */
     char *debug_path;
@@ -18,42 +28,50 @@ struct ObjectFile {
     Dwfl_Module *module;
     Elf *elf;
     struct stat status;
-    gboolean has_unexpanded_sections;
+    Expansion *expansion;
 };
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 
 /* libdwfl's own, in the notation of its header. */
 #define USUAL_DEBUG_PATH ":.debug:/usr/lib/debug"
 #define DEBUG_PATH_VARIABLE "VPROF_DEBUG_PATH"
 
+static void expansion_free(Expansion *expansion)
+{
+    dwarf_end(expansion->dwarf);
+    if (expansion->copy >= 0)
+        close(expansion->copy);
+    if (expansion->debug_file >= 0)
+        close(expansion->debug_file);
+    g_free(expansion);
+}
+
 void object_file_free(ObjectFile *file)
 {
+    expansion_free(file->expansion);
     dwfl_end(file->session);
     g_free(file->debug_path);
     g_free(file);
 }
 
-/* Takes over the descriptor, and gives one that libdw can read. */
-static int expand(ObjectFile *file, int descriptor)
-{
-    if (!zstd_sections_are_in(descriptor))
-        return descriptor;
-
-    int expanded = zstd_sections_expand(descriptor);
-    if (expanded < 0) {
-        file->has_unexpanded_sections = TRUE;
-        return descriptor;
-    }
-    close(descriptor);
-    return expanded;
-}
-
+/* libdwfl also asks for the file that dwz shares, which has another name than the debug link. */
 static int find_debug_file(Dwfl_Module *module, void **user_data, const char *module_name,
                            Dwarf_Addr base, const char *path, const char *link, GElf_Word checksum,
                            char **found_path)
 {
     int descriptor = dwfl_standard_find_debuginfo(module, user_data, module_name, base, path, link,
                                                   checksum, found_path);
-    return descriptor >= 0 && *user_data != NULL ? expand(*user_data, descriptor) : descriptor;
+    const ObjectFile *file = *user_data;
+    GElf_Word own_checksum = 0;
+    if (descriptor < 0 || file == NULL || file->expansion->debug_file >= 0 ||
+        g_strcmp0(link, dwelf_elf_gnu_debuglink(file->elf, &own_checksum)) != 0)
+        return descriptor;
+
+    g_autoptr(Elf) elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+    if (zstd_sections_are_in(elf))
+        file->expansion->debug_file = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    return descriptor;
 }
 
 /* The standard search follows build ids and debug links, checks both, and asks debuginfod only
@@ -73,12 +91,11 @@ static void begin_session(ObjectFile *file)
 static ObjectFile *open_descriptor(int descriptor, const char *path, GError **error)
 {
     g_autoptr(ObjectFile) file = g_new0(ObjectFile, 1);
+    file->expansion = g_memdup2(&(Expansion){.debug_file = -1, .copy = -1}, sizeof(Expansion));
     begin_session(file);
 
-    if (fstat(descriptor, &file->status) == 0 && S_ISREG(file->status.st_mode)) {
-        descriptor = expand(file, descriptor);
+    if (fstat(descriptor, &file->status) == 0 && S_ISREG(file->status.st_mode))
         file->module = dwfl_report_elf(file->session, path, path, descriptor, 0, true);
-    }
     if (file->module == NULL) {
         close(descriptor);
         vprof_fail(error, VPROF_ERROR_INPUT, _("it is not a program or library, or is cut off"));
@@ -216,10 +233,44 @@ guint object_file_machine(const ObjectFile *file)
     return gelf_getehdr(file->elf, &header) != NULL ? header.e_machine : EM_NONE;
 }
 
+static gboolean has_units(Dwarf *dwarf)
+{
+    Dwarf_CU *first = NULL;
+    return dwarf != NULL && dwarf_get_units(dwarf, NULL, &first, NULL, NULL, NULL, NULL) == 0;
+}
+
+static void expand(const ObjectFile *file)
+{
+    Expansion *expansion = file->expansion;
+    g_autoptr(Elf) separate =
+        expansion->debug_file >= 0 ? elf_begin(expansion->debug_file, ELF_C_READ_MMAP, NULL) : NULL;
+    Elf *elf = separate != NULL ? separate : file->elf;
+    expansion->is_tried = TRUE;
+    if (!zstd_sections_are_in(elf))
+        return;
+
+    expansion->copy = zstd_sections_expand(elf);
+    if (expansion->copy >= 0)
+        expansion->dwarf = dwarf_begin(expansion->copy, DWARF_C_READ);
+    expansion->fault = zstd_sections_can_expand() ? DEBUG_FAULT_DAMAGED : DEBUG_FAULT_ZSTD;
+}
+
+Dwarf *object_file_dwarf(const ObjectFile *file, Dwarf_Addr *bias)
+{
+    Dwarf *dwarf = dwfl_module_getdwarf(file->module, bias);
+    if (has_units(dwarf))
+        return dwarf;
+
+    if (!file->expansion->is_tried)
+        expand(file);
+    *bias = 0;
+    return has_units(file->expansion->dwarf) ? file->expansion->dwarf : NULL;
+}
+
 DebugFault object_file_debug_fault(const ObjectFile *file)
 {
-    if (file->has_unexpanded_sections)
-        return zstd_sections_can_expand() ? DEBUG_FAULT_DAMAGED : DEBUG_FAULT_ZSTD;
+    if (file->expansion->fault != DEBUG_FAULT_NONE)
+        return file->expansion->fault;
 
     GElf_Shdr header;
     gboolean has_entries = object_file_section(file, ".debug_info", &header) != NULL &&

@@ -33,7 +33,10 @@ const guint8 *object_file_bytes(const ObjectFile *file, AddressRange range);
 /* As EM_X86_64. */
 guint object_file_machine(const ObjectFile *file);
 
-/* To be asked once libdw has found no compilation unit. */
+/* NULL without a compilation unit. Adding `bias` to its addresses gives the file's. */
+Dwarf *object_file_dwarf(const ObjectFile *file, Dwarf_Addr *bias);
+
+/* Why object_file_dwarf() has given NULL. */
 DebugFault object_file_debug_fault(const ObjectFile *file);
 
 gboolean object_file_needs_library(const ObjectFile *file, const char *prefix);

@@ -20,14 +20,15 @@ static gboolean may_be_a_function_of_its_own(const Routine *routine)
     return is_mangled(routine->symbol) || (!routine->is_weak && routine->symbol[0] != '_');
 }
 
-/* For Fortran's sake, one function may be there as MPI_SEND, mpi_send_ and pmpi_send__. */
+/* For Fortran's sake, one function may be there as MPI_SEND, mpi_send_ and pmpi_send__, and for the
+ * sake of large files as glob and glob64. */
 static char *without_spelling(const char *name)
 {
-    gsize length = strlen(name);
+    gsize length = strlen(name) - (g_str_has_suffix(name, "64") ? strlen("64") : 0);
     while (length > 0 && name[length - 1] == '_')
         length--;
 
-    gsize skipped = g_ascii_strncasecmp(name, "pmpi_", strlen("pmpi_")) == 0 ? 1 : 0;
+    gsize skipped = length > 0 && g_ascii_strncasecmp(name, "pmpi_", strlen("pmpi_")) == 0 ? 1 : 0;
     return g_ascii_strdown(name + skipped, (gssize)(length - skipped));
 }
 
@@ -50,7 +51,8 @@ static char *join(GPtrArray *names, const char *suffix)
 
 char *shared_code_name(const Routine *symbols, guint count, gboolean may_be_fortran)
 {
-    if (count < 2)
+    /* Where the best known name is an alias, as copysign is, the others are too. */
+    if (count < 2 || !may_be_a_function_of_its_own(&symbols[count - 1]))
         return NULL;
 
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);

@@ -8,7 +8,7 @@
 
 static void add_sites_from_debug_information(ModuleLocations *module, const ObjectFile *file)
 {
-    Dwarf *dwarf = dwfl_module_getdwarf(object_file_module(file), &module->bias);
+    Dwarf *dwarf = object_file_dwarf(file, &module->bias);
     if (dwarf == NULL)
         return;
 

@@ -1,6 +1,5 @@
 #include "symbols/zstd_sections.h"
 
-#include <gelf.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -16,14 +15,6 @@ enum {
     SECTION_ALIGNMENT = 16,
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
-
-static Elf *open_elf(int descriptor)
-{
-    elf_version(EV_CURRENT);
-    return elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
-}
-
 static Elf_Scn *next_compressed(Elf *elf, Elf_Scn *section, GElf_Chdr *compression)
 {
     while ((section = elf_nextscn(elf, section)) != NULL) {
@@ -33,9 +24,8 @@ static Elf_Scn *next_compressed(Elf *elf, Elf_Scn *section, GElf_Chdr *compressi
     return section;
 }
 
-gboolean zstd_sections_are_in(int descriptor)
+gboolean zstd_sections_are_in(Elf *elf)
 {
-    g_autoptr(Elf) elf = open_elf(descriptor);
     GElf_Chdr compression;
     return elf != NULL && next_compressed(elf, NULL, &compression) != NULL;
 }
@@ -108,9 +98,8 @@ static gboolean fill(Copy *copy)
     return TRUE;
 }
 
-int zstd_sections_expand(int descriptor)
+int zstd_sections_expand(Elf *elf)
 {
-    g_autoptr(Elf) elf = open_elf(descriptor);
     Copy copy = {elf, memfd_create("expanded", MFD_CLOEXEC)};
     if (copy.descriptor < 0 || fill(&copy))
         return copy.descriptor;
@@ -126,7 +115,7 @@ gboolean zstd_sections_can_expand(void)
 
 #else
 
-int zstd_sections_expand(int descriptor)
+int zstd_sections_expand(Elf *elf)
 {
     return -1;
 }

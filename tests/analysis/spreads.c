@@ -232,7 +232,7 @@ static Table *make_listing(const Analysis *analysis)
     return listing_table_new(analysis, &site, source, G_MAXUINT);
 }
 
-#ifdef HAVE_CAPSTONE
+#ifdef HAVE_ZYDIS
 static Table *make_disassembly(const Analysis *analysis)
 {
     Site site = {site_of_heavy(analysis).function};
@@ -270,7 +270,7 @@ static void test_code_of_a_real_program(void)
              " vmon -o run shares 0.$((2 + rank)) & done; wait");
     g_autoptr(Profile) profile = load_profile((const char *[]){"run", NULL}, NULL, NULL);
     check_table(profile, make_listing, "self_share");
-#ifdef HAVE_CAPSTONE
+#ifdef HAVE_ZYDIS
     check_table(profile, make_disassembly, "share");
 #endif
 }

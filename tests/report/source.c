@@ -83,7 +83,7 @@ static void test_disassembly_agrees_with_objdump(void)
     Site site = {groups_find_routine(analysis, "much")};
     g_autoptr(Table) table =
         disassembly_table_new(analysis, disassembly_find_location(analysis, &site), &error);
-    if (table == NULL && strstr(error->message, "without capstone") != NULL) {
+    if (table == NULL && strstr(error->message, "built without") != NULL) {
         g_test_skip(error->message);
         return;
     }

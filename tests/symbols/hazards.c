@@ -59,7 +59,8 @@ static void test_deepest_symbol_fits_the_stack(void)
                         pointers);
     write_file("deep.c", source);
     shell_ok("gcc -O2 " WITH_WORK " -o deep deep.c && vmon --no-names -o run ./deep &&"
-             " ulimit -s 1024 && cprof -r run | grep -E ' (_Z1fPPP|f\\(int)'");
+             " ulimit -s 1024 && cprof -r run | grep -E ' (_Z1fPPP|f\\(int)' &&"
+             " cprof --view source run > listing");
 }
 
 static void record_awkward_names(void)

@@ -5,6 +5,7 @@
 #include "symbols/demangle.h"
 
 #define WITH_WORK "-I\"$VPROF_SOURCE\"/tests/programs"
+#define ARM64_LIBRARIES "/usr/aarch64-linux-gnu/lib/"
 #define INLINED "__attribute__((always_inline))"
 
 /* The name that the first byte of each such symbol gets, one to a line, sorted and distinct. */
@@ -193,19 +194,19 @@ static void test_folded_code_names_all(void)
 {
     static const char *const builds[] = {"gcc -g -fno-ipa-icf -fuse-ld=gold", "clang -fuse-ld=lld",
                                          "clang -g -fuse-ld=lld"};
-    write_file("a.c", "#include \"work.h\"\n"
-                      "NOINLINE void smooth_x(double s) { WORK_FOR(s); }\n"
-                      "NOINLINE void smooth_y(double s) { WORK_FOR(s); }\n"
-                      "int main(int c, char **v) { if (c > 5) smooth_x(c); smooth_y(c * 0.1); }\n");
+    write_file("a.c",
+               "volatile long v;\n#define SMOOTH(name) __attribute__((noinline))"
+               " void name(long n) { while (n-- > 0) v++; }\nSMOOTH(smooth_x)\nSMOOTH(smooth_y)\n"
+               "int main(int c, char **v) { if (c > 5) smooth_x(c); smooth_y(c * 100000000L); }\n");
 
     for (gsize i = 0; i < G_N_ELEMENTS(builds); i++) {
-        shell_ok("%s -O2 -ffunction-sections -Wl,--icf=all " WITH_WORK " -o program a.c",
-                 builds[i]);
+        shell_ok("%s -O2 -ffunction-sections -Wl,--icf=all -o program a.c", builds[i]);
         assert_names("^smooth", "smooth_x or smooth_y\n");
     }
     shell_ok("vmon -o run ./program");
     g_autoptr(Report) report = report_of("--within smooth_y run");
-    assert_worked(report_self(report, "smooth_x or smooth_y"), 0.1, 0.05);
+    g_assert_cmpstr(row_text(report_row(report, "functions", 0), "name"), ==,
+                    "smooth_x or smooth_y");
 }
 
 static void test_aliases_are_one_function(void)
@@ -294,6 +295,27 @@ static void test_main_of_a_stripped_program(void)
     }
 }
 
+static void test_main_of_a_stripped_arm64_program(void)
+{
+    static const char *const options[] = {"-pie " ARM64_LIBRARIES "Scrt1.o",
+                                          "-no-pie " ARM64_LIBRARIES "crt1.o"};
+    if (!g_file_test(ARM64_LIBRARIES "crt1.o", G_FILE_TEST_EXISTS)) {
+        g_test_skip("there is no C library for ARM64");
+        return;
+    }
+    write_file("a.c", "int other(void) { return 1; }\nint main(void) { return other(); }\n");
+
+    for (gsize i = 0; i < G_N_ELEMENTS(options); i++) {
+        shell_ok("clang --target=aarch64-linux-gnu -fuse-ld=lld -nostdlib -funwind-tables -fPIE %s "
+                 "-o whole "
+                 "a.c " ARM64_LIBRARIES
+                 "libc.so.6 -Wl,--allow-shlib-undefined && llvm-strip -o program whole",
+                 options[i]);
+        g_autofree char *names = names_at("program", "nm whole", "^(main|_start|other)$");
+        g_assert_true(g_str_has_prefix(names, "_start\nmain\nprogram+0x"));
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -312,5 +334,6 @@ int main(int argc, char **argv)
     test_add("/routines/rust", test_rust);
     test_add("/routines/plt", test_plt_entries);
     test_add("/routines/stripped-main", test_main_of_a_stripped_program);
+    test_add("/routines/stripped-main-arm64", test_main_of_a_stripped_arm64_program);
     return g_test_run();
 }

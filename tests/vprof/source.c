@@ -87,7 +87,7 @@ static void test_disassembly_and_groups(void)
     driver_click_text(window, "Disassembly");
 
     GtkWidget *pane = driver_find_type(window, VPROF_TYPE_SOURCE_PANE);
-    if (driver_find_text(pane, "without capstone") == NULL) {
+    if (driver_find_text(pane, "built without") == NULL) {
         VprofTableView *view = VPROF_TABLE_VIEW(driver_find_type(pane, VPROF_TYPE_TABLE_VIEW));
         const Table *table = vprof_table_view_get_table(view);
         g_assert_nonnull(driver_find_text(pane, "nop"));
