@@ -14,16 +14,15 @@
 #define FNV_PRIME 16777619U
 
 typedef struct {
+    /* Names of variables. */
     const char *rank;
-    int32_t first_rank;
     const char *count;
-
-    /* A number that must be there too. A batch script has a task number, but is no rank. */
-    const char *proof;
-    int32_t lowest_proof;
-
+    const char *proof; /* A number that must be there too: a batch script is a task, but no rank. */
     const char *job[5];
+
     const char *processes[10];
+    int32_t first_rank;
+    int32_t lowest_proof;
 } Convention;
 
 static const Convention conventions[LAUNCHER_COUNT] = {

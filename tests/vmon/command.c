@@ -110,6 +110,25 @@ static void test_setuid_program_is_explained(void)
     assert_contains(outcome->errors, "is setuid or setgid");
 }
 
+/* Neither a function in the program nor vmon's own variable can be relied on to allow a preload. */
+static void test_sanitized_program_under_a_script(void)
+{
+    write_file("checked.c", "#include <stdio.h>\n#include <stdlib.h>\n"
+                            "const char *__asan_default_options(void) { return \"\"; }\n"
+                            "int main(void) { puts(getenv(\"ASAN_OPTIONS\")); }\n");
+    write_file("script", "ASAN_OPTIONS=detect_leaks=0 ./checked\n"
+                         "export ASAN_OPTIONS=detect_leaks=0\n"
+                         "python3 -c 'import os; os.posix_spawn(\"checked\", [\"c\"], os.environ);"
+                         " os.wait()'\n"
+                         "unset ASAN_OPTIONS; exec ./checked\n");
+    g_autofree char *output = shell_output(
+        "gcc -fsanitize=address checked.c -o checked && vmon --no-names -o run sh script");
+    g_assert_cmpstr(output, ==,
+                    "detect_leaks=0:verify_asan_link_order=0\n"
+                    "detect_leaks=0:verify_asan_link_order=0\n"
+                    "verify_asan_link_order=0\n");
+}
+
 static void assert_has_four_ranks(const char *folder, guint process_count)
 {
     shell_ok("ls %s/vmon.out.{0,1,2,3}", folder);
@@ -175,6 +194,7 @@ int main(int argc, char **argv)
     test_add("/vmon/earlier-run", test_earlier_run_is_kept_apart);
     test_add("/vmon/unusable-folder", test_program_runs_without_its_folder);
     test_add("/vmon/static-program", test_static_program_is_explained);
+    test_add("/vmon/sanitized-program", test_sanitized_program_under_a_script);
     test_add("/vmon/under-launcher", test_under_a_launcher);
     test_add("/vmon/around-launcher", test_around_a_launcher);
     test_add("/vmon/installed-unprivileged", test_installed_copy_works_without_privileges);

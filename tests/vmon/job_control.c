@@ -55,7 +55,8 @@ static void enter_terminal(gpointer path)
 
 static Terminal *terminal_open(void)
 {
-    static const char *const words[] = {"env",    "PS1=" PROMPT, "HISTFILE=", "bash",
+    static const char prompt[] = "PS1=" PROMPT;
+    static const char *const words[] = {"env",    prompt,        "HISTFILE=", "bash",
                                         "--norc", "--noediting", "-i",        NULL};
     Terminal *terminal = g_new0(Terminal, 1);
     terminal->descriptor = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);

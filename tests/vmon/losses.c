@@ -137,8 +137,8 @@ static void test_a_ranks_crash_names_its_signal(void)
         return;
 
     write_file("crash", "kill -SEGV $$\n");
-    assert_killed(OPEN_MPI_RUN " -np 1 sh crash", "sh crash", SIGSEGV);
-    assert_killed(MPICH_RUN " -np 1 sh crash", "sh crash", SIGSEGV);
+    assert_killed(OPEN_MPI_RUN " -np 1 sh -c 'exec sh crash;'", "sh crash", SIGSEGV);
+    assert_killed(MPICH_RUN " -np 1 sh -c 'exec sh crash;'", "sh crash", SIGSEGV);
 }
 
 int main(int argc, char **argv)
