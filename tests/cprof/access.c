@@ -175,6 +175,17 @@ static void test_file_that_only_a_line_directive_names(void)
     assert_mode("run/vmon.names", 0600);
 }
 
+static void test_closing_line_tells_of_sources(void)
+{
+    build_program();
+    shell_ok("vmon -o run ./program 2>&1 | tail -n 1 | grep '1 source file (--no-names leaves'");
+    shell_ok("PMI_JOBID=1 PMI_RANK=1 vmon -o rank ./program 2>&1 | grep '1 source file'");
+
+    g_autofree char *without = shell_output(
+        "vmon --no-names -o bare ./program 2>&1 && rm -r src && vmon -o lost ./program 2>&1");
+    g_assert_null(strstr(without, "source"));
+}
+
 static void test_merging_adds_no_source(void)
 {
     build_program();
@@ -211,6 +222,7 @@ int main(int argc, char **argv)
     test_add("/access/acls", test_acls);
     test_add("/access/every-copy", test_every_copy_of_a_source);
     test_add("/access/line-directive", test_file_that_only_a_line_directive_names);
+    test_add("/access/closing-line", test_closing_line_tells_of_sources);
     test_add("/access/merging-adds-no-source", test_merging_adds_no_source);
     test_add("/access/replaced-files", test_replaced_files_keep_their_mode);
     return g_test_run();

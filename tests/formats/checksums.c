@@ -58,7 +58,8 @@ static void assert_changes_are_noticed(const char *path)
 
 static void test_changed_bytes_are_noticed(void)
 {
-    static const char *const paths[] = {"run/vmon.out", "run/flow.data", "job.vmon"};
+    static const char *const paths[] = {"run/vmon.out", "run/flow.data", "run/vmon.names",
+                                        "job.vmon"};
     write_file("calls.c", "void leaf(void) { for (volatile int i = 0; i < 100000; i++); }\n"
                           "int main(void) { for (int i = 0; i < 300; i++) leaf(); }\n");
     shell_ok("gcc -g -finstrument-functions -o calls calls.c &&"
