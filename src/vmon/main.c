@@ -10,6 +10,7 @@
 #include "vmon/options.h"
 #include "vmon/preload.h"
 #include "vmon/run_folder.h"
+#include "vmon/sandbox.h"
 #include "vmon/settings.h"
 #include "vmon/storing.h"
 #include "vmon/triggers.h"
@@ -152,6 +153,12 @@ int main(int argc, char **argv)
     if (refusal != 0) {
         startup_say("%s", error->message);
         return refusal;
+    }
+
+    if (sandbox_forbids_recording(options)) {
+        startup_say(_("cannot record: a seccomp filter forbids the collector's system calls; "
+                      "running the program all the same"));
+        return child_imitate_end(run_unrecorded(options));
     }
 
     if (!events_check(options, &error) || !triggers_check(options, &error))

@@ -14,6 +14,7 @@ vmon = executable(
   'proc.c',
   'recorded_files.c',
   'run_folder.c',
+  'sandbox.c',
   'settings.c',
   'storing.c',
   'triggers.c',

@@ -46,6 +46,14 @@ static void test_harmless_filter_costs_nothing(void)
     g_assert_false(has_warning(report, "seccomp"));
 }
 
+static void test_filter_around_vmon(void)
+{
+    g_autoptr(Outcome) outcome = shell("confined forbids-timers-to vmon -o run echo alive");
+    g_assert_cmpint(outcome->status, ==, 0);
+    g_assert_cmpstr(outcome->output, ==, "alive\n");
+    assert_contains(outcome->errors, "seccomp");
+}
+
 /* The wrappers make the calls that they stand in for only when the program does. */
 static void test_every_system_call_is_listed(void)
 {
@@ -95,6 +103,7 @@ int main(int argc, char **argv)
     test_add("/confinement/inherited-filter", test_filter_is_inherited_by_threads_and_children);
     test_add("/confinement/childs-filter", test_childs_filter_leaves_the_parent_recorded);
     test_add("/confinement/harmless-filter", test_harmless_filter_costs_nothing);
+    test_add("/confinement/filter-around-vmon", test_filter_around_vmon);
     test_add("/confinement/listed-calls", test_every_system_call_is_listed);
     test_add("/confinement/address-space", test_threads_start_within_a_limit);
     test_add("/confinement/locked-memory", test_only_the_programs_memory_is_locked);
