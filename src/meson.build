@@ -29,9 +29,9 @@ configure_file(
     'LIBRARY_FOLDER_FROM_PROGRAMS': '"@0@"'.format(from_programs['libdir']),
     'LIBEXEC_FROM_PROGRAMS': '"@0@"'.format(from_programs['libexecdir']),
     'DATA_FROM_PROGRAMS': '"@0@"'.format(from_programs['datadir']),
-    'LIBRARY_FOLDER_IN_BUILD': '"../collect"',
+    'LIBRARY_FOLDER_IN_BUILD': '"../../collect"',
     'LOCALE_FOLDER_FROM_PROGRAMS': '"@0@"'.format(from_programs['localedir']),
-    'LOCALE_FOLDER_IN_BUILD': '"../../po"',
+    'LOCALE_FOLDER_IN_BUILD': '"../../../po"',
     'PAPI_LIBRARY_FOLDER': '"@0@"'.format(papi_folder),
     'PAPI_LIBRARY_NAME': '"libpapi.so.@0@.@1@"'.format(papi_version[0], papi_version[1]),
     'VPROF_VERSION': '"@0@"'.format(meson.project_version()),
@@ -39,7 +39,7 @@ configure_file(
 )
 
 # Data flows down this list, and includes point up it.
-subdir('capture')
+subdir('format')
 subdir('events')
 subdir('collect')
 if not get_option('programs')
@@ -48,17 +48,23 @@ endif
 
 base = declare_dependency(dependencies: glib, include_directories: source_root)
 subdir('model')
-subdir('formats')
-subdir('symbols')
-subdir('analysis')
+subdir('import')
+subdir('binary')
+subdir('query')
+subdir('present')
+subdir('features')
+subdir('export')
+
+analysis_dependencies = [
+  binary,
+  dependency('json-glib-1.0'),
+  dependency('pangocairo'),
+  graphviz.as_system(),
+]
+analysis = declare_dependency(
+  link_with: static_library('analysis', analysis_sources, dependencies: analysis_dependencies),
+  dependencies: analysis_dependencies,
+)
+
 subdir('load')
-subdir('tables')
-subdir('charts')
-subdir('report')
-subdir('command')
-subdir('vmon')
-subdir('cprof')
-subdir('merge')
-if has_gui
-  subdir('vprof')
-endif
+subdir('apps')

@@ -26,7 +26,7 @@ test_environment = environment({
   'VPROF_PREFIX': get_option('prefix'),
   'VPROF_SOURCE': meson.project_source_root(),
 })
-foreach folder : ['src/vmon', 'src/cprof', 'src/merge', 'tests', 'src/vprof', 'tests/programs', 'tests/programs/mpi', 'data']
+foreach folder : ['src/apps/vmon', 'src/apps/cprof', 'src/apps/merge', 'tests', 'src/apps/vprof', 'tests/programs', 'tests/programs/mpi', 'data']
   test_environment.prepend('PATH', meson.project_build_root() / folder)
 endforeach
 
@@ -37,9 +37,9 @@ support = declare_dependency(
     'support/json_report.c',
     'support/machine.c',
     'support/made_up.c',
-    dependencies: report,
+    dependencies: load,
   ),
-  dependencies: [load, report],
+  dependencies: load,
   include_directories: include_directories('.'),
 )
 
@@ -54,16 +54,17 @@ every_test = {
 
 # Each folder adds the names of its test programs.
 names = is_sanitized ? [] : ['port/features', 'port/installed']
-subdir('analysis')
+subdir('features')
 subdir('collect')
-subdir('cprof')
-subdir('formats')
+subdir('apps/cprof')
+subdir('import')
 subdir('load')
 subdir('model')
 subdir('project')
-subdir('report')
-subdir('symbols')
-subdir('vmon')
+subdir('query')
+subdir('present')
+subdir('binary')
+subdir('apps/vmon')
 
 test_programs = {}
 foreach name : names
@@ -76,19 +77,19 @@ if not is_sanitized
 endif
 
 subdir('fuzz')
-properties = executable('formats-properties', 'formats/properties.c', dependencies: [fuzz_support, support])
-test('formats/properties', properties, kwargs: every_test)
+properties = executable('import-properties', 'import/properties.c', dependencies: [fuzz_support, support])
+test('import/properties', properties, kwargs: every_test)
 
 if has_gui
-  driver = static_library('test-driver', 'vprof/driver.c', dependencies: [gui, support])
-  foreach name : ['vprof/desktop', 'vprof/record', 'vprof/source', 'vprof/timeline', 'vprof/views', 'vprof/window']
+  driver = static_library('test-driver', 'apps/vprof/driver.c', dependencies: [gui, support])
+  foreach name : ['apps/vprof/desktop', 'apps/vprof/record', 'apps/vprof/source', 'apps/vprof/timeline', 'apps/vprof/views', 'apps/vprof/window']
     program = executable(
       name.replace('/', '-'),
       name + '.c',
       link_with: driver,
       dependencies: [gui, support],
     )
-    test(name, find_program('vprof/headless'), args: program, kwargs: every_test)
+    test(name, find_program('apps/vprof/headless'), args: program, kwargs: every_test)
   endforeach
 endif
 
@@ -99,7 +100,7 @@ executable(
   kwargs: as_users_do,
 )
 
-subdir('trace')
+subdir('features/messages')
 
 if has_gui
   executable('bench-window', 'bench/window.c', link_with: driver, dependencies: [gui, trace_support])

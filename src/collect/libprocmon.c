@@ -1,6 +1,6 @@
 /* libprocmon.so: the process monitor alone. */
 
-#include "collect/procmon/monitor.h"
+#include "collect/monitor/monitor.h"
 #include "collect/runtime/linked_copy.h"
 #include "collect/runtime/runtime.h"
 

@@ -1,25 +1,27 @@
 /* libvmon.so: the collectors that every run has. With WITH_FILE_IO it is libvmon-io.so, a library
  * of its own so that only those who ask pay for wrapping read and write. */
 
-#include "capture/run_layout.h"
 #include "collect/blocks/blocks.h"
-#include "collect/flow/flow.h"
+#include "collect/calls/flow.h"
+#include "collect/cpu/sampler.h"
 #include "collect/io/file_io.h"
+#include "collect/monitor/monitor.h"
 #include "collect/mpi/collector.h"
 #include "collect/openmp/openmp.h"
-#include "collect/procmon/monitor.h"
 #include "collect/runtime/linked_copy.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
-#include "collect/sample/sampler.h"
-#include "collect/trigger/counts.h"
-#include "collect/trigger/trigger.h"
+#include "collect/stack/recorder.h"
+#include "collect/triggers/counts.h"
+#include "collect/triggers/trigger.h"
+#include "format/run_layout.h"
 
 EXPORTED const char vmon_is_loaded = 1;
 
 /* clang-format off */
 static const Collector *const collectors[] = {
     &trigger_collector,
+    &recorder_collector,
     &sampler_collector,
     &flow_collector,
     &openmp_collector,

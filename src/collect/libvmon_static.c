@@ -1,16 +1,17 @@
 /* libvmon.a: the collector for statically linked programs. A static link cannot stand in front of
  * OpenMP or MPI, so it has none of those collectors. */
 
-#include "capture/run_layout.h"
 #include "collect/blocks/blocks.h"
-#include "collect/flow/flow.h"
-#include "collect/procmon/monitor.h"
+#include "collect/calls/flow.h"
+#include "collect/cpu/sampler.h"
+#include "collect/monitor/monitor.h"
 #include "collect/runtime/linked_copy.h"
 #include "collect/runtime/runtime.h"
-#include "collect/runtime/unwind/static_index.h"
-#include "collect/sample/sampler.h"
-#include "collect/trigger/counts.h"
-#include "collect/trigger/trigger.h"
+#include "collect/stack/recorder.h"
+#include "collect/stack/unwind/static_index.h"
+#include "collect/triggers/counts.h"
+#include "collect/triggers/trigger.h"
+#include "format/run_layout.h"
 
 #include <stddef.h>
 
@@ -18,13 +19,8 @@ __attribute__((used, aligned(4), section(RUN_COLLECTOR_SECTION))) static const L
     LINKED_COPY_NOTE;
 
 static const Collector *const collectors[] = {
-    &trigger_collector,
-    &sampler_collector,
-    &flow_collector,
-    &counts_collector,
-    &blocks_collector,
-    &monitor_collector,
-    NULL,
+    &trigger_collector, &recorder_collector, &sampler_collector, &flow_collector,
+    &counts_collector,  &blocks_collector,   &monitor_collector, NULL,
 };
 
 const Library library = {

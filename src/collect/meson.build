@@ -1,6 +1,6 @@
 # This code runs inside other people's programs. It is never sanitized, since a sanitizer's
 # runtime cannot be preloaded into them. The stack protector reads thread-local storage, which the
-# scribe lacks; and it must be possible to unwind through every instruction. Link-time
+# writer thread lacks; and it must be possible to unwind through every instruction. Link-time
 # optimisation would lose the assembly that gives wrappers their versions.
 in_process = {
   'c_args': ['-fno-stack-protector', '-fasynchronous-unwind-tables', '-U_FORTIFY_SOURCE', '-fno-lto'],
@@ -10,17 +10,18 @@ in_process = {
 }
 
 has_object_lookup = cc.has_function('_dl_find_object')
-object_lookup_by_list = files('runtime/object_lookup_list.c')
+object_lookup_by_list = files('runtime/modules/object_lookup_list.c')
 
-elf_reader_sources = files('runtime/elf_file.c', 'runtime/kernel.c')
+elf_reader_sources = files('runtime/modules/elf_file.c', 'runtime/system/kernel.c')
 unwinder_sources = files(
-  'runtime/unwind/cfi.c',
-  'runtime/unwind/cursor.c',
-  'runtime/unwind/eh_frame.c',
-  'runtime/unwind/expression.c',
-  'runtime/unwind/frame_state.c',
-  'runtime/unwind/stubs_@0@.c'.format(host_machine.cpu_family()),
-  'runtime/unwind/unwinder.c',
+  'stack/unwind/cfi.c',
+  'stack/unwind/cursor.c',
+  'stack/unwind/eh_frame.c',
+  'stack/unwind/eh_frame_search.c',
+  'stack/unwind/expression.c',
+  'stack/unwind/frame_state.c',
+  'stack/unwind/stubs_@0@.c'.format(host_machine.cpu_family()),
+  'stack/unwind/unwinder.c',
 )
 
 collector_runtime = static_library(
@@ -28,33 +29,37 @@ collector_runtime = static_library(
   capture_sources,
   elf_reader_sources,
   unwinder_sources,
-  has_object_lookup ? 'runtime/object_lookup_loader.c' : object_lookup_by_list,
+  has_object_lookup ? 'runtime/modules/object_lookup_loader.c' : object_lookup_by_list,
   'runtime/asan_options.c',
-  'runtime/capture_file.c',
-  'runtime/capture_naming.c',
-  'runtime/earlier_run.c',
   'runtime/event_watch.c',
-  'runtime/frame_table.c',
   'runtime/identity.c',
   'runtime/linked_copy.c',
-  'runtime/loaded_object.c',
   'runtime/measuring.c',
-  'runtime/module_file.c',
-  'runtime/modules.c',
+  'runtime/modules/loaded_object.c',
+  'runtime/modules/module_file.c',
+  'runtime/modules/modules.c',
   'runtime/notices.c',
-  'runtime/output_file.c',
+  'runtime/output/capture_file.c',
+  'runtime/output/capture_naming.c',
+  'runtime/output/earlier_run.c',
+  'runtime/output/frame_table.c',
+  'runtime/output/output_file.c',
+  'runtime/output/writer_thread.c',
   'runtime/runtime.c',
-  'runtime/safe_memory.c',
-  'runtime/scribe.c',
-  'runtime/seccomp_filter.c',
   'runtime/settings.c',
-  'runtime/shared_signal.c',
-  'runtime/signal_stack.c',
-  'runtime/slot_pool.c',
-  'runtime/stack_link.c',
+  'runtime/signals/shared_signal.c',
+  'runtime/signals/signal_stack.c',
+  'runtime/system/safe_memory.c',
+  'runtime/system/seccomp_filter.c',
+  'runtime/system/slot_pool.c',
   'runtime/unprofiled.c',
-  'runtime/unwind/static_index.c',
   'runtime/warning.c',
+  'stack/channel.c',
+  'stack/metrics.c',
+  'stack/recorder.c',
+  'stack/ring.c',
+  'stack/stack_link.c',
+  'stack/unwind/static_index.c',
   kwargs: in_process,
 )
 
@@ -69,7 +74,7 @@ basic_wrappers = static_library(
 
 process_wrappers = static_library(
   'process-wrappers',
-  'procmon/wait_wrappers.c',
+  'monitor/wait_wrappers.c',
   'runtime/next_functions.c',
   'wrappers/c11_threads.c',
   'wrappers/exec.c',
@@ -82,7 +87,7 @@ process_wrappers = static_library(
 signal_wrappers = static_library('signal-wrappers', 'wrappers/signals.c', kwargs: in_process)
 needing_loader = static_library(
   'needing-loader',
-  'flow/jumps.c',
+  'calls/jumps.c',
   'runtime/own_copying.c',
   papi_in_shared_code,
   dependencies: papi_header,
@@ -91,26 +96,26 @@ needing_loader = static_library(
 
 flow_collector = static_library(
   'flow-collector',
-  'flow/books.c',
-  'flow/caller.c',
-  'flow/detours.c',
-  'flow/flow.c',
-  'flow/hook_costs.c',
-  'flow/hooks.c',
-  'flow/scopes.c',
-  'flow/tail.c',
-  'flow/tracer.c',
+  'calls/caller.c',
+  'calls/flow.c',
+  'calls/hook_costs.c',
+  'calls/hooks.c',
+  'calls/scopes.c',
+  'calls/slow_path.c',
+  'calls/tail.c',
+  'calls/totals.c',
+  'calls/tracer.c',
   kwargs: in_process,
 )
 
 trigger_collector = static_library(
   'trigger-collector',
-  'trigger/counters.c',
-  'trigger/counts.c',
-  'trigger/find_function.c',
-  'trigger/kept_event.c',
-  'trigger/span.c',
-  'trigger/trigger.c',
+  'triggers/counters.c',
+  'triggers/counts.c',
+  'triggers/find_function.c',
+  'triggers/kept_event.c',
+  'triggers/trigger.c',
+  'triggers/trigger_time.c',
   kwargs: in_process,
 )
 
@@ -123,15 +128,13 @@ program_interface = static_library(
 
 sample_collector = static_library(
   'sample-collector',
-  'sample/channel.c',
-  'sample/cpu_timer.c',
-  'sample/mode_probe.c',
-  'sample/papi_source.c',
-  'sample/perf_source.c',
-  'sample/plan.c',
-  'sample/ring.c',
-  'sample/sampler.c',
-  'sample/sources.c',
+  'cpu/cpu_timer.c',
+  'cpu/mode_probe.c',
+  'cpu/papi_source.c',
+  'cpu/perf_source.c',
+  'cpu/plan.c',
+  'cpu/sampler.c',
+  'cpu/sources.c',
   events_sources,
   dependencies: papi_header,
   kwargs: in_process,
@@ -139,10 +142,10 @@ sample_collector = static_library(
 
 procmon_collector = static_library(
   'procmon-collector',
-  'procmon/killed_children.c',
-  'procmon/monitor.c',
-  'procmon/readings.c',
-  'procmon/schedule.c',
+  'monitor/killed_children.c',
+  'monitor/monitor.c',
+  'monitor/readings.c',
+  'monitor/schedule.c',
   kwargs: in_process,
 )
 

@@ -1,7 +1,7 @@
 #include "events/event_list.h"
 
-#include "capture/format.h"
 #include "events/reason.h"
+#include "format/format.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "events/function_name.h"
 
-#include "capture/buffer.h"
+#include "format/buffer.h"
 
 #include <ctype.h>
 #include <stdlib.h>

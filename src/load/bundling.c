@@ -1,7 +1,7 @@
 #include "load/bundling.h"
 
-#include "formats/capture_reader.h"
-#include "formats/procmon_reader.h"
+#include "import/procmon/procmon_reader.h"
+#include "import/vprof/capture_reader.h"
 #include "load/contents.h"
 #include "load/pipeline.h"
 

@@ -1,7 +1,7 @@
 /* Turns a run's files into bundles, on all cores. */
 #pragma once
 
-#include "formats/bundle.h"
+#include "import/vprof/bundle.h"
 #include "load/inputs.h"
 
 /* The bytes in the files whose detail can be reduced. */

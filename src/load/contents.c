@@ -1,6 +1,6 @@
 #include "load/contents.h"
 
-#include "formats/bundle.h"
+#include "import/vprof/bundle.h"
 #include "model/error.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Reads a data file into memory, without the run of zeros that a crash can leave at its end. */
 #pragma once
 
-#include "formats/formats.h"
+#include "import/formats.h"
 
 /* The part of the file's `size` that is worth reading. Some of the zeros count, so that the reader
  * finds the damage. */

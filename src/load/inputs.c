@@ -1,8 +1,9 @@
 #include "load/inputs.h"
 
-#include "capture/run_layout.h"
-#include "formats/capture_reader.h"
-#include "formats/names_file.h"
+#include "format/run_layout.h"
+#include "import/format_table.h"
+#include "import/vprof/capture_reader.h"
+#include "import/vprof/names_file.h"
 #include "load/probe.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Turns the paths that a user gave into the files to read. */
 #pragma once
 
-#include "formats/formats.h"
+#include "import/formats.h"
 
 typedef struct {
     char *path;

@@ -1,10 +1,10 @@
 #include "load/load.h"
 
-#include "analysis/stack_estimate.h"
-#include "capture/run_layout.h"
-#include "formats/bundle.h"
-#include "formats/names_file.h"
-#include "load/interpret.h"
+#include "features/registry.h"
+#include "format/run_layout.h"
+#include "import/gprof/stack_estimate.h"
+#include "import/vprof/bundle.h"
+#include "import/vprof/names_file.h"
 #include "load/naming.h"
 #include "load/programs.h"
 #include "load/reading.h"
@@ -83,7 +83,7 @@ Profile *load_profile(const char *const *paths, const Progress *progress, GError
 
     if (!read_and_name(inputs, progress, error))
         return NULL;
-    interpret_profile(profile);
+    features_interpret(profile);
     return g_steal_pointer(&profile);
 }
 
@@ -105,10 +105,9 @@ Profile *load_and_store_names(const char *const *paths, const SourceSearch *sear
         return NULL;
     }
 
-    /* The names are stored as they are before they are interpreted, which each loading does again.
-     */
+    /* Names are stored before they are interpreted, which each loading does again. */
     g_autoptr(GByteArray) file = names_file_begin(profile->code);
-    interpret_profile(profile);
+    features_interpret(profile);
     sources_set_search(profile->sources, search);
 
     g_autoptr(GPtrArray) originals = g_ptr_array_new_with_free_func(g_free);
@@ -128,4 +127,23 @@ GByteArray *load_names_file(const char *path, GError **error)
     GByteArray *file = names_file_begin(profile->code);
     names_file_end(file);
     return file;
+}
+
+gboolean load_baseline(Profile *profile, const char *const *paths, const Progress *progress,
+                       GError **error)
+{
+    if (paths == NULL)
+        return TRUE;
+
+    profile->baseline = load_profile(paths, progress, error);
+    if (profile->baseline == NULL) {
+        g_prefix_error(error, _("the baseline: "));
+        return FALSE;
+    }
+
+    for (guint i = 0; i < profile->baseline->warnings->len; i++) {
+        const Warning *warning = profile_warning(profile->baseline, i);
+        profile_warn(profile, warning->kind, _("the baseline: %s"), warning->text);
+    }
+    return TRUE;
 }

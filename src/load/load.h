@@ -15,3 +15,7 @@ Profile *load_and_store_names(const char *const *paths, const SourceSearch *sear
 
 /* The names that it would store for one input, without any source. */
 GByteArray *load_names_file(const char *path, GError **error);
+
+/* Makes it the profile's baseline, and copies its warnings. Does nothing if `paths` is NULL. */
+gboolean load_baseline(Profile *profile, const char *const *paths, const Progress *progress,
+                       GError **error);

@@ -2,7 +2,6 @@ load_sources = files(
   'bundling.c',
   'contents.c',
   'inputs.c',
-  'interpret.c',
   'load.c',
   'naming.c',
   'pipeline.c',
@@ -14,7 +13,7 @@ load_sources = files(
   'storing.c',
 )
 
-load_dependencies = [analysis, formats, symbols, dependency('threads')]
+load_dependencies = [analysis, readers, dependency('threads')]
 
 load = declare_dependency(
   link_with: static_library('load', load_sources, dependencies: load_dependencies),

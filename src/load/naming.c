@@ -1,9 +1,9 @@
 #include "load/naming.h"
 
+#include "binary/demangle.h"
+#include "binary/symbolise.h"
 #include "load/pipeline.h"
 #include "load/programs.h"
-#include "symbols/demangle.h"
-#include "symbols/symbolise.h"
 
 #include <glib/gi18n.h>
 
@@ -12,8 +12,8 @@ typedef struct {
     ModuleId id;
     Module module;
     const char *path;
-    GArray *location_ids;
-    GArray *locations; /* Copies of them. */
+    GArray *frame_ids;
+    GArray *frames; /* Copies of them. */
 } Task;
 
 /* What came of a task. */
@@ -21,7 +21,7 @@ typedef struct {
     gboolean is_found;
     GError *error; /* Why the file could not be opened. */
     Names *names;  /* Of one module; NULL if the file was not read. */
-    GArray *named; /* For each location of the task, its id in `names` or NO_ID. */
+    GArray *named; /* For each frame of the task, its id in `names` or NO_ID. */
 } Outcome;
 
 typedef struct {
@@ -33,26 +33,26 @@ typedef struct {
     GError **error;
 } Naming;
 
-static const Location *task_location(const Task *task, guint index)
+static const Frame *task_frame(const Task *task, guint index)
 {
-    return &g_array_index(task->locations, Location, index);
+    return &g_array_index(task->frames, Frame, index);
 }
 
 /* perf has named its frames, by symbols alone. Their addresses are offsets into the file. */
 static gboolean came_named(const Task *task)
 {
-    for (guint i = 0; i < task->locations->len; i++) {
-        if (task_location(task, i)->site_count == 0)
+    for (guint i = 0; i < task->frames->len; i++) {
+        if (task_frame(task, i)->scope == NO_ID)
             return FALSE;
     }
     return TRUE;
 }
 
-static LocationId find_stored(const Names *stored, ModuleId module, const Location *location)
+static FrameId find_stored(const Names *stored, ModuleId module, const Frame *frame)
 {
-    if (module == NO_ID || location->site_count > 0)
+    if (module == NO_ID || frame->scope != NO_ID)
         return NO_ID;
-    return code_find_location(stored->code, module, location->address);
+    return code_find_frame(stored->code, module, frame->address);
 }
 
 /* Names that were stored without lines are worth another try: debug files may have come since. */
@@ -62,8 +62,8 @@ static gboolean is_all_stored(const Names *stored, const Task *task)
     if (module == NO_ID || !code_module(stored->code, module)->has_line_numbers)
         return FALSE;
 
-    for (guint i = 0; i < task->locations->len; i++) {
-        if (find_stored(stored, module, task_location(task, i)) == NO_ID)
+    for (guint i = 0; i < task->frames->len; i++) {
+        if (find_stored(stored, module, task_frame(task, i)) == NO_ID)
             return FALSE;
     }
     return TRUE;
@@ -72,21 +72,21 @@ static gboolean is_all_stored(const Names *stored, const Task *task)
 static void read_names(Outcome *outcome, const Task *task, const ObjectFile *file)
 {
     outcome->names = names_new();
-    outcome->named = g_array_new(FALSE, FALSE, sizeof(LocationId));
+    outcome->named = g_array_new(FALSE, FALSE, sizeof(FrameId));
     Code *code = outcome->names->code;
     ModuleId module = code_add_module(code, &task->module);
 
-    for (guint i = 0; i < task->locations->len; i++) {
-        guint64 address = task_location(task, i)->address;
-        gboolean is_offset = task_location(task, i)->site_count > 0;
-        LocationId id = !is_offset || object_file_address_of_offset(file, address, &address)
-                            ? code_add_location(code, module, address)
-                            : NO_ID;
+    for (guint i = 0; i < task->frames->len; i++) {
+        guint64 address = task_frame(task, i)->address;
+        gboolean is_offset = task_frame(task, i)->scope != NO_ID;
+        FrameId id = !is_offset || object_file_address_of_offset(file, address, &address)
+                         ? code_add_frame(code, module, address)
+                         : NO_ID;
         g_array_append_val(outcome->named, id);
     }
 
-    g_autoptr(GArray) distinct = g_array_new(FALSE, FALSE, sizeof(LocationId));
-    for (LocationId id = 0; id < code->locations->len; id++)
+    g_autoptr(GArray) distinct = g_array_new(FALSE, FALSE, sizeof(FrameId));
+    for (FrameId id = 0; id < code->frames->len; id++)
         g_array_append_val(distinct, id);
     symbolise_module(code, module, file, distinct);
 }
@@ -134,11 +134,11 @@ static void apply_outcome(Code *code, const Task *task, const Outcome *outcome)
     g_autoptr(IdMap) function_ids = id_map_new();
     copy_description(code_module(code, task->id), code_module(outcome->names->code, 0));
 
-    for (guint i = 0; i < task->locations->len; i++) {
-        LocationId named = g_array_index(outcome->named, LocationId, i);
+    for (guint i = 0; i < task->frames->len; i++) {
+        FrameId named = g_array_index(outcome->named, FrameId, i);
         if (named != NO_ID)
-            names_apply(outcome->names, named, code,
-                        g_array_index(task->location_ids, LocationId, i), function_ids);
+            names_apply(outcome->names, named, code, g_array_index(task->frame_ids, FrameId, i),
+                        function_ids);
     }
 }
 
@@ -150,10 +150,10 @@ static void apply_stored(Code *code, const Task *task, const Names *stored)
         return;
 
     copy_description(code_module(code, task->id), code_module(stored->code, module));
-    for (guint i = 0; i < task->locations->len; i++) {
-        LocationId named = find_stored(stored, module, task_location(task, i));
+    for (guint i = 0; i < task->frames->len; i++) {
+        FrameId named = find_stored(stored, module, task_frame(task, i));
         if (named != NO_ID)
-            names_apply(stored, named, code, g_array_index(task->location_ids, LocationId, i),
+            names_apply(stored, named, code, g_array_index(task->frame_ids, FrameId, i),
                         function_ids);
     }
 }
@@ -170,10 +170,10 @@ static gboolean knows_more_than_stored(const Outcome *outcome, const Task *task,
 
 static GArray *list_unnamed(const Code *code, const Task *task)
 {
-    GArray *unnamed = g_array_new(FALSE, FALSE, sizeof(LocationId));
-    for (guint i = 0; i < task->location_ids->len; i++) {
-        LocationId id = g_array_index(task->location_ids, LocationId, i);
-        if (code_location(code, id)->site_count == 0)
+    GArray *unnamed = g_array_new(FALSE, FALSE, sizeof(FrameId));
+    for (guint i = 0; i < task->frame_ids->len; i++) {
+        FrameId id = g_array_index(task->frame_ids, FrameId, i);
+        if (code_site_count(code, id) == 0)
             g_array_append_val(unnamed, id);
     }
     return unnamed;
@@ -250,8 +250,8 @@ static gboolean collect(guint index, gpointer result, gpointer data)
 static void clear_task(gpointer data)
 {
     Task *task = data;
-    g_array_unref(task->location_ids);
-    g_array_unref(task->locations);
+    g_array_unref(task->frame_ids);
+    g_array_unref(task->frames);
 }
 
 static GArray *make_tasks(const Code *code, const char *const *given_paths)
@@ -260,12 +260,12 @@ static GArray *make_tasks(const Code *code, const char *const *given_paths)
     g_autoptr(IdMap) indexes = id_map_new();
     g_array_set_clear_func(tasks, clear_task);
 
-    for (LocationId id = 0; id < code->locations->len; id++) {
-        ModuleId module = code_location(code, id)->module;
+    for (FrameId id = 0; id < code->frames->len; id++) {
+        ModuleId module = code_frame(code, id)->module;
         if (id_map_get(indexes, module) == NO_ID) {
             Task task = {module, *code_module(code, module), given_paths[module],
-                         g_array_new(FALSE, FALSE, sizeof(LocationId)),
-                         g_array_new(FALSE, FALSE, sizeof(Location))};
+                         g_array_new(FALSE, FALSE, sizeof(FrameId)),
+                         g_array_new(FALSE, FALSE, sizeof(Frame))};
             if (task.path == NULL)
                 task.path = task.module.path;
             id_map_set(indexes, module, tasks->len);
@@ -273,8 +273,8 @@ static GArray *make_tasks(const Code *code, const char *const *given_paths)
         }
 
         Task *task = &g_array_index(tasks, Task, id_map_get(indexes, module));
-        g_array_append_val(task->location_ids, id);
-        g_array_append_vals(task->locations, code_location(code, id), 1);
+        g_array_append_val(task->frame_ids, id);
+        g_array_append_vals(task->frames, code_frame(code, id), 1);
     }
     return tasks;
 }

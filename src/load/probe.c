@@ -1,8 +1,9 @@
 #include "load/probe.h"
 
-#include "capture/header.h"
-#include "capture/procmon_writer.h"
-#include "formats/capture_reader.h"
+#include "format/header.h"
+#include "format/procmon_writer.h"
+#include "import/format_table.h"
+#include "import/vprof/capture_reader.h"
 #include "load/contents.h"
 #include "load/pipeline.h"
 #include "load/refusal.h"

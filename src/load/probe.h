@@ -2,7 +2,7 @@
  * millisecond for each. */
 #pragma once
 
-#include "formats/formats.h"
+#include "import/formats.h"
 
 #include <sys/stat.h>
 

@@ -1,6 +1,6 @@
 #include "load/programs.h"
 
-#include "symbols/object_file.h"
+#include "binary/object_file.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -35,11 +35,11 @@ static gboolean check_addresses(Profile *profile, ModuleId module, const ObjectF
     guint count = 0;
     guint outside = 0;
 
-    for (LocationId id = 0; id < code->locations->len; id++) {
-        const Location *location = code_location(code, id);
-        if (location->module == module) {
+    for (FrameId id = 0; id < code->frames->len; id++) {
+        const Frame *frame = code_frame(code, id);
+        if (frame->module == module) {
             count++;
-            outside += location->address + LARGEST_BIN < text.start || location->address > text.end;
+            outside += frame->address + LARGEST_BIN < text.start || frame->address > text.end;
         }
     }
 

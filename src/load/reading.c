@@ -1,6 +1,6 @@
 #include "load/reading.h"
 
-#include "formats/importer.h"
+#include "import/importer.h"
 #include "load/bundling.h"
 #include "load/contents.h"
 #include "model/error.h"

@@ -1,7 +1,7 @@
 #include "load/refusal.h"
 
-#include "formats/procmon_table.h"
-#include "formats/text_lines.h"
+#include "import/procmon/procmon_table.h"
+#include "import/text_lines.h"
 
 #include <glib/gi18n.h>
 

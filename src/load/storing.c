@@ -1,10 +1,10 @@
 #include "load/storing.h"
 
-#include "analysis/costs.h"
-#include "capture/run_layout.h"
-#include "formats/names_file.h"
+#include "format/run_layout.h"
+#include "import/vprof/names_file.h"
 #include "model/draft.h"
 #include "model/order.h"
+#include "query/costs.h"
 
 enum {
     MOST_SOURCE_BYTES = 16 * 1024 * 1024,
@@ -28,25 +28,19 @@ static void count_file(GHashTable *shares, const char *path, double share)
 }
 
 /* A file counts for its own lines and for what they call, so that main() is stored too. */
-static void count_event(GHashTable *shares, const Profile *profile, EventId event)
+static void count_metric(GHashTable *shares, const Query *query)
 {
-    const Code *code = profile->code;
-    g_autoptr(Filter) everything = filter_new();
-    g_autoptr(Costs) costs = costs_new(profile, everything, event);
-    g_autofree guint64 *by_location = g_new0(guint64, code->locations->len);
+    const Code *code = query->code;
+    g_autofree Cost *inclusive = query_sum_inclusive(query);
+    g_autofree guint64 *by_frame = g_new0(guint64, code->frames->len);
+    for (StackId id = 0; id < code->stacks->len; id++)
+        by_frame[code_stack(code, id)->frame] += inclusive[id].weight;
 
-    for (StackId id = code->stacks->len; id-- > 0;) {
-        const Stack *stack = code_stack(code, id);
-        by_location[stack->location] += costs->by_stack[id].weight;
-        if (stack->parent != NO_ID)
-            cost_add(&costs->by_stack[stack->parent], costs->by_stack[id]);
-    }
-
-    for (LocationId id = 0; id < code->locations->len; id++) {
-        for (guint depth = 0; depth < code_location(code, id)->site_count; depth++) {
+    for (FrameId id = 0; id < code->frames->len; id++) {
+        for (guint depth = 0; depth < code_site_count(code, id); depth++) {
             const char *path = code_site(code, id, depth)->file;
-            if (path != NULL && by_location[id] > 0)
-                count_file(shares, path, (double)by_location[id] / (double)costs->total.weight);
+            if (path != NULL && by_frame[id] > 0)
+                count_file(shares, path, query_share(query, (Cost){by_frame[id]}));
         }
     }
 }
@@ -61,8 +55,17 @@ static int compare_hot_files(gconstpointer first, gconstpointer second)
 static GArray *list_hot_files(const Profile *profile)
 {
     g_autoptr(GHashTable) shares = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    for (EventId event = 0; event < profile->events->len; event++)
-        count_event(shares, profile, event);
+    g_autoptr(Query) whole = query_new_of_whole(profile);
+
+    /* What the recording's patterns hide can be asked for again, so an empty list overrides them.
+     */
+    g_autoptr(Filter) everything = filter_new();
+    everything->excluded = g_strdup("");
+
+    for (guint i = 0; i < profile->metrics->len; i++) {
+        g_autoptr(Query) query = query_new_like(whole, profile_metric(profile, i), everything);
+        count_metric(shares, query);
+    }
 
     GArray *files = g_array_new(FALSE, FALSE, sizeof(HotFile));
     GHashTableIter iterator;

@@ -1,24 +1,5 @@
-/* Exact calls: those that tracing has counted, and the blocks that a user has bracketed. */
+/* What tracing has cost, and the blocks that a user has bracketed. */
 #pragma once
-
-#include "model/code.h"
-
-#define TRACED_EVENT_NAME "FLOW"
-
-typedef enum {
-    CALLS_ARE_ESTIMATED = 1 << 0, /* Their time is; their number is always exact. */
-    CALLS_ARE_INLINED = 1 << 1,
-} CallFlags;
-
-/* What one calling context has added since its tally before. The frames of its stack are the
- * starts of routines, and say nothing of lines. */
-typedef struct {
-    double time; /* Since the process started. */
-    StackId stack;
-    CallFlags flags;
-    guint64 calls;
-    gint64 self_nanoseconds; /* Elapsed. Below zero where it corrects an earlier estimate. */
-} FlowTally;
 
 /* What the hooks have taken. It is already subtracted from the tallies. */
 typedef struct {

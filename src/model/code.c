@@ -25,28 +25,51 @@ Code *code_new(Strings *strings)
     code->strings = strings;
     code->modules = g_array_new(FALSE, FALSE, sizeof(Module));
     code->functions = g_array_new(FALSE, FALSE, sizeof(Function));
-    code->sites = g_array_new(FALSE, FALSE, sizeof(Site));
-    code->locations = g_array_new(FALSE, FALSE, sizeof(Location));
+    code->scopes = g_array_new(FALSE, FALSE, sizeof(Scope));
+    code->frames = g_array_new(FALSE, FALSE, sizeof(Frame));
     code->stacks = g_array_new(FALSE, FALSE, sizeof(Stack));
-    code->folded_stacks = g_array_new(FALSE, FALSE, sizeof(StackId));
+
     code->module_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     code->function_ids = g_hash_table_new_full(hash_function, equal_functions, g_free, NULL);
-    code->location_ids = g_ptr_array_new_with_free_func((GDestroyNotify)id_map_free);
+    code->frame_ids = g_ptr_array_new_with_free_func((GDestroyNotify)id_map_free);
+    code->scope_ids = id_map_new();
+    code->source_frame_ids = id_map_new();
     code->stack_ids = id_map_new();
     return code;
+}
+
+Code *code_copy_without_stacks(const Code *code)
+{
+    Code copy = {
+        .strings = code->strings,
+        .modules = g_array_ref(code->modules),
+        .functions = g_array_ref(code->functions),
+        .scopes = g_array_copy(code->scopes),
+        .frames = g_array_copy(code->frames),
+        .stacks = g_array_new(FALSE, FALSE, sizeof(Stack)),
+        .module_ids = g_hash_table_ref(code->module_ids),
+        .function_ids = g_hash_table_ref(code->function_ids),
+        .frame_ids = g_ptr_array_ref(code->frame_ids),
+        .scope_ids = id_map_copy(code->scope_ids),
+        .source_frame_ids = id_map_copy(code->source_frame_ids),
+        .stack_ids = id_map_new(),
+    };
+    return g_memdup2(&copy, sizeof copy);
 }
 
 void code_free(Code *code)
 {
     g_array_unref(code->modules);
     g_array_unref(code->functions);
-    g_array_unref(code->sites);
-    g_array_unref(code->locations);
+    g_array_unref(code->scopes);
+    g_array_unref(code->frames);
     g_array_unref(code->stacks);
-    g_array_unref(code->folded_stacks);
+
     g_hash_table_unref(code->module_ids);
     g_hash_table_unref(code->function_ids);
-    g_ptr_array_unref(code->location_ids);
+    g_ptr_array_unref(code->frame_ids);
+    id_map_free(code->scope_ids);
+    id_map_free(code->source_frame_ids);
     id_map_free(code->stack_ids);
     g_free(code);
 }
@@ -74,6 +97,20 @@ static const char *name_of(const Module *module)
     }
 }
 
+static Category category_of(const Module *module)
+{
+    switch (module->kind) {
+    case MODULE_PROGRAM:
+        return CATEGORY_PROGRAM;
+    case MODULE_LIBRARY:
+        return category_of_library(text_base_name(module->path));
+    case MODULE_ANONYMOUS:
+        return CATEGORY_GENERATED;
+    default:
+        return CATEGORY_SYSTEM;
+    }
+}
+
 ModuleId code_add_module(Code *code, const Module *module)
 {
     g_autofree char *identity = identity_of(module);
@@ -84,11 +121,12 @@ ModuleId code_add_module(Code *code, const Module *module)
     Module copy = *module;
     copy.path = strings_bytes(code->strings, module->path);
     copy.name = strings_text(code->strings, name_of(module));
+    copy.category = category_of(module);
     copy.build_id = strings_bytes(code->strings, module->build_id);
 
     ModuleId id = code->modules->len;
     g_array_append_val(code->modules, copy);
-    g_ptr_array_add(code->location_ids, id_map_new());
+    g_ptr_array_add(code->frame_ids, id_map_new());
     g_hash_table_insert(code->module_ids, g_steal_pointer(&identity), GUINT_TO_POINTER(id));
     return id;
 }
@@ -109,24 +147,44 @@ FunctionId code_add_function(Code *code, const Function *function)
     return id;
 }
 
-LocationId code_add_location(Code *code, ModuleId module, guint64 address)
+FrameId code_add_frame(Code *code, ModuleId module, guint64 address)
 {
-    IdMap *ids = g_ptr_array_index(code->location_ids, module);
-    LocationId id = id_map_get(ids, address);
+    IdMap *ids = g_ptr_array_index(code->frame_ids, module);
+    FrameId id = id_map_get(ids, address);
 
     if (id == NO_ID) {
-        Location location = {.module = module, .address = address};
-        id = code->locations->len;
-        g_array_append_val(code->locations, location);
+        gboolean is_marker = code_module(code, module)->kind == MODULE_MARKERS;
+        Frame frame = {is_marker ? FRAME_MARKER : FRAME_NATIVE, module, address, .scope = NO_ID};
+        id = code->frames->len;
+        g_array_append_val(code->frames, frame);
         id_map_set(ids, address, id);
     }
     return id;
 }
 
-LocationId code_add_marker(Code *code, Marker marker)
+FrameId code_add_marker(Code *code, Marker marker)
 {
     ModuleId markers = code_add_module(code, &(Module){.kind = MODULE_MARKERS, .path = ""});
-    return code_add_location(code, markers, marker);
+    return code_add_frame(code, markers, marker);
+}
+
+FrameId code_add_source_frame(Code *code, const Site *site)
+{
+    return code_add_frame_of_scope(code, code_add_scope(code, NO_ID, site));
+}
+
+FrameId code_add_frame_of_scope(Code *code, ScopeId scope)
+{
+    FrameId id = id_map_get(code->source_frame_ids, scope);
+
+    if (id == NO_ID) {
+        ModuleId module = code_function(code, code_scope(code, scope)->site.function)->module;
+        Frame frame = {FRAME_SOURCE, module, .routine = {0, 1}, scope};
+        id = code->frames->len;
+        g_array_append_val(code->frames, frame);
+        id_map_set(code->source_frame_ids, scope, id);
+    }
+    return id;
 }
 
 const char *marker_name(guint64 marker)
@@ -143,23 +201,22 @@ const char *marker_name(guint64 marker)
     return names[marker < MARKER_COUNT ? marker : MARKER_TRUNCATED];
 }
 
-Marker code_marker_at(const Code *code, LocationId location)
+Marker code_marker_at(const Code *code, FrameId frame)
 {
-    const Location *place = code_location(code, location);
-    gboolean is_marker =
-        code_module(code, place->module)->kind == MODULE_MARKERS && place->address < MARKER_COUNT;
+    const Frame *place = code_frame(code, frame);
+    gboolean is_marker = place->kind == FRAME_MARKER && place->address < MARKER_COUNT;
     return is_marker ? (Marker)place->address : MARKER_COUNT;
 }
 
-StackId code_add_stack(Code *code, StackId parent, LocationId location)
+StackId code_add_stack(Code *code, StackId parent, FrameId frame)
 {
-    StackId id = id_map_get(code->stack_ids, id_pair(parent, location));
+    StackId id = id_map_get(code->stack_ids, id_pair(parent, frame));
 
     if (id == NO_ID) {
-        Stack stack = {parent, location};
+        Stack stack = {parent, frame};
         id = code->stacks->len;
         g_array_append_val(code->stacks, stack);
-        id_map_set(code->stack_ids, id_pair(parent, location), id);
+        id_map_set(code->stack_ids, id_pair(parent, frame), id);
     }
     return id;
 }
@@ -173,9 +230,9 @@ ModuleId code_find_module(const Code *code, const Module *module)
                : NO_ID;
 }
 
-LocationId code_find_location(const Code *code, ModuleId module, guint64 address)
+FrameId code_find_frame(const Code *code, ModuleId module, guint64 address)
 {
-    return id_map_get(g_ptr_array_index(code->location_ids, module), address);
+    return id_map_get(g_ptr_array_index(code->frame_ids, module), address);
 }
 
 FunctionId code_find_function_of(const Code *code, const Code *other, FunctionId id)
@@ -192,15 +249,52 @@ FunctionId code_find_function_of(const Code *code, const Code *other, FunctionId
     return NO_ID;
 }
 
-void code_add_site(Code *code, LocationId location, const Site *site)
+ScopeId code_add_scope(Code *code, ScopeId parent, const Site *site)
 {
-    Location *owner = code_location(code, location);
-    if (owner->site_count++ == 0)
-        owner->first_site = code->sites->len;
+    /* The key is a hash, so another scope may have it. This one then takes the next that is free.
+     */
+    guint64 key = id_pair(parent, site_hash(site));
+    for (ScopeId id; (id = id_map_get(code->scope_ids, key)) != NO_ID; key++) {
+        if (code_scope(code, id)->parent == parent &&
+            site_equals(&code_scope(code, id)->site, site))
+            return id;
+    }
 
-    Site copy = *site;
-    copy.file = strings_text(code->strings, site->file);
-    g_array_append_val(code->sites, copy);
+    Scope scope = {*site, parent, parent != NO_ID ? code_scope(code, parent)->depth + 1 : 0};
+    id_map_set(code->scope_ids, key, code->scopes->len);
+    g_array_append_val(code->scopes, scope);
+    return code->scopes->len - 1;
+}
+
+void code_name_frame(Code *code, FrameId frame, const Site *sites, guint count)
+{
+    ScopeId scope = NO_ID;
+    while (count-- > 0) {
+        Site site = sites[count];
+        site.file = strings_text(code->strings, site.file);
+        scope = code_add_scope(code, scope, &site);
+    }
+    code_frame(code, frame)->scope = scope;
+}
+
+guint site_hash(gconstpointer key)
+{
+    const Site *site = key;
+    guint64 mixed = (GPOINTER_TO_SIZE(site->file) ^ id_pair(site->function, site->line)) *
+                    G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    return mixed >> 32;
+}
+
+gboolean site_equal_keys(gconstpointer first, gconstpointer second)
+{
+    return site_equals(first, second);
+}
+
+Category code_site_category(const Code *code, const Site *site)
+{
+    const Function *function = code_function(code, site->function);
+    return category_of_function(code_module(code, function->module)->category, function->name,
+                                site->file);
 }
 
 int code_compare_functions(const Code *code, FunctionId first, FunctionId second)
@@ -252,11 +346,11 @@ char *site_format(const Site *site)
 
 static int compare_addresses(gconstpointer first, gconstpointer second, gpointer code)
 {
-    return ORDER_ASCENDING(code_location(code, *(const LocationId *)first)->address,
-                           code_location(code, *(const LocationId *)second)->address);
+    return ORDER_ASCENDING(code_frame(code, *(const FrameId *)first)->address,
+                           code_frame(code, *(const FrameId *)second)->address);
 }
 
-void code_sort_by_address(const Code *code, GArray *locations)
+void code_sort_by_address(const Code *code, GArray *frames)
 {
-    g_array_sort_with_data(locations, compare_addresses, (gpointer)code);
+    g_array_sort_with_data(frames, compare_addresses, (gpointer)code);
 }

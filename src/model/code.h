@@ -2,12 +2,14 @@
  * Everything is interned, and referred to by its index. */
 #pragma once
 
+#include "model/category.h"
 #include "model/id_map.h"
 #include "model/text.h"
 
 typedef guint32 ModuleId;
 typedef guint32 FunctionId;
-typedef guint32 LocationId;
+typedef guint32 ScopeId;
+typedef guint32 FrameId;
 typedef guint32 StackId;
 
 typedef enum {
@@ -46,6 +48,7 @@ typedef struct {
     ModuleKind kind;
     const char *path;     /* As recorded, in bytes. */
     const char *name;     /* For display. */
+    Category category;    /* Set with the name. */
     const char *build_id; /* In hexadecimal, or NULL. */
     guint64 file_size;
     guint64 file_mtime;
@@ -84,56 +87,77 @@ typedef struct {
     guint line;
 } Site;
 
-/* An instruction. Its sites run from the innermost inlined function out to the routine that the
- * compiler emitted; it has none until it is symbolised. */
+/* A line in a routine that the compiler emitted, or in a function that it inlined at the line of
+ * the parent scope. A parent's id is always lower than its children's. */
 typedef struct {
+    Site site;
+    ScopeId parent; /* NO_ID for a routine's own. */
+    guint depth;    /* The number of scopes around it. */
+} Scope;
+
+typedef enum {
+    FRAME_NATIVE, /* An instruction. */
+    FRAME_SOURCE, /* Only functions and lines: an interpreter's, or made by a transform. */
+    FRAME_MARKER, /* Its address is a Marker. */
+} FrameKind;
+
+typedef struct {
+    FrameKind kind;
     ModuleId module;
     guint64 address;
     AddressRange routine;
-    guint32 first_site;
-    guint32 site_count;
-} Location;
+    ScopeId scope; /* The innermost; NO_ID until it is named. */
+} Frame;
 
 /* A parent's id is always lower than its children's. */
 typedef struct {
     StackId parent; /* NO_ID for an outermost frame. */
-    LocationId location;
+    FrameId frame;
 } Stack;
 
 typedef struct {
     Strings *strings;
     GArray *modules;
     GArray *functions;
-    GArray *sites;
-    GArray *locations;
+    GArray *scopes;
+    GArray *frames;
     GArray *stacks;
-    GArray *folded_stacks; /* By stack, so far as it goes: the same without OpenMP's own frames. */
 
     GHashTable *module_ids;
     GHashTable *function_ids;
-    GPtrArray *location_ids; /* An IdMap for each module. */
+    GPtrArray *frame_ids; /* An IdMap for each module. */
+    IdMap *scope_ids;
+    IdMap *source_frame_ids; /* By scope. */
     IdMap *stack_ids;
 } Code;
 
 Code *code_new(Strings *strings);
+
+/* For rewriting stacks. It shares the modules, functions and addresses, and must gain none. */
+Code *code_copy_without_stacks(const Code *code);
 void code_free(Code *code);
 
 /* These copy the strings, and return the id of an equal entry if there is one. */
 ModuleId code_add_module(Code *code, const Module *module);
 FunctionId code_add_function(Code *code, const Function *function);
-LocationId code_add_location(Code *code, ModuleId module, guint64 address);
-LocationId code_add_marker(Code *code, Marker marker);
-StackId code_add_stack(Code *code, StackId parent, LocationId location);
+FrameId code_add_frame(Code *code, ModuleId module, guint64 address);
+FrameId code_add_marker(Code *code, Marker marker);
+FrameId code_add_source_frame(Code *code, const Site *site);
+FrameId code_add_frame_of_scope(Code *code, ScopeId scope);
+StackId code_add_stack(Code *code, StackId parent, FrameId frame);
 
 /* NO_ID if there is none. */
 ModuleId code_find_module(const Code *code, const Module *module);
-LocationId code_find_location(const Code *code, ModuleId module, guint64 address);
+FrameId code_find_frame(const Code *code, ModuleId module, guint64 address);
 
 /* The function that is `id` in another loading of the same run. NO_ID gives NO_ID. */
 FunctionId code_find_function_of(const Code *code, const Code *other, FunctionId id);
 
-/* A location's sites are added one after the other, innermost first. */
-void code_add_site(Code *code, LocationId location, const Site *site);
+/* The site's file must be interned. */
+ScopeId code_add_scope(Code *code, ScopeId parent, const Site *site);
+
+/* The sites run from the innermost inlined function out to the routine. */
+void code_name_frame(Code *code, FrameId frame, const Site *sites, guint count);
 
 /* An order that does not depend on the order of loading, for breaking ties. */
 int code_compare_functions(const Code *code, FunctionId first, FunctionId second);
@@ -146,8 +170,8 @@ int code_compare_functions_across(const Code *first_code, FunctionId first, cons
  * out, and shared code goes by each of its names. */
 gboolean function_is_named(const Function *function, const char *name);
 
-/* Sorts an array of the LocationIds of one module. */
-void code_sort_by_address(const Code *code, GArray *locations);
+/* Sorts an array of the FrameIds of one module. */
+void code_sort_by_address(const Code *code, GArray *frames);
 
 const char *marker_name(guint64 marker);
 
@@ -156,14 +180,20 @@ static inline gboolean marker_is_wait(Marker marker)
     return marker == MARKER_BARRIER || marker == MARKER_LOCK || marker == MARKER_IDLE;
 }
 
-/* MARKER_COUNT if the location is code. */
-Marker code_marker_at(const Code *code, LocationId location);
+/* MARKER_COUNT if the frame is code. */
+Marker code_marker_at(const Code *code, FrameId frame);
 
 static inline gboolean site_equals(const Site *first, const Site *second)
 {
     return first->function == second->function && first->file == second->file &&
            first->line == second->line;
 }
+
+/* For hash tables of Sites. */
+guint site_hash(gconstpointer site);
+gboolean site_equal_keys(gconstpointer first, gconstpointer second);
+
+Category code_site_category(const Code *code, const Site *site);
 
 /* As "solver.c:42". The site must have a file. */
 char *site_format(const Site *site);
@@ -178,9 +208,9 @@ static inline const Function *code_function(const Code *code, FunctionId id)
     return &g_array_index(code->functions, Function, id);
 }
 
-static inline Location *code_location(const Code *code, LocationId id)
+static inline Frame *code_frame(const Code *code, FrameId id)
 {
-    return &g_array_index(code->locations, Location, id);
+    return &g_array_index(code->frames, Frame, id);
 }
 
 static inline const Stack *code_stack(const Code *code, StackId id)
@@ -188,23 +218,43 @@ static inline const Stack *code_stack(const Code *code, StackId id)
     return &g_array_index(code->stacks, Stack, id);
 }
 
-static inline StackId code_folded_stack(const Code *code, StackId id)
-{
-    return id < code->folded_stacks->len ? g_array_index(code->folded_stacks, StackId, id) : id;
-}
-
 static inline gboolean code_is_marker(const Code *code, FunctionId id)
 {
     return code_module(code, code_function(code, id)->module)->kind == MODULE_MARKERS;
 }
 
-/* Depth 0 is the innermost. */
-static inline const Site *code_site(const Code *code, LocationId id, guint depth)
+static inline const Scope *code_scope(const Code *code, ScopeId id)
 {
-    return &g_array_index(code->sites, Site, code_location(code, id)->first_site + depth);
+    return &g_array_index(code->scopes, Scope, id);
 }
 
-static inline const Site *code_outermost_site(const Code *code, LocationId id)
+static inline guint code_site_count(const Code *code, FrameId id)
 {
-    return code_site(code, id, code_location(code, id)->site_count - 1);
+    ScopeId scope = code_frame(code, id)->scope;
+    return scope != NO_ID ? code_scope(code, scope)->depth + 1 : 0;
+}
+
+/* Depth 0 is the innermost. */
+static inline ScopeId code_scope_at(const Code *code, FrameId id, guint depth)
+{
+    ScopeId scope = code_frame(code, id)->scope;
+    while (depth-- > 0)
+        scope = code_scope(code, scope)->parent;
+    return scope;
+}
+
+static inline const Site *code_site(const Code *code, FrameId id, guint depth)
+{
+    return &code_scope(code, code_scope_at(code, id, depth))->site;
+}
+
+/* Where the stack's own cost is. */
+static inline const Site *code_stack_site(const Code *code, StackId id)
+{
+    return code_site(code, code_stack(code, id)->frame, 0);
+}
+
+static inline const Site *code_outermost_site(const Code *code, FrameId id)
+{
+    return code_site(code, id, code_site_count(code, id) - 1);
 }

@@ -37,6 +37,13 @@ static gsize capacity_of(const IdMap *map)
     return (gsize)1 << map->capacity_bits;
 }
 
+IdMap *id_map_copy(const IdMap *map)
+{
+    IdMap *copy = g_memdup2(map, sizeof *map);
+    copy->slots = g_memdup2(map->slots, capacity_of(map) * sizeof(Slot));
+    return copy;
+}
+
 /* The key's slot, or the free one where it belongs. */
 static Slot *find_slot(const IdMap *map, guint64 key)
 {

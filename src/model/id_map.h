@@ -8,6 +8,7 @@
 typedef struct IdMap IdMap;
 
 IdMap *id_map_new(void);
+IdMap *id_map_copy(const IdMap *map);
 void id_map_free(IdMap *map);
 
 /* NO_ID if the key is absent. */

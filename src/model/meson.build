@@ -1,22 +1,28 @@
 model_sources = files(
+  'abbreviation.c',
   'audience.c',
+  'category.c',
   'code.c',
   'draft.c',
   'error.c',
   'file_use.c',
+  'gauge.c',
   'id_map.c',
   'metric.c',
   'names.c',
   'process.c',
   'profile.c',
-  'samples.c',
+  'sample_merge.c',
+  'series.c',
   'source_search.c',
   'sources.c',
   'text.c',
+  'time_merge.c',
   'units.c',
   'usage.c',
+  'trace/lane.c',
+  'trace/trace.c',
 )
-subdir('trace')
 
 model = declare_dependency(
   link_with: static_library('model', model_sources, dependencies: base),

@@ -1,45 +1,87 @@
-/* What the process monitor measures. */
+/* Something that is measured over stacks. Code asks a metric what it means, never which one it is.
+ */
 #pragma once
 
 #include "model/units.h"
 
 typedef enum {
-    METRIC_RESIDENT,
-    METRIC_ANONYMOUS,
-    METRIC_FILE_BACKED,
-    METRIC_SHARED,
-    METRIC_PEAK,
-    METRIC_SWAP,
-    METRIC_ALLOCATED,
-    METRIC_VIRTUAL, /* The last of the sizes. */
-    METRIC_USER_TIME,
-    METRIC_SYSTEM_TIME,
-    METRIC_THREADS,
-    METRIC_MINOR_FAULTS,
-    METRIC_MAJOR_FAULTS,
-    METRIC_VOLUNTARY_SWITCHES,
-    METRIC_FORCED_SWITCHES,
-    METRIC_BYTES_READ,
-    METRIC_BYTES_WRITTEN,
-    METRIC_READ_CALLS,
-    METRIC_WRITE_CALLS,
-    METRIC_DISK_BYTES_READ,
-    METRIC_DISK_BYTES_WRITTEN,
-    METRIC_DISK_WAIT,
-    METRIC_CPU_WAIT,
-    METRIC_COUNT,
+    MEANING_CPU,       /* CPU time, by VProf's timer. */
+    MEANING_COUNTER,   /* An event of the processor or the kernel, or another profiler's weights. */
+    MEANING_WALL,      /* Elapsed time. */
+    MEANING_BLOCKED,   /* The part of that in which a thread could not run. */
+    MEANING_ALLOCATED, /* Bytes that were asked for. */
+    MEANING_LIVE,      /* Bytes that are held. */
+    MEANING_CALLS, /* Elapsed time in traced routines. Counts are calls, and there are no lines. */
+    MEANING_COUNT,
+} MetricMeaning;
+
+/* A level is the sum of all values up to one moment, also of those before the time in view. */
+typedef enum {
+    AGGREGATE_SUM,
+    AGGREGATE_FINAL_LEVEL, /* At the end of the time in view. */
+    AGGREGATE_PEAK_LEVEL,  /* At each process's highest, within the time in view. */
+    AGGREGATE_COUNT,
+} MetricAggregate;
+
+typedef enum {
+    ORIGIN_SAMPLED,
+    ORIGIN_EXACT,
+    ORIGIN_COUNT,
+} MetricOrigin;
+
+typedef struct {
+    const char *name; /* For --event and scripts. */
+    Unit unit;
+    double steps_per_unit; /* Values are whole steps: 1e9 for nanoseconds. */
+    MetricMeaning meaning;
+    MetricAggregate aggregate;
+    MetricOrigin origin;
+
+    guint64 lost;      /* Samples that the collector had to drop. */
+    guint64 threshold; /* The steps between two samples, where a user can choose them; or 0. */
 } Metric;
 
-/* One look at a process, in seconds and bytes. A metric that was not recorded is NAN. */
-typedef struct {
-    double time; /* Since the process started. */
-    double values[METRIC_COUNT];
-} Reading;
+extern const Metric cpu_time_metric;
+extern const Metric traced_calls_metric;
 
-/* For the command line; not translated. */
-const char *metric_name(Metric metric);
-const char *metric_title(Metric metric);
-Unit metric_unit(Metric metric);
+/* A sampled event, as a file names it. One that is a time is in nanoseconds. */
+Metric metric_of_event(const char *name, gboolean is_time);
 
-/* If so, its sum over processes is too high. After a fork, even the heap is shared. */
-gboolean metric_counts_shared_pages(Metric metric);
+/* As "CPU time", or the name of a counter. */
+const char *metric_title(const Metric *metric);
+
+/* A run without samples has no metric, so these all take NULL. */
+
+static inline gboolean metric_means(const Metric *metric, MetricMeaning meaning)
+{
+    return metric != NULL && metric->meaning == meaning;
+}
+
+/* If so, its figures have a sampling error. */
+static inline gboolean metric_is_sampled(const Metric *metric)
+{
+    return metric != NULL && metric->origin == ORIGIN_SAMPLED;
+}
+
+static inline gboolean metric_counts_calls(const Metric *metric)
+{
+    return metric_means(metric, MEANING_CALLS);
+}
+
+/* Its frames are the instructions that ran, and its samples have moments of their own. */
+static inline gboolean metric_has_lines(const Metric *metric)
+{
+    return metric != NULL && !metric_counts_calls(metric);
+}
+
+/* It grows only while a thread runs. */
+static inline gboolean metric_is_of_processor(const Metric *metric)
+{
+    return metric_means(metric, MEANING_CPU) || metric_means(metric, MEANING_COUNTER);
+}
+
+/* CPU time, by our timer or by one of the kernel's clocks. */
+static inline gboolean metric_is_processor_time(const Metric *metric)
+{
+    return metric_is_of_processor(metric) && metric->unit == UNIT_SECONDS;
+}

@@ -29,26 +29,26 @@ guint names_count_nameless(const Names *names, ModuleId module)
     return count;
 }
 
-void names_apply(const Names *names, LocationId named, Code *code, LocationId target,
-                 IdMap *function_ids)
+void names_apply(const Names *names, FrameId named, Code *code, FrameId target, IdMap *function_ids)
 {
-    const Location *source = code_location(names->code, named);
-    Location *location = code_location(code, target);
-    location->address = source->address;
-    location->routine = source->routine;
-    location->site_count = 0;
+    const Frame *source = code_frame(names->code, named);
+    Frame *frame = code_frame(code, target);
+    frame->address = source->address;
+    frame->routine = source->routine;
+    frame->scope = NO_ID;
 
-    for (guint depth = 0; depth < source->site_count; depth++) {
+    for (guint depth = code_site_count(names->code, named); depth-- > 0;) {
         Site site = *code_site(names->code, named, depth);
         FunctionId copied = id_map_get(function_ids, site.function);
 
         if (copied == NO_ID) {
             Function function = *code_function(names->code, site.function);
-            function.module = location->module;
+            function.module = frame->module;
             copied = code_add_function(code, &function);
             id_map_set(function_ids, site.function, copied);
         }
         site.function = copied;
-        code_add_site(code, target, &site);
+        site.file = strings_text(code->strings, site.file);
+        frame->scope = code_add_scope(code, frame->scope, &site);
     }
 }

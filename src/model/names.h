@@ -14,9 +14,9 @@ void names_free(Names *names);
 
 guint names_count_nameless(const Names *names, ModuleId module);
 
-/* Gives a location of `code` the address, routine and sites of one of `names`, in place of any that
+/* Gives a frame of `code` the address, routine and sites of one of `names`, in place of any that
  * it has. `function_ids` remembers the functions that were copied between these two. */
-void names_apply(const Names *names, LocationId named, Code *code, LocationId target,
+void names_apply(const Names *names, FrameId named, Code *code, FrameId target,
                  IdMap *function_ids);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Names, names_free)

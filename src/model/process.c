@@ -6,7 +6,7 @@ static void thread_free(gpointer data)
 {
     Thread *thread = data;
     g_ptr_array_unref(thread->series);
-    g_array_unref(thread->calls);
+
     g_free(thread);
 }
 
@@ -24,7 +24,7 @@ Process *process_new(const ProcessKey *key)
     process->blocks = g_array_new(FALSE, FALSE, sizeof(BlockTally));
     process->regions = g_array_new(FALSE, FALSE, sizeof(RegionTally));
     process->members = g_array_new(FALSE, FALSE, sizeof(MemberTally));
-    process->spans = g_array_new(FALSE, FALSE, sizeof(SpanTally));
+    process->triggers = g_array_new(FALSE, FALSE, sizeof(TriggerTally));
     process->counts = g_array_new(FALSE, FALSE, sizeof(CountTally));
     return process;
 }
@@ -38,7 +38,7 @@ void process_free(Process *process)
     g_array_unref(process->blocks);
     g_array_unref(process->regions);
     g_array_unref(process->members);
-    g_array_unref(process->spans);
+    g_array_unref(process->triggers);
     g_array_unref(process->counts);
     g_free(process);
 }
@@ -53,43 +53,43 @@ Thread *process_thread(Process *process, guint32 tid)
     thread->tid = tid;
     thread->name = "";
     thread->series = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
-    thread->calls = g_array_new(FALSE, FALSE, sizeof(FlowTally));
+
     id_map_set(process->thread_ids, tid, process->threads->len);
     g_ptr_array_add(process->threads, thread);
     return thread;
 }
 
-static SampleSeries *find_series(const Thread *thread, EventId event, guint64 period,
-                                 gboolean is_summed)
+static Series *find_series(const Thread *thread, const Metric *metric, guint64 period,
+                           gboolean is_summed)
 {
     for (guint i = 0; i < thread->series->len; i++) {
-        SampleSeries *series = g_ptr_array_index(thread->series, i);
-        if (series->event == event && series->period == period &&
+        Series *series = g_ptr_array_index(thread->series, i);
+        if (series->metric == metric && series->period == period &&
             series_is_summed(series) == is_summed)
             return series;
     }
     return NULL;
 }
 
-SampleSeries *thread_series(Thread *thread, EventId event, guint64 period)
+Series *thread_series(Thread *thread, const Metric *metric, guint64 period)
 {
-    SampleSeries *series = find_series(thread, event, period, FALSE);
-    return series != NULL ? series : thread_add_series(thread, event, period);
+    Series *series = find_series(thread, metric, period, FALSE);
+    return series != NULL ? series : thread_add_series(thread, metric, period);
 }
 
-SampleSeries *thread_summed_series(Thread *thread, EventId event, guint64 period)
+Series *thread_summed_series(Thread *thread, const Metric *metric, guint64 period)
 {
-    SampleSeries *series = find_series(thread, event, period, TRUE);
+    Series *series = find_series(thread, metric, period, TRUE);
     if (series == NULL) {
-        series = series_new_summed(event, period);
+        series = series_new_summed(metric, period);
         g_ptr_array_add(thread->series, series);
     }
     return series;
 }
 
-SampleSeries *thread_add_series(Thread *thread, EventId event, guint64 period)
+Series *thread_add_series(Thread *thread, const Metric *metric, guint64 period)
 {
-    SampleSeries *series = series_new(event, period);
+    Series *series = series_new(metric, period);
     g_ptr_array_add(thread->series, series);
     return series;
 }
@@ -106,41 +106,46 @@ void process_note_usage(Process *process, double user, double system, double pea
     process->peak_resident_bytes = fmax(process->peak_resident_bytes, peak_bytes);
 }
 
+gboolean series_walk_next(SeriesWalk *walk)
+{
+    for (; walk->thread_index < walk->process->threads->len; walk->thread_index++) {
+        walk->thread = g_ptr_array_index(walk->process->threads, walk->thread_index);
+
+        while (walk->series_index < walk->thread->series->len) {
+            walk->series = g_ptr_array_index(walk->thread->series, walk->series_index++);
+            if (walk->metric == NULL || walk->series->metric == walk->metric)
+                return TRUE;
+        }
+        walk->series_index = 0;
+    }
+    return FALSE;
+}
+
 gboolean process_has_calls(const Process *process)
 {
-    for (guint i = 0; i < process->threads->len; i++) {
-        if (((const Thread *)g_ptr_array_index(process->threads, i))->calls->len > 0)
+    for (SeriesWalk walk = {process}; series_walk_next(&walk);) {
+        if (metric_counts_calls(walk.series->metric) && series_length(walk.series) > 0)
             return TRUE;
     }
     return FALSE;
 }
 
-gboolean process_has_other_events_only(const Process *process, EventId event)
+gboolean process_has_other_metrics_only(const Process *process, const Metric *metric)
 {
     gboolean has_others = FALSE;
-
-    for (guint i = 0; i < process->threads->len; i++) {
-        const Thread *thread = g_ptr_array_index(process->threads, i);
-        for (guint j = 0; j < thread->series->len; j++) {
-            if (((const SampleSeries *)thread->series->pdata[j])->event == event)
-                return FALSE;
-            has_others = TRUE;
-        }
+    for (SeriesWalk walk = {process}; series_walk_next(&walk);) {
+        if (walk.series->metric == metric)
+            return FALSE;
+        has_others |= metric_is_of_processor(walk.series->metric);
     }
     return has_others;
 }
 
-guint64 process_count_samples(const Process *process)
+guint64 process_count_samples(const Process *process, const Metric *metric)
 {
     guint64 count = 0;
-
-    for (guint i = 0; i < process->threads->len; i++) {
-        const Thread *thread = g_ptr_array_index(process->threads, i);
-        for (guint j = 0; j < thread->series->len; j++) {
-            const SampleSeries *series = g_ptr_array_index(thread->series, j);
-            count += series_length(series) + series->summed_away;
-        }
-    }
+    for (SeriesWalk walk = {process, metric}; series_walk_next(&walk);)
+        count += metric_is_sampled(walk.series->metric) ? series_sample_count(walk.series) : 0;
     return count;
 }
 
@@ -164,51 +169,51 @@ guint process_readings_until(const Process *process, double time)
     return low;
 }
 
-double process_value_at(const Process *process, Metric metric, double time)
+double process_value_at(const Process *process, Gauge gauge, double time)
 {
-    return process_value_after(process, process_readings_until(process, time), metric, time);
+    return process_value_after(process, process_readings_until(process, time), gauge, time);
 }
 
-double process_value_after(const Process *process, guint count, Metric metric, double time)
+double process_value_after(const Process *process, guint count, Gauge gauge, double time)
 {
     if (count == 0)
         return NAN;
 
     const Reading *before = process_reading(process, count - 1);
     if (before->time == time)
-        return before->values[metric];
+        return before->values[gauge];
     if (count == process->readings->len)
         return NAN;
 
     const Reading *after = process_reading(process, count);
     double part = (time - before->time) / (after->time - before->time);
-    return before->values[metric] + part * (after->values[metric] - before->values[metric]);
+    return before->values[gauge] + part * (after->values[gauge] - before->values[gauge]);
 }
 
-double process_count_at(const Process *process, Metric metric, double time)
+double process_count_at(const Process *process, Gauge gauge, double time)
 {
     guint count = process->readings->len;
     if (count == 0)
         return 0;
 
     const Reading *first = process_reading(process, 0);
-    double base = process->watched_from > 0 ? first->values[metric] : 0;
+    double base = process->watched_from > 0 ? first->values[gauge] : 0;
     double value =
-        process_value_at(process, metric, fmin(time, process_reading(process, count - 1)->time));
+        process_value_at(process, gauge, fmin(time, process_reading(process, count - 1)->time));
 
     /* Before the first reading, which may be the only one, it is taken to have grown evenly. */
     if (time < first->time)
-        value = first->values[metric] * fmax(time, 0) / first->time;
+        value = first->values[gauge] * fmax(time, 0) / first->time;
     return fmax(value - base, 0);
 }
 
-double process_highest_between(const Process *process, Metric metric, double from, double to)
+double process_highest_between(const Process *process, Gauge gauge, double from, double to)
 {
     /* Half a microsecond more, for what adding and subtracting the start has rounded off. */
     guint end = process_readings_until(process, to - process->start + 0.5e-6);
     double highest = 0;
 
     for (guint i = process_readings_until(process, from - process->start); i < end; i++)
-        highest = fmax(highest, process_reading(process, i)->values[metric]);
+        highest = fmax(highest, process_reading(process, i)->values[gauge]);
     return highest;
 }

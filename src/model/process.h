@@ -3,9 +3,9 @@
 
 #include "model/calls.h"
 #include "model/file_use.h"
-#include "model/metric.h"
+#include "model/gauge.h"
 #include "model/regions.h"
-#include "model/samples.h"
+#include "model/series.h"
 
 #define NO_RANK (-1)
 #define UNKNOWN_EXIT_STATUS (-1)
@@ -15,7 +15,7 @@ typedef struct {
     guint32 tid;
     const char *name;
     GPtrArray *series;
-    GArray *calls; /* FlowTallies. */
+
 } Thread;
 
 typedef struct {
@@ -73,7 +73,7 @@ typedef struct {
     GArray *blocks;
     GArray *regions;
     GArray *members;
-    GArray *spans;
+    GArray *triggers;
     GArray *counts;
 } Process;
 
@@ -82,22 +82,37 @@ void process_free(Process *process);
 
 /* These make what is not there yet. */
 Thread *process_thread(Process *process, guint32 tid);
-SampleSeries *thread_series(Thread *thread, EventId event, guint64 period);
-SampleSeries *thread_summed_series(Thread *thread, EventId event, guint64 period);
+Series *thread_series(Thread *thread, const Metric *metric, guint64 period);
+Series *thread_summed_series(Thread *thread, const Metric *metric, guint64 period);
 
-SampleSeries *thread_add_series(Thread *thread, EventId event, guint64 period);
+Series *thread_add_series(Thread *thread, const Metric *metric, guint64 period);
 
 /* Several files speak of one process, in any order, so totals only ever grow. */
 void process_note_time(Process *process, double time);
 void process_note_usage(Process *process, double user, double system, double peak_bytes);
 
+/* Goes through a process's series of one metric, or with NULL of all:
+ *     for (SeriesWalk walk = {process, metric}; series_walk_next(&walk);) */
+typedef struct {
+    const Process *process;
+    const Metric *metric;
+
+    const Thread *thread;
+    Series *series;
+
+    guint thread_index;
+    guint series_index;
+} SeriesWalk;
+
+gboolean series_walk_next(SeriesWalk *walk);
+
 gboolean process_has_calls(const Process *process);
 
-/* It has samples, and none of this event: it is of a run on other events. */
-gboolean process_has_other_events_only(const Process *process, EventId event);
+/* It has samples, and none of this metric: it is of a run on other metrics. */
+gboolean process_has_other_metrics_only(const Process *process, const Metric *metric);
 
-/* Of all events. */
-guint64 process_count_samples(const Process *process);
+/* Of one metric, or with NULL of all that are sampled. */
+guint64 process_count_samples(const Process *process, const Metric *metric);
 
 /* The file name of its program. */
 const char *process_name(const Process *process);
@@ -128,13 +143,13 @@ static inline const Reading *process_reading(const Process *process, guint index
 guint process_readings_until(const Process *process, double time);
 
 /* Interpolated between readings, and NAN outside them. */
-double process_value_at(const Process *process, Metric metric, double time);
+double process_value_at(const Process *process, Gauge gauge, double time);
 
 /* The same, for a caller who knows how many readings were taken until then. */
-double process_value_after(const Process *process, guint count, Metric metric, double time);
+double process_value_after(const Process *process, guint count, Gauge gauge, double time);
 
-/* For a metric that only grows: how much it had grown by then, since watching began. */
-double process_count_at(const Process *process, Metric metric, double time);
+/* For a gauge that only grows: how much it had grown by then, since watching began. */
+double process_count_at(const Process *process, Gauge gauge, double time);
 
 /* These times count from the run's start. 0 if there is no reading between them. */
-double process_highest_between(const Process *process, Metric metric, double from, double to);
+double process_highest_between(const Process *process, Gauge gauge, double from, double to);

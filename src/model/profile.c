@@ -28,7 +28,8 @@ Profile *profile_new(void)
     profile->strings = g_string_chunk_new(STRING_BLOCK_SIZE);
     profile->code = code_new(profile->strings);
     profile->sources = sources_new(profile->code);
-    profile->events = g_array_new(FALSE, FALSE, sizeof(Event));
+    profile->metrics = g_ptr_array_new_with_free_func(g_free);
+    profile->runtime_transforms = g_ptr_array_new();
     profile->processes = g_ptr_array_new_with_free_func((GDestroyNotify)process_free);
     profile->processes_by_key = g_hash_table_new(hash_key, equal_keys);
     profile->warnings = g_array_new(FALSE, FALSE, sizeof(Warning));
@@ -44,40 +45,40 @@ void profile_free(Profile *profile)
     g_array_unref(profile->warnings);
     g_hash_table_unref(profile->processes_by_key);
     g_ptr_array_unref(profile->processes);
-    g_array_unref(profile->events);
+    g_ptr_array_unref(profile->runtime_transforms);
+    g_ptr_array_unref(profile->metrics);
     sources_free(profile->sources);
     code_free(profile->code);
     g_string_chunk_free(profile->strings);
     g_free(profile);
 }
 
-EventId profile_add_event(Profile *profile, const char *name, Unit unit, double steps_per_unit)
+static gboolean are_one_metric(const Metric *a, const Metric *b)
 {
-    Event event = {strings_text(profile->strings, name), unit, steps_per_unit};
-
-    for (EventId id = 0; id < profile->events->len; id++) {
-        const Event *known = profile_event(profile, id);
-        if (known->name == event.name && known->unit == unit &&
-            known->steps_per_unit == steps_per_unit)
-            return id;
-    }
-    g_array_append_val(profile->events, event);
-    return profile->events->len - 1;
+    return a->name == b->name && a->unit == b->unit && a->steps_per_unit == b->steps_per_unit &&
+           a->meaning == b->meaning && a->aggregate == b->aggregate && a->origin == b->origin;
 }
 
-EventId profile_find_event(const Profile *profile, const char *name)
+Metric *profile_add_metric(Profile *profile, Metric metric)
 {
-    for (EventId id = 0; id < profile->events->len; id++) {
-        if (g_ascii_strcasecmp(profile_event(profile, id)->name, name) == 0)
-            return id;
+    metric.name = strings_text(profile->strings, metric.name);
+    for (guint i = 0; i < profile->metrics->len; i++) {
+        if (are_one_metric(profile_metric(profile, i), &metric))
+            return g_ptr_array_index(profile->metrics, i);
     }
-    return NO_ID;
+
+    Metric *added = g_memdup2(&metric, sizeof metric);
+    g_ptr_array_add(profile->metrics, added);
+    return added;
 }
 
-EventId profile_traced_event(const Profile *profile)
+const Metric *profile_find_metric(const Profile *profile, MetricMeaning meaning)
 {
-    EventId id = profile_find_event(profile, TRACED_EVENT_NAME);
-    return id != NO_ID && profile_event(profile, id)->is_traced ? id : NO_ID;
+    for (guint i = 0; i < profile->metrics->len; i++) {
+        if (profile_metric(profile, i)->meaning == meaning)
+            return profile_metric(profile, i);
+    }
+    return NULL;
 }
 
 Process *profile_add_process(Profile *profile, const ProcessKey *key)
@@ -151,16 +152,12 @@ static void label_processes(Profile *profile)
     }
 }
 
-/* Last, so that samples are what is shown first. */
-static void add_traced_event(Profile *profile)
+/* The processor's come first, in the order in which they were asked for. */
+static int compare_metrics(gconstpointer first, gconstpointer second)
 {
-    for (guint i = 0; i < profile->processes->len; i++) {
-        if (process_has_calls(profile_process(profile, i))) {
-            EventId id = profile_add_event(profile, TRACED_EVENT_NAME, UNIT_SECONDS, 1e9);
-            profile_event(profile, id)->is_traced = TRUE;
-            return;
-        }
-    }
+    const Metric *a = *(Metric *const *)first;
+    const Metric *b = *(Metric *const *)second;
+    return ORDER_ASCENDING(MAX(a->meaning, MEANING_COUNTER), MAX(b->meaning, MEANING_COUNTER));
 }
 
 /* Other programs' files may have no date, and count from 0. They are taken to begin with the rest.
@@ -202,12 +199,5 @@ void profile_finish(Profile *profile)
         profile->duration = fmax(profile->duration, process_end(process));
     }
     label_processes(profile);
-    add_traced_event(profile);
-}
-
-const char *event_title(const Event *event)
-{
-    if (event->is_traced)
-        return _("elapsed time");
-    return strcmp(event->name, CPU_TIME_EVENT_NAME) == 0 ? _("CPU time") : event->name;
+    g_ptr_array_sort(profile->metrics, compare_metrics);
 }

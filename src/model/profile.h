@@ -5,17 +5,6 @@
 #include "model/sources.h"
 #include "model/trace/trace.h"
 
-#define CPU_TIME_EVENT_NAME "PROF"
-
-typedef struct {
-    const char *name;
-    Unit unit;
-    double steps_per_unit; /* Weights are whole steps: 1e9 for nanoseconds. */
-    guint64 lost;          /* Samples that the collector had to drop. */
-    guint64 threshold;     /* The steps between two samples, where a user can choose them; or 0. */
-    gboolean is_traced;    /* It is made of the threads' calls, and not of samples. */
-} Event;
-
 typedef struct {
     const char *kind; /* For scripts; not translated. */
     const char *text;
@@ -25,7 +14,7 @@ typedef struct Profile {
     Strings *strings;
     Code *code;
     Sources *sources;
-    GArray *events;
+    GPtrArray *metrics; /* The first is the one that is shown unless another is chosen. */
     GPtrArray *processes;
     GHashTable *processes_by_key;
     GArray *warnings;
@@ -34,6 +23,9 @@ typedef struct Profile {
     /* The lists of patterns that calls were recorded with, or NULL. */
     const char *included_routines;
     const char *excluded_routines;
+
+    /* The Transforms that take a runtime's own frames out of the stacks, in order. */
+    GPtrArray *runtime_transforms;
 
     struct Profile *baseline; /* The run to compare with, which it owns; or NULL. */
 
@@ -48,21 +40,20 @@ Profile *profile_new(void);
 void profile_free(Profile *profile);
 
 /* These make what is not there yet. */
-EventId profile_add_event(Profile *profile, const char *name, Unit unit, double steps_per_unit);
+Metric *profile_add_metric(Profile *profile, Metric metric);
 Process *profile_add_process(Profile *profile, const ProcessKey *key);
 
-/* NO_ID if there is none. */
-EventId profile_find_event(const Profile *profile, const char *name);
-EventId profile_traced_event(const Profile *profile);
+/* The first that has this meaning, or NULL. */
+const Metric *profile_find_metric(const Profile *profile, MetricMeaning meaning);
 
 void profile_warn(Profile *profile, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* After the last reader: puts the processes in order, on one time axis, and names them. */
 void profile_finish(Profile *profile);
 
-static inline Event *profile_event(const Profile *profile, EventId id)
+static inline const Metric *profile_metric(const Profile *profile, guint index)
 {
-    return &g_array_index(profile->events, Event, id);
+    return g_ptr_array_index(profile->metrics, index);
 }
 
 static inline Process *profile_process(const Profile *profile, guint index)
@@ -74,8 +65,5 @@ static inline const Warning *profile_warning(const Profile *profile, guint index
 {
     return &g_array_index(profile->warnings, Warning, index);
 }
-
-/* "CPU time", or the name of a counter. */
-const char *event_title(const Event *event);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)

@@ -7,7 +7,7 @@
 
 typedef struct {
     double time; /* Since the process started. */
-    LocationId place;
+    FrameId place;
     double entries;
     double seconds;
     double outermost_seconds; /* The part that was not within another region. */
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     double time;
-    LocationId place;
+    FrameId place;
     guint32 number; /* In its team. */
     guint32 tid;    /* Of the latest thread to have that number. */
     double entries;
@@ -31,7 +31,7 @@ typedef struct {
     gboolean is_found;
     double entries;
     double seconds;
-} SpanTally;
+} TriggerTally;
 
 typedef struct {
     double time;

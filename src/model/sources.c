@@ -113,9 +113,9 @@ static Expectation expectation_of(Sources *sources, const char *recorded)
 
     if (sources->expectations == NULL) {
         sources->expectations = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-        for (guint i = 0; i < code->sites->len; i++) {
-            if (g_array_index(code->sites, Site, i).file != NULL)
-                expect_site(sources->expectations, code, &g_array_index(code->sites, Site, i));
+        for (ScopeId id = 0; id < code->scopes->len; id++) {
+            if (code_scope(code, id)->site.file != NULL)
+                expect_site(sources->expectations, code, &code_scope(code, id)->site);
         }
     }
 

@@ -2,8 +2,9 @@
  *
  *     drawing RUN */
 
+#include "features/messages/views/display.h"
+#include "features/registry.h"
 #include "load/load.h"
-#include "report/views.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -47,13 +48,14 @@ static double time_slowest_zoom(Chart *chart, Canvas *canvas)
     return slowest;
 }
 
-static void measure(const View *view, const Analysis *analysis, Canvas *canvas)
+static void measure(const View *view, const Query *query, Canvas *canvas)
 {
-    ViewOptions options = {
-        MEDIUM_WINDOW,
-        .scene = {.has_cursor = TRUE, .cursor = analysis->to / 2, .shows_critical_path = TRUE}};
+    ViewOptions options = {MEDIUM_WINDOW};
+    options_set(&options, &cursor_setting, query->to / 2);
+    options_set(&options, &critical_path_setting, TRUE);
+
     double start = cpu_milliseconds();
-    g_autoptr(Document) document = view_make_document(view, analysis, &options);
+    g_autoptr(Document) document = view_make_document(view, query, &options);
     double making = cpu_milliseconds() - start;
 
     for (guint i = 0; i < document->blocks->len; i++) {
@@ -74,7 +76,7 @@ int main(int argc, char **argv)
     }
 
     double start = cpu_milliseconds();
-    g_autoptr(Analysis) analysis = analysis_new(profile, filter, NULL);
+    g_autoptr(Query) query = query_new(profile, filter, NULL);
     printf("  %-12s made in %5.0f ms\n", "analysis", cpu_milliseconds() - start);
 
     cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
@@ -82,9 +84,9 @@ int main(int argc, char **argv)
     g_auto(Canvas) canvas = {0};
     canvas_init(&canvas, cr, &theme_light);
 
-    for (const View *const *view = views; *view != NULL; view++) {
-        if ((*view)->has_data == analysis_has_trace)
-            measure(*view, analysis, &canvas);
+    for (const View *const *view = all_views(); *view != NULL; view++) {
+        if ((*view)->has_data == query_has_trace)
+            measure(*view, query, &canvas);
     }
     cairo_destroy(cr);
     cairo_surface_destroy(image);

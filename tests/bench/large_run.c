@@ -1,9 +1,9 @@
 /* large-run RECORDING FOLDER RANKS SAMPLES: writes the files of a large job with the collector's
  * own writers. Each sample's stack is drawn from a real recording, and its time is jittered. */
 
-#include "capture/pacing.h"
-#include "capture/procmon_writer.h"
-#include "capture/writer.h"
+#include "format/pacing.h"
+#include "format/procmon_writer.h"
+#include "format/writer.h"
 #include "load/load.h"
 
 #include <stdio.h>
@@ -80,10 +80,10 @@ static guint32 frame_of(Rank *rank, StackId id)
 
     if (rank->frames[id] == CAPTURE_NO_FRAME) {
         const Stack *stack = code_stack(rank->job->code, id);
-        const Location *location = code_location(rank->job->code, stack->location);
-        CaptureFrame frame = {frame_of(rank, stack->parent),
-                              CAPTURE_FIRST_MODULE + location->module, location->address};
-        rank->frames[id] = capture_write_frame(&rank->writer, &frame);
+        const Frame *frame = code_frame(rank->job->code, stack->frame);
+        CaptureFrame written = {frame_of(rank, stack->parent), CAPTURE_FIRST_MODULE + frame->module,
+                                frame->address};
+        rank->frames[id] = capture_write_frame(&rank->writer, &written);
     }
     return rank->frames[id];
 }
@@ -121,9 +121,9 @@ static guint64 write_capture(Rank *rank)
     capture_writer_init(&rank->writer, write_to, file);
     capture_write_header(&rank->writer, &rank->header);
     capture_write_image(&rank->writer, &rank->image);
-    capture_write_event(&rank->writer,
-                        &(CaptureEvent){0, CAPTURE_EVENT_CPU_TIME, CAPTURE_UNIT_NANOSECONDS,
-                                        PERIOD_MICROSECONDS * G_GUINT64_CONSTANT(1000)});
+    capture_write_metric(&rank->writer,
+                         &(CaptureMetric){0, CAPTURE_EVENT_CPU_TIME, CAPTURE_UNIT_NANOSECONDS,
+                                          PERIOD_MICROSECONDS * G_GUINT64_CONSTANT(1000)});
     write_modules(rank);
     guint64 duration = write_samples(rank);
     capture_write_end(&rank->writer, duration, 0);
@@ -191,7 +191,7 @@ static GArray *pool_of(const Profile *profile)
     const Thread *thread = profile_process(profile, 0)->threads->pdata[0];
 
     for (guint i = 0; i < thread->series->len; i++) {
-        const SampleSeries *series = thread->series->pdata[i];
+        const Series *series = thread->series->pdata[i];
         for (guint j = 0; j < series_length(series); j++)
             g_array_append_vals(pool, &(StackId){series_sample(series, j).stack}, 1);
     }

@@ -1,12 +1,12 @@
 /* How long the window is ever blocked, with 200,000 routines and 10 million samples open.
  * A trace of half a million messages follows, for its displays.
- * It is worked by a real pointer and keyboard; run it through tests/vprof/headless. */
+ * It is worked by a real pointer and keyboard; run it through tests/apps/vprof/headless. */
 
+#include "apps/vprof/driver.h"
+#include "apps/vprof/run/timeline_view.h"
+#include "apps/vprof/state.h"
+#include "features/messages/traces.h"
 #include "support/made_up.h"
-#include "trace/traces.h"
-#include "vprof/driver.h"
-#include "vprof/state.h"
-#include "vprof/timeline_view.h"
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ enum {
     PROCESSES = 256,
     ROUTINES_IN_A_FILE = 200,
     LINES_IN_A_ROUTINE = 40,
-    LOCATIONS_IN_A_ROUTINE = 3,
+    FRAMES_IN_A_ROUTINE = 3,
     PERIOD_NANOSECONDS = 4000000,
     TRACE_STEPS = 2000,
     TRACE_HOPS = 8,
@@ -50,10 +50,10 @@ static void add_routines(Code *code, const char *folder)
         if (i == 0)
             write_source(file);
 
-        for (guint j = 0; j < LOCATIONS_IN_A_ROUTINE; j++) {
-            LocationId location = code_add_location(code, 0, start + 0x10 * (guint64)j);
-            code_add_site(code, location, &(Site){function, file, line + j});
-            code_location(code, location)->routine = (AddressRange){start, start + 0x100};
+        for (guint j = 0; j < FRAMES_IN_A_ROUTINE; j++) {
+            FrameId frame = code_add_frame(code, 0, start + 0x10 * (guint64)j);
+            code_name_frame(code, frame, &(Site){function, file, line + j}, 1);
+            code_frame(code, frame)->routine = (AddressRange){start, start + 0x100};
         }
     }
 }
@@ -79,11 +79,12 @@ static Profile *make_profile(const char *folder, guint32 seed)
     code_add_stack(code, NO_ID, 0);
     for (guint i = 1; code->stacks->len < STACKS; i++)
         code_add_stack(code, g_rand_int_range(random, 0, (gint32)code->stacks->len),
-                       i % code->locations->len);
+                       i % code->frames->len);
 
     for (guint pid = 1; pid <= PROCESSES; pid++) {
         Process *process = made_up_process(profile, pid);
-        SampleSeries *series = thread_series(process_thread(process, pid), 0, PERIOD_NANOSECONDS);
+        Series *series = thread_series(process_thread(process, pid), profile_metric(profile, 0),
+                                       PERIOD_NANOSECONDS);
         process->rank = (int)pid - 1;
         while (series_length(series) < SAMPLES / PROCESSES + 1) {
             Sample sample = {series_length(series) * (PERIOD_NANOSECONDS / 1e9),
@@ -140,9 +141,9 @@ static void search(VprofWindow *window, const char *interaction)
 
 static void visit_views(VprofWindow *window)
 {
-    for (const View *const *view = views + 1; *view != NULL; view++) {
+    for (const View *const *view = all_views() + 1; *view != NULL; view++) {
         g_autofree char *interaction = g_strdup_printf("open the view %s", (*view)->name);
-        if ((*view)->has_data(driver_analysis(window))) {
+        if ((*view)->has_data(driver_query(window))) {
             driver_click_view(window, (*view)->name);
             report(interaction);
         }
@@ -266,8 +267,8 @@ static void work_the_filters(VprofWindow *window)
 
 static void work_every_chart(VprofWindow *window)
 {
-    for (const View *const *view = views + 1; *view != NULL; view++) {
-        if (!(*view)->has_data(driver_analysis(window)))
+    for (const View *const *view = all_views() + 1; *view != NULL; view++) {
+        if (!(*view)->has_data(driver_query(window)))
             continue;
         driver_click_view(window, (*view)->name);
         if (vprof_page_get_chart_view(driver_page(window)) != NULL)
@@ -285,8 +286,8 @@ static void measure_samples(const char *folder)
 
     VprofWindow *window = driver_show_profile(profile);
     g_print("%u routines with samples, %" G_GUINT64_FORMAT " samples, and a baseline as large\n",
-            driver_analysis(window)->flat->functions->len,
-            driver_analysis(window)->costs->total.hits);
+            query_flat(driver_query(window))->functions->len,
+            query_total(driver_query(window)).hits);
     driver_take_longest_blockage();
 
     visit_views(window);

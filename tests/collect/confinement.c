@@ -60,7 +60,7 @@ static void test_every_system_call_is_listed(void)
     g_autofree char *unlisted = shell_output(
         "cd \"$VPROF_SOURCE\"/src; calls() { grep -rhoE 'SYS_[a-z0-9_]+' \"$@\" | sort -u; };"
         " comm -23 <(calls collect events --exclude-dir=wrappers --exclude='next_functions*')"
-        " <(calls capture/system_calls.h)");
+        " <(calls format/system_calls.h)");
     g_assert_cmpstr(unlisted, ==, "");
 }
 

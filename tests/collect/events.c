@@ -300,7 +300,8 @@ static void test_undercounted_events_are_told(void)
 static void test_reasons_are_translated(void)
 {
     write_file("test.po", "msgid \"a name is too long\"\nmsgstr \"TRANSLATED\"\n");
-    shell_ok("mkdir -p src/bin po/de/LC_MESSAGES locales && cp $(which vmon cprof) src/bin &&"
+    shell_ok("mkdir -p src/apps/bin po/de/LC_MESSAGES locales &&"
+             " cp $(which vmon cprof) src/apps/bin &&"
              " msgfmt test.po -o po/de/LC_MESSAGES/vprof.mo &&"
              " localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8 &&"
              " VMON_DIR=run VMON_COUNT=$(printf %%0300d 0)"
@@ -308,7 +309,7 @@ static void test_reasons_are_translated(void)
 
     g_autoptr(Outcome) outcome =
         shell("export LANGUAGE= LOCPATH=$PWD/locales LC_ALL=de_DE.UTF-8;"
-              " src/bin/cprof run; src/bin/vmon --event $(printf %%0300d 0) true");
+              " src/apps/bin/cprof run; src/apps/bin/vmon --event $(printf %%0300d 0) true");
     assert_contains(outcome->errors, "(TRANSLATED)");
     assert_contains(outcome->errors, "': TRANSLATED");
 }

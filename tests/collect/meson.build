@@ -16,6 +16,7 @@ if not is_sanitized
     'collect/sampling',
     'collect/signals',
     'collect/transparency',
+    'collect/values',
   ]
   subdir('openmp')
 

@@ -3,9 +3,9 @@
 
 #define UNW_LOCAL_ONLY
 
-#include "collect/runtime/unwind/unwinder.h"
-#include "collect/runtime/elf_file.h"
-#include "collect/runtime/modules.h"
+#include "collect/stack/unwind/unwinder.h"
+#include "collect/runtime/modules/elf_file.h"
+#include "collect/runtime/modules/modules.h"
 
 #include <alloca.h>
 #include <glib.h>

@@ -1,6 +1,7 @@
 #include "fuzz/examples.h"
 
 #include "fuzz/exercise.h"
+#include "import/format_table.h"
 
 #include <fts.h>
 

@@ -1,7 +1,7 @@
 /* The project's own small files of each format, in tests/data and tests/fuzz/seeds. */
 #pragma once
 
-#include "formats/formats.h"
+#include "import/formats.h"
 
 typedef struct {
     char *path;

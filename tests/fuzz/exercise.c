@@ -1,18 +1,18 @@
 #include "fuzz/exercise.h"
 
-#include "analysis/stack_estimate.h"
-#include "formats/bundle.h"
-#include "formats/capture_reader.h"
-#include "formats/importer.h"
-#include "formats/procmon_reader.h"
-#include "load/interpret.h"
-#include "report/callgrind.h"
-#include "report/classic/text.h"
-#include "report/folded.h"
-#include "report/json.h"
-#include "report/text.h"
-#include "report/views.h"
-#include "symbols/symbolise.h"
+#include "binary/symbolise.h"
+#include "export/callgrind.h"
+#include "export/classic/text.h"
+#include "export/folded.h"
+#include "export/json.h"
+#include "features/registry.h"
+#include "import/format_table.h"
+#include "import/gprof/stack_estimate.h"
+#include "import/importer.h"
+#include "import/procmon/procmon_reader.h"
+#include "import/vprof/bundle.h"
+#include "import/vprof/capture_reader.h"
+#include "present/render/text.h"
 
 #define PATH "input.0"
 
@@ -25,13 +25,13 @@ const Format *exercise_recognise(const guint8 *bytes, gsize size)
 
 static void name_by_address(Code *code)
 {
-    g_autoptr(GArray) one = g_array_new(FALSE, FALSE, sizeof(LocationId));
+    g_autoptr(GArray) one = g_array_new(FALSE, FALSE, sizeof(FrameId));
     g_array_set_size(one, 1);
 
-    for (LocationId id = 0; id < code->locations->len; id++) {
-        g_array_index(one, LocationId, 0) = id;
-        if (code_location(code, id)->site_count == 0)
-            symbolise_module(code, code_location(code, id)->module, NULL, one);
+    for (FrameId id = 0; id < code->frames->len; id++) {
+        g_array_index(one, FrameId, 0) = id;
+        if (code_site_count(code, id) == 0)
+            symbolise_module(code, code_frame(code, id)->module, NULL, one);
     }
 }
 
@@ -41,7 +41,8 @@ static void finish(Profile *profile)
     profile_finish(profile);
     name_by_address(profile->code);
     stack_estimate_run(profile);
-    interpret_profile(profile);
+    if (profile->processes->len > 0)
+        features_interpret(profile);
 }
 
 Profile *exercise_read(const Format *format, const guint8 *bytes, gsize size)
@@ -81,40 +82,39 @@ Profile *exercise_read_bundled(const Format *format, const guint8 *bytes, gsize 
     return profile;
 }
 
-static void check_self_sums_to_total(const Analysis *analysis)
+static void check_self_sums_to_total(const Query *query)
 {
     Cost sum = {0};
-    for (FunctionId id = 0; id < analysis->code->functions->len; id++)
-        cost_add(&sum, analysis->flat->by_function[id].self);
-    g_assert_cmpuint(sum.weight, ==, analysis->costs->total.weight);
+    for (FunctionId id = 0; id < query->code->functions->len; id++)
+        cost_add(&sum, query_flat(query)->by_function[id].self);
+    g_assert_cmpuint(sum.weight, ==, query_total(query).weight);
 }
 
-static void render_samples(const Analysis *analysis, GString *output)
+static void render_samples(const Query *query, GString *output)
 {
     ClassicOptions options = {{TRUE, TRUE, TRUE}, .aggregate_from = 2};
-    g_autoptr(Classic) classic = classic_new(analysis, &options, NULL);
+    g_autoptr(Classic) classic = classic_new(query, &options, NULL);
 
     if (classic != NULL)
         classic_text_render(classic, output);
-    folded_render(analysis, output);
-    callgrind_render(analysis, output);
+    folded_render(query, output);
+    callgrind_render(query, output);
 }
 
 void exercise_reports(const Profile *profile)
 {
     g_autoptr(Filter) filter = filter_new();
-    g_autoptr(Analysis) analysis =
-        profile->processes->len > 0 ? analysis_new(profile, filter, NULL) : NULL;
-    if (analysis == NULL)
+    g_autoptr(Query) query = profile->processes->len > 0 ? query_new(profile, filter, NULL) : NULL;
+    if (query == NULL)
         return;
 
     g_autoptr(GString) output = g_string_new(NULL);
     g_autoptr(Document) document =
-        view_make_document(NULL, analysis, &(ViewOptions){.medium = MEDIUM_TERMINAL});
-    check_self_sums_to_total(analysis);
+        view_make_document(NULL, query, &(ViewOptions){.medium = MEDIUM_TERMINAL});
+    check_self_sums_to_total(query);
     text_render(document, output);
-    json_render(analysis, output);
-    if (analysis_has_samples(analysis))
-        render_samples(analysis, output);
+    json_render(query, NULL, output);
+    if (query_has_samples(query))
+        render_samples(query, output);
     g_assert_true(g_utf8_validate_len(output->str, output->len, NULL));
 }

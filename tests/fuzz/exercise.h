@@ -2,7 +2,7 @@
  * that holds for any input is broken. It opens no file that the bytes name. */
 #pragma once
 
-#include "formats/formats.h"
+#include "import/formats.h"
 
 /* NULL if no reader takes the bytes from memory. */
 const Format *exercise_recognise(const guint8 *bytes, gsize size);

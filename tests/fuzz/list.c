@@ -1,6 +1,7 @@
 /* Prints a line for each format, with the paths of its examples and tabs between them. */
 
 #include "fuzz/examples.h"
+#include "import/format_table.h"
 
 #include <stdio.h>
 

@@ -4,9 +4,9 @@ fuzz_support = declare_dependency(
     'examples.c',
     'exercise.c',
     include_directories: include_directories('..'),
-    dependencies: [load, report],
+    dependencies: load,
   ),
-  dependencies: [load, report],
+  dependencies: load,
   include_directories: include_directories('..'),
 )
 

@@ -1,10 +1,10 @@
 /* Fuzzes what the collector parses as it starts: lists of events, the names of functions, and the
  * rank. The first line is what a user has typed, and the rest a symbol. */
 
-#include "capture/format.h"
-#include "capture/rank.h"
 #include "events/event_list.h"
 #include "events/function_name.h"
+#include "format/format.h"
+#include "format/rank.h"
 #include "fuzz/target.h"
 
 #include <glib.h>
@@ -28,7 +28,7 @@ static void read_as_events(const char *text)
 static void read_as_environment(const char *text)
 {
     g_auto(GStrv) environment = g_strsplit(text, " ", -1);
-    g_assert_cmpint(rank_of_program("program", environment), >=, CAPTURE_NO_RANK);
+    g_assert_cmpint(rank_of_program("program", environment).rank, >=, CAPTURE_NO_RANK);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -1,10 +1,10 @@
 /* Fuzzes the naming of addresses, and the collector's own reader of ELF, with the bytes as the
  * program. */
 
-#include "collect/runtime/elf_file.h"
+#include "binary/symbolise.h"
+#include "collect/runtime/modules/elf_file.h"
 #include "fuzz/target.h"
 #include "model/names.h"
-#include "symbols/symbolise.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,18 +16,18 @@ enum {
 static void name_addresses(const ObjectFile *file)
 {
     g_autoptr(Names) names = names_new();
-    g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(LocationId));
+    g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(FrameId));
     ModuleId module = code_add_module(names->code, &(Module){.path = "program"});
     AddressRange text = object_file_text(file);
     guint64 step = (text.end - text.start) / ADDRESS_COUNT + 1;
 
     for (guint i = 0; i < ADDRESS_COUNT; i++) {
-        LocationId id = code_add_location(names->code, module, text.start + i * step);
-        g_array_append_val(locations, id);
+        FrameId id = code_add_frame(names->code, module, text.start + i * step);
+        g_array_append_val(frames, id);
     }
-    symbolise_module(names->code, module, file, locations);
-    for (LocationId id = 0; id < names->code->locations->len; id++)
-        g_assert_cmpuint(code_location(names->code, id)->site_count, >, 0);
+    symbolise_module(names->code, module, file, frames);
+    for (FrameId id = 0; id < names->code->frames->len; id++)
+        g_assert_cmpuint(code_site_count(names->code, id), >, 0);
 }
 
 static void read_as_collector(const char *path)

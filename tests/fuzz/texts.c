@@ -1,10 +1,10 @@
 /* Fuzzes the small parsers: of symbols, of source files, and of what /proc says. */
 
-#include "capture/proc_row.h"
-#include "capture/proc_text.h"
+#include "binary/demangle.h"
+#include "format/proc_row.h"
+#include "format/proc_text.h"
 #include "fuzz/target.h"
 #include "model/profile.h"
-#include "symbols/demangle.h"
 
 static void read_as_source(const uint8_t *bytes, size_t size)
 {

@@ -1,10 +1,10 @@
 /* Fuzzes the collector's unwinder. The bytes are a loaded object that begins with .eh_frame_hdr,
  * and this file stands in for the loader and the kernel. */
 
-#include "collect/runtime/modules.h"
-#include "collect/runtime/safe_memory.h"
-#include "collect/runtime/unwind/static_index.h"
-#include "collect/runtime/unwind/unwinder.h"
+#include "collect/runtime/modules/modules.h"
+#include "collect/runtime/system/safe_memory.h"
+#include "collect/stack/unwind/static_index.h"
+#include "collect/stack/unwind/unwinder.h"
 #include "fuzz/target.h"
 
 #include <glib.h>

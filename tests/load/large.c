@@ -1,7 +1,7 @@
 /* Large runs: bundles and merged files give what the files themselves give. */
 
-#include "analysis/timeline.h"
 #include "load/load.h"
+#include "query/timeline.h"
 #include "support/json_report.h"
 #include "support/mpi.h"
 
@@ -97,8 +97,8 @@ static void test_steady_ranks_look_steady_when_condensed(void)
     shell_ok(CONDENSED "cprof-merge -o job.vmon run");
     g_autoptr(Profile) profile = load_profile((const char *[]){"job.vmon", NULL}, NULL, NULL);
     g_autoptr(Filter) everything = filter_new();
-    g_autoptr(Analysis) analysis = analysis_new(profile, everything, NULL);
-    g_autoptr(Timeline) timeline = timeline_new(analysis);
+    g_autoptr(Query) query = query_new(profile, everything, NULL);
+    g_autoptr(Timeline) timeline = timeline_new(query);
 
     const TimelineRow *rank = timeline_row(timeline, 1);
     for (int second = 1; second < 11; second++)

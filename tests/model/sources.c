@@ -13,7 +13,7 @@ static Profile *profile_with_source(const char *path)
     Code *code = profile->code;
     ModuleId module = code_add_module(code, &(Module){.path = "program", .file_mtime = BUILT});
     FunctionId function = code_add_function(code, &(Function){.name = "f", .module = module});
-    code_add_site(code, code_add_location(code, module, 1), &(Site){function, path, 2});
+    code_name_frame(code, code_add_frame(code, module, 1), &(Site){function, path, 2}, 1);
     return profile;
 }
 

@@ -1,7 +1,7 @@
 /* Finds objects without _dl_find_object, while other threads load and unload libraries.
  * Usage: lookups PLUGIN PLUGIN */
 
-#include "collect/runtime/loaded_object.h"
+#include "collect/runtime/modules/loaded_object.h"
 #include "tap.h"
 
 #include <dlfcn.h>

@@ -1,8 +1,8 @@
 /* Interrupts real code at random, and compares each of our stacks with libgcc's. It needs neither
  * GLib nor single steps, so that it also runs cross-compiled under an emulator. */
 
-#include "collect/runtime/modules.h"
-#include "collect/runtime/unwind/unwinder.h"
+#include "collect/runtime/modules/modules.h"
+#include "collect/stack/unwind/unwinder.h"
 #include "tap.h"
 
 #include <alloca.h>

@@ -30,4 +30,12 @@ endforeach
 
 programs += shared_module('mock-counters', 'mock_counters.c', kwargs: as_users_do)
 
+made_up_collector = shared_library(
+  'made-up-collector',
+  'made_up_collector.c',
+  link_whole: in_shared_libvmon,
+  kwargs: preloadable + {'install': false},
+)
+programs += executable('borrower', 'borrower.c', link_with: made_up_collector, kwargs: as_users_do)
+
 subdir('mpi')

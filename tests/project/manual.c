@@ -116,7 +116,7 @@ static void test_help_fits_a_screen(void)
 static void open_window(const char *command)
 {
     g_autoptr(Outcome) outcome =
-        shell("\"$VPROF_SOURCE\"/tests/vprof/headless timeout 2 %s", command);
+        shell("\"$VPROF_SOURCE\"/tests/apps/vprof/headless timeout 2 %s", command);
     g_assert_cmpint(outcome->status, ==, 124);
 }
 

@@ -1,7 +1,7 @@
 /* Builds profiles whose every number is known. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "query/palette.h"
 
 #define MIB (1024.0 * 1024.0)
 
@@ -11,6 +11,7 @@ Process *made_up_process(Profile *profile, guint32 pid);
 
 /* `stack` is as "main;solve;relax". A function lies at 0x100 times its first letter, and at that
  * line of made_up.c. */
+StackId made_up_stack(Profile *profile, const char *stack);
 void made_up_samples(Profile *profile, Process *process, const char *stack, guint hits,
                      double time);
 
@@ -18,6 +19,6 @@ void made_up_samples(Profile *profile, Process *process, const char *stack, guin
 void made_up_memory(Process *process, double seconds, double (*bytes_at)(double time));
 
 /* Finishes the profile. `filter` may be NULL. */
-Analysis *made_up_analysis(Profile *profile, const Filter *filter);
+Query *made_up_query(Profile *profile, const Filter *filter);
 
 FunctionId made_up_function(const Profile *profile, const char *name);

@@ -10,6 +10,20 @@
 
 #include <string.h>
 
+/* Ends a pause. The first call also disowns all that has been measured so far. */
+static void begin_measuring(void)
+{
+    if (measuring_state().begin_boot_ns == 0) {
+        measuring_hold_off(MEASURING_PAUSED);
+
+        /* That writes every total, so readers can tell the unwanted ones by their time. */
+        if (runtime_pause())
+            runtime_resume();
+        measuring_disown_the_past();
+    }
+    measuring_release(MEASURING_PAUSED);
+}
+
 /* A constructor of the program's can run before ours. */
 static bool is_recording(void)
 {
@@ -20,7 +34,7 @@ static bool is_recording(void)
 EXPORTED void vmon_begin(void)
 {
     if (is_recording())
-        measuring_begin();
+        begin_measuring();
 }
 
 EXPORTED void vmon_pause(void)

@@ -1,13 +1,13 @@
 #include "collect/blocks/blocks.h"
 
-#include "collect/runtime/atomic_raise.h"
-#include "collect/runtime/capture_file.h"
-#include "collect/runtime/hash.h"
 #include "collect/runtime/identity.h"
-#include "collect/runtime/kernel.h"
 #include "collect/runtime/notices.h"
+#include "collect/runtime/output/capture_file.h"
 #include "collect/runtime/runtime.h"
-#include "collect/runtime/slot_pool.h"
+#include "collect/runtime/system/atomic_raise.h"
+#include "collect/runtime/system/hash.h"
+#include "collect/runtime/system/kernel.h"
+#include "collect/runtime/system/slot_pool.h"
 
 #include <string.h>
 #include <sys/auxv.h>
@@ -178,18 +178,18 @@ static void write_block(Block *block, CaptureWriter *writer, uint64_t time)
     capture_finish_record(writer, CAPTURE_RECORD_BLOCK);
 }
 
-static uint64_t serve(const Round *round)
+static uint64_t serve(const WriterPass *pass)
 {
-    if (!is_used || !round_takes_totals(round, &pace))
-        return ROUND_NEVER;
+    if (!is_used || !pass_takes_totals(pass, &pace))
+        return PASS_NEVER;
 
     for (size_t i = 0; i < BLOCK_CAPACITY; i++) {
         if (keys[i] != 0 && blocks[i].is_named && blocks[i].count > 0) {
-            write_block(&blocks[i], &round->capture->writer, round->time);
+            write_block(&blocks[i], &pass->capture->writer, pass->time);
             pace.records++;
         }
     }
-    return ROUND_NEVER;
+    return PASS_NEVER;
 }
 
 const Collector blocks_collector = {

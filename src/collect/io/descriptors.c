@@ -1,8 +1,8 @@
 #include "collect/io/descriptors.h"
 
-#include "collect/runtime/kernel.h"
 #include "collect/runtime/runtime.h"
-#include "collect/runtime/slot_pool.h"
+#include "collect/runtime/system/kernel.h"
+#include "collect/runtime/system/slot_pool.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -2,8 +2,8 @@
 
 #include "collect/io/descriptors.h"
 #include "collect/io/stdio_hooks.h"
-#include "collect/runtime/capture_file.h"
-#include "collect/runtime/kernel.h"
+#include "collect/runtime/output/capture_file.h"
+#include "collect/runtime/system/kernel.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -58,22 +58,22 @@ static void write_entry(CaptureWriter *writer, FileEntry *entry)
     capture_write_file_io(writer, &record);
 }
 
-static uint64_t serve(const Round *round)
+static uint64_t serve(const WriterPass *pass)
 {
-    CaptureWriter *writer = &round->capture->writer;
+    CaptureWriter *writer = &pass->capture->writer;
 
     /* A record without a path says that files were watched, even if none is ever used. */
     if (!is_announced)
         capture_write_file_io(writer, &(CaptureFileIo){.path = ""});
     is_announced = true;
 
-    if (round->kind == ROUND_PERIODIC && (!round->flush || round->time < next_write_time))
-        return ROUND_NEVER;
+    if (pass->kind == PASS_PERIODIC && (!pass->flush || pass->time < next_write_time))
+        return PASS_NEVER;
 
-    next_write_time = round->time + round->time / WRITES_PER_AGE;
+    next_write_time = pass->time + pass->time / WRITES_PER_AGE;
     for (size_t i = 0; i < file_table_count(); i++)
         write_entry(writer, file_table_entry(i));
-    return ROUND_NEVER;
+    return PASS_NEVER;
 }
 
 const Collector file_io_collector = {

@@ -1,7 +1,7 @@
 #include "collect/io/file_table.h"
 
-#include "collect/runtime/hash.h"
-#include "collect/runtime/kernel.h"
+#include "collect/runtime/system/hash.h"
+#include "collect/runtime/system/kernel.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* Counters for each file that the process has used. Lock-free and signal-safe. */
 #pragma once
 
-#include "capture/format.h"
+#include "format/format.h"
 
 #include <stdatomic.h>
 
-/* Since the scribe last took them. */
+/* Since the writer thread last took them. */
 typedef struct {
     _Atomic uint64_t bytes;
     _Atomic uint64_t calls;

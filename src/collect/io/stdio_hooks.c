@@ -1,7 +1,7 @@
 #include "collect/io/stdio_hooks.h"
 
 #include "collect/io/descriptors.h"
-#include "collect/runtime/kernel.h"
+#include "collect/runtime/system/kernel.h"
 
 #include <dlfcn.h>
 #include <linux/futex.h>

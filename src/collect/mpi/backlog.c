@@ -1,11 +1,11 @@
 #include "collect/mpi/backlog.h"
 
-#include "collect/runtime/kernel.h"
-#include "collect/runtime/scribe.h"
+#include "collect/runtime/output/writer_thread.h"
+#include "collect/runtime/system/kernel.h"
 #include "collect/runtime/warning.h"
 
 enum {
-    BLOCKS_WORTH_A_ROUND = BACKLOG_BLOCKS / 4,
+    BLOCKS_WORTH_A_PASS = BACKLOG_BLOCKS / 4,
     PATIENCE_SECONDS = 20,
 };
 
@@ -23,7 +23,7 @@ static bool wait_for_room(Backlog *backlog, unsigned block)
             deadline = now + PATIENCE_SECONDS * NANOSECONDS_PER_SECOND;
         if (now >= deadline)
             return false;
-        scribe_wake();
+        writer_thread_wake();
         kernel_wait(&backlog->reading, reading, NANOSECONDS_PER_SECOND / 1000);
     }
 }
@@ -42,8 +42,8 @@ BacklogBlock *backlog_begin_block(Backlog *backlog)
     BacklogBlock *block = &backlog->blocks[next % BACKLOG_BLOCKS];
     atomic_store(&block->length, 0);
     atomic_store(&backlog->writing, next);
-    if (next % BLOCKS_WORTH_A_ROUND == 0)
-        scribe_wake();
+    if (next % BLOCKS_WORTH_A_PASS == 0)
+        writer_thread_wake();
     return block;
 }
 

@@ -1,10 +1,11 @@
-/* Carries a thread's notes to the scribe, in blocks that each end with a whole note. Lock-free.
+/* Carries a thread's notes to the writer thread, in blocks that each end with a whole note.
+ * Lock-free.
  *
  * Unlike a sample, a note cannot be dropped, since every later message of its channel would be
  * matched wrongly. A thread that gets too far ahead of the disk waits. */
 #pragma once
 
-#include "capture/buffer.h"
+#include "format/buffer.h"
 
 #include <stdatomic.h>
 
@@ -33,7 +34,7 @@ typedef struct {
     unsigned length;
 } BacklogPosition;
 
-/* NULL if the scribe does not come. */
+/* NULL if the writer thread does not come. */
 BacklogBlock *backlog_begin_block(Backlog *backlog);
 
 static inline __attribute__((always_inline)) void backlog_add(Backlog *backlog,
@@ -60,7 +61,7 @@ static inline __attribute__((always_inline)) void backlog_add(Backlog *backlog,
     atomic_store_explicit(&block->length, length, memory_order_release);
 }
 
-/* For the scribe. */
+/* For the writer thread. */
 BacklogPosition backlog_end(const Backlog *backlog);
 bool backlog_has_more(const Backlog *backlog, BacklogPosition end);
 

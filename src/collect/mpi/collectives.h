@@ -5,15 +5,11 @@
 #include "collect/mpi/call.h"
 
 /* `root` is -1 if there is none. */
-void call_attend(Call *call, MPI_Comm comm, CapturePattern pattern, int root, uint64_t bytes);
-void call_attend_neighbours(Call *call, MPI_Comm comm, uint64_t bytes);
+void call_join(Call *call, MPI_Comm comm, CapturePattern pattern, int root, uint64_t bytes);
+void call_join_neighbours(Call *call, MPI_Comm comm, uint64_t bytes);
 
 /* For the members of a window or a file too. It does nothing if they are not known. */
-void call_attend_loosely(Call *call, Communicator members, uint64_t bytes);
+void call_join_loosely(Call *call, Communicator members, uint64_t bytes);
 
 /* Data that moves without a partner's call, recorded as an operation with one member. */
 void call_move_alone(Call *call, uint64_t bytes);
-
-/* For requests, which begin an operation in one call and complete it in another. */
-Ticket collective_record(Call *call, const Collective *collective, bool is_open);
-void collective_conclude(Call *call, const Collective *collective, Ticket ticket);

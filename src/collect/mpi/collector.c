@@ -1,9 +1,9 @@
 #include "collect/mpi/collector.h"
 
 #include "collect/mpi/stream.h"
-#include "collect/runtime/kernel.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
+#include "collect/runtime/system/kernel.h"
 
 static SlotPool streams = {.block_size = sizeof(Stream)};
 static THREAD_LOCAL Stream *own_stream;
@@ -46,7 +46,7 @@ EXPORTED const MessageRecorder vmon_message_recorder = {
     .enter = enter,
     .leave = stream_leave,
     .send = stream_send,
-    .attend = stream_attend,
+    .begin_collective = stream_begin_collective,
     .conclude = stream_conclude,
     .post = stream_post,
     .receive = stream_receive,
@@ -67,20 +67,20 @@ static void end_thread(void)
     own_stream = NULL;
 }
 
-static uint64_t serve(const Round *round)
+static uint64_t serve(const WriterPass *pass)
 {
     if (is_child_of_rank)
-        return ROUND_NEVER;
+        return PASS_NEVER;
 
     int size = atomic_exchange(&world_size, 0);
     if (size != 0) {
-        capture_add_number(&round->capture->writer, world_rank);
-        capture_add_number(&round->capture->writer, size);
-        capture_finish_record(&round->capture->writer, (CaptureRecordType)CAPTURE_RECORD_RANK);
+        capture_add_number(&pass->capture->writer, world_rank);
+        capture_add_number(&pass->capture->writer, size);
+        capture_finish_record(&pass->capture->writer, (CaptureRecordType)CAPTURE_RECORD_RANK);
     }
     for (Slot *slot = slot_pool_first(&streams); slot != NULL; slot = slot->next)
-        stream_drain((Stream *)slot, round->capture);
-    return ROUND_NEVER;
+        stream_drain((Stream *)slot, pass->capture);
+    return PASS_NEVER;
 }
 
 const Collector message_collector = {

@@ -38,8 +38,8 @@ void job_begin(Call *call)
 
     /* No rank gets out of starting before all are in it, which ties their clocks together. After a
      * session, that may have been done already. */
-    call_attend(call, MPI_COMM_WORLD, is_first ? CAPTURE_PATTERN_BARRIER : CAPTURE_PATTERN_LOOSE,
-                -1, 0);
+    call_join(call, MPI_COMM_WORLD, is_first ? CAPTURE_PATTERN_BARRIER : CAPTURE_PATTERN_LOOSE, -1,
+              0);
 }
 
 void job_begin_session(Call *call, Session session)
@@ -59,7 +59,8 @@ void job_begin_session(Call *call, Session session)
 void job_finalize(Call *call)
 {
     if (call->stream != NULL)
-        call->recorder->attend(call->stream, &(Envelope){.peer = -1}, CAPTURE_PATTERN_LOOSE, false);
+        call->recorder->begin_collective(call->stream, &(Envelope){.peer = -1},
+                                         CAPTURE_PATTERN_LOOSE, false);
     groups_remove_world(OWNED_BY_INIT);
 }
 

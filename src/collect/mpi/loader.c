@@ -1,7 +1,7 @@
 #include "collect/mpi/loader.h"
 
-#include "capture/rank.h"
-#include "capture/run_layout.h"
+#include "format/rank.h"
+#include "format/run_layout.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -7,14 +7,15 @@ message_collector = static_library(
 )
 
 mpi_entry_sources = files(
-  '../../capture/buffer.c',
-  '../../capture/rank.c',
+  '../../format/buffer.c',
+  '../../format/rank.c',
   'entries.c',
   'loader.c',
   'weak_references.c',
 )
 mpi_tracer_sources = files(
   'call.c',
+  'collective_notes.c',
   'collectives.c',
   'communicators.c',
   'files.c',

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "capture/messages.h"
+#include "format/messages.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -42,8 +42,8 @@ typedef struct {
 
     /* These go between the two. What is open is completed by a later call. */
     Ticket (*send)(Stream *stream, const Envelope *envelope, bool is_open);
-    Ticket (*attend)(Stream *stream, const Envelope *envelope, CapturePattern pattern,
-                     bool is_open);
+    Ticket (*begin_collective)(Stream *stream, const Envelope *envelope, CapturePattern pattern,
+                               bool is_open);
     void (*conclude)(Stream *stream, Ticket opened, CaptureOutcome outcome);
     Ticket (*post)(const Stream *stream);
     void (*receive)(Stream *stream, const Envelope *envelope, Ticket posted);

@@ -1,6 +1,6 @@
 #include "collect/mpi/requests.h"
 
-#include "collect/mpi/collectives.h"
+#include "collect/mpi/collective_notes.h"
 #include "collect/mpi/handle_map.h"
 
 #include <stdatomic.h>

@@ -32,8 +32,8 @@
 #define STARTED job_begin(&call)
 #define SESSION_STARTED job_begin_session(&call, *new_session)
 #define DUPLICATED communicators_add_copy(comm, *new_comm)
-#define FORMED call_attend_loosely(&call, communicators_add_formed(*new_comm), 0)
-#define CLOSED call_attend_loosely(&call, closed, 0)
+#define FORMED call_join_loosely(&call, communicators_add_formed(*new_comm), 0)
+#define CLOSED call_join_loosely(&call, closed, 0)
 #define DERIVED                                                                                    \
     communicators_add_child(comm, *new_comm);                                                      \
     LOOSELY(0)
@@ -61,9 +61,9 @@
 #define ATTEND(pattern, root, size)                                                                \
     if (communicator_is_one_group(comm)) {                                                         \
         uint64_t bytes = (size);                                                                   \
-        call_attend(&call, comm, pattern, root, bytes);                                            \
+        call_join(&call, comm, pattern, root, bytes);                                              \
     } else {                                                                                       \
-        call_attend(&call, comm, CAPTURE_PATTERN_LOOSE, -1, 0);                                    \
+        call_join(&call, comm, CAPTURE_PATTERN_LOOSE, -1, 0);                                      \
     }
 
 /* With nothing to exchange, MPI need not wait for anyone. */
@@ -73,7 +73,7 @@
 #define FROM_ROOT(size) ATTEND(CAPTURE_PATTERN_FROM_ROOT, root, size)
 #define TO_ROOT(size) ATTEND(CAPTURE_PATTERN_TO_ROOT, root, size)
 #define LOOSELY(size) ATTEND(CAPTURE_PATTERN_LOOSE, -1, size)
-#define AMONG_NEIGHBOURS(size) call_attend_neighbours(&call, comm, size)
+#define AMONG_NEIGHBOURS(size) call_join_neighbours(&call, comm, size)
 #define TO_NEIGHBOURS(counts, count_step, types, type_step)                                        \
     AMONG_NEIGHBOURS(size_to_neighbours(comm, BLOCKS(counts, count_step, types, type_step)))
 
@@ -82,7 +82,7 @@
 #define WINDOW_MADE                                                                                \
     windows_add(*new_window, comm);                                                                \
     LOOSELY(0)
-#define AT_WINDOW call_attend_loosely(&call, windows_find(window), 0)
+#define AT_WINDOW call_join_loosely(&call, windows_find(window), 0)
 #define ACCESSED(count) MOVED(peer != MPI_PROC_NULL ? size_of_items(count, target_type) : 0)
 #define EXPOSURE_BEGUN windows_begin_exposure(&call, window, group)
 #define EXPOSURE_ENDED windows_end_exposure(&call, window)
@@ -91,7 +91,7 @@
 #define FILE_OPENED                                                                                \
     files_add(*new_file, comm);                                                                    \
     LOOSELY(0)
-#define AT_FILE(size) call_attend_loosely(&call, files_find(file), size)
+#define AT_FILE(size) call_join_loosely(&call, files_find(file), size)
 
 /* Sizes. What stays in place does not move, and has no count or type. */
 #define BLOCKS(counts, count_step, types, type_step)                                               \

@@ -1,6 +1,6 @@
 #include "collect/mpi/stream.h"
 
-#include "collect/runtime/kernel.h"
+#include "collect/runtime/system/kernel.h"
 
 #define NOTE(stream, kind, value, ...)                                                             \
     do {                                                                                           \
@@ -106,7 +106,8 @@ Ticket stream_send(Stream *stream, const Envelope *envelope, bool is_open)
     return (Ticket){stream, ++stream->send_count};
 }
 
-Ticket stream_attend(Stream *stream, const Envelope *envelope, CapturePattern pattern, bool is_open)
+Ticket stream_begin_collective(Stream *stream, const Envelope *envelope, CapturePattern pattern,
+                               bool is_open)
 {
     unsigned slot = slot_of_context(stream, envelope->context);
     NOTE(stream, CAPTURE_NOTE_COLLECTIVE, slot << 1 | is_open, peer_plus_one(envelope), pattern,

@@ -3,8 +3,8 @@
 
 #include "collect/mpi/backlog.h"
 #include "collect/mpi/recorder.h"
-#include "collect/runtime/capture_file.h"
-#include "collect/runtime/slot_pool.h"
+#include "collect/runtime/output/capture_file.h"
+#include "collect/runtime/system/slot_pool.h"
 
 enum {
     STREAM_MOST_SITES = 8192,
@@ -40,12 +40,12 @@ struct Stream {
 void stream_enter(Stream *stream, const char *name, uintptr_t return_address);
 void stream_leave(Stream *stream);
 Ticket stream_send(Stream *stream, const Envelope *envelope, bool is_open);
-Ticket stream_attend(Stream *stream, const Envelope *envelope, CapturePattern pattern,
-                     bool is_open);
+Ticket stream_begin_collective(Stream *stream, const Envelope *envelope, CapturePattern pattern,
+                               bool is_open);
 void stream_conclude(Stream *stream, Ticket opened, CaptureOutcome outcome);
 Ticket stream_post(const Stream *stream);
 void stream_receive(Stream *stream, const Envelope *envelope, Ticket posted);
 void stream_probe(Stream *stream, const Envelope *envelope);
 
-/* For the scribe. */
+/* For the writer thread. */
 void stream_drain(Stream *stream, CaptureFile *capture);

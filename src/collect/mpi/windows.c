@@ -75,7 +75,7 @@ typedef enum {
 } Role;
 
 /* One operation with each partner. `needed` is the role of its root. */
-static void attend(Call *call, const Window *window, Role own, Role needed)
+static void join(Call *call, const Window *window, Role own, Role needed)
 {
     const Group *partners = own == AS_ORIGIN ? window->targets.ranks : window->origins.ranks;
     int self = groups_own_rank();
@@ -90,7 +90,7 @@ static void attend(Call *call, const Window *window, Role own, Role needed)
         Envelope envelope = {
             context_of_pair(window->members.context, CONTEXT_EPOCH, origin, target),
             needed == AS_ORIGIN ? origin : target};
-        call->recorder->attend(call->stream, &envelope, CAPTURE_PATTERN_FROM_ROOT, false);
+        call->recorder->begin_collective(call->stream, &envelope, CAPTURE_PATTERN_FROM_ROOT, false);
     }
 }
 
@@ -115,25 +115,25 @@ static Window begin_epoch(MPI_Win handle, Role own, MPI_Group group)
 void windows_begin_exposure(Call *call, MPI_Win handle, MPI_Group origins)
 {
     Window window = begin_epoch(handle, AS_TARGET, origins);
-    attend(call, &window, AS_TARGET, AS_TARGET);
-    attend(call, &window, AS_TARGET, AS_TARGET);
+    join(call, &window, AS_TARGET, AS_TARGET);
+    join(call, &window, AS_TARGET, AS_TARGET);
 }
 
 void windows_begin_access(Call *call, MPI_Win handle, MPI_Group targets)
 {
     Window window = begin_epoch(handle, AS_ORIGIN, targets);
-    attend(call, &window, AS_ORIGIN, AS_TARGET);
+    join(call, &window, AS_ORIGIN, AS_TARGET);
 }
 
 void windows_end_access(Call *call, MPI_Win handle)
 {
     Window window = find(handle);
-    attend(call, &window, AS_ORIGIN, AS_TARGET);
-    attend(call, &window, AS_ORIGIN, AS_ORIGIN);
+    join(call, &window, AS_ORIGIN, AS_TARGET);
+    join(call, &window, AS_ORIGIN, AS_ORIGIN);
 }
 
 void windows_end_exposure(Call *call, MPI_Win handle)
 {
     Window window = find(handle);
-    attend(call, &window, AS_TARGET, AS_ORIGIN);
+    join(call, &window, AS_TARGET, AS_ORIGIN);
 }

@@ -28,19 +28,19 @@ static Word pass_on(const GompTarget *target, const Arguments *call)
                     rest[6], rest[7], rest[8]);
 }
 
-static Seat *take_seat(Team *team)
+static Participant *join_team(Team *team)
 {
     int (*thread_number)(void) = team->launch.thread_number;
-    return openmp_take_seat(team, thread_number != NULL ? (unsigned)thread_number() : 0);
+    return openmp_join_team(team, thread_number != NULL ? (unsigned)thread_number() : 0);
 }
 
 static void run_body(void *data)
 {
     Team *team = data;
-    Seat *seat = take_seat(team);
+    Participant *participant = join_team(team);
     team->launch.body(team->launch.data);
-    if (seat != NULL)
-        seat_finish(seat);
+    if (participant != NULL)
+        participant_finish(participant);
 }
 
 static void redirect(Arguments *call, Team *team, const GompTarget *target, GompFunction number)
@@ -55,7 +55,7 @@ static void redirect(Arguments *call, Team *team, const GompTarget *target, Gomp
 
 static Word fork_and_join(GompFunction number, Arguments *call)
 {
-    GompTarget target = target_of_call(number, call->body, openmp_own_seat());
+    GompTarget target = target_of_call(number, call->body, openmp_own_participant());
     if (target.has_tool_interface) {
         ompt_announce_fork(call->body, &target);
         return pass_on(&target, call);
@@ -71,44 +71,44 @@ static Word fork_and_join(GompFunction number, Arguments *call)
 
 static Word fork_only(GompFunction number, Arguments *call)
 {
-    GompTarget target = target_of_call(number, call->body, openmp_own_seat());
+    GompTarget target = target_of_call(number, call->body, openmp_own_participant());
     Team *team = target.has_tool_interface ? NULL : openmp_fork((uintptr_t)call->body, NULL);
     if (team == NULL)
         return pass_on(&target, call);
 
     redirect(call, team, &target, number);
     Word result = pass_on(&target, call);
-    take_seat(team);
+    join_team(team);
     return result;
 }
 
 /* Unless it is told otherwise, a taskloop waits for its tasks. */
 static Word create_tasks(GompFunction number, Arguments *call)
 {
-    Seat *seat = openmp_own_seat();
-    GompTarget target = target_of_call(number, call->body, seat);
-    if (seat != NULL)
+    Participant *participant = openmp_own_participant();
+    GompTarget target = target_of_call(number, call->body, participant);
+    if (participant != NULL)
         call->body = task_thunk_for(call->body);
-    if (seat == NULL || target.has_tool_interface)
+    if (participant == NULL || target.has_tool_interface)
         return pass_on(&target, call);
 
-    CaptureMarker wait = number == NUMBER_OF_GOMP_task ? seat->wait : CAPTURE_MARKER_BARRIER;
-    CaptureMarker before = seat_set_wait(seat, wait);
+    CaptureMarker wait = number == NUMBER_OF_GOMP_task ? participant->wait : CAPTURE_MARKER_BARRIER;
+    CaptureMarker before = participant_set_wait(participant, wait);
     Word result = pass_on(&target, call);
-    seat_set_wait(seat, before);
+    participant_set_wait(participant, before);
     return result;
 }
 
 static Word wait_for_iteration(GompFunction number, Arguments *call)
 {
-    Seat *seat = openmp_own_seat();
-    GompTarget target = target_of_call(number, call->caller, seat);
-    if (seat == NULL)
+    Participant *participant = openmp_own_participant();
+    GompTarget target = target_of_call(number, call->caller, participant);
+    if (participant == NULL)
         return pass_on(&target, call);
 
-    CaptureMarker before = seat_set_wait(seat, CAPTURE_MARKER_LOCK);
+    CaptureMarker before = participant_set_wait(participant, CAPTURE_MARKER_LOCK);
     Word result = pass_on(&target, call);
-    seat_set_wait(seat, before);
+    participant_set_wait(participant, before);
     return result;
 }
 
@@ -132,7 +132,7 @@ GOMP_TASKS(WRAP_TASK)
 
 /* A call that waits, and takes one argument at most. */
 typedef struct {
-    Seat *seat;
+    Participant *participant;
     GompTarget target;
     Word argument;
 } Wait;
@@ -145,14 +145,14 @@ static Word pass_wait_on(const Wait *wait)
 
 static bool is_ours_to_follow(const Wait *wait)
 {
-    return wait->seat != NULL && !wait->target.has_tool_interface;
+    return wait->participant != NULL && !wait->target.has_tool_interface;
 }
 
 static Word wait_as(const Wait *wait, CaptureMarker marker)
 {
-    CaptureMarker before = seat_set_wait(wait->seat, marker);
+    CaptureMarker before = participant_set_wait(wait->participant, marker);
     Word result = pass_wait_on(wait);
-    seat_set_wait(wait->seat, before);
+    participant_set_wait(wait->participant, before);
     return result;
 }
 
@@ -161,9 +161,9 @@ static Word wait_for_team(const Wait *wait)
     if (!is_ours_to_follow(wait))
         return pass_wait_on(wait);
 
-    seat_reach_barrier(wait->seat);
+    participant_reach_barrier(wait->participant);
     Word result = pass_wait_on(wait);
-    seat_pass_barrier(wait->seat);
+    participant_pass_barrier(wait->participant);
     return result;
 }
 
@@ -175,13 +175,13 @@ static Word wait_for_some(const Wait *wait)
 /* In any runtime, since the tool interface does not tell waiting for a lock from only trying it. */
 static Word wait_for_lock(const Wait *wait)
 {
-    return wait->seat != NULL ? wait_as(wait, CAPTURE_MARKER_LOCK) : pass_wait_on(wait);
+    return wait->participant != NULL ? wait_as(wait, CAPTURE_MARKER_LOCK) : pass_wait_on(wait);
 }
 
 static Word wait_for_join(const Wait *wait)
 {
     if (is_ours_to_follow(wait))
-        seat_finish(wait->seat);
+        participant_finish(wait->participant);
 
     Word result = pass_wait_on(wait);
     if (!wait->target.has_tool_interface)
@@ -193,9 +193,9 @@ static Word wait_for_join(const Wait *wait)
     EXPORTED Word wrapper(Word argument);                                                          \
     EXPORTED Word wrapper(Word argument)                                                           \
     {                                                                                              \
-        Seat *seat = openmp_own_seat();                                                            \
-        GompTarget target = target_of_call(number, __builtin_return_address(0), seat);             \
-        return handler(&(Wait){seat, target, argument});                                           \
+        Participant *participant = openmp_own_participant();                                       \
+        GompTarget target = target_of_call(number, __builtin_return_address(0), participant);      \
+        return handler(&(Wait){participant, target, argument});                                    \
     }
 
 #define WRAP_WAIT(name, handler) DEFINE_WAIT(name, NUMBER_OF_##name, handler)

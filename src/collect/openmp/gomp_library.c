@@ -1,9 +1,9 @@
 #include "collect/openmp/gomp_library.h"
 
 #include "collect/openmp/gomp_scope.h"
-#include "collect/runtime/modules.h"
+#include "collect/runtime/modules/modules.h"
 #include "collect/runtime/next_functions.h"
-#include "collect/runtime/slot_pool.h"
+#include "collect/runtime/system/slot_pool.h"
 
 #include <errno.h>
 #include <stdio.h>

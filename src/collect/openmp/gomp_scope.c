@@ -1,7 +1,7 @@
 #include "collect/openmp/gomp_scope.h"
 
 #include "collect/openmp/imports.h"
-#include "collect/runtime/loaded_object.h"
+#include "collect/runtime/modules/loaded_object.h"
 #include "collect/runtime/next_functions.h"
 
 #include <limits.h>

@@ -2,7 +2,9 @@
  * the loader's lock, and only fill in what is still NULL. */
 #pragma once
 
-#include "collect/openmp/gomp_library.h"
+#include "collect/openmp/gomp_functions.h"
+
+#include <stdbool.h>
 
 typedef struct {
     void *functions[GOMP_FUNCTION_COUNT];

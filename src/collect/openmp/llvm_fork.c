@@ -9,7 +9,8 @@
 /* `caller_stack` is the stack pointer before the call, where the runtime's frame will begin. */
 static __attribute__((used)) void *prepare_fork(const void *body, const char *caller_stack)
 {
-    GompTarget target = target_of_call(LLVM_NUMBER_OF___kmpc_fork_call, body, openmp_own_seat());
+    GompTarget target =
+        target_of_call(LLVM_NUMBER_OF___kmpc_fork_call, body, openmp_own_participant());
     ompt_announce_fork(body, caller_stack - 1);
     return target.function;
 }

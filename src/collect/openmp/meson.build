@@ -8,7 +8,7 @@ openmp_collector = static_library(
   'ompt.c',
   'openmp.c',
   'regions.c',
-  'seat.c',
+  'participant.c',
   'target.c',
   'task_thunks.c',
   'team.c',

@@ -82,32 +82,32 @@ static void on_implicit_task(int endpoint, ToolData *parallel, ToolData *task, u
     if (endpoint == SCOPE_BEGIN && !(flags & TASK_INITIAL) && parallel->pointer != NULL &&
         parallel->pointer != &not_forked) {
         task->value = NOT_WAITING;
-        openmp_take_seat(parallel->pointer, number);
+        openmp_join_team(parallel->pointer, number);
     }
 }
 
 /* Each task remembers whether it waits, for when the thread comes back to it from another. */
 static void on_task_schedule(ToolData *prior, int status, ToolData *next)
 {
-    Seat *seat = openmp_own_seat();
-    if (seat == NULL || next == NULL)
+    Participant *participant = openmp_own_participant();
+    if (participant == NULL || next == NULL)
         return;
-    if (!seat->team->region->has_tasks)
-        seat->team->region->has_tasks = true;
-    seat_set_wait(seat, (CaptureMarker)next->value);
+    if (!participant->team->region->has_tasks)
+        participant->team->region->has_tasks = true;
+    participant_set_wait(participant, (CaptureMarker)next->value);
 }
 
 /* Before OpenMP 5.1, a worker knows the last barrier only by its having no place in the code. */
-static bool ends_region(const Seat *seat, int kind, const void *caller)
+static bool ends_region(const Participant *participant, int kind, const void *caller)
 {
-    return !seat->is_forker &&
+    return !participant->is_forker &&
            (kind == SYNC_BARRIER_OF_PARALLEL || (kind == SYNC_IMPLICIT_BARRIER && caller == NULL));
 }
 
 static void on_wait(int kind, int endpoint, ToolData *parallel, ToolData *task, const void *caller)
 {
-    Seat *seat = openmp_own_seat();
-    if (seat == NULL)
+    Participant *participant = openmp_own_participant();
+    if (participant == NULL)
         return;
 
     /* For a task group, LLVM's runtime passes only a copy of the task's data. */
@@ -119,20 +119,20 @@ static void on_wait(int kind, int endpoint, ToolData *parallel, ToolData *task, 
         task->value = wait;
 
     if (kind == SYNC_TASKWAIT || kind == SYNC_TASKGROUP)
-        seat_set_wait(seat, wait);
-    else if (endpoint == SCOPE_BEGIN && ends_region(seat, kind, caller))
-        seat_finish(seat);
+        participant_set_wait(participant, wait);
+    else if (endpoint == SCOPE_BEGIN && ends_region(participant, kind, caller))
+        participant_finish(participant);
     else if (endpoint == SCOPE_BEGIN)
-        seat_reach_barrier(seat);
-    else if (!seat->has_finished)
-        seat_pass_barrier(seat);
+        participant_reach_barrier(participant);
+    else if (!participant->has_finished)
+        participant_pass_barrier(participant);
 }
 
 static void set_lock_wait(int kind, CaptureMarker wait)
 {
-    Seat *seat = kind >= MUTEX_CRITICAL ? openmp_own_seat() : NULL;
-    if (seat != NULL)
-        seat_set_wait(seat, wait);
+    Participant *participant = kind >= MUTEX_CRITICAL ? openmp_own_participant() : NULL;
+    if (participant != NULL)
+        participant_set_wait(participant, wait);
 }
 
 static void on_mutex_acquire(int kind, unsigned hint, unsigned form, uint64_t id,

@@ -1,8 +1,8 @@
 #include "collect/openmp/openmp.h"
 
-#include "collect/runtime/kernel.h"
 #include "collect/runtime/runtime.h"
-#include "collect/runtime/slot_pool.h"
+#include "collect/runtime/system/kernel.h"
+#include "collect/runtime/system/slot_pool.h"
 
 enum {
     DEEPEST_NESTING = 8,
@@ -11,12 +11,12 @@ enum {
 typedef struct {
     Slot slot;
     uint32_t tid;
-    Seat worker_seat; /* In the team of another thread. */
+    Participant worker_participant; /* In the team of another thread. */
 
     /* The regions that it has forked and not yet joined. A team that is not followed has no region.
      */
     unsigned depth;
-    Seat seats[DEEPEST_NESTING];
+    Participant participants[DEEPEST_NESTING];
     Team teams[DEEPEST_NESTING];
     ExtraFrames bodies; /* Of those regions, and of the tasks that it is running. */
     Unwinder unwinder;
@@ -34,7 +34,7 @@ static OpenmpThread *own_thread(void)
     own = runtime_is_recording() ? (OpenmpThread *)slot_pool_take(&threads) : NULL;
     if (own != NULL) {
         own->tid = (uint32_t)kernel_tid();
-        own->worker_seat.team = NULL;
+        own->worker_participant.team = NULL;
         own->depth = 0;
         own->bodies.count = 0;
         stack_link_use_extra_frames(&own->bodies);
@@ -64,7 +64,7 @@ Team *openmp_fork(uintptr_t address, const void *frame)
         return NULL;
 
     Team *team = &thread->teams[thread->depth - 1];
-    thread->seats[thread->depth - 1].team = NULL;
+    thread->participants[thread->depth - 1].team = NULL;
     team->region = region_at(address);
     team->shows_body = team->region != NULL && frame != NULL;
     if (team->region == NULL)
@@ -72,7 +72,7 @@ Team *openmp_fork(uintptr_t address, const void *frame)
 
     if (team->shows_body)
         openmp_enter_body(team->region->place, frame);
-    team->is_outermost = thread->depth == 1 && thread->worker_seat.team == NULL;
+    team->is_outermost = thread->depth == 1 && thread->worker_participant.team == NULL;
     team_begin(team, &thread->unwinder);
     return team;
 }
@@ -82,33 +82,35 @@ void openmp_join(void)
     if (own == NULL || own->depth == 0)
         return;
 
-    Seat *seat = openmp_own_seat();
-    if (seat != NULL)
-        seat_leave(seat);
+    Participant *participant = openmp_own_participant();
+    if (participant != NULL)
+        participant_leave(participant);
     if (own->depth <= DEEPEST_NESTING && own->teams[own->depth - 1].shows_body)
         openmp_leave_body();
     own->depth--;
 }
 
-Seat *openmp_take_seat(Team *team, unsigned number)
+Participant *openmp_join_team(Team *team, unsigned number)
 {
     OpenmpThread *thread = own_thread();
     if (thread == NULL)
         return NULL;
 
     bool is_forker = thread->depth > 0 && team == &thread->teams[thread->depth - 1];
-    Seat *seat = is_forker ? &thread->seats[thread->depth - 1] : &thread->worker_seat;
-    seat_take(seat, team, (SeatPlace){number, thread->tid, is_forker});
-    return seat;
+    Participant *participant =
+        is_forker ? &thread->participants[thread->depth - 1] : &thread->worker_participant;
+    participant_join(participant, team, (ParticipantPlace){number, thread->tid, is_forker});
+    return participant;
 }
 
-Seat *openmp_own_seat(void)
+Participant *openmp_own_participant(void)
 {
     if (own == NULL || own->depth > DEEPEST_NESTING)
         return NULL;
 
-    Seat *seat = own->depth > 0 ? &own->seats[own->depth - 1] : &own->worker_seat;
-    return seat_is_current(seat) ? seat : NULL;
+    Participant *participant =
+        own->depth > 0 ? &own->participants[own->depth - 1] : &own->worker_participant;
+    return participant_is_current(participant) ? participant : NULL;
 }
 
 static void begin_process(void)
@@ -131,10 +133,10 @@ static void end_thread(void)
     own = NULL;
 }
 
-static uint64_t serve(const Round *round)
+static uint64_t serve(const WriterPass *pass)
 {
-    regions_write(round);
-    return ROUND_NEVER;
+    regions_write(pass);
+    return PASS_NEVER;
 }
 
 const Collector openmp_collector = {

@@ -1,7 +1,7 @@
 /* The collector of OpenMP's regions. gomp.c and ompt.c tell it what each thread does. */
 #pragma once
 
-#include "collect/openmp/seat.h"
+#include "collect/openmp/participant.h"
 
 extern const Collector openmp_collector;
 
@@ -13,12 +13,12 @@ void openmp_join(void);
 
 /* A body that ends in a tail call is in no stack, and nor is a function that forks by one. So the
  * thread's stacks show `body` as the caller of the stack frame that `frame` points into, until it
- * is left. Only for a thread that has a seat. */
+ * is left. Only for a thread that is in a team. */
 void openmp_enter_body(CodeAddress body, const void *frame);
 void openmp_leave_body(void);
 
 /* The calling thread starts on its share. */
-Seat *openmp_take_seat(Team *team, unsigned number);
+Participant *openmp_join_team(Team *team, unsigned number);
 
 /* NULL outside every region that is followed. */
-Seat *openmp_own_seat(void);
+Participant *openmp_own_participant(void);

@@ -1,9 +1,9 @@
 #include "collect/openmp/regions.h"
 
-#include "collect/runtime/capture_file.h"
-#include "collect/runtime/hash.h"
-#include "collect/runtime/kernel.h"
 #include "collect/runtime/notices.h"
+#include "collect/runtime/output/capture_file.h"
+#include "collect/runtime/system/hash.h"
+#include "collect/runtime/system/kernel.h"
 
 enum {
     REGION_BITS = 12,
@@ -74,12 +74,12 @@ static void write_member(Member *member, int64_t number, CaptureWriter *writer)
     pace.records++;
 }
 
-static void write_region(Region *region, const Round *round)
+static void write_region(Region *region, const WriterPass *pass)
 {
-    CaptureWriter *writer = &round->capture->writer;
-    uint32_t frame = capture_file_add_stack(round->capture, &region->place, 1);
+    CaptureWriter *writer = &pass->capture->writer;
+    uint32_t frame = capture_file_add_stack(pass->capture, &region->place, 1);
 
-    capture_add_number(writer, round->time);
+    capture_add_number(writer, pass->time);
     capture_add_number(writer, frame);
     capture_add_number(writer, atomic_exchange(&region->entries, 0));
     capture_add_number(writer, atomic_exchange(&region->elapsed_ns, 0));
@@ -92,13 +92,13 @@ static void write_region(Region *region, const Round *round)
         write_member(&region->members[number], number, writer);
 }
 
-void regions_write(const Round *round)
+void regions_write(const WriterPass *pass)
 {
-    if (!is_used || !round_takes_totals(round, &pace))
+    if (!is_used || !pass_takes_totals(pass, &pace))
         return;
 
     for (Region *region = regions; region < regions + REGION_CAPACITY; region++) {
         if (region->members != NULL && (region->entries > 0 || region->elapsed_ns > 0))
-            write_region(region, round);
+            write_region(region, pass);
     }
 }

@@ -1,8 +1,8 @@
 /* The totals of each parallel region and of each thread in it, and their writing. Lock-free. */
 #pragma once
 
-#include "collect/runtime/code_address.h"
 #include "collect/runtime/collector.h"
+#include "collect/runtime/modules/code_address.h"
 
 #include <stdatomic.h>
 
@@ -44,5 +44,5 @@ Region *region_at(uintptr_t address);
 /* After a fork. */
 void regions_forget_totals(void);
 
-/* For the scribe. */
-void regions_write(const Round *round);
+/* For the writer thread. */
+void regions_write(const WriterPass *pass);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collect/openmp/gomp_library.h"
-#include "collect/openmp/seat.h"
+#include "collect/openmp/participant.h"
 
-/* `caller` is an address in the calling code. `seat` is the thread's own, or NULL. */
-GompTarget target_of_call(GompFunction number, const void *caller, const Seat *seat);
+/* `caller` is an address in the calling code. `participant` is the thread's own, or NULL. */
+GompTarget target_of_call(GompFunction number, const void *caller, const Participant *participant);

@@ -1,9 +1,9 @@
 #include "collect/openmp/task_thunks.h"
 
 #include "collect/openmp/openmp.h"
-#include "collect/runtime/hash.h"
-#include "collect/runtime/modules.h"
+#include "collect/runtime/modules/modules.h"
 #include "collect/runtime/notices.h"
+#include "collect/runtime/system/hash.h"
 
 enum {
     THUNK_BITS = 9,
@@ -31,19 +31,19 @@ static CodeAddress place_of(Construct *construct)
 static __attribute__((noinline)) void run_task(void *data, size_t index)
 {
     Construct *construct = &constructs[index];
-    Seat *seat = openmp_own_seat();
-    if (seat == NULL) {
+    Participant *participant = openmp_own_participant();
+    if (participant == NULL) {
         construct->body(data);
         return;
     }
 
-    if (!seat->team->region->has_tasks)
-        seat->team->region->has_tasks = true;
-    CaptureMarker wait = seat_set_wait(seat, (CaptureMarker)NOT_WAITING);
+    if (!participant->team->region->has_tasks)
+        participant->team->region->has_tasks = true;
+    CaptureMarker wait = participant_set_wait(participant, (CaptureMarker)NOT_WAITING);
     openmp_enter_body(place_of(construct), &wait);
     construct->body(data);
     openmp_leave_body();
-    seat_set_wait(seat, wait);
+    participant_set_wait(participant, wait);
 }
 
 /* Each thunk is named by three octal digits. */

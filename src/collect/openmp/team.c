@@ -1,9 +1,9 @@
 #include "collect/openmp/team.h"
 
-#include "collect/flow/scopes.h"
-#include "collect/runtime/atomic_raise.h"
-#include "collect/runtime/kernel.h"
-#include "collect/runtime/modules.h"
+#include "collect/calls/scopes.h"
+#include "collect/runtime/modules/modules.h"
+#include "collect/runtime/system/atomic_raise.h"
+#include "collect/runtime/system/kernel.h"
 
 #include <link.h>
 

@@ -1,10 +1,10 @@
 /* One execution of a parallel region, whichever runtime tells us of it. */
 #pragma once
 
-#include "collect/flow/context.h"
+#include "collect/calls/context.h"
 #include "collect/openmp/regions.h"
 #include "collect/runtime/measuring.h"
-#include "collect/runtime/stack_link.h"
+#include "collect/stack/stack_link.h"
 
 /* A phase runs from one barrier to the next, and lasts as long as its busiest thread. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "collect/runtime/asan_options.h"
 
-#include "capture/run_layout.h"
+#include "format/run_layout.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* What the runtime asks of each collector. */
 #pragma once
 
-#include "capture/pacing.h"
+#include "format/pacing.h"
 
 #include <signal.h>
 #include <stdbool.h>
@@ -11,41 +11,41 @@
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
 typedef enum {
-    ROUND_PERIODIC,
-    ROUND_PAUSE, /* The scribe is leaving for a moment, and its descriptors with it. */
-    ROUND_EXEC,  /* Likewise, but it only returns if the exec fails. */
-    ROUND_EXIT,
-} RoundKind;
+    PASS_PERIODIC,
+    PASS_PAUSE, /* The writer thread is leaving for a moment, and its descriptors with it. */
+    PASS_EXEC,  /* Likewise, but it only returns if the exec fails. */
+    PASS_EXIT,
+} PassKind;
 
 typedef struct CaptureFile CaptureFile;
 
-#define ROUND_NEVER UINT64_MAX
+#define PASS_NEVER UINT64_MAX
 
-/* One turn of the scribe. */
+/* One pass of the writer thread. */
 typedef struct {
-    RoundKind kind;
+    PassKind kind;
     uint64_t time;            /* Microseconds since the process started. */
     bool flush;               /* What has been gathered is due on disk. */
     bool is_awaited;          /* A thread of the program has asked for it, and waits. */
-    const char *next_program; /* For ROUND_EXEC. */
-    int exit_status;          /* For ROUND_EXIT. */
+    const char *next_program; /* For PASS_EXEC. */
+    int exit_status;          /* For PASS_EXIT. */
     CaptureFile *capture;     /* NULL in a library that writes none. */
-} Round;
+} WriterPass;
 
-/* Whether totals that are kept at this pace go into this round. If so, the pace moves on. */
-static inline bool round_takes_totals(const Round *round, TotalsPace *pace)
+/* Whether totals that are kept at this pace go into this pass. If so, the pace moves on. */
+static inline bool pass_takes_totals(const WriterPass *pass, TotalsPace *pace)
 {
     bool is_due =
-        round->kind != ROUND_PERIODIC || (round->flush && pacing_totals_are_due(pace, round->time));
+        pass->kind != PASS_PERIODIC || (pass->flush && pacing_totals_are_due(pace, pass->time));
     if (is_due)
-        pace->last_time = round->time;
+        pace->last_time = pass->time;
     return is_due;
 }
 
-/* Any hook but the last may be NULL. */
+/* Any hook may be NULL. */
 typedef struct {
-    /* On a thread of the program, before the scribe starts; again in the child of a fork, where
-     * whatever the parent had gathered must be forgotten. */
+    /* On a thread of the program, before the writer thread starts; again in the child of a fork,
+     * where whatever the parent had gathered must be forgotten. */
     void (*begin_process)(void);
 
     /* On the thread itself. */
@@ -61,9 +61,10 @@ typedef struct {
     /* In the handler of the shared signal, whichever collector's timer or event has sent it. */
     void (*on_signal)(const siginfo_t *info, const ucontext_t *context);
 
-    /* On the scribe, whose rules are in scribe.h. Returns the time by which it wants another round.
+    /* On the writer thread, whose rules are in writer_thread.h. Returns the time by which it wants
+     * another pass.
      */
-    uint64_t (*serve)(const Round *round);
+    uint64_t (*serve)(const WriterPass *pass);
 } Collector;
 
 typedef struct {

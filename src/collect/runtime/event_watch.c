@@ -1,7 +1,7 @@
 #include "collect/runtime/event_watch.h"
 
 #include "collect/runtime/collector.h"
-#include "collect/runtime/kernel.h"
+#include "collect/runtime/system/kernel.h"
 
 #include <string.h>
 #include <sys/ioctl.h>

@@ -1,10 +1,10 @@
 #include "collect/runtime/identity.h"
 
-#include "capture/buffer.h"
-#include "capture/proc_text.h"
 #include "collect/runtime/collector.h"
-#include "collect/runtime/kernel.h"
 #include "collect/runtime/settings.h"
+#include "collect/runtime/system/kernel.h"
+#include "format/buffer.h"
+#include "format/proc_text.h"
 
 #include <string.h>
 #include <sys/auxv.h>

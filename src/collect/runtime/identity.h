@@ -1,7 +1,7 @@
 /* Who this process is: host, pid, start time, rank and command. */
 #pragma once
 
-#include "capture/format.h"
+#include "format/format.h"
 
 typedef struct {
     CaptureHeader process;
@@ -9,7 +9,7 @@ typedef struct {
     bool is_fork; /* It runs its parent's program, and did not start one of its own. */
 } Identity;
 
-/* Two steps, because only the scribe may open files and only the program may call libc. */
+/* Two steps, because only the writer thread may open files and only the program may call libc. */
 void identity_reset(bool is_fork);
 void identity_read_once(void);
 
@@ -19,10 +19,11 @@ const Identity *identity(void);
 void identity_tell_rank(int32_t rank);
 int32_t identity_told_rank(void);
 
-/* Whether the process that wrote this header is still running on this host. For the scribe. */
+/* Whether the process that wrote this header is still running on this host. For the writer thread.
+ */
 bool identity_is_alive(const CaptureHeader *process);
 
-/* If so, it has already warned of whatever is wrong with the settings. For the scribe. */
+/* If so, it has already warned of whatever is wrong with the settings. For the writer thread. */
 bool identity_parent_is_recorded(void);
 
 /* Turns a CLOCK_BOOTTIME reading into microseconds since the process started. */

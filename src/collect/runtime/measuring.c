@@ -1,8 +1,7 @@
 #include "collect/runtime/measuring.h"
 
 #include "collect/runtime/collector.h"
-#include "collect/runtime/kernel.h"
-#include "collect/runtime/runtime.h"
+#include "collect/runtime/system/kernel.h"
 
 static atomic_uint reasons;
 static atomic_uint releases;
@@ -45,15 +44,7 @@ void measuring_release(MeasuringReason reason)
         releases++;
 }
 
-void measuring_begin(void)
+void measuring_disown_the_past(void)
 {
-    if (atomic_load(&begin_boot_ns) == 0) {
-        measuring_hold_off(MEASURING_PAUSED);
-
-        /* That writes every total, so readers can tell the unwanted ones by their time. */
-        if (runtime_pause())
-            runtime_resume();
-        atomic_store(&begin_boot_ns, kernel_clock_ns(CLOCK_BOOTTIME));
-    }
-    measuring_release(MEASURING_PAUSED);
+    atomic_store(&begin_boot_ns, kernel_clock_ns(CLOCK_BOOTTIME));
 }

@@ -31,5 +31,5 @@ bool measuring_was_on_since(MeasuringMark mark);
 void measuring_hold_off(MeasuringReason reason);
 void measuring_release(MeasuringReason reason);
 
-/* Ends a pause. The first call also disowns all that has been measured so far. */
-void measuring_begin(void);
+/* Marks all that has been measured so far as unwanted. */
+void measuring_disown_the_past(void);

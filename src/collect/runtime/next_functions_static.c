@@ -3,7 +3,7 @@
 
 #include "collect/runtime/next_functions.h"
 
-#include "collect/runtime/kernel.h"
+#include "collect/runtime/system/kernel.h"
 
 #if __GLIBC_PREREQ(2, 34)
 #define INNER_PTHREAD_CREATE __pthread_create

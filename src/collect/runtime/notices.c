@@ -1,6 +1,6 @@
 #include "collect/runtime/notices.h"
 
-#include "collect/runtime/hash.h"
+#include "collect/runtime/system/hash.h"
 
 #include <stdatomic.h>
 #include <string.h>

@@ -1,18 +1,18 @@
 #include "collect/runtime/runtime.h"
 
-#include "capture/pacing.h"
-#include "capture/proc_text.h"
-#include "capture/system_calls.h"
-#include "collect/runtime/capture_file.h"
 #include "collect/runtime/identity.h"
-#include "collect/runtime/kernel.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/notices.h"
-#include "collect/runtime/scribe.h"
+#include "collect/runtime/output/capture_file.h"
+#include "collect/runtime/output/writer_thread.h"
 #include "collect/runtime/settings.h"
-#include "collect/runtime/shared_signal.h"
+#include "collect/runtime/signals/shared_signal.h"
+#include "collect/runtime/system/kernel.h"
 #include "collect/runtime/unprofiled.h"
 #include "collect/runtime/warning.h"
+#include "format/pacing.h"
+#include "format/proc_text.h"
+#include "format/system_calls.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -26,9 +26,10 @@ static pthread_key_t thread_key;
 static uint64_t next_flush_time;
 static CaptureFile *capture;
 
-/* If the last thread ends by a bare system call, libc never ends the process, and only the scribe
- * keeps it alive. The kernel then counts two threads: the dead first one, and the scribe. */
-static void end_if_only_scribe_is_left(Round *round)
+/* If the last thread ends by a bare system call, libc never ends the process, and only the writer
+ * thread keeps it alive. The kernel then counts two threads: the dead first one, and the writer
+ * thread. */
+static void end_if_only_writer_thread_is_left(WriterPass *pass)
 {
     char stat[PROC_TEXT_SIZE];
     kernel_read_file("/proc/self/stat", stat, sizeof stat);
@@ -40,28 +41,28 @@ static void end_if_only_scribe_is_left(Round *round)
     int status = (int)proc_stat_number(stat, PROC_STAT_WAIT_STATUS);
     if (WIFSIGNALED(status))
         KERNEL_CALL(SYS_kill, kernel_pid(), SIGKILL);
-    round->kind = ROUND_EXIT;
-    round->exit_status = WEXITSTATUS(status);
+    pass->kind = PASS_EXIT;
+    pass->exit_status = WEXITSTATUS(status);
 }
 
-static void plan_round(Round *round)
+static void plan_pass(WriterPass *pass)
 {
     identity_read_once();
     if (warning_has_settings() && identity_parent_is_recorded())
         warning_forget_settings();
 
-    round->time = identity_age_at(kernel_clock_ns(CLOCK_BOOTTIME));
-    round->capture = capture;
+    pass->time = identity_age_at(kernel_clock_ns(CLOCK_BOOTTIME));
+    pass->capture = capture;
 
-    /* A flush that is almost due goes with this round, which saves waking up for it. */
-    uint64_t pause = pacing_flush_pause(round->time);
-    round->flush = round->kind != ROUND_PERIODIC || round->time + pause / 4 >= next_flush_time;
-    if (!round->flush || round->kind != ROUND_PERIODIC)
+    /* A flush that is almost due goes with this pass, which saves waking up for it. */
+    uint64_t pause = pacing_flush_pause(pass->time);
+    pass->flush = pass->kind != PASS_PERIODIC || pass->time + pause / 4 >= next_flush_time;
+    if (!pass->flush || pass->kind != PASS_PERIODIC)
         return;
 
     if (next_flush_time > 0)
-        end_if_only_scribe_is_left(round);
-    next_flush_time = round->time + pause;
+        end_if_only_writer_thread_is_left(pass);
+    next_flush_time = pass->time + pause;
 }
 
 static void write_shortfalls(void)
@@ -72,23 +73,23 @@ static void write_shortfalls(void)
     notices_write(&capture->writer);
 }
 
-static uint64_t serve_collectors(Round *round)
+static uint64_t serve_collectors(WriterPass *pass)
 {
-    plan_round(round);
+    plan_pass(pass);
     uint64_t due = next_flush_time;
     shared_signal_serve();
 
     if (capture != NULL)
-        capture_file_begin_round(capture, round);
+        capture_file_begin_pass(capture, pass);
     for (const Collector *const *next = library.collectors; *next != NULL; next++) {
-        uint64_t wanted = (*next)->serve(round);
+        uint64_t wanted = (*next)->serve != NULL ? (*next)->serve(pass) : PASS_NEVER;
         due = wanted < due ? wanted : due;
     }
     if (capture != NULL) {
         write_shortfalls();
-        capture_file_end_round(capture, round);
+        capture_file_end_pass(capture, pass);
     }
-    return due > round->time ? due - round->time : 0;
+    return due > pass->time ? due - pass->time : 0;
 }
 
 static void end_thread(void *unused)
@@ -117,12 +118,12 @@ static void begin_process(bool is_fork)
     next_flush_time = 0;
     identity_reset(is_fork);
     unprofiled_forget();
-    scribe_init(serve_collectors);
+    writer_thread_init(serve_collectors);
     FOR_EACH_COLLECTOR(begin_process)
 
     bool has_memory =
         library.capture_stem == NULL || capture_file_reset(&capture, library.capture_stem, false);
-    if (has_memory && scribe_start()) {
+    if (has_memory && writer_thread_start()) {
         atomic_store(&recorded_pid, kernel_pid());
         runtime_begin_thread();
         warning_print_pending();
@@ -151,7 +152,7 @@ static void on_quick_exit(void)
     runtime_finish(CAPTURE_UNKNOWN_STATUS);
 }
 
-/* It would end the program at the scribe's clone(). */
+/* It would end the program at the writer thread's clone(). */
 static bool is_under_valgrind(void)
 {
     const char *preloaded = getenv("LD_PRELOAD");
@@ -186,16 +187,16 @@ bool runtime_is_recording(void)
     return atomic_load(&recorded_pid) == kernel_pid();
 }
 
-static bool stop_scribe(const Round *round)
+static bool stop_writer_thread(const WriterPass *pass)
 {
     if (!runtime_is_recording())
         return false;
-    if (round->kind != ROUND_PAUSE)
+    if (pass->kind != PASS_PAUSE)
         FOR_EACH_COLLECTOR(end_program)
-    if (round->kind == ROUND_EXIT)
+    if (pass->kind == PASS_EXIT)
         end_thread(NULL);
 
-    bool stopped = scribe_stop(round);
+    bool stopped = writer_thread_stop(pass);
     if (stopped)
         warning_print_pending();
     return stopped;
@@ -203,12 +204,12 @@ static bool stop_scribe(const Round *round)
 
 bool runtime_pause(void)
 {
-    return stop_scribe(&(Round){.kind = ROUND_PAUSE});
+    return stop_writer_thread(&(WriterPass){.kind = PASS_PAUSE});
 }
 
 bool runtime_pause_for_exec(const char *program)
 {
-    bool stopped = stop_scribe(&(Round){.kind = ROUND_EXEC, .next_program = program});
+    bool stopped = stop_writer_thread(&(WriterPass){.kind = PASS_EXEC, .next_program = program});
     if (stopped)
         shared_signal_prepare_exec();
     return stopped;
@@ -217,10 +218,10 @@ bool runtime_pause_for_exec(const char *program)
 void runtime_resume(void)
 {
     shared_signal_reclaim();
-    scribe_start();
+    writer_thread_start();
 }
 
 void runtime_finish(int exit_status)
 {
-    stop_scribe(&(Round){.kind = ROUND_EXIT, .exit_status = exit_status});
+    stop_writer_thread(&(WriterPass){.kind = PASS_EXIT, .exit_status = exit_status});
 }

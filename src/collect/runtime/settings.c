@@ -1,10 +1,10 @@
 #include "collect/runtime/settings.h"
 
-#include "capture/buffer.h"
-#include "capture/rank.h"
-#include "capture/run_layout.h"
 #include "collect/runtime/collector.h"
 #include "collect/runtime/warning.h"
+#include "format/buffer.h"
+#include "format/rank.h"
+#include "format/run_layout.h"
 
 #include <errno.h>
 #include <stdlib.h>

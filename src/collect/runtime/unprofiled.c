@@ -1,12 +1,12 @@
 #include "collect/runtime/unprofiled.h"
 
-#include "capture/run_layout.h"
+#include "format/run_layout.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
 enum {
-    MAILBOX_COUNT = 16, /* Between two rounds of the scribe. Any beyond are not named. */
+    MAILBOX_COUNT = 16, /* Between two passes of the writer thread. Any beyond are not named. */
 };
 
 typedef enum {

@@ -12,7 +12,7 @@ enum {
 /* Does nothing if `environment` passes the collector on. */
 void unprofiled_check(const char *program, char *const environment[]);
 
-/* For the scribe. False when there are no more. */
+/* For the writer thread. False when there are no more. */
 bool unprofiled_take(char name[UNPROFILED_NAME_SIZE]);
 
 void unprofiled_forget(void);

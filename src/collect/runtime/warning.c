@@ -1,8 +1,8 @@
 #include "collect/runtime/warning.h"
 
-#include "capture/escape.h"
 #include "collect/runtime/collector.h"
-#include "collect/runtime/kernel.h"
+#include "collect/runtime/system/kernel.h"
+#include "format/escape.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,8 +1,8 @@
 /* The few lines that the collector prints. They are not translated, because gettext would touch
  * the program's locale. Signal-safe.
  *
- * They are held back until warning_print_pending(), because the scribe has no standard error, and
- * because a job of a thousand processes should hear of a bad setting once. */
+ * They are held back until warning_print_pending(), because the writer thread has no standard
+ * error, and because a job of a thousand processes should hear of a bad setting once. */
 #pragma once
 
 #include <stdbool.h>
@@ -19,7 +19,7 @@ void warning_forget_settings(void);
 /* Only the first is kept. `path` must stay valid. */
 void warning_note_file_error(const char *path, int error_number);
 
-/* Not for the scribe. */
+/* Not for the writer thread. */
 void warning_print_pending(void);
 void warning_print(const char *text);
 void warning_print_parts(const char *const parts[]); /* Ended by NULL. */

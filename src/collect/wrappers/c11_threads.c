@@ -1,7 +1,7 @@
 /* Wraps the creation of ISO C's threads, which libc does not route through pthread_create. */
 
 #include "collect/runtime/next_functions.h"
-#include "collect/runtime/shared_signal.h"
+#include "collect/runtime/signals/shared_signal.h"
 #include "collect/wrappers/thread_start.h"
 
 static int run_c11_thread(void *start)

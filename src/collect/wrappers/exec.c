@@ -4,9 +4,9 @@
 #include "collect/wrappers/exec.h"
 
 #include "collect/runtime/asan_options.h"
-#include "collect/runtime/kernel.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
+#include "collect/runtime/system/kernel.h"
 #include "collect/runtime/unprofiled.h"
 #include "collect/wrappers/seccomp.h"
 

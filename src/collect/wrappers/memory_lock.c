@@ -1,9 +1,9 @@
 /* Wraps mlockall(), which would count the collector's reservations against the program's limit,
  * and make them resident. The program's mappings are locked one by one instead. */
 
-#include "collect/runtime/kernel.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
+#include "collect/runtime/system/kernel.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

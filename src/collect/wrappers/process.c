@@ -1,9 +1,9 @@
 /* Wraps the other calls that change the process under the runtime's feet. */
 
-#include "collect/runtime/kernel.h"
-#include "collect/runtime/modules.h"
+#include "collect/runtime/modules/modules.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
+#include "collect/runtime/system/kernel.h"
 
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ static int resume_after(bool paused, int result)
 }
 
 /* The kernel lets only a single-threaded process into another user namespace, which is
- * how containers start without root. The scribe steps out meanwhile. */
+ * how containers start without root. The writer thread steps out meanwhile. */
 EXPORTED int unshare(int flags)
 {
     bool paused =
@@ -46,7 +46,7 @@ EXPORTED int daemon(int keeps_folder, int keeps_streams)
     return next_functions()->daemon(keeps_folder, keeps_streams);
 }
 
-/* libc changes the user of every thread that it knows of. The scribe must not stay root in a
+/* libc changes the user of every thread that it knows of. The writer thread must not stay root in a
  * process that has given that up, so it is started anew. */
 static bool pause_if_root(void)
 {

@@ -1,15 +1,15 @@
 #include "collect/wrappers/seccomp.h"
 
-#include "capture/format.h"
-#include "capture/run_layout.h"
-#include "capture/system_calls.h"
 #include "collect/runtime/collector.h"
-#include "collect/runtime/kernel.h"
 #include "collect/runtime/notices.h"
 #include "collect/runtime/runtime.h"
-#include "collect/runtime/safe_memory.h"
-#include "collect/runtime/seccomp_filter.h"
-#include "collect/runtime/shared_signal.h"
+#include "collect/runtime/signals/shared_signal.h"
+#include "collect/runtime/system/kernel.h"
+#include "collect/runtime/system/safe_memory.h"
+#include "collect/runtime/system/seccomp_filter.h"
+#include "format/format.h"
+#include "format/run_layout.h"
+#include "format/system_calls.h"
 
 #include <linux/seccomp.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Wraps the call by which a program could take the sampler's signal stack away. */
 
 #include "collect/runtime/next_functions.h"
-#include "collect/runtime/signal_stack.h"
+#include "collect/runtime/signals/signal_stack.h"
 
 #include <errno.h>
 

@@ -2,8 +2,8 @@
 
 #include "collect/runtime/event_watch.h"
 #include "collect/runtime/next_functions.h"
-#include "collect/runtime/safe_memory.h"
-#include "collect/runtime/shared_signal.h"
+#include "collect/runtime/signals/shared_signal.h"
+#include "collect/runtime/system/safe_memory.h"
 #include "collect/wrappers/exec.h"
 #include "collect/wrappers/seccomp.h"
 

@@ -1,7 +1,7 @@
 /* Hands a new thread what it needs to begin being recorded. */
 #pragma once
 
-#include "collect/runtime/slot_pool.h"
+#include "collect/runtime/system/slot_pool.h"
 
 typedef struct {
     Slot slot;

@@ -2,7 +2,7 @@
 
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
-#include "collect/runtime/shared_signal.h"
+#include "collect/runtime/signals/shared_signal.h"
 #include "collect/wrappers/thread_start.h"
 
 /* Not malloc: freeing on the new thread would give it an arena that it may never have needed. */

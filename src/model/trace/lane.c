@@ -24,7 +24,7 @@ Lane *lane_new(Process *process, Address address, guint32 tid)
     lane->calls = g_array_new(FALSE, FALSE, sizeof(Call));
     lane->sends = g_array_new(FALSE, FALSE, sizeof(Transfer));
     lane->receives = g_array_new(FALSE, FALSE, sizeof(Transfer));
-    lane->attendances = g_array_new(FALSE, FALSE, sizeof(Attendance));
+    lane->collective_calls = g_array_new(FALSE, FALSE, sizeof(CollectiveCall));
     lane->marks = g_array_new(FALSE, FALSE, sizeof(RegionMark));
     lane->open_regions = g_array_new(FALSE, FALSE, sizeof(TraceSiteId));
     lane->totals = g_array_new(FALSE, FALSE, sizeof(CallTotal));
@@ -37,7 +37,7 @@ void lane_free(Lane *lane)
     g_array_unref(lane->calls);
     g_array_unref(lane->sends);
     g_array_unref(lane->receives);
-    g_array_unref(lane->attendances);
+    g_array_unref(lane->collective_calls);
     g_array_unref(lane->marks);
     g_array_unref(lane->open_regions);
     g_array_unref(lane->totals);

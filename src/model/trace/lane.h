@@ -74,7 +74,7 @@ typedef struct {
     guint32 sequence; /* Its number among the context's operations; NO_ID to have it counted. */
     Address root;
     Pattern pattern;
-} Attendance;
+} CollectiveCall;
 
 /* The start or the end of one of the user's regions, which nest. */
 typedef struct {
@@ -108,9 +108,9 @@ typedef struct {
     double begin; /* After `end` while the lane is empty. */
     double end;
     GArray *calls;
-    GArray *sends;       /* In the order of their first calls. */
-    GArray *receives;    /* In the order of their last calls. */
-    GArray *attendances; /* In the order of their first calls. */
+    GArray *sends;            /* In the order of their first calls. */
+    GArray *receives;         /* In the order of their last calls. */
+    GArray *collective_calls; /* In the order of their first calls. */
     GArray *marks;
     GArray *open_regions;
     GArray *totals;
@@ -179,9 +179,9 @@ static inline Transfer *lane_receive(const Lane *lane, guint index)
     return &g_array_index(lane->receives, Transfer, index);
 }
 
-static inline Attendance *lane_attendance(const Lane *lane, guint index)
+static inline CollectiveCall *lane_collective_call(const Lane *lane, guint index)
 {
-    return &g_array_index(lane->attendances, Attendance, index);
+    return &g_array_index(lane->collective_calls, CollectiveCall, index);
 }
 
 static inline RegionMark *lane_mark(const Lane *lane, guint index)

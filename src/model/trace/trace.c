@@ -9,7 +9,7 @@ enum {
 static guint hash_site(gconstpointer data)
 {
     const TraceSite *site = data;
-    return (g_direct_hash(site->name) * 31 + g_direct_hash(site->caller)) * 31 + site->location +
+    return (g_direct_hash(site->name) * 31 + g_direct_hash(site->caller)) * 31 + site->frame +
            site->line;
 }
 
@@ -17,7 +17,7 @@ static gboolean equal_sites(gconstpointer first, gconstpointer second)
 {
     const TraceSite *a = first;
     const TraceSite *b = second;
-    return a->name == b->name && a->is_region == b->is_region && a->location == b->location &&
+    return a->name == b->name && a->is_region == b->is_region && a->frame == b->frame &&
            a->caller == b->caller && a->file == b->file && a->line == b->line;
 }
 
@@ -29,7 +29,7 @@ Trace *trace_new(Strings *strings)
     trace->sites = g_array_new(FALSE, FALSE, sizeof(TraceSite));
     trace->site_ids = g_hash_table_new_full(hash_site, equal_sites, g_free, NULL);
     trace->context_ids = id_map_new();
-    trace->gatherings = g_array_new(FALSE, FALSE, sizeof(Gathering));
+    trace->collectives = g_array_new(FALSE, FALSE, sizeof(Collective));
     trace->members = g_array_new(FALSE, FALSE, sizeof(LaneEntry));
     return trace;
 }
@@ -37,7 +37,7 @@ Trace *trace_new(Strings *strings)
 void trace_free(Trace *trace)
 {
     g_array_unref(trace->members);
-    g_array_unref(trace->gatherings);
+    g_array_unref(trace->collectives);
     id_map_free(trace->context_ids);
     g_hash_table_unref(trace->site_ids);
     g_array_unref(trace->sites);

@@ -14,7 +14,7 @@ enum {
 typedef struct {
     const char *name;
     gboolean is_region;
-    LocationId location; /* Or NO_ID. Linking fills in the rest from it. */
+    FrameId frame;       /* Or NO_ID. Linking fills in the rest from it. */
     FunctionId function; /* Or NO_ID. */
     const char *caller;  /* These two may be NULL. */
     const char *file;
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     guint32 first_member;
     guint32 member_count;
-} Gathering;
+} Collective;
 
 typedef struct Trace {
     Strings *strings;
@@ -44,8 +44,9 @@ typedef struct Trace {
     gboolean ignores_calls; /* Set before reading, by whoever wants only the call sites. */
 
     /* Set by linking. */
-    GArray *gatherings;
-    GArray *members; /* LaneEntries of attendances. */
+    gboolean is_linked;
+    GArray *collectives;
+    GArray *members; /* LaneEntries of collective calls. */
     guint32 send_count;
     double from; /* The run without the start-up and the shut-down of MPI. */
     double to;
@@ -79,19 +80,19 @@ static inline const TraceSite *trace_site(const Trace *trace, TraceSiteId id)
     return &g_array_index(trace->sites, TraceSite, id);
 }
 
-static inline const Gathering *trace_gathering(const Trace *trace, guint index)
+static inline const Collective *trace_collective(const Trace *trace, guint index)
 {
-    return &g_array_index(trace->gatherings, Gathering, index);
+    return &g_array_index(trace->collectives, Collective, index);
 }
 
-static inline LaneEntry trace_member(const Trace *trace, const Gathering *gathering, guint index)
+static inline LaneEntry trace_member(const Trace *trace, const Collective *collective, guint index)
 {
-    return g_array_index(trace->members, LaneEntry, gathering->first_member + index);
+    return g_array_index(trace->members, LaneEntry, collective->first_member + index);
 }
 
-static inline const Attendance *trace_attendance(const Trace *trace, LaneEntry member)
+static inline const CollectiveCall *trace_collective_call(const Trace *trace, LaneEntry member)
 {
-    return lane_attendance(trace_lane(trace, member.lane), member.index);
+    return lane_collective_call(trace_lane(trace, member.lane), member.index);
 }
 
 /* These two are for a transfer that has a partner. */

@@ -1,9 +1,0 @@
-/* A sample that comes late stands for several periods, but is still only one look at the program.
- */
-#pragma once
-
-#include "analysis/analysis.h"
-
-/* How many hits it takes to make one independent sample: the factor by which the variance of any
- * count of hits is larger than its number would suggest. At least 1. */
-double clumping_of(const Analysis *analysis);

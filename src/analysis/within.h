@@ -1,8 +1,0 @@
-/* Finds the function that a user means by --within. */
-#pragma once
-
-#include "analysis/filter.h"
-
-/* Where no function has just that name, but one has it without its class or module or in another
- * letter case, changes the filter to that one. Fails if there is none, or several. */
-gboolean within_resolve(Filter *filter, const Code *code, GError **error);

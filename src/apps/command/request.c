@@ -1,0 +1,250 @@
+#include "apps/command/request.h"
+
+#include "apps/command/brief_help.h"
+#include "apps/command/feature_options.h"
+#include "apps/command/filter_options.h"
+#include "apps/command/source_options.h"
+#include "apps/command/startup.h"
+#include "apps/command/terminal_progress.h"
+#include "config.h"
+#include "load/load.h"
+#include "model/error.h"
+#include "present/render/export.h"
+#include "present/warnings.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+static const char *const common_options[] = {
+    "view", "list-views", "format", "export", "rank", "time", "within", "baseline", NULL,
+};
+
+void request_free(Request *request)
+{
+    g_strfreev(request->paths);
+    filter_free(request->filter);
+    source_search_free(request->source_search);
+    g_strfreev(request->baseline_paths);
+    g_free(request->routine);
+    g_free(request->sort_key);
+    g_free(request->export_path);
+    g_free(request);
+}
+
+static char *list_views(const char *separator)
+{
+    GString *list = g_string_new(all_views()[0]->name);
+    for (const View *const *view = all_views() + 1; *view != NULL; view++)
+        g_string_append_printf(list, "%s%s", separator, (*view)->name);
+    return g_string_free(list, FALSE);
+}
+
+static gboolean choose_view(Request *request, const char *name, GError **error)
+{
+    request->view = name != NULL ? view_named(name) : NULL;
+    if (name == NULL || request->view != NULL)
+        return TRUE;
+
+    g_autofree char *known = list_views(", ");
+    return vprof_fail(error, VPROF_ERROR_USAGE, _("there is no view '%s'; the views are: %s"), name,
+                      known);
+}
+
+static gboolean choose_grouping(Request *request, const char *name, GError **error)
+{
+    for (GroupKind grouping = 0; name != NULL && grouping < GROUP_KIND_COUNT; grouping++) {
+        request->view_options.grouping = grouping;
+        if (g_ascii_strcasecmp(name, grouping_name(grouping)) == 0)
+            return TRUE;
+    }
+    return name == NULL ||
+           vprof_fail(error, VPROF_ERROR_USAGE,
+                      _("--group takes routine, line, file or module, not '%s'"), name);
+}
+
+static gboolean choose_paper(Request *request, const char *name, GError **error)
+{
+    request->view_options.paper = export_paper_named(name != NULL ? name : "");
+    return name == NULL || request->view_options.paper != PAPER_OF_LOCALE ||
+           vprof_fail(error, VPROF_ERROR_USAGE, _("--paper takes a4 or letter, not '%s'"), name);
+}
+
+/* Some options can only be meant for one view. An export is still the whole report. */
+static void imply_view(Request *request, gboolean has_grouping)
+{
+    if (request->view != NULL || request->export_path != NULL)
+        return;
+    if (request->routine != NULL || has_grouping)
+        request->view = view_named("source");
+    else if (request->baseline_paths != NULL)
+        request->view = view_named("compare");
+}
+
+static void answer_at_once(Request *request, gboolean lists_views, gboolean shows_version)
+{
+    if (shows_version) {
+        startup_print_version();
+    } else if (lists_views) {
+        g_autofree char *list = list_views("\n");
+        puts(list);
+    }
+    request->is_answered = lists_views || shows_version;
+}
+
+/* What the command line has said, before it is checked. */
+typedef struct {
+    char *view;
+    char *grouping;
+    char *paper;
+    gboolean lists_views;
+    gboolean shows_version;
+} Words;
+
+static void words_clear(Words *words)
+{
+    g_free(words->view);
+    g_free(words->grouping);
+    g_free(words->paper);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)
+
+static gboolean take_words(Request *request, const Words *words, GError **error)
+{
+    if (!choose_view(request, words->view, error) ||
+        !significance_check(&request->significance, error) ||
+
+        !choose_grouping(request, words->grouping, error) ||
+        !choose_paper(request, words->paper, error) ||
+
+        (request->export_path != NULL && !export_check_name(request->export_path, error)))
+        return FALSE;
+
+    const char *needy = feature_options_needing_baseline(&request->view_options);
+    if (needy != NULL && request->baseline_paths == NULL)
+        return vprof_fail(error, VPROF_ERROR_USAGE, _("--%s needs a --baseline"), needy);
+
+    if (request->paths == NULL)
+        request->paths = g_new0(char *, 1);
+    request->view_options.least_share = request->significance.threshold / 100;
+    request->view_options.routine = request->routine;
+    imply_view(request, words->grouping != NULL);
+    answer_at_once(request, words->lists_views, words->shows_version);
+    return TRUE;
+}
+
+Request *request_parse(char **arguments, const char *summary, const GOptionEntry *own_entries,
+                       GError **error)
+{
+    g_autoptr(Request) request = g_new0(Request, 1);
+    request->filter = filter_new();
+    request->source_search = source_search_new();
+
+    g_auto(Words) words = {0};
+    const GOptionEntry entries[] = {
+        {"view", 0, 0, G_OPTION_ARG_FILENAME, &words.view, N_("Show this view"), N_("NAME")},
+        {"list-views", 0, 0, G_OPTION_ARG_NONE, &words.lists_views,
+         N_("Print the names of the views")},
+        {"export", 0, 0, G_OPTION_ARG_FILENAME, &request->export_path,
+         N_("Write a .pdf, .png or .svg file"), N_("FILE")},
+        {"paper", 0, 0, G_OPTION_ARG_FILENAME, &words.paper, N_("Make the PDF a4 or letter"),
+         N_("SIZE")},
+        {"routine", 0, 0, G_OPTION_ARG_FILENAME, &request->routine,
+         N_("Show the source of this routine"), N_("NAME")},
+        {"group", 0, 0, G_OPTION_ARG_FILENAME, &words.grouping,
+         N_("Sum by routine, line, file or module"), N_("KIND")},
+        {"sort", 0, 0, G_OPTION_ARG_FILENAME, &request->sort_key,
+         N_("Sort a printed or exported table"), N_("COLUMN")},
+        {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &request->significance.threshold,
+         N_("Leave out rows with less than this"), N_("PERCENT")},
+        {"cutoff", 0, 0, G_OPTION_ARG_DOUBLE, &request->significance.cutoff,
+         N_("End a table when its rows add up to this"), N_("PERCENT")},
+        {"version", 'v', 0, G_OPTION_ARG_NONE, &words.shows_version, N_("Print the version")},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->paths},
+        {0},
+    };
+
+    g_autoptr(GOptionContext) context = g_option_context_new(_("[PROGRAM] INPUT..."));
+    g_option_context_set_summary(context, summary);
+    g_option_context_set_main_group(context, filter_options_new_group(request->filter));
+    if (own_entries != NULL)
+        g_option_context_add_main_entries(context, own_entries, GETTEXT_PACKAGE);
+    g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+    g_option_context_add_group(context, source_options_new_group(request->source_search));
+    feature_options_add(context, &request->view_options, &request->baseline_paths);
+
+    request->is_answered = brief_help_answer(context, arguments, common_options);
+    g_auto(GStrv) copy = g_strdupv(arguments);
+    if (!request->is_answered && (!g_option_context_parse_strv(context, &copy, error) ||
+                                  !take_words(request, &words, error)))
+        return NULL;
+    return g_steal_pointer(&request);
+}
+
+static Profile *load(const Request *request, GError **error)
+{
+    const char *const *paths = (const char *const *)request->paths;
+    g_autoptr(TerminalProgress) terminal = terminal_progress_new();
+    const Progress *progress = terminal_progress_get(terminal);
+
+    return request->stored_source_count != NULL
+               ? load_and_store_names(paths, request->source_search, progress,
+                                      request->stored_source_count, error)
+               : load_profile(paths, progress, error);
+}
+
+static void keep_warnings(GArray *warnings, const char *kinds)
+{
+    g_auto(GStrv) wanted = g_strsplit(kinds, ",", -1);
+    for (guint i = warnings->len; i-- > 0;) {
+        if (!g_strv_contains((const char *const *)wanted, g_array_index(warnings, Warning, i).kind))
+            g_array_remove_index(warnings, i);
+    }
+}
+
+Profile *request_load(const Request *request, GError **error)
+{
+    if (request->paths[0] == NULL) {
+        vprof_fail(error, VPROF_ERROR_USAGE,
+                   _("name a run folder, or files that vmon has written"));
+        return NULL;
+    }
+
+    g_autoptr(Profile) profile = load(request, error);
+    if (profile == NULL ||
+        !load_baseline(profile, (const char *const *)request->baseline_paths, NULL, error))
+        return NULL;
+    sources_set_search(profile->sources, request->source_search);
+    if (request->warning_kinds != NULL)
+        keep_warnings(profile->warnings, request->warning_kinds);
+
+    g_autoptr(GPtrArray) warnings = warnings_digest(profile);
+    for (guint i = 0; i < warnings->len; i++)
+        startup_say(_("warning: %s"), (char *)g_ptr_array_index(warnings, i));
+    return g_steal_pointer(&profile);
+}
+
+Document *request_compose(const Request *request, const View *view, Medium medium,
+                          const Query *query, GError **error)
+{
+    ViewOptions options = request->view_options;
+    options.medium = medium;
+    if (options.routine != NULL && groups_find_routine(query, options.routine) == NO_ID) {
+        vprof_fail(error, VPROF_ERROR_INPUT, _("no sample was taken in a routine named %s"),
+                   options.routine);
+        return NULL;
+    }
+
+    g_autoptr(Document) document = view_make_document(view, query, &options);
+    significance_apply(&request->significance, document);
+    if (request->sort_key != NULL && !document_sort(document, request->sort_key, error))
+        return NULL;
+    return g_steal_pointer(&document);
+}
+
+gboolean request_export(const Request *request, const Query *query, GError **error)
+{
+    g_autoptr(Document) document =
+        request_compose(request, request->view, MEDIUM_PAPER, query, error);
+    return document != NULL && export_document(document, request->export_path, error);
+}

@@ -1,0 +1,51 @@
+gui_sources = files(
+  'application.c',
+  'background.c',
+  'installation.c',
+  'state.c',
+  'page/composing.c',
+  'page/controls.c',
+  'page/overview.c',
+  'page/page.c',
+  'page/page_stack.c',
+  'page/page_state.c',
+  'page/playback.c',
+  'record/record_dialog.c',
+  'record/record_plan.c',
+  'record/recorder.c',
+  'run/bottom_bar.c',
+  'run/chips.c',
+  'run/history.c',
+  'run/routine_panel.c',
+  'run/run.c',
+  'run/run_loader.c',
+  'run/run_view.c',
+  'run/sidebar.c',
+  'run/timeline_view.c',
+  'source/source_lookup.c',
+  'source/source_pane.c',
+  'source/source_text.c',
+  'widgets/cell_view.c',
+  'widgets/chart_view.c',
+  'widgets/context_menu.c',
+  'widgets/dialogs.c',
+  'widgets/row_model.c',
+  'widgets/table_columns.c',
+  'widgets/table_view.c',
+  'widgets/widgets.c',
+  'window/exporting.c',
+  'window/follower.c',
+  'window/header.c',
+  'window/welcome.c',
+  'window/window.c',
+  'window/window_actions.c',
+)
+
+gui_dependencies = [command, toolkit]
+
+gui = declare_dependency(
+  link_with: static_library('gui', gui_sources, resources, dependencies: gui_dependencies),
+  dependencies: gui_dependencies,
+)
+
+vprof = executable('vprof', 'main.c', dependencies: gui, install: true)

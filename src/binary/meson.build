@@ -1,0 +1,49 @@
+binary_sources = files(
+  'decoder.c',
+  'demangle.c',
+  'disassembly.c',
+  'linker_code_arm.c',
+  'linker_code_x86.c',
+  'object_file.c',
+  'parameters.c',
+  'relocations.c',
+  'routine_index.c',
+  'routine_names.c',
+  'scope_walk.c',
+  'shared_code.c',
+  'symbol_parts.c',
+  'symbolise.c',
+  'unit_sites.c',
+  'zstd_sections.c',
+)
+
+binary_dependencies = [
+  model,
+  dependency('threads'),
+  dependency('libelf'),
+  dependency('libdw', version: '>= 0.176'),
+  cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
+]
+
+capstone = dependency('capstone', version: '>= 4.0', required: get_option('capstone'))
+if capstone.found()
+  binary_sources += files('decoder_capstone.c')
+  binary_dependencies += declare_dependency(dependencies: capstone, compile_args: '-DHAVE_CAPSTONE')
+endif
+
+# Zydis has no pkg-config file. This header is there from version 4 on.
+zydis = cc.find_library('Zydis', has_headers: 'Zydis/Disassembler.h', required: get_option('zydis'))
+if zydis.found()
+  binary_sources += files('decoder_zydis.c')
+  binary_dependencies += declare_dependency(dependencies: zydis, compile_args: '-DHAVE_ZYDIS')
+endif
+
+zstd = dependency('libzstd', required: get_option('zstd'))
+if zstd.found()
+  binary_dependencies += declare_dependency(dependencies: zstd, compile_args: '-DHAVE_ZSTD')
+endif
+
+binary = declare_dependency(
+  link_with: static_library('binary', binary_sources, dependencies: binary_dependencies),
+  dependencies: binary_dependencies,
+)

@@ -1,9 +1,0 @@
-/* A bar for each lane, coloured by its state over time. The calls of the picked site stand out. */
-#pragma once
-
-#include "charts/trace/stage.h"
-
-/* With `region_colours`, which are by site, busy time has the colour of its region, and all calls
- * that of waiting. */
-void state_bars_draw(const Stage *stage, Canvas *canvas, double thickest,
-                     const ColourIndex *region_colours, TraceSiteId picked);

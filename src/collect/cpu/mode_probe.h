@@ -1,0 +1,17 @@
+/* Tells whether a sample fell in the program's own code, a system call or a page fault.
+ * Time in page faults marks the code that touches memory first, which is where a leak shows. */
+#pragma once
+
+#include "format/format.h"
+
+#include <ucontext.h>
+
+typedef struct {
+    uint64_t user_ns;
+    uint64_t total_ns;
+    long faults;
+} ModeProbe;
+
+/* Both on the sampled thread; signal-safe. */
+void mode_probe_start(ModeProbe *probe);
+CaptureMode mode_probe_classify(ModeProbe *probe, const ucontext_t *context);

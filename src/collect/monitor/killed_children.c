@@ -1,0 +1,75 @@
+#include "collect/monitor/killed_children.h"
+
+#include "collect/runtime/identity.h"
+#include "collect/runtime/output/output_file.h"
+#include "collect/runtime/output/writer_thread.h"
+#include "collect/runtime/runtime.h"
+#include "collect/runtime/system/kernel.h"
+#include "format/procmon_writer.h"
+
+enum {
+    MAILBOX_COUNT =
+        512,         /* Between two passes of the writer thread: a launcher's ranks on one host. */
+    SIGNAL_BITS = 8, /* A pid has at most 22. */
+};
+
+/* A pid above a signal, or 0. */
+static atomic_uint mailboxes[MAILBOX_COUNT];
+static atomic_bool has_mail;
+
+void killed_children_note(pid_t child, int signal_number)
+{
+    if (!runtime_is_recording())
+        return;
+
+    for (size_t i = 0; i < MAILBOX_COUNT; i++) {
+        unsigned empty = 0;
+        if (atomic_compare_exchange_strong(&mailboxes[i], &empty,
+                                           (unsigned)child << SIGNAL_BITS | signal_number))
+            break;
+    }
+    atomic_store(&has_mail, true);
+
+    /* A shell goes on to die of the same signal, before the writer thread's next pass. */
+    writer_thread_await_pass();
+}
+
+void killed_children_forget(void)
+{
+    if (!atomic_exchange(&has_mail, false))
+        return;
+    for (size_t i = 0; i < MAILBOX_COUNT; i++)
+        atomic_store(&mailboxes[i], 0);
+}
+
+/* A child that was not recorded has no file, and gets none. */
+static void write_signal(uint32_t child, int signal_number)
+{
+    static OutputFile file;
+    char storage[NAME_MAX];
+    Buffer text = BUFFER_OVER(storage);
+    CaptureHeader process = identity()->process;
+    process.pid = child;
+    procmon_add_file_name(&text, &process);
+
+    output_file_init(&file);
+    if (output_file_open_existing(&file, buffer_as_text(&text)) == 0 &&
+        output_file_is_plain(&file)) {
+        buffer_clear(&text);
+        procmon_add_signal(&text, signal_number);
+        output_file_write(&file, text.bytes, text.length);
+    }
+    output_file_close(&file);
+}
+
+void killed_children_write(void)
+{
+    if (!atomic_exchange(&has_mail, false))
+        return;
+
+    for (size_t i = 0; i < MAILBOX_COUNT; i++) {
+        unsigned mail = atomic_exchange(&mailboxes[i], 0);
+        if (mail != 0)
+            write_signal(mail >> SIGNAL_BITS, (int)(mail % (1 << SIGNAL_BITS)));
+    }
+}

@@ -1,0 +1,6 @@
+/* Asks the dynamic loader which program or library holds an address. Signal-safe. */
+#pragma once
+
+#include "collect/runtime/modules/object_lookup.h"
+
+bool loaded_object_at(uintptr_t address, LoadedObject *object);

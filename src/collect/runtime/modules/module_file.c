@@ -1,0 +1,84 @@
+#include "collect/runtime/modules/module_file.h"
+
+#include "collect/runtime/identity.h"
+#include "collect/runtime/system/kernel.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool begins_with_address(const char *line, uint64_t address)
+{
+    uint64_t value = 0;
+    for (; *line != '-' && *line != '\0'; line++)
+        value = value * 16 + (uint64_t)(*line <= '9' ? *line - '0' : *line - 'a' + 10);
+    return value == address;
+}
+
+/* A library that was loaded by a relative path is only found this way after a chdir. */
+static int open_mapped_file(uint64_t start)
+{
+    int maps = kernel_open("/proc/thread-self/maps", O_RDONLY);
+    int found = -1;
+    char text[2 * PATH_MAX];
+    off_t offset = 0;
+    long size = 0;
+
+    while (found < 0 && (size = kernel_read_at(maps, text, sizeof text, offset)) > 0) {
+        char *line = text;
+        for (char *end = NULL; found < 0 && (end = memchr(line, '\n', text + size - line));) {
+            *end = '\0';
+            if (begins_with_address(line, start) && strchr(line, '/') != NULL)
+                found = kernel_open(strchr(line, '/'), O_PATH);
+            line = end + 1;
+        }
+        if (line == text)
+            break;
+        offset += line - text;
+    }
+    kernel_close(maps);
+    return found;
+}
+
+/* The writer thread has a working folder of its own. */
+static int open_in_programs_folder(const char *path)
+{
+    int folder = kernel_open("/proc/self/cwd", O_PATH);
+    int descriptor = (int)KERNEL_CALL(SYS_openat, folder, (long)path, O_PATH | O_CLOEXEC);
+    kernel_close(folder);
+    return descriptor;
+}
+
+static int open_module(const CaptureModule *module)
+{
+    /* After "ld.so ./program", the kernel takes the loader for the program. */
+    const char *name = strrchr(module->path, '/');
+    if ((module->flags & CAPTURE_MODULE_IS_PROGRAM) && name != NULL &&
+        strncmp(name, "/ld-", 4) == 0)
+        return open_mapped_file(module->start);
+    if (module->path[0] == '/')
+        return kernel_open(module->path, O_PATH);
+
+    int descriptor = open_in_programs_folder(module->path);
+    return descriptor >= 0 ? descriptor : open_mapped_file(module->start);
+}
+
+void module_file_identify(CaptureModule *module, char path[PATH_MAX])
+{
+    if (module->flags & CAPTURE_MODULE_IS_VDSO)
+        return;
+    if (module->flags & CAPTURE_MODULE_IS_PROGRAM)
+        module->path = identity()->image.executable;
+
+    int descriptor = open_module(module);
+    if (descriptor < 0)
+        return;
+
+    struct stat status = {0};
+    KERNEL_CALL(SYS_fstat, descriptor, (long)&status);
+    module->file_size = (uint64_t)status.st_size;
+    module->file_mtime = (uint64_t)status.st_mtim.tv_sec;
+    if (kernel_read_descriptor_path(descriptor, path, PATH_MAX) > 0)
+        module->path = path;
+    kernel_close(descriptor);
+}

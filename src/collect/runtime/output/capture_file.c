@@ -1,0 +1,180 @@
+#include "collect/runtime/output/capture_file.h"
+
+#include "collect/runtime/identity.h"
+#include "collect/runtime/measuring.h"
+#include "collect/runtime/modules/module_file.h"
+#include "collect/runtime/output/capture_naming.h"
+#include "collect/runtime/system/kernel.h"
+#include "format/proc_text.h"
+
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+
+enum {
+    /* The writer thread's own work adds to the CPU time, so an idle process needs a floor. */
+    CPU_MICROSECONDS_WORTH_A_RECORD = 10000,
+};
+
+static CodeAddress program_entry;
+
+static void write_to_output(void *output, const void *bytes, size_t size)
+{
+    output_file_write(output, bytes, size);
+}
+
+bool capture_file_reset(CaptureFile **file, const char *stem, bool is_flow)
+{
+    if (*file == NULL)
+        *file = kernel_reserve(sizeof **file);
+    if (*file == NULL)
+        return false;
+
+    CaptureFile *capture = *file;
+    capture->stem = stem;
+    capture->is_flow = is_flow;
+    capture->is_open = false;
+    capture->written_measuring = (MeasuringState){0};
+    capture->frame_epoch++;
+    capture->written_cpu_time = 0;
+    capture->exec_is_pending = false;
+    memset(capture->module_is_written, 0, sizeof capture->module_is_written);
+    output_file_init(&capture->output);
+    capture_writer_init(&capture->writer, write_to_output, &capture->output);
+    frame_table_clear(&capture->frames);
+
+    program_entry = modules_locate_address(getauxval(AT_ENTRY));
+    return true;
+}
+
+static void write_module_once(CaptureFile *file, uint32_t id)
+{
+    if (id < CAPTURE_FIRST_MODULE || file->module_is_written[id])
+        return;
+    file->module_is_written[id] = true;
+
+    CaptureModule module;
+    char path[PATH_MAX];
+    modules_describe(id, &module);
+    module_file_identify(&module, path);
+    module.time = file->time;
+    capture_write_module(&file->writer, &module);
+}
+
+uint32_t capture_file_add_stack(CaptureFile *file, const CodeAddress *frames, size_t count)
+{
+    if (file->frames.count + count > FRAME_TABLE_CAPACITY) {
+        file->frame_epoch++;
+        frame_table_clear(&file->frames);
+        capture_writer_restart_frames(&file->writer);
+    }
+
+    uint32_t id = CAPTURE_NO_FRAME;
+    while (count > 0) {
+        CodeAddress code = frames[--count];
+        CaptureFrame frame = {id, code_address_module(code), code_address_offset(code)};
+
+        id = frame_table_find(&file->frames, frame.parent, code);
+        if (id == CAPTURE_NO_FRAME) {
+            write_module_once(file, frame.module);
+            frame_table_add(&file->frames, frame.parent, code);
+            id = capture_write_frame(&file->writer, &frame);
+        }
+    }
+    return id;
+}
+
+static void open_file(CaptureFile *file)
+{
+    CaptureHeader header = identity()->process;
+    header.is_flow = file->is_flow;
+    file->is_open = true;
+    file->rank = identity()->image.rank;
+
+    if (capture_naming_open(&file->output, file->stem))
+        capture_write_header(&file->writer, &header);
+    capture_write_image(&file->writer, &identity()->image);
+    write_module_once(file, code_address_module(program_entry));
+}
+
+static void follow_rank(CaptureFile *file)
+{
+    int32_t rank = identity_told_rank();
+    if (rank == CAPTURE_NO_RANK || rank == file->rank)
+        return;
+
+    file->rank = rank;
+    capture_naming_move_to_rank(&file->output, file->stem, rank);
+    capture_add_number(&file->writer, (uint64_t)rank);
+    capture_finish_record(&file->writer, CAPTURE_RECORD_OWN_RANK);
+}
+
+static void follow_measuring(CaptureFile *file)
+{
+    MeasuringState state = measuring_state();
+    if (state.is_partial == file->written_measuring.is_partial &&
+        state.begin_boot_ns == file->written_measuring.begin_boot_ns)
+        return;
+
+    file->written_measuring = state;
+    capture_add_number(&file->writer, identity_age_at(state.begin_boot_ns));
+    capture_finish_record(&file->writer, CAPTURE_RECORD_MEASURING);
+}
+
+void capture_file_begin_pass(CaptureFile *file, const WriterPass *pass)
+{
+    file->time = pass->time;
+    if (!file->is_open)
+        open_file(file);
+    follow_rank(file);
+    follow_measuring(file);
+}
+
+static void write_usage(CaptureFile *file, bool even_if_idle)
+{
+    struct rusage counted = {0};
+    KERNEL_CALL(SYS_getrusage, RUSAGE_SELF, (long)&counted);
+    CaptureUsage usage = {.time = file->time,
+                          .user_microseconds = microseconds_of(counted.ru_utime),
+                          .system_microseconds = microseconds_of(counted.ru_stime)};
+
+    usage.collector_microseconds = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID) / 1000;
+
+    uint64_t cpu_time = usage.user_microseconds + usage.system_microseconds;
+    if (!even_if_idle && cpu_time < file->written_cpu_time + CPU_MICROSECONDS_WORTH_A_RECORD)
+        return;
+    file->written_cpu_time = cpu_time;
+
+    /* Not ru_maxrss, which begins at the size of the process that started this one. */
+    char status[PROC_TEXT_SIZE];
+    uint64_t peak_kib = 0;
+    kernel_read_file("/proc/thread-self/status", status, sizeof status);
+    proc_keyed_number(status, "VmHWM", &peak_kib);
+    usage.peak_resident_bytes = peak_kib * 1024;
+
+    KERNEL_CALL(SYS_getrusage, RUSAGE_CHILDREN, (long)&counted);
+    usage.reaped_microseconds =
+        microseconds_of(counted.ru_utime) + microseconds_of(counted.ru_stime);
+    capture_write_usage(&file->writer, &usage);
+}
+
+void capture_file_end_pass(CaptureFile *file, const WriterPass *pass)
+{
+    /* Any record after an exec record tells readers that the exec failed. */
+    bool exec_has_failed = file->exec_is_pending;
+    file->exec_is_pending = pass->kind == PASS_EXEC;
+    if (!pass->flush && !exec_has_failed)
+        return;
+
+    write_usage(file, pass->kind != PASS_PERIODIC || exec_has_failed);
+    if (pass->kind == PASS_EXEC)
+        capture_write_exec(&file->writer, pass->time, pass->next_program);
+    if (pass->kind == PASS_EXIT)
+        capture_write_end(&file->writer, pass->time, pass->exit_status);
+
+    capture_writer_flush(&file->writer);
+    if (pass->kind == PASS_PERIODIC)
+        output_file_flush(&file->output);
+    else
+        output_file_close(&file->output);
+}

@@ -1,0 +1,36 @@
+/* A process's capture file: it adds the modules, frames and life events that a collector's own
+ * records rest on. For the writer thread, except where noted. */
+#pragma once
+
+#include "collect/runtime/collector.h"
+#include "collect/runtime/measuring.h"
+#include "collect/runtime/modules/modules.h"
+#include "collect/runtime/output/frame_table.h"
+#include "collect/runtime/output/output_file.h"
+#include "format/writer.h"
+
+struct CaptureFile {
+    const char *stem;
+    bool is_flow;
+    bool is_open;
+    int32_t rank;
+    MeasuringState written_measuring;
+    uint32_t frame_epoch; /* Frame ids hold while this stays the same. Never 0. */
+    uint64_t time;
+    uint64_t written_cpu_time;
+    bool exec_is_pending;
+    bool module_is_written[MODULES_CAPACITY];
+    CaptureWriter writer;
+    OutputFile output;
+    FrameTable frames;
+};
+
+/* On a thread of the program. Makes `*file` if it is NULL; false if memory has run out. */
+bool capture_file_reset(CaptureFile **file, const char *stem, bool is_flow);
+
+/* Collectors write their records between these two. */
+void capture_file_begin_pass(CaptureFile *file, const WriterPass *pass);
+void capture_file_end_pass(CaptureFile *file, const WriterPass *pass);
+
+/* Writes what is new of a stack, given innermost frame first, and returns that frame's id. */
+uint32_t capture_file_add_stack(CaptureFile *file, const CodeAddress *frames, size_t count);

@@ -1,0 +1,154 @@
+#include "collect/runtime/signals/shared_signal.h"
+
+#include "collect/runtime/collector.h"
+#include "format/proc_text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/resource.h>
+
+enum {
+    /* Signals of perf events queue up. If there is no room for one, the kernel sends SIGIO, which
+     * would kill the program. */
+    SMALLEST_SAFE_QUEUE = 1024,
+};
+
+static atomic_bool is_installed;
+static atomic_bool has_events;
+
+/* Whose place our handler has taken: none, glibc's, or a language runtime's. */
+static KernelSignalAction displaced;
+
+static void on_signal(int number, siginfo_t *info, void *context)
+{
+    if (info->si_code != SI_TIMER && info->si_code != POLL_IN) {
+        KernelSignalHandler handler = displaced.handler;
+        if ((uintptr_t)handler != (uintptr_t)SIG_DFL && (uintptr_t)handler != (uintptr_t)SIG_IGN)
+            handler(number, info, context);
+        return;
+    }
+    if (kernel_calls_are_forbidden || !arch_has_thread_storage())
+        return;
+
+    int saved_errno = errno;
+    FOR_EACH_COLLECTOR(on_signal, info, context)
+    errno = saved_errno;
+}
+
+static bool change_action(const KernelSignalAction *action, KernelSignalAction *old_action)
+{
+    return KERNEL_CALL(SYS_rt_sigaction, SHARED_SIGNAL, (long)action, (long)old_action,
+                       KERNEL_SIGNAL_SET_SIZE) == 0;
+}
+
+static bool put_handler_in_place(void)
+{
+    /* Everything is blocked meanwhile: a handler of the program's that jumped out of ours would
+     * leave a sample half written, and so would a cancellation. */
+    static const KernelSignalAction ours = {
+        .handler = on_signal,
+        .flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK | ARCH_SIGNAL_RETURN_FLAG,
+        .restorer = ARCH_SIGNAL_RETURN,
+        .mask = UINT64_MAX,
+    };
+
+    KernelSignalAction current = {0};
+    if (!change_action(NULL, &current))
+        return false;
+    if (current.handler == on_signal)
+        return true;
+
+    /* Being ignored is a passing state of our own making, or was inherited. */
+    if ((uintptr_t)current.handler != (uintptr_t)SIG_IGN)
+        displaced = current;
+    return change_action(&ours, NULL);
+}
+
+bool shared_signal_install(void)
+{
+    is_installed = put_handler_in_place();
+    shared_signal_begin_thread();
+    return is_installed;
+}
+
+void shared_signal_reclaim(void)
+{
+    if (is_installed)
+        put_handler_in_place();
+}
+
+void shared_signal_begin_thread(void)
+{
+    if (!is_installed)
+        return;
+
+    uint64_t set = UINT64_C(1) << (SHARED_SIGNAL - 1);
+    put_handler_in_place();
+    KERNEL_CALL(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&set, 0, KERNEL_SIGNAL_SET_SIZE);
+}
+
+bool shared_signal_send_for(int descriptor)
+{
+    if (!is_installed || kernel_limit(RLIMIT_SIGPENDING) < SMALLEST_SAFE_QUEUE)
+        return false;
+
+    struct f_owner_ex owner = {F_OWNER_TID, kernel_tid()};
+    has_events = true;
+    KERNEL_CALL(SYS_fcntl, descriptor, F_SETOWN_EX, (long)&owner);
+    if (KERNEL_CALL(SYS_fcntl, descriptor, F_SETSIG, SHARED_SIGNAL) != 0)
+        return false;
+    return KERNEL_CALL(SYS_fcntl, descriptor, F_SETFL, O_ASYNC) == 0;
+}
+
+/* This also drops those that are waiting, blocked or not. */
+static void ignore(void)
+{
+    change_action(&(KernelSignalAction){.handler = (KernelSignalHandler)(uintptr_t)SIG_IGN}, NULL);
+}
+
+/* As it comes to be when a thread blocks the signal by a bare system call, and computes. */
+static bool queue_is_half_full(void)
+{
+    char status[PROC_TEXT_SIZE];
+    uint64_t waiting = 0;
+    kernel_read_file("/proc/thread-self/status", status, sizeof status);
+    proc_keyed_number(status, "SigQ", &waiting);
+    return waiting > kernel_limit(RLIMIT_SIGPENDING) / 2;
+}
+
+void shared_signal_serve(void)
+{
+    shared_signal_reclaim();
+    if (has_events && queue_is_half_full()) {
+        ignore();
+        shared_signal_reclaim();
+    }
+}
+
+/* The kernel itself drops the signals of timers at an exec. */
+void shared_signal_prepare_exec(void)
+{
+    shared_signal_reclaim();
+    if (has_events)
+        ignore();
+}
+
+void shared_signal_ignore(void)
+{
+    if (atomic_exchange(&is_installed, false))
+        ignore();
+}
+
+bool shared_signal_action(const KernelSignalAction *action, KernelSignalAction *old_action)
+{
+    if (!is_installed)
+        return false;
+
+    shared_signal_reclaim();
+    KernelSignalAction before = displaced;
+    if (action != NULL)
+        displaced = *action;
+    if (old_action != NULL)
+        *old_action = before;
+    return true;
+}

@@ -1,0 +1,16 @@
+/* The registers of the frame being unwound, and reads of memory that cannot fault. */
+#pragma once
+
+#include "collect/runtime/system/arch.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    uintptr_t registers[ARCH_REGISTER_COUNT];
+    uintptr_t readable_page; /* The last one that the kernel vouched for. */
+} FrameState;
+
+void frame_state_init(FrameState *state, const ucontext_t *context);
+
+/* False for an address that is misaligned or cannot be read. */
+bool frame_state_read(FrameState *state, uintptr_t address, uintptr_t *value);

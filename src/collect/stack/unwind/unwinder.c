@@ -1,0 +1,217 @@
+#include "collect/stack/unwind/unwinder.h"
+
+#include "collect/runtime/modules/modules.h"
+#include "collect/runtime/system/hash.h"
+#include "collect/stack/unwind/expression.h"
+#include "collect/stack/unwind/stubs.h"
+
+#include "collect/stack/unwind/eh_frame_search.h"
+#include <string.h>
+
+typedef enum {
+    STEP_TO_CALLER,
+    STEP_TO_INTERRUPTED_CODE,
+    STEP_WAS_OUTERMOST,
+    STEP_FAILED,
+} Step;
+
+static bool evaluate(const Rule *rule, FrameState *state, uintptr_t cfa, uintptr_t *value)
+{
+    Cursor code = {.next = rule->expression, .end = rule->expression + rule->expression_size};
+    return expression_evaluate(code, state, cfa, value);
+}
+
+/* `*value` comes in as the register's value in the callee. */
+static bool apply_rule(const Rule *rule, FrameState *state, uintptr_t cfa, uintptr_t *value)
+{
+    uintptr_t address = 0;
+
+    switch (rule->kind) {
+    case RULE_UNCHANGED:
+        return true;
+    case RULE_AT_CFA_OFFSET:
+        return frame_state_read(state, cfa + rule->offset, value);
+    case RULE_IS_CFA_OFFSET:
+        *value = cfa + rule->offset;
+        return true;
+    case RULE_IS_REGISTER_OFFSET:
+        *value = state->registers[rule->base_register] + rule->offset;
+        return true;
+    case RULE_AT_EXPRESSION:
+        return evaluate(rule, state, cfa, &address) && frame_state_read(state, address, value);
+    case RULE_IS_EXPRESSION:
+        return evaluate(rule, state, cfa, value);
+    default:
+        return false;
+    }
+}
+
+static Step step_by_row(const RuleRow *row, const FrameDescription *description, FrameState *state)
+{
+    uintptr_t cfa = 0;
+    if (row->registers[description->return_register].kind == RULE_UNDEFINED)
+        return STEP_WAS_OUTERMOST;
+    if (!apply_rule(&row->cfa, state, 0, &cfa))
+        return STEP_FAILED;
+
+    uintptr_t caller[ARCH_REGISTER_COUNT];
+    memcpy(caller, state->registers, sizeof caller);
+    caller[ARCH_STACK_POINTER] = cfa;
+
+    /* In an epilogue the rule of a register that is already restored can be stale. Only the
+     * return address has to be found. */
+    for (unsigned i = 0; i < ARCH_REGISTER_COUNT; i++) {
+        bool found = apply_rule(&row->registers[i], state, cfa, &caller[i]);
+        if (!found && i == description->return_register)
+            return STEP_FAILED;
+    }
+    caller[ARCH_PROGRAM_COUNTER] = arch_plain_address(caller[description->return_register]);
+    memcpy(state->registers, caller, sizeof caller);
+    return description->is_signal_frame ? STEP_TO_INTERRUPTED_CODE : STEP_TO_CALLER;
+}
+
+static Step step_by_cached_row(const CachedRow *row, FrameState *state)
+{
+    if (row->is_outermost)
+        return STEP_WAS_OUTERMOST;
+
+    uintptr_t *registers = state->registers;
+    uintptr_t cfa = registers[row->cfa_register] + row->cfa_offset;
+    for (unsigned i = 0; i < row->saved_count; i++) {
+        uintptr_t *saved = &registers[row->saved_registers[i]];
+        if (!frame_state_read(state, cfa + row->saved_offsets[i], saved))
+            return STEP_FAILED;
+    }
+    registers[ARCH_STACK_POINTER] = cfa;
+    registers[ARCH_PROGRAM_COUNTER] = arch_plain_address(registers[row->return_register]);
+    return STEP_TO_CALLER;
+}
+
+/* Rows with expressions stay out of the cache, which so never points into unloaded code. */
+static bool compact_row(const RuleRow *row, const FrameDescription *description, CachedRow *compact)
+{
+    if (description->is_signal_frame || row->cfa.kind != RULE_IS_REGISTER_OFFSET ||
+        row->cfa.offset != (int32_t)row->cfa.offset)
+        return false;
+
+    compact->cfa_register = row->cfa.base_register;
+    compact->cfa_offset = (int32_t)row->cfa.offset;
+    compact->return_register = description->return_register;
+    compact->is_outermost = row->registers[description->return_register].kind == RULE_UNDEFINED;
+
+    for (unsigned i = 0; i < ARCH_REGISTER_COUNT; i++) {
+        const Rule *rule = &row->registers[i];
+        if (rule->kind == RULE_UNCHANGED || rule->kind == RULE_UNDEFINED)
+            continue;
+        if (rule->kind != RULE_AT_CFA_OFFSET || rule->offset != (int16_t)rule->offset ||
+            i == ARCH_STACK_POINTER || compact->saved_count == ARCH_CALLEE_SAVED_COUNT)
+            return false;
+        compact->saved_registers[compact->saved_count] = i;
+        compact->saved_offsets[compact->saved_count] = (int16_t)rule->offset;
+        compact->saved_count++;
+    }
+    return true;
+}
+
+/* Names the frame at `address` in `*code`, and moves `state` on to its caller. */
+static Step step(Unwinder *unwinder, FrameState *state, uintptr_t address, CodeAddress *code)
+{
+    uint32_t generation = modules_generation();
+    CachedRow *cached = &unwinder->cache[hash_to_bits(address, UNWINDER_CACHE_BITS)];
+    if (cached->address == address && cached->generation == generation) {
+        *code = cached->code;
+        return step_by_cached_row(cached, state);
+    }
+
+    LoadedObject object;
+    bool is_in_object = loaded_object_at(address, &object);
+    *code = is_in_object ? modules_locate(&object, address)
+                         : code_address_make(CAPTURE_MODULE_NONE, address);
+
+    if (stubs_leave_signal_trampoline(state))
+        return STEP_TO_INTERRUPTED_CODE;
+    if (!is_in_object)
+        return STEP_FAILED;
+
+    FrameDescription description;
+    if (!eh_frame_find(&object, address, &description))
+        return stubs_leave_plt(state) ? STEP_TO_CALLER : STEP_FAILED;
+    if (description.return_register >= ARCH_REGISTER_COUNT)
+        return STEP_FAILED;
+    RuleRow *row = cfi_row_at(&unwinder->machine, &description, address);
+    if (row == NULL)
+        return STEP_FAILED;
+    stubs_mend_row(row);
+
+    CachedRow compact = {.address = address, .code = *code, .generation = generation};
+    if (compact_row(row, &description, &compact))
+        *cached = compact;
+    return step_by_row(row, &description, state);
+}
+
+static size_t count_extra_frames(const ExtraFrames *extra)
+{
+    if (extra == NULL)
+        return 0;
+    return extra->count < EXTRA_FRAMES_CAPACITY ? extra->count : EXTRA_FRAMES_CAPACITY;
+}
+
+size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *frames,
+                          size_t capacity)
+{
+    uintptr_t address = state.registers[ARCH_PROGRAM_COUNTER];
+    bool has_called = false;
+    size_t extra_left = count_extra_frames(unwinder->extra);
+    size_t count = 0;
+    while (count < capacity - 1) {
+        uintptr_t stack_before = state.registers[ARCH_STACK_POINTER];
+        Step result = step(unwinder, &state, address, &frames[count++]);
+        uintptr_t next = state.registers[ARCH_PROGRAM_COUNTER];
+
+        if (result == STEP_FAILED)
+            break;
+        if (result == STEP_WAS_OUTERMOST || next == 0)
+            return count;
+
+        /* Every frame that has made a call holds some stack. Interrupted code may hold none. */
+        if (has_called && result == STEP_TO_CALLER &&
+            state.registers[ARCH_STACK_POINTER] == stack_before)
+            break;
+
+        if (extra_left > 0 && result == STEP_TO_CALLER && count < capacity - 1) {
+            const ExtraFrame *extra = &unwinder->extra->frames[extra_left - 1];
+            if (extra->stack_address >= stack_before &&
+                extra->stack_address < state.registers[ARCH_STACK_POINTER]) {
+                frames[count++] = extra->code;
+                extra_left--;
+            }
+        }
+
+        /* A return address can be the first byte of another line or function: look inside the
+         * call. */
+        has_called = result == STEP_TO_CALLER;
+        address = has_called ? next - 1 : next;
+    }
+    frames[count++] = code_address_of_marker(CAPTURE_MARKER_TRUNCATED);
+    return count;
+}
+
+size_t unwinder_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddress *frames,
+                     size_t capacity)
+{
+    FrameState state;
+    frame_state_init(&state, context);
+    return unwinder_walk_from(unwinder, state, frames, capacity);
+}
+
+size_t unwinder_walk_from_here(Unwinder *unwinder, CodeAddress *frames, size_t capacity)
+{
+    FrameState state = {0};
+    arch_take_registers(state.registers);
+    state.readable_page = state.registers[ARCH_STACK_POINTER] / ARCH_SMALLEST_PAGE_SIZE;
+    size_t count = unwinder_walk_from(unwinder, state, frames, capacity);
+
+    /* The walk starts in this frame, which a tail call would have given up. */
+    __asm__ volatile("" ::: "memory");
+    return count;
+}

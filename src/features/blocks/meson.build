@@ -1,0 +1,5 @@
+analysis_sources += files(
+  'blocks.c',
+  'blocks_table.c',
+  'blocks_view.c',
+)

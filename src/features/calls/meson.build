@@ -1,0 +1,6 @@
+analysis_sources += files(
+  'flow.c',
+  'flow_check.c',
+  'flow_table.c',
+  'flow_view.c',
+)

@@ -1,0 +1,5 @@
+analysis_sources += files(
+  'files.c',
+  'files_table.c',
+  'files_view.c',
+)

@@ -1,0 +1,27 @@
+# A feature is a folder and a row here. Views, lists and options come in this order.
+feature_names = [
+  'summary',
+  'hotspots',
+  'source',
+  'tree',
+  'calls',
+  'blocks',
+  'compare',
+  'memory',
+  'job',
+  'io',
+  'ranks',
+  'openmp',
+  'messages',
+]
+
+calls = []
+foreach name : feature_names
+  subdir(name)
+  calls += 'X(@0@)'.format(name)
+endforeach
+
+analysis_sources += [
+  files('registry.c'),
+  configure_file(output: 'feature_list.h', configuration: {'EACH_FEATURE(X)': ' '.join(calls)}),
+]

@@ -1,0 +1,12 @@
+analysis_sources += files(
+  'counts_table.c',
+  'openmp_names.c',
+  'openmp_stacks.c',
+  'region_bars.c',
+  'region_findings.c',
+  'regions.c',
+  'regions_list.c',
+  'regions_table.c',
+  'regions_view.c',
+  'trigger_totals.c',
+)

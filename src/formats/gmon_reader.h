@@ -1,7 +1,0 @@
-/* Reads gmon.out, which a program compiled with -pg leaves for gprof: a histogram of addresses, and
- * the number of calls from each place to each routine. */
-#pragma once
-
-#include "formats/formats.h"
-
-extern const Format gmon_format;

@@ -1,0 +1,222 @@
+#include "import/vprof/capture_condenser.h"
+
+#include "format/checksum.h"
+#include "format/header.h"
+#include "import/vprof/capture_reader.h"
+#include "import/vprof/fields_writer.h"
+#include "import/vprof/sample_sums.h"
+
+typedef struct {
+    SharedStacks *stacks;
+    GByteArray *output;
+    SampleSums *sums;      /* NULL if every sample is kept. */
+    gboolean keeps_frames; /* Some record that stays refers to the file's own frame ids. */
+    gsize sample_bytes;    /* With those of the frames. */
+    guint64 wanted_from;   /* Earlier samples are from before vmon_begin(). */
+
+    /* From the file's ids to the shared ones. */
+    IdMap *modules;
+    GArray *frames;
+
+    GArray *batch; /* The CaptureSamples of one record. */
+} Condenser;
+
+static gboolean is_free_of_frames(guint64 type)
+{
+    return type <= CAPTURE_RECORD_NOTICE || type == CAPTURE_RECORD_BLOCK ||
+           type == CAPTURE_RECORD_SPAN || type == CAPTURE_RECORD_SPAN_COUNT ||
+           type == CAPTURE_RECORD_METRIC || type == CHECKSUM_RECORD;
+}
+
+/* FALSE if the records do not end with the file, or belong to another bundle. */
+static gboolean look_ahead(Condenser *condenser, Fields records)
+{
+    while (fields_remain(&records)) {
+        guint64 type = fields_number(&records);
+        Fields fields = fields_block(&records);
+        if (type == 0 || type == CAPTURE_RECORD_SHARED_FRAMES || type == CAPTURE_RECORD_SUMS)
+            return FALSE;
+
+        condenser->keeps_frames |= !is_free_of_frames(type);
+        if (type == CAPTURE_RECORD_SAMPLES || type == CAPTURE_RECORD_FRAMES)
+            condenser->sample_bytes += fields.end - fields.next;
+        if (type == CAPTURE_RECORD_MEASURING) {
+            guint64 begin = fields_number(&fields);
+            condenser->wanted_from = MAX(condenser->wanted_from, begin);
+        }
+    }
+    return !records.failed;
+}
+
+static void forget_ids(Condenser *condenser)
+{
+    g_clear_pointer(&condenser->modules, id_map_free);
+    condenser->modules = id_map_new();
+    id_map_set(condenser->modules, CAPTURE_MODULE_NONE, CAPTURE_MODULE_NONE);
+    id_map_set(condenser->modules, CAPTURE_MODULE_MARKER, CAPTURE_MODULE_MARKER);
+
+    /* With CAPTURE_NO_FRAME first, an id is an index. */
+    g_array_set_size(condenser->frames, CAPTURE_FIRST_FRAME);
+}
+
+static gboolean share_module(Condenser *condenser, Fields *fields)
+{
+    guint32 id = fields_number32(fields);
+    guint32 shared = shared_stacks_add_module(condenser->stacks, *fields);
+    if (id < CAPTURE_FIRST_MODULE || shared == NO_SHARED_MODULE)
+        return FALSE;
+
+    id_map_set(condenser->modules, id, shared);
+    return TRUE;
+}
+
+/* A frame and a sample are each three numbers. The last may be cut short. */
+static guint most_entries_in(const Fields *fields)
+{
+    return (fields->end - fields->next) / 3 + 1;
+}
+
+/* One frame that the reader refuses would cost every file of the bundle its stacks. */
+static gboolean take_frame(const Condenser *condenser, Fields *fields, guint id)
+{
+    guint64 distance = fields_number(fields);
+    guint32 module = id_map_get(condenser->modules, fields_number(fields));
+    guint64 address = fields_number(fields);
+    gboolean is_unknown_marker =
+        module == CAPTURE_MODULE_MARKER &&
+        (address < CAPTURE_MARKER_TRUNCATED || address > CAPTURE_LAST_MARKER);
+
+    g_array_index(condenser->frames, FileFrame, id) = (FileFrame){id - distance, module, address};
+    return !fields->failed && distance > 0 && distance <= id && module != NO_ID &&
+           !is_unknown_marker;
+}
+
+static gboolean share_frames(Condenser *condenser, Fields *fields)
+{
+    guint64 first = fields_number(fields);
+    if (first != CAPTURE_FIRST_FRAME && first != condenser->frames->len)
+        return FALSE;
+
+    guint end = first;
+    g_array_set_size(condenser->frames, first + most_entries_in(fields));
+    while (fields_remain(fields)) {
+        if (!take_frame(condenser, fields, end++))
+            return FALSE;
+    }
+    g_array_set_size(condenser->frames, end);
+
+    shared_stacks_add_frames(condenser->stacks, condenser->frames, first);
+    if (!condenser->keeps_frames)
+        return TRUE;
+
+    g_autofree guint8 *record =
+        g_malloc_n(condenser->frames->len - first + 1, FIELDS_LONGEST_NUMBER);
+    guint8 *next = fields_encode_number(record, first);
+    for (guint id = first; id < condenser->frames->len; id++)
+        next =
+            fields_encode_number(next, g_array_index(condenser->frames, FileFrame, id).shared_id);
+    fields_put_number(condenser->output, CAPTURE_RECORD_SHARED_FRAMES);
+    fields_put_block(condenser->output, record, next - record);
+    return TRUE;
+}
+
+static gboolean sum_samples(Condenser *condenser, Fields *fields)
+{
+    CaptureSample sample = {.event = fields_number32(fields)};
+    sample.tid = fields_number32(fields);
+
+    g_array_set_size(condenser->batch, most_entries_in(fields));
+    CaptureSample *batch = (CaptureSample *)condenser->batch->data;
+    guint count = 0;
+
+    while (fields_remain(fields)) {
+        sample.time += fields_number(fields);
+        guint64 frame = fields_number(fields);
+        guint32 weight_and_mode = fields_number32(fields);
+        if (fields->failed || frame < CAPTURE_FIRST_FRAME || frame >= condenser->frames->len)
+            return FALSE;
+
+        sample.frame = g_array_index(condenser->frames, FileFrame, frame).shared_id;
+        sample.weight = weight_and_mode >> CAPTURE_MODE_BITS;
+        sample.mode = weight_and_mode % (1 << CAPTURE_MODE_BITS);
+        if (sample.time >= condenser->wanted_from)
+            batch[count++] = sample;
+    }
+    sample_sums_add(condenser->sums, batch, count);
+    return !fields->failed;
+}
+
+/* No sum may cross a record that changes what its ids mean, or that must stay the last. */
+static gboolean ends_stretches(guint64 type)
+{
+    return type == CAPTURE_RECORD_IMAGE || type == CAPTURE_RECORD_EVENT ||
+           type == CAPTURE_RECORD_METRIC || type == CAPTURE_RECORD_EXEC ||
+           type == CAPTURE_RECORD_END;
+}
+
+static gboolean condense_record(Condenser *condenser, guint64 type, Fields *fields)
+{
+    if (type == CHECKSUM_RECORD)
+        return TRUE;
+    if (type == CAPTURE_RECORD_MODULE)
+        return share_module(condenser, fields);
+    if (type == CAPTURE_RECORD_FRAMES)
+        return share_frames(condenser, fields);
+    if (type == CAPTURE_RECORD_SAMPLES && condenser->sums != NULL)
+        return sum_samples(condenser, fields);
+
+    if (condenser->sums != NULL && ends_stretches(type))
+        sample_sums_flush(condenser->sums);
+    if (type == CAPTURE_RECORD_IMAGE)
+        forget_ids(condenser);
+    fields_put_number(condenser->output, type);
+    fields_put_block(condenser->output, fields->next, fields->end - fields->next);
+    return TRUE;
+}
+
+static gboolean condense_records(Condenser *condenser, Fields records)
+{
+    gboolean is_sound = TRUE;
+    forget_ids(condenser);
+
+    while (is_sound && fields_remain(&records)) {
+        guint64 type = fields_number(&records);
+        Fields fields = fields_block(&records);
+        is_sound = condense_record(condenser, type, &fields);
+    }
+    if (condenser->sums != NULL)
+        sample_sums_flush(condenser->sums);
+    id_map_free(condenser->modules);
+    return is_sound;
+}
+
+GByteArray *capture_condense(const Input *input, SharedStacks *stacks, double detail,
+                             gboolean *has_summed)
+{
+    const guint8 *bytes = (const guint8 *)input->bytes;
+    CaptureHeader header;
+    if (!capture_header_decode(bytes, input->size, &header) ||
+        header.major_version != CAPTURE_MAJOR_VERSION || header.size < CAPTURE_HEADER_SIZE ||
+        header.size > input->size || capture_verify(input, &header).state != BLOCKS_INTACT)
+        return NULL;
+
+    g_autoptr(GByteArray) output = g_byte_array_append(g_byte_array_new(), bytes, header.size);
+    g_autoptr(GArray) frames = g_array_new(FALSE, TRUE, sizeof(FileFrame));
+    g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(CaptureSample));
+    Condenser condenser = {stacks, output, .frames = frames, .batch = batch};
+    Fields records = {bytes + header.size, bytes + input->size};
+    if (!look_ahead(&condenser, records))
+        return NULL;
+
+    /* Where messages or calls are what makes a file large, summing its samples would gain nothing.
+     */
+    double own_detail = detail * (double)input->size / (double)MAX(condenser.sample_bytes, 1);
+    g_autoptr(SampleSums) sums = own_detail < 1 ? sample_sums_new(output, own_detail) : NULL;
+    condenser.sums = sums;
+    condenser.keeps_frames |= sums == NULL;
+    if (!condense_records(&condenser, records))
+        return NULL;
+
+    *has_summed |= sums != NULL;
+    return g_steal_pointer(&output);
+}

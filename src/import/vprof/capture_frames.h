@@ -1,0 +1,10 @@
+/* Reads the records of modules and of frames. */
+#pragma once
+
+#include "import/vprof/capture_state.h"
+
+gboolean capture_read_module(CaptureState *state, Fields *fields);
+gboolean capture_read_frames(CaptureState *state, Fields *fields);
+
+/* Our wrappers are not among the program's callers. Their own time still shows. */
+StackId capture_without_wrapper(const Code *code, StackId stack);

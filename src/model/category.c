@@ -1,0 +1,44 @@
+#include "model/category.h"
+
+#include <glib.h>
+
+Category category_of_library(const char *file_name)
+{
+    /* Before glibc 2.34 its files are named as libm-2.28.so, and libpthread holds read and write.
+     */
+    static const struct {
+        const char *prefix;
+        Category category;
+    } libraries[] = {
+        {"libc.so", CATEGORY_SYSTEM},    {"libc-", CATEGORY_SYSTEM},
+        {"libpthread", CATEGORY_SYSTEM}, {"librt-2", CATEGORY_SYSTEM},
+        {"libdl-2", CATEGORY_SYSTEM},    {"ld-linux", CATEGORY_SYSTEM},
+        {"ld-2", CATEGORY_SYSTEM},       {"libm.so", CATEGORY_LANGUAGE},
+        {"libm-2", CATEGORY_LANGUAGE},   {"libstdc++", CATEGORY_LANGUAGE},
+        {"libc++", CATEGORY_LANGUAGE},   {"libgfortran", CATEGORY_LANGUAGE},
+        {"libmpi.", CATEGORY_MPI},       {"libmpich.", CATEGORY_MPI},
+        {"libopen-pal.", CATEGORY_MPI},  {"libopen-rte.", CATEGORY_MPI},
+        {"libpmix.", CATEGORY_MPI},      {"libgomp", CATEGORY_OPENMP},
+        {"libomp.", CATEGORY_OPENMP},    {"libomp-", CATEGORY_OPENMP},
+        {"libiomp", CATEGORY_OPENMP},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(libraries); i++) {
+        if (g_str_has_prefix(file_name, libraries[i].prefix))
+            return libraries[i].category;
+    }
+    return CATEGORY_LIBRARY;
+}
+
+Category category_of_function(Category module, const char *name, const char *file)
+{
+    /* MPI reserves both prefixes, in any case, so no routine of the user's has them. */
+    if (g_ascii_strncasecmp(name, "MPI_", strlen("MPI_")) == 0 ||
+        g_ascii_strncasecmp(name, "PMPI_", strlen("PMPI_")) == 0)
+        return CATEGORY_MPI;
+
+    /* Templates and inline functions are compiled into their users. */
+    gboolean is_standard = g_str_has_prefix(name, "std::") ||
+                           (file != NULL && g_str_has_prefix(file, "/usr/include/"));
+    return is_standard && module != CATEGORY_MPI ? CATEGORY_LANGUAGE : module;
+}

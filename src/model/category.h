@@ -1,0 +1,17 @@
+/* Whose code it is. This is the one place that knows libraries by their names. */
+#pragma once
+
+typedef enum {
+    CATEGORY_PROGRAM,
+    CATEGORY_LIBRARY,   /* Any that is none of those below, so perhaps the user's. */
+    CATEGORY_SYSTEM,    /* The C library, the loader, the kernel's vDSO and our collector. */
+    CATEGORY_LANGUAGE,  /* The maths library, and those of C++ and Fortran. */
+    CATEGORY_GENERATED, /* Outside every file. */
+    CATEGORY_MPI,
+    CATEGORY_OPENMP,
+} Category;
+
+Category category_of_library(const char *file_name);
+
+/* For a function in a module of that category, at a line of `file`, which may be NULL. */
+Category category_of_function(Category module, const char *name, const char *file);

@@ -1,4 +1,0 @@
-model_sources += files(
-  'lane.c',
-  'trace.c',
-)

@@ -1,0 +1,85 @@
+#include "present/finding.h"
+
+#include "model/abbreviation.h"
+#include "model/order.h"
+#include "query/job_account.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+enum {
+    LONGEST_NAME = 80,
+};
+
+static void clear_finding(gpointer finding)
+{
+    g_free(((Finding *)finding)->text);
+}
+
+static double weight_of(const Finding *finding)
+{
+    return finding->ranking_seconds != 0 ? finding->ranking_seconds : finding->seconds;
+}
+
+static int compare_findings(gconstpointer first, gconstpointer second)
+{
+    return ORDER_DESCENDING(weight_of(first), weight_of(second));
+}
+
+void findings_sort(GArray *findings)
+{
+    g_array_sort(findings, compare_findings);
+}
+
+static gpointer find(const Query *query, gconstpointer finder)
+{
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
+    g_array_set_clear_func(findings, clear_finding);
+
+    ((Finder)finder)(query, findings);
+    findings_sort(findings);
+    return findings;
+}
+
+const GArray *findings_of(const Query *query, Finder finder)
+{
+    return query_cache(query, (gconstpointer)finder, find, (GDestroyNotify)g_array_unref);
+}
+
+void findings_add_to_document(Document *document, const GArray *findings, const char *view)
+{
+    for (guint i = 0; i < findings->len; i++) {
+        if (strcmp(finding_at(findings, i)->view, view) == 0)
+            document_add_text(document, BLOCK_BULLET, finding_at(findings, i)->text);
+    }
+}
+
+/* Threads that run side by side share the time in which the job is busy. Some formats record no
+ * elapsed time, and a trigger leaves part of it out. */
+double finding_seconds_of_share(const Query *query, double share)
+{
+    gboolean is_of_processor = metric_is_of_processor(query->metric);
+    if (!is_of_processor && query_unit(query) != UNIT_SECONDS)
+        return 0;
+
+    double idle = is_of_processor && query_has_readings(query) ? query_job(query)->idle_seconds : 0;
+    double busy = fmax(query->to - query->from - idle, 0);
+    if (query_unit(query) != UNIT_SECONDS)
+        return share * busy;
+
+    double measured = query_amount(query, query_total(query));
+    return share * (busy > 0 ? fmin(busy, measured) : measured);
+}
+
+char *finding_short_name(const Query *query, FunctionId function)
+{
+    return abbreviate_to(code_function(query->code, function)->name, LONGEST_NAME);
+}
+
+char *finding_describe_site(const Query *query, const Site *site)
+{
+    g_autofree char *name = finding_short_name(query, site->function);
+    if (site->file == NULL)
+        return g_steal_pointer(&name);
+    return g_strdup_printf(_("%s, at %s:%u"), name, text_base_name(site->file), site->line);
+}

@@ -1,0 +1,44 @@
+/* The job's account, from the process monitor's readings, over what the filter keeps. */
+#pragma once
+
+#include "query/query.h"
+
+/* All processes of one program. */
+typedef struct {
+    const char *name;
+    guint process_count;
+    double elapsed; /* Summed over them. */
+    double peak_bytes;
+    guint64 sample_count;       /* Ranks the commands of a file that has no CPU times. */
+    double counts[GAUGE_COUNT]; /* For the gauges that only grow. */
+} CommandAccount;
+
+typedef struct {
+    GArray *commands; /* The most CPU time first. */
+    double counts[GAUGE_COUNT];
+    gboolean is_recorded[GAUGE_COUNT]; /* Someone may have cut columns out of the files. */
+    double peak_bytes;        /* Of all processes together, with shared pages counted in each. */
+    double summed_peak_bytes; /* As if all had had their peaks at once. */
+    double byte_seconds;
+    double swapped_bytes; /* The most that any one process had. */
+
+    /* Element k is the seconds during which k CPUs were busy. The last is not 0. */
+    GArray *busy_seconds;
+
+    /* When no thread ran or was waiting for a CPU. */
+    double idle_seconds;
+    double idle_seconds_with_storage; /* The part that traffic to storage just then can explain. */
+} Job;
+
+const Job *query_job(const Query *query);
+
+/* The program that the run is named after: the one with the most CPU time. */
+const char *query_main_program(const Query *query);
+
+/* How much a gauge of one process has grown, in the time that the filter keeps. */
+double job_count_of(const Query *query, const Process *process, Gauge gauge);
+
+static inline double job_cpu_seconds(const double counts[GAUGE_COUNT])
+{
+    return counts[GAUGE_USER_TIME] + counts[GAUGE_SYSTEM_TIME];
+}

@@ -1,7 +1,0 @@
-/* The classic report as a folder of web pages that need nothing but each other. */
-#pragma once
-
-#include "report/classic/classic.h"
-
-/* Makes the folder, and fails if it exists. */
-gboolean classic_html_write(const Classic *classic, const char *folder, GError **error);

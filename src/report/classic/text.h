@@ -1,7 +1,0 @@
-/* The classic report as text. */
-#pragma once
-
-#include "report/classic/classic.h"
-
-/* A listing whose source is missing is left out. */
-void classic_text_render(const Classic *classic, GString *output);

@@ -1,6 +1,0 @@
-/* Renders a document as plain text. Charts are left out. */
-#pragma once
-
-#include "report/document.h"
-
-void text_render(const Document *document, GString *output);

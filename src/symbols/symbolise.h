@@ -1,8 +1,0 @@
-/* Says what each sampled address of a module is in the source. */
-#pragma once
-
-#include "symbols/object_file.h"
-
-/* Gives every one of `locations`, an array of LocationId, at least one site. With no `file`, or
- * where it has no name for an address, the function is named by module and offset. */
-void symbolise_module(Code *code, ModuleId module, const ObjectFile *file, GArray *locations);

@@ -1,6 +1,0 @@
-/* The job's account by program. Its items index the job's commands. */
-#pragma once
-
-#include "tables/table.h"
-
-Table *commands_table_new(const Analysis *analysis);

@@ -1,7 +1,0 @@
-/* The two tables of the ranks: by routine, whose items are the heat map's rows, and by rank. */
-#pragma once
-
-#include "tables/table.h"
-
-Table *rank_routines_table_new(const Analysis *analysis);
-Table *ranks_table_new(const Analysis *analysis);

@@ -1,9 +1,0 @@
-names += [
-  'analysis/findings',
-  'analysis/graph',
-  'analysis/job',
-  'analysis/leaks',
-  'analysis/ranks',
-  'analysis/spreads',
-  'analysis/time',
-]

@@ -1,0 +1,8 @@
+names += [
+  'binary/disassembly',
+  'binary/hazards',
+  'binary/names',
+  'binary/packaging',
+  'binary/routines',
+  'binary/stored',
+]

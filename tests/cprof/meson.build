@@ -1,6 +1,0 @@
-names += [
-  'cprof/access',
-  'cprof/classic',
-  'cprof/command',
-  'cprof/exports',
-]

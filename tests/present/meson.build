@@ -1,0 +1,8 @@
+names += [
+  'present/compare',
+  'present/export',
+  'present/odd_characters',
+  'present/pages',
+  'present/source',
+  'present/unrecorded',
+]

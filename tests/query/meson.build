@@ -1,0 +1,4 @@
+names += [
+  'query/any_metric',
+  'query/transforms',
+]

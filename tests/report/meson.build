@@ -1,8 +1,0 @@
-names += [
-  'report/compare',
-  'report/export',
-  'report/odd_characters',
-  'report/pages',
-  'report/source',
-  'report/unrecorded',
-]

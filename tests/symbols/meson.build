@@ -1,8 +1,0 @@
-names += [
-  'symbols/disassembly',
-  'symbols/hazards',
-  'symbols/names',
-  'symbols/packaging',
-  'symbols/routines',
-  'symbols/stored',
-]

@@ -1,8 +1,0 @@
-names += [
-  'vmon/attach',
-  'vmon/command',
-  'vmon/identity',
-  'vmon/job_control',
-  'vmon/losses',
-  'vmon/size_limit',
-]
