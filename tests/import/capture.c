@@ -132,10 +132,14 @@ static void test_any_cut_gives_a_prefix_and_says_so(void)
     for (guint size = 1; size < written.bytes->len; size++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Profile) profile = read_bytes(written.bytes->data, size, &error);
-        assert_contains(profile != NULL ? profile_warning(profile, 0)->text : error->message,
-                        "cut off");
-        if (profile == NULL)
+        if (profile == NULL) {
+            assert_contains(error->message, "cut off");
             continue;
+        }
+
+        /* A file that ends between two blocks looks like that of a process that was killed. */
+        if (profile_process(profile, 0)->file_without_end == NULL)
+            assert_contains(profile_warning(profile, 0)->text, "cut off");
 
         g_assert_false(profile_process(profile, 0)->is_complete);
         g_assert_cmpuint(check_prefix(profile, &written), >=, most_samples);

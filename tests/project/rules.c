@@ -51,7 +51,7 @@ static void test_collectors_stand_on_the_runtime(void)
         {"collect/wrappers", "(format|collect/runtime)/"},
         {"collect/stack", "(format|collect/runtime)/"},
         {"collect/openmp", "collect/(runtime|stack|calls)/"},
-        {"collect/triggers", "(format|events|collect/runtime)/"},
+        {"collect/triggers", "(format|events|collect/(runtime|stack))/"},
         {"collect/cpu", "(format|events|collect/(runtime|stack))/"},
         {"collect/monitor", "(format|collect/runtime)/"},
         {"collect/io", "(format|collect/runtime)/"},

@@ -236,10 +236,10 @@ static void test_mpi_that_comes_with_a_plugin(void)
 
 static void test_another_mpi_gets_a_message_and_runs(void)
 {
-    shell_ok("mkdir vmon collect && cp \"$VPROF_BUILD\"/src/apps/vmon/vmon vmon &&"
+    shell_ok("mkdir -p apps/vmon collect && cp \"$VPROF_BUILD\"/src/apps/vmon/vmon apps/vmon &&"
              " cp \"$VPROF_BUILD\"/src/collect/libvmon{,-mpi}.so collect");
     g_autoptr(Outcome) unbuilt =
-        shell("%s -np 4 vmon/vmon --messages -o run exchanges-%s every-call", launcher, family);
+        shell("%s -np 4 apps/vmon/vmon --messages -o run exchanges-%s every-call", launcher, family);
     g_assert_cmpint(unbuilt->status, ==, 0);
     assert_contains(unbuilt->errors, "needs a VProf that was built against");
 
@@ -253,7 +253,7 @@ static void test_another_mpi_gets_a_message_and_runs(void)
     g_assert_cmpint(unknown->status, ==, 42);
     assert_contains(unknown->errors, "libserial.so) is neither Open MPI nor of the MPICH family");
 
-    g_autoptr(Outcome) without = shell("rm collect/libvmon-mpi.so; vmon/vmon --messages true");
+    g_autoptr(Outcome) without = shell("rm collect/libvmon-mpi.so; apps/vmon/vmon --messages true");
     g_assert_cmpint(without->status, ==, 1);
     assert_contains(without->errors, "built without MPI");
 }
