@@ -10,6 +10,7 @@ static void clear_block(gpointer data)
 {
     Block *block = data;
     g_free(block->text);
+    g_free(block->advice);
     g_clear_pointer(&block->facts, g_array_unref);
     if (!block->is_borrowed) {
         g_clear_pointer(&block->chart, chart_free);
@@ -47,6 +48,11 @@ void document_add_text(Document *document, BlockKind kind, const char *text)
     add(document, (Block){kind, .text = g_strdup(text)});
 }
 
+void document_add_advised_bullet(Document *document, const char *text, const char *advice)
+{
+    add(document, (Block){BLOCK_BULLET, .text = g_strdup(text), .advice = g_strdup(advice)});
+}
+
 void document_add_facts(Document *document, GArray *facts)
 {
     add(document, (Block){BLOCK_FACTS, .facts = facts});
@@ -76,6 +82,7 @@ void document_add_titled_table(Document *document, const char *heading, Table *t
 void document_borrow(Document *document, Block block)
 {
     block.text = g_strdup(block.text);
+    block.advice = g_strdup(block.advice);
     block.facts = block.facts != NULL ? g_array_ref(block.facts) : NULL;
     block.is_borrowed = TRUE;
     add(document, block);

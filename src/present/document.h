@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     BlockKind kind;
     char *text;
+    char *advice; /* Under a bullet, or NULL. */
     GArray *facts;
     Chart *chart;
     double chart_height;
@@ -44,6 +45,9 @@ Document *document_new(const Query *query);
 void document_free(Document *document);
 
 void document_add_text(Document *document, BlockKind kind, const char *text);
+
+/* The advice may be NULL. */
+void document_add_advised_bullet(Document *document, const char *text, const char *advice);
 
 /* These take over what they are given. */
 void document_add_facts(Document *document, GArray *facts);

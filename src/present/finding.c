@@ -14,6 +14,7 @@ enum {
 static void clear_finding(gpointer finding)
 {
     g_free(((Finding *)finding)->text);
+    g_free(((Finding *)finding)->advice);
 }
 
 static double weight_of(const Finding *finding)
@@ -46,11 +47,16 @@ const GArray *findings_of(const Query *query, Finder finder)
     return query_cache(query, (gconstpointer)finder, find, (GDestroyNotify)g_array_unref);
 }
 
+void finding_add_to_document(Document *document, const Finding *finding)
+{
+    document_add_advised_bullet(document, finding->text, finding->advice);
+}
+
 void findings_add_to_document(Document *document, const GArray *findings, const char *view)
 {
     for (guint i = 0; i < findings->len; i++) {
         if (strcmp(finding_at(findings, i)->view, view) == 0)
-            document_add_text(document, BLOCK_BULLET, finding_at(findings, i)->text);
+            finding_add_to_document(document, finding_at(findings, i));
     }
 }
 

@@ -13,6 +13,8 @@ typedef struct {
     double seconds;      /* The elapsed time that it costs the run, or 0 if that is unknown. */
     Site line;           /* The one to show. Without a file, that is the function's own hottest. */
 
+    char *advice; /* What to try, in a sentence or two, or NULL. Owned, as the text is. */
+
     double ranking_seconds;  /* Unless 0, it ranks as if it cost this much. */
     double bytes_per_second; /* Of a growth, or 0. */
 
@@ -29,6 +31,9 @@ const GArray *findings_of(const Query *query, Finder finder);
 
 /* The costliest first. */
 void findings_sort(GArray *findings);
+
+/* As a bullet, with its advice. */
+void finding_add_to_document(Document *document, const Finding *finding);
 
 /* As bullets: those whose evidence is the view of this name. */
 void findings_add_to_document(Document *document, const GArray *findings, const char *view);

@@ -160,8 +160,12 @@ static gboolean write_index(Pages *pages, GError **error)
 
     for (guint i = 0; i < warnings->len; i++)
         add(pages, "<p class=\"problem\">%s</p>\n", (char *)warnings->pdata[i]);
-    for (guint i = 0; i < MIN(query_findings(query)->len, ROWS_IN_INDEX); i++)
-        add(pages, "<p>%s</p>\n", finding_at(query_findings(query), i)->text);
+    for (guint i = 0; i < MIN(query_findings(query)->len, ROWS_IN_INDEX); i++) {
+        const Finding *finding = finding_at(query_findings(query), i);
+        add(pages, "<p>%s</p>\n", finding->text);
+        if (finding->advice != NULL)
+            add(pages, "<p>&rarr; %s</p>\n", finding->advice);
+    }
 
     add(pages, "<h2>%s</h2>\n", _("Hottest functions"));
     add_summary(pages, GROUP_BY_FUNCTION, ROWS_IN_INDEX);

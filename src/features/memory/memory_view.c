@@ -39,7 +39,7 @@ static void add_leaks(Document *document, const Query *query)
 {
     const GArray *leaks = findings_of(query, leaks_add_findings);
     for (guint i = 0; i < MIN(leaks->len, MOST_LEAKS); i++)
-        document_add_text(document, BLOCK_BULLET, finding_at(leaks, i)->text);
+        finding_add_to_document(document, finding_at(leaks, i));
 }
 
 /* The terminal's stand-in for the plot of another gauge. */

@@ -59,7 +59,7 @@ static void add_findings(Document *document, const Query *query)
     for (guint i = 0; i < headlines->len; i++)
         document_add_text(document, BLOCK_BULLET, headlines->pdata[i]);
     for (guint i = 0; i < findings->len; i++)
-        document_add_text(document, BLOCK_BULLET, ((const Finding *)findings->pdata[i])->text);
+        finding_add_to_document(document, findings->pdata[i]);
     if (rest != NULL)
         document_add_text(document, BLOCK_NOTE, rest);
 }

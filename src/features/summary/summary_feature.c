@@ -74,6 +74,11 @@ static Cell finding_text(const Table *table, ItemId item)
     return cell_text(finding_of(table, item)->text);
 }
 
+static Cell advice(const Table *table, ItemId item)
+{
+    return cell_text(finding_of(table, item)->advice);
+}
+
 static Cell seconds(const Table *table, ItemId item)
 {
     return cell_number_if(finding_of(table, item)->seconds > 0, finding_of(table, item)->seconds);
@@ -106,6 +111,7 @@ static Cell growth(const Table *table, ItemId item)
 static const Column finding_fields[] = {
     {"kind", NULL, CELL_WORD, 0, finding_kind},
     {"text", NULL, CELL_TEXT, 0, finding_text},
+    {"advice", NULL, CELL_TEXT, COLUMN_HIDES_IF_EMPTY, advice},
     {"seconds", NULL, CELL_SECONDS, COLUMN_HIDES_IF_EMPTY, seconds},
     {"function", NULL, CELL_TEXT, COLUMN_HIDES_IF_EMPTY, function},
     {"pid", NULL, CELL_IDENTIFIER, COLUMN_HIDES_IF_EMPTY, pid},

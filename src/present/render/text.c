@@ -140,6 +140,8 @@ static void add_block(GString *output, const Block *block, const Block *previous
         break;
     case BLOCK_BULLET:
         g_string_append_printf(output, "  * %s\n", block->text);
+        if (block->advice != NULL)
+            g_string_append_printf(output, "    → %s\n", block->advice);
         break;
     case BLOCK_FACTS:
         add_facts(output, block->facts);

@@ -12,6 +12,8 @@
 #define HEADING_HEIGHT 34.0
 #define SECTION_HEIGHT 42.0
 #define SECTION_GAP 22.0
+#define ADVICE_INDENT 14.0
+#define ADVICE_GAP 2.0
 #define BULLET_INDENT 16.0
 #define PARAGRAPH_GAP 6.0
 #define FACT_HEIGHT 19.0
@@ -44,6 +46,19 @@ static TextStyle paragraph_style(const Typesetter *typesetter, const Block *bloc
     gboolean is_bullet = block->kind == BLOCK_BULLET;
     return (TextStyle){.is_dim = !is_bullet,
                        .max_width = typesetter->column.width - (is_bullet ? BULLET_INDENT : 0)};
+}
+
+static TextStyle advice_style(const Typesetter *typesetter)
+{
+    return (TextStyle){.max_width = typesetter->column.width - BULLET_INDENT - ADVICE_INDENT};
+}
+
+static double advice_height(const Typesetter *typesetter, const Block *block)
+{
+    if (block->advice == NULL)
+        return 0;
+    return ADVICE_GAP +
+           canvas_paragraph_height(typesetter->canvas, block->advice, advice_style(typesetter));
 }
 
 /* The note on hidden rows counts as one. */
@@ -81,8 +96,9 @@ static double opening_height(const Typesetter *typesetter, const Block *block)
                TABLE_ROW_HEIGHT *
                    (is_short_table(block) ? count_lines(block) : FEWEST_ROWS_TOGETHER);
     default:
-        return PARAGRAPH_GAP + canvas_paragraph_height(typesetter->canvas, block->text,
-                                                       paragraph_style(typesetter, block));
+        return PARAGRAPH_GAP + advice_height(typesetter, block) +
+               canvas_paragraph_height(typesetter->canvas, block->text,
+                                       paragraph_style(typesetter, block));
     }
 }
 
@@ -136,6 +152,14 @@ static void set_section(Typesetter *typesetter, const char *title, gboolean is_f
     typesetter->y += BLOCK_GAP;
 }
 
+static void set_advice(Typesetter *typesetter, const char *advice, Point corner)
+{
+    TextStyle style = advice_style(typesetter);
+    canvas_paragraph(typesetter->canvas, corner, "→", style);
+    canvas_paragraph(typesetter->canvas, (Point){corner.x + ADVICE_INDENT, corner.y}, advice,
+                     style);
+}
+
 static void set_paragraph(Typesetter *typesetter, const Block *block)
 {
     Canvas *canvas = typesetter->canvas;
@@ -145,6 +169,10 @@ static void set_paragraph(Typesetter *typesetter, const Block *block)
     if (block->kind == BLOCK_BULLET)
         canvas_paragraph(canvas, (Point){typesetter->column.x + 2, typesetter->y}, "•", style);
     canvas_paragraph(canvas, corner, block->text, style);
+    if (block->advice != NULL) {
+        corner.y += canvas_paragraph_height(canvas, block->text, style) + ADVICE_GAP;
+        set_advice(typesetter, block->advice, corner);
+    }
     typesetter->y += opening_height(typesetter, block);
 }
 

@@ -53,28 +53,28 @@ static void vprof_overview_init(VprofOverview *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
-static GtkWidget *make_row(GtkWidget *before, const char *text, GtkWidget *after)
+static GtkWidget *make_row(GtkWidget *before, GtkWidget *paragraph, GtkWidget *after)
 {
     GtkBox *box = g_object_new(GTK_TYPE_BOX, "spacing", 12, NULL);
-    GtkWidget *label = widgets_paragraph_new(text);
-    gtk_widget_set_valign(label, GTK_ALIGN_CENTER);
+    gtk_widget_set_valign(paragraph, GTK_ALIGN_CENTER);
 
     gtk_box_append(box, before);
-    gtk_box_append(box, label);
+    gtk_box_append(box, paragraph);
     if (after != NULL)
         gtk_box_append(box, after);
     return g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", after != NULL, NULL);
 }
 
 static GtkActionable *add_link(VprofOverview *self, const char *kind, const char *title,
-                               const char *text)
+                               const char *text, const char *advice)
 {
     GtkWidget *tag = g_object_new(GTK_TYPE_LABEL, "label", title, "valign", GTK_ALIGN_CENTER, NULL);
     gtk_widget_add_css_class(tag, "tag");
     gtk_widget_add_css_class(tag, kind);
     gtk_size_group_add_widget(self->tags, tag);
 
-    GtkWidget *row = make_row(tag, text, gtk_image_new_from_icon_name("go-next-symbolic"));
+    GtkWidget *row = make_row(tag, widgets_advised_paragraph_new(text, advice),
+                              gtk_image_new_from_icon_name("go-next-symbolic"));
     gtk_list_box_append(self->findings, row);
     return GTK_ACTIONABLE(row);
 }
@@ -85,7 +85,8 @@ static void add_findings(VprofOverview *self, const Query *query)
     g_autofree char *rest = findings_describe_rest(query, findings);
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        GtkActionable *link = add_link(self, finding->kind, finding->title, finding->text);
+        GtkActionable *link =
+            add_link(self, finding->kind, finding->title, finding->text, finding->advice);
         gtk_actionable_set_action_target(link, "u",
                                          (guint32)(finding - finding_at(query_findings(query), 0)));
         gtk_actionable_set_action_name(link, "run.show-evidence");
@@ -102,7 +103,7 @@ static void add_findings(VprofOverview *self, const Query *query)
 static void add_headline(VprofOverview *self, const View *view, const Query *query)
 {
     g_autofree char *text = view->headline(query);
-    GtkActionable *link = add_link(self, view->name, _(view->headline_title), text);
+    GtkActionable *link = add_link(self, view->name, _(view->headline_title), text, NULL);
     gtk_actionable_set_action_target(link, "(suu)", view->name, NO_ID, NO_ID);
     gtk_actionable_set_action_name(link, "run.show");
 }
@@ -114,7 +115,7 @@ static void add_warning(VprofOverview *self, const QualityNote *quality_note)
     GtkWidget *icon = gtk_image_new_from_icon_name("dialog-warning-symbolic");
 
     gtk_widget_add_css_class(icon, "warning");
-    gtk_list_box_append(self->warnings, make_row(icon, text, NULL));
+    gtk_list_box_append(self->warnings, make_row(icon, widgets_paragraph_new(text), NULL));
     gtk_widget_set_visible(self->warnings_section, TRUE);
 }
 

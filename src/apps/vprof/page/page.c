@@ -266,7 +266,7 @@ static void show_notes(VprofPage *self)
         if (block->kind == BLOCK_FACTS) {
             gtk_box_append(self->notes, widgets_facts_new(block->facts));
         } else if (block->kind == BLOCK_BULLET && ++sentence_count <= MOST_NOTES) {
-            GtkWidget *sentence = widgets_paragraph_new(block->text);
+            GtkWidget *sentence = widgets_advised_paragraph_new(block->text, block->advice);
             gtk_box_insert_child_after(self->notes, sentence, last_sentence);
             last_sentence = sentence;
         }

@@ -71,6 +71,22 @@ GtkWidget *widgets_paragraph_new(const char *text)
     return label;
 }
 
+GtkWidget *widgets_advised_paragraph_new(const char *text, const char *advice)
+{
+    if (advice == NULL)
+        return widgets_paragraph_new(text);
+
+    GtkBox *advice_row = g_object_new(GTK_TYPE_BOX, "spacing", 6, NULL);
+    gtk_widget_add_css_class(GTK_WIDGET(advice_row), "accent");
+    gtk_box_append(advice_row, g_object_new(GTK_TYPE_LABEL, "label", "→", "yalign", 0.0, NULL));
+    gtk_box_append(advice_row, widgets_paragraph_new(advice));
+
+    GtkBox *both = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 3));
+    gtk_box_append(both, widgets_paragraph_new(text));
+    gtk_box_append(both, GTK_WIDGET(advice_row));
+    return GTK_WIDGET(both);
+}
+
 GtkWidget *widgets_facts_new(const GArray *facts)
 {
     GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 5, NULL);

@@ -23,6 +23,9 @@ void widgets_set_wrapping_rules(GtkLabel *label);
 /* Plain, wrapping text. */
 GtkWidget *widgets_paragraph_new(const char *text);
 
+/* With the advice under it, unless that is NULL. */
+GtkWidget *widgets_advised_paragraph_new(const char *text, const char *advice);
+
 /* A grid of the labels and values in an array of Facts. */
 GtkWidget *widgets_facts_new(const GArray *facts);
 
