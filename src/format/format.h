@@ -87,6 +87,11 @@ typedef enum {
     CAPTURE_MODULE_IS_PROGRAM = 1 << 0,
     CAPTURE_MODULE_IS_COLLECTOR = 1 << 1,
     CAPTURE_MODULE_IS_VDSO = 1 << 2,
+
+    /* With one of these two the module is a single routine, and the record has its name. */
+    CAPTURE_MODULE_IS_SCRIPT = 1 << 3, /* Its addresses are lines. */
+    CAPTURE_MODULE_IS_GENERATED = 1 << 4,
+    CAPTURE_MODULE_HAS_PLAIN_NAME = 1 << 5, /* Without the classes and functions around it. */
 } CaptureModuleFlags;
 
 /* Frame ids count from 1, so that 0 can be the parent of an outermost frame. */
@@ -167,6 +172,8 @@ typedef struct {
     const char *path;
     const uint8_t *build_id;
     size_t build_id_size;
+    const char *routine; /* NULL for a whole file. */
+    uint32_t first_line;
 } CaptureModule;
 
 /* A thread's state so far; a later record for the same thread replaces it. */

@@ -32,6 +32,7 @@
 #define RUN_VARIABLE_START "VMON_START"
 #define RUN_VARIABLE_STOP "VMON_STOP"
 #define RUN_VARIABLE_COUNT "VMON_COUNT"
+#define RUN_VARIABLE_PYTHON "VMON_PYTHON"
 
 /* Lets a program built with AddressSanitizer start beside a preloaded library. */
 #define RUN_VARIABLE_ASAN "ASAN_OPTIONS"

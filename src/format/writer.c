@@ -162,6 +162,10 @@ void capture_write_module(CaptureWriter *writer, const CaptureModule *module)
     capture_add_number(writer, module->file_mtime);
     capture_add_text(writer, module->path);
     add_bytes(writer, module->build_id, module->build_id_size);
+    if (module->routine != NULL) {
+        capture_add_text(writer, module->routine);
+        capture_add_number(writer, module->first_line);
+    }
     capture_finish_record(writer, CAPTURE_RECORD_MODULE);
 }
 

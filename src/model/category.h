@@ -9,6 +9,8 @@ typedef enum {
     CATEGORY_GENERATED, /* Outside every file. */
     CATEGORY_MPI,
     CATEGORY_OPENMP,
+    CATEGORY_INTERPRETER, /* Python's own machine code. Its standard scripts are the language's. */
+    CATEGORY_PACKAGE,     /* Installed into Python, as a script or as machine code. */
 } Category;
 
 Category category_of_library(const char *file_name);

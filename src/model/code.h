@@ -19,6 +19,7 @@ typedef enum {
     MODULE_VDSO,
     MODULE_ANONYMOUS, /* Code outside every file, as a JIT compiler makes it. */
     MODULE_MARKERS,   /* No code: its addresses are Markers. */
+    MODULE_SCRIPT,    /* A file of Python. Its frames are lines. */
 } ModuleKind;
 
 typedef enum {
@@ -56,6 +57,7 @@ typedef struct {
     gboolean has_line_numbers;
     const char *found_path; /* Where that very build is now, or NULL. */
     DebugFault debug_fault;
+    gboolean has_plain_names; /* A script's, as "fit" where "Model.fit" is meant. */
 } Module;
 
 /* In the name of code that several functions share: "smooth_x or smooth_y". */

@@ -156,6 +156,12 @@ static size_t count_extra_frames(const ExtraFrames *extra)
     return extra->count < EXTRA_FRAMES_CAPACITY ? extra->count : EXTRA_FRAMES_CAPACITY;
 }
 
+static void note_stack_pointer(Unwinder *unwinder, size_t index, const FrameState *state)
+{
+    if (index < UNWINDER_MAX_STACK_POINTERS)
+        unwinder->stack_pointers[index] = state->registers[ARCH_STACK_POINTER];
+}
+
 size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *frames,
                           size_t capacity)
 {
@@ -165,6 +171,7 @@ size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *fra
     size_t count = 0;
     while (count < capacity - 1) {
         uintptr_t stack_before = state.registers[ARCH_STACK_POINTER];
+        note_stack_pointer(unwinder, count, &state);
         Step result = step(unwinder, &state, address, &frames[count++]);
         uintptr_t next = state.registers[ARCH_PROGRAM_COUNTER];
 
@@ -182,6 +189,7 @@ size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *fra
             const ExtraFrame *extra = &unwinder->extra->frames[extra_left - 1];
             if (extra->stack_address >= stack_before &&
                 extra->stack_address < state.registers[ARCH_STACK_POINTER]) {
+                note_stack_pointer(unwinder, count, &state);
                 frames[count++] = extra->code;
                 extra_left--;
             }
@@ -192,6 +200,7 @@ size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *fra
         has_called = result == STEP_TO_CALLER;
         address = has_called ? next - 1 : next;
     }
+    note_stack_pointer(unwinder, count, &state);
     frames[count++] = code_address_of_marker(CAPTURE_MARKER_TRUNCATED);
     return count;
 }

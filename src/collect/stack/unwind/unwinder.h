@@ -9,6 +9,7 @@
 enum {
     UNWINDER_CACHE_BITS = 9,
     EXTRA_FRAMES_CAPACITY = 256,
+    UNWINDER_MAX_STACK_POINTERS = 4096,
 };
 
 /* A row of the usual shape: CFA = register + offset, with registers saved near the CFA. */
@@ -42,6 +43,9 @@ typedef struct {
     const ExtraFrames *extra; /* Or NULL. */
     CfiMachine machine;
     CachedRow cache[1 << UNWINDER_CACHE_BITS];
+
+    /* For each frame of the latest walk. A frame's variables lie between its own and the next. */
+    uintptr_t stack_pointers[UNWINDER_MAX_STACK_POINTERS];
 } Unwinder;
 
 /* Fills `frames`, innermost first, and returns their number; `capacity` is at least 2.
