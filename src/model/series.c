@@ -54,6 +54,13 @@ void series_add(Series *series, Sample sample)
         g_array_append_val(series->labels, sample.label);
 }
 
+void series_add_entries(Series *series, const SampleEntry *entries, const double *times,
+                        guint count)
+{
+    g_array_append_vals(series->entries, entries, count);
+    g_array_append_vals(series->times, times, count);
+}
+
 void series_drop_before(Series *series, double time)
 {
     guint count = 0;

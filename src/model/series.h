@@ -81,7 +81,11 @@ void series_free(Series *series);
 void series_add(Series *series, Sample sample);
 void series_drop_before(Series *series, double time);
 
-/* For one that is. Returns the new entries, to be filled in. */
+/* As series_add() for each, if the series has a period and no column of labels. */
+void series_add_entries(Series *series, const SampleEntry *entries, const double *times,
+                        guint count);
+
+/* For a series that is summed. Returns the new entries, to be filled in. */
 SampleEntry *series_add_stretch(Series *series, double from, double length, guint count);
 void series_drop_last_stretch(Series *series);
 

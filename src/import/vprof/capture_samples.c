@@ -12,6 +12,7 @@ G_STATIC_ASSERT((int)CAPTURE_ORIGIN_EXACT == (int)ORIGIN_EXACT);
 
 enum {
     MAX_EVENTS = 256,
+    BATCH_SIZE = 256,
 };
 
 static void define(CaptureState *state, guint32 id, FileEvent event)
@@ -58,29 +59,42 @@ gboolean capture_read_metric(CaptureState *state, Fields *fields)
     return TRUE;
 }
 
+/* Adding samples to a series one at a time would take longer than decoding them. */
+static gboolean read_batch(CaptureState *state, Fields *fields, Series *series,
+                           guint64 *microseconds)
+{
+    SampleEntry entries[BATCH_SIZE];
+    double times[BATCH_SIZE];
+    guint count = 0;
+    gboolean is_valid = TRUE;
+
+    while (is_valid && count < BATCH_SIZE && fields_remain(fields)) {
+        *microseconds += fields_number(fields);
+        StackId stack = capture_state_stack(state, fields_number(fields));
+        guint32 weight_and_mode = fields_number32(fields);
+
+        times[count] = (double)*microseconds / G_USEC_PER_SEC;
+        entries[count] = (SampleEntry){stack, weight_and_mode >> CAPTURE_MODE_BITS,
+                                       weight_and_mode % (1 << CAPTURE_MODE_BITS)};
+        is_valid = !fields->failed && stack != NO_ID;
+        count += is_valid;
+    }
+
+    series_add_entries(series, entries, times, count);
+    if (count > 0)
+        process_note_time(state->process, times[count - 1]);
+    return is_valid;
+}
+
 gboolean capture_read_samples(CaptureState *state, Fields *fields)
 {
     Series *series = capture_state_take_series(state, fields, FALSE);
     if (series == NULL || series->period == NO_PERIOD)
         return FALSE;
 
-    guint64 microseconds = 0;
-
-    while (fields_remain(fields)) {
-        microseconds += fields_number(fields);
-        StackId stack = capture_state_stack(state, fields_number(fields));
-        guint32 weight_and_mode = fields_number32(fields);
-        if (fields->failed || stack == NO_ID)
+    for (guint64 microseconds = 0; fields_remain(fields);) {
+        if (!read_batch(state, fields, series, &microseconds))
             return FALSE;
-
-        Sample sample = {
-            .time = (double)microseconds / G_USEC_PER_SEC,
-            .stack = stack,
-            .hits = weight_and_mode >> CAPTURE_MODE_BITS,
-            .label = weight_and_mode % (1 << CAPTURE_MODE_BITS),
-        };
-        series_add(series, sample);
-        process_note_time(state->process, sample.time);
     }
     return TRUE;
 }

@@ -49,13 +49,6 @@ const FileEvent *capture_state_take_event(const CaptureState *state, Fields *fie
     return index != NO_ID ? &g_array_index(state->events, FileEvent, index) : NULL;
 }
 
-StackId capture_state_stack(const CaptureState *state, guint64 file_frame)
-{
-    if (file_frame < CAPTURE_FIRST_FRAME || file_frame > state->stack_ids->len)
-        return NO_ID;
-    return g_array_index(state->stack_ids, StackId, file_frame - CAPTURE_FIRST_FRAME);
-}
-
 Series *capture_state_take_series(CaptureState *state, Fields *fields, gboolean is_summed)
 {
     const FileEvent *event = capture_state_take_event(state, fields);

@@ -1,6 +1,7 @@
 /* What the records of a capture file have defined so far, which later ones refer to. */
 #pragma once
 
+#include "format/format.h"
 #include "import/vprof/fields.h"
 #include "model/profile.h"
 
@@ -43,7 +44,12 @@ void capture_state_forget_ids(CaptureState *state);
 const FileEvent *capture_state_take_event(const CaptureState *state, Fields *fields);
 
 /* NO_ID if the file has not defined that frame. */
-StackId capture_state_stack(const CaptureState *state, guint64 file_frame);
+static inline StackId capture_state_stack(const CaptureState *state, guint64 file_frame)
+{
+    if (file_frame < CAPTURE_FIRST_FRAME || file_frame > state->stack_ids->len)
+        return NO_ID;
+    return g_array_index(state->stack_ids, StackId, file_frame - CAPTURE_FIRST_FRAME);
+}
 
 /* Takes an event and a thread. NULL if the file has not defined that event. */
 Series *capture_state_take_series(CaptureState *state, Fields *fields, gboolean is_summed);
