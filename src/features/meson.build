@@ -12,6 +12,7 @@ feature_names = [
   'io',
   'ranks',
   'openmp',
+  'mpi',
   'messages',
 ]
 

@@ -1,6 +1,6 @@
 #include "model/category.h"
 
-#include <glib.h>
+#include "model/mpi_names.h"
 
 Category category_of_library(const char *file_name)
 {
@@ -16,25 +16,20 @@ Category category_of_library(const char *file_name)
         {"ld-2", CATEGORY_SYSTEM},       {"libm.so", CATEGORY_LANGUAGE},
         {"libm-2", CATEGORY_LANGUAGE},   {"libstdc++", CATEGORY_LANGUAGE},
         {"libc++", CATEGORY_LANGUAGE},   {"libgfortran", CATEGORY_LANGUAGE},
-        {"libmpi.", CATEGORY_MPI},       {"libmpich.", CATEGORY_MPI},
-        {"libopen-pal.", CATEGORY_MPI},  {"libopen-rte.", CATEGORY_MPI},
-        {"libpmix.", CATEGORY_MPI},      {"libgomp", CATEGORY_OPENMP},
-        {"libomp.", CATEGORY_OPENMP},    {"libomp-", CATEGORY_OPENMP},
-        {"libiomp", CATEGORY_OPENMP},
+        {"libgomp", CATEGORY_OPENMP},    {"libomp.", CATEGORY_OPENMP},
+        {"libomp-", CATEGORY_OPENMP},    {"libiomp", CATEGORY_OPENMP},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(libraries); i++) {
         if (g_str_has_prefix(file_name, libraries[i].prefix))
             return libraries[i].category;
     }
-    return CATEGORY_LIBRARY;
+    return mpi_is_library(file_name) ? CATEGORY_MPI : CATEGORY_LIBRARY;
 }
 
 Category category_of_function(Category module, const char *name, const char *file)
 {
-    /* MPI reserves both prefixes, in any case, so no routine of the user's has them. */
-    if (g_ascii_strncasecmp(name, "MPI_", strlen("MPI_")) == 0 ||
-        g_ascii_strncasecmp(name, "PMPI_", strlen("PMPI_")) == 0)
+    if (mpi_owns_routine(name, file))
         return CATEGORY_MPI;
 
     /* Templates and inline functions are compiled into their users. */

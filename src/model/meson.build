@@ -9,6 +9,7 @@ model_sources = files(
   'gauge.c',
   'id_map.c',
   'metric.c',
+  'mpi_names.c',
   'names.c',
   'process.c',
   'profile.c',

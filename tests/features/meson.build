@@ -3,6 +3,7 @@ names += [
   'features/graph',
   'features/job',
   'features/leaks',
+  'features/mpi',
   'features/ranks',
   'features/spreads',
   'features/time',

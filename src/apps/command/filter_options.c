@@ -91,7 +91,7 @@ GOptionGroup *filter_options_new_group(Filter *filter)
         {"exclude", 0, 0, G_OPTION_ARG_FILENAME, &filter->excluded,
          N_("Charge these routines to their callers"), N_("PATTERNS")},
         {"show-runtime", 0, 0, G_OPTION_ARG_NONE, &filter->shows_runtime,
-         N_("Keep the OpenMP runtime's own frames")},
+         N_("Keep the frames of MPI and other runtimes")},
         {0},
     };
 

@@ -6,6 +6,7 @@ foreach family, mpi : mpis
     'exchanges': 'exchanges.c',
     'latecomer': 'latecomer.c',
     'ranks': '../ranks.c',
+    'uneven': 'uneven.c',
     'md': '../../../data/examples/md.c',
   }
     programs += executable(
