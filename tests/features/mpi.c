@@ -1,5 +1,6 @@
 /* MPI's frames are folded into the call that the user made. */
 
+#include "support/mpi.h"
 #include "export/folded.h"
 #include "features/registry.h"
 #include "model/mpi_names.h"
@@ -7,7 +8,6 @@
 #include "support/features.h"
 #include "support/json_report.h"
 #include "support/made_up.h"
-#include "support/mpi.h"
 
 static void test_names_of_calls(void)
 {

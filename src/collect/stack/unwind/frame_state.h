@@ -8,6 +8,9 @@
 typedef struct {
     uintptr_t registers[ARCH_REGISTER_COUNT];
     uintptr_t readable_page; /* The last one that the kernel vouched for. */
+
+    /* For the stack of another thread, which may unmap it at any moment; or NULL. */
+    bool (*read)(uintptr_t address, uintptr_t *value);
 } FrameState;
 
 void frame_state_init(FrameState *state, const ucontext_t *context);

@@ -8,13 +8,6 @@
 #include "collect/stack/unwind/eh_frame_search.h"
 #include <string.h>
 
-typedef enum {
-    STEP_TO_CALLER,
-    STEP_TO_INTERRUPTED_CODE,
-    STEP_WAS_OUTERMOST,
-    STEP_FAILED,
-} Step;
-
 static bool evaluate(const Rule *rule, FrameState *state, uintptr_t cfa, uintptr_t *value)
 {
     Cursor code = {.next = rule->expression, .end = rule->expression + rule->expression_size};
@@ -46,7 +39,8 @@ static bool apply_rule(const Rule *rule, FrameState *state, uintptr_t cfa, uintp
     }
 }
 
-static Step step_by_row(const RuleRow *row, const FrameDescription *description, FrameState *state)
+static UnwindStep step_by_row(const RuleRow *row, const FrameDescription *description,
+                              FrameState *state)
 {
     uintptr_t cfa = 0;
     if (row->registers[description->return_register].kind == RULE_UNDEFINED)
@@ -70,18 +64,20 @@ static Step step_by_row(const RuleRow *row, const FrameDescription *description,
     return description->is_signal_frame ? STEP_TO_INTERRUPTED_CODE : STEP_TO_CALLER;
 }
 
-static Step step_by_cached_row(const CachedRow *row, FrameState *state)
+static UnwindStep step_by_cached_row(const CachedRow *row, FrameState *state)
 {
     if (row->is_outermost)
         return STEP_WAS_OUTERMOST;
 
     uintptr_t *registers = state->registers;
     uintptr_t cfa = registers[row->cfa_register] + row->cfa_offset;
+    uintptr_t saved[ARCH_CALLEE_SAVED_COUNT];
     for (unsigned i = 0; i < row->saved_count; i++) {
-        uintptr_t *saved = &registers[row->saved_registers[i]];
-        if (!frame_state_read(state, cfa + row->saved_offsets[i], saved))
+        if (!frame_state_read(state, cfa + row->saved_offsets[i], &saved[i]))
             return STEP_FAILED;
     }
+    for (unsigned i = 0; i < row->saved_count; i++)
+        registers[row->saved_registers[i]] = saved[i];
     registers[ARCH_STACK_POINTER] = cfa;
     registers[ARCH_PROGRAM_COUNTER] = arch_plain_address(registers[row->return_register]);
     return STEP_TO_CALLER;
@@ -113,8 +109,8 @@ static bool compact_row(const RuleRow *row, const FrameDescription *description,
     return true;
 }
 
-/* Names the frame at `address` in `*code`, and moves `state` on to its caller. */
-static Step step(Unwinder *unwinder, FrameState *state, uintptr_t address, CodeAddress *code)
+UnwindStep unwinder_step(Unwinder *unwinder, FrameState *state, uintptr_t address,
+                         CodeAddress *code)
 {
     uint32_t generation = modules_generation();
     CachedRow *cached = &unwinder->cache[hash_to_bits(address, UNWINDER_CACHE_BITS)];
@@ -172,7 +168,7 @@ size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *fra
     while (count < capacity - 1) {
         uintptr_t stack_before = state.registers[ARCH_STACK_POINTER];
         note_stack_pointer(unwinder, count, &state);
-        Step result = step(unwinder, &state, address, &frames[count++]);
+        UnwindStep result = unwinder_step(unwinder, &state, address, &frames[count++]);
         uintptr_t next = state.registers[ARCH_PROGRAM_COUNTER];
 
         if (result == STEP_FAILED)

@@ -48,6 +48,18 @@ typedef struct {
     uintptr_t stack_pointers[UNWINDER_MAX_STACK_POINTERS];
 } Unwinder;
 
+typedef enum {
+    STEP_TO_CALLER,
+    STEP_TO_INTERRUPTED_CODE,
+    STEP_WAS_OUTERMOST,
+    STEP_FAILED,
+} UnwindStep;
+
+/* Names the frame at `address` in `*code`, and moves `state` on to its caller. A step that fails
+ * leaves the registers alone. */
+UnwindStep unwinder_step(Unwinder *unwinder, FrameState *state, uintptr_t address,
+                         CodeAddress *code);
+
 /* Fills `frames`, innermost first, and returns their number; `capacity` is at least 2.
  * A stack whose outermost frame was not reached ends with the truncation marker. */
 size_t unwinder_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddress *frames,
