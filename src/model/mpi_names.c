@@ -74,6 +74,10 @@ static char *operation_of(const char *routine)
 
 char *mpi_call_name(const char *routine)
 {
+    /* Open MPI's call jumps there, and leaves no frame of its own. */
+    if (strcmp(routine, "ompi_mpi_finalize") == 0)
+        return g_strdup("MPI_Finalize");
+
     g_autofree char *operation = operation_of(routine);
     if (operation == NULL || *operation == '\0')
         return NULL;

@@ -101,9 +101,9 @@ static void assert_activity_of_library(const char *name, const char *activity)
     g_autofree char *link = g_strdup_printf("$PWD/%s", name);
     shell_ok("gcc -g -O2 -shared -fPIC -DROUTINE=in_plugin " PROGRAMS "plugin.c -o %s", name);
     record_hybrid("plugin_run", link);
-    shell_ok(
-        "cprof --view ranks --format csv run | grep -E '^(in_plugin|plugin_run),%s,' && rm -r run",
-        activity);
+    shell_ok("cprof --view ranks --format csv run | grep -E '^(in_plugin|.MPI library.),%s,' && rm "
+             "-r run",
+             activity);
 }
 
 static void test_code_of_mpi_outside_its_calls_is_not_computing(void)

@@ -95,7 +95,10 @@ static FunctionId *find_shown_routines(const Code *code)
 /* The call has its caller's line, so that lists of lines and the source show which call it was. */
 static StackId add_call(Code *code, StackId caller, FunctionId call)
 {
-    Site site = caller != NO_ID ? *code_stack_site(code, caller) : (Site){0};
+    gboolean has_line =
+        caller != NO_ID &&
+        module_category_at(code, code_stack(code, caller)->frame) != CATEGORY_SYSTEM;
+    Site site = has_line ? *code_stack_site(code, caller) : (Site){0};
     site.function = call;
     return code_add_stack(code, caller, code_add_source_frame(code, &site));
 }
