@@ -77,12 +77,14 @@ static void assert_all_beats(const char *run)
     g_autoptr(Report) report = report_of(run);
     g_assert_cmpfloat(row_number(report_find(report, "flow", "name", "beat"), "calls"), ==,
                       g_ascii_strtod(count, NULL));
+    g_assert_cmpfloat(row_number(report_find(report, "blocks", "name", "beat"), "count"), ==,
+                      g_ascii_strtod(count, NULL));
     g_assert_null(report_find(report, "warnings", "kind", "damaged"));
 }
 
 /* From an age of 12 s on, lasting totals are written only every 1.5 s. Each run is killed a second
  * after its last call, at another point of that interval. */
-static void test_kill_loses_less_than_a_second_of_calls(void)
+static void test_kill_loses_less_than_a_second_of_totals(void)
 {
     shell_ok(
         "for seconds in 13.0 13.4 13.8 14.2; do SECONDS_TO_BEAT=$seconds vmon -o killed-$seconds"
@@ -102,6 +104,6 @@ int main(int argc, char **argv)
     test_add("/losses/papi-polled", test_loss_of_polled_events_is_told);
     test_add("/losses/peak-after-exec", test_peak_after_fork_and_exec);
     test_add("/losses/execveat", test_execveat_is_followed);
-    test_add("/losses/killed-calls", test_kill_loses_less_than_a_second_of_calls);
+    test_add("/losses/killed-totals", test_kill_loses_less_than_a_second_of_totals);
     return g_test_run();
 }

@@ -12,7 +12,12 @@
 
 #define UNTRACED __attribute__((no_instrument_function))
 
+/* The preloaded collector has them. */
+void vmon_block_begin(const char *name) __attribute__((weak));
+void vmon_block_end(const char *name) __attribute__((weak));
+
 enum {
+    FILLING_BLOCKS = 4000, /* Soon give more records than are written with every flush. */
     LARGE_SIZE = 100 << 20,
     BRANCHING_DEPTH = 15, /* Gives more contexts than are written with every flush. */
 };
@@ -125,7 +130,19 @@ static NOINLINE void go_right(int depth)
 
 static NOINLINE void beat(void)
 {
+    vmon_block_begin("beat");
     usleep(10000);
+    vmon_block_end("beat");
+}
+
+static UNTRACED void pass_through_many_blocks(void)
+{
+    for (int i = 0; i < FILLING_BLOCKS; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d", i);
+        vmon_block_begin(name);
+        vmon_block_end(name);
+    }
 }
 
 static UNTRACED double wall_seconds(void)
@@ -144,8 +161,11 @@ static void beats(void)
     go_left(BRANCHING_DEPTH);
 
     long count = 0;
-    for (; wall_seconds() < end; count++)
+    for (; wall_seconds() < end; count++) {
+        if (count % 70 == 0)
+            pass_through_many_blocks();
         beat();
+    }
     printf("%ld\n", count);
     fflush(stdout);
 }

@@ -2,7 +2,7 @@
 
 #include "collect/runtime/identity.h"
 #include "collect/runtime/notices.h"
-#include "collect/runtime/output/capture_file.h"
+#include "collect/runtime/output/totals_output.h"
 #include "collect/runtime/runtime.h"
 #include "collect/runtime/system/atomic_raise.h"
 #include "collect/runtime/system/hash.h"
@@ -48,7 +48,6 @@ typedef struct {
 static _Atomic uint64_t keys[BLOCK_CAPACITY];
 static Block blocks[BLOCK_CAPACITY];
 static atomic_bool is_used;
-static TotalsPace pace;
 
 static SlotPool threads = {.block_size = sizeof(OpenPasses)};
 static THREAD_LOCAL OpenPasses *own;
@@ -147,7 +146,6 @@ void blocks_end(const char *name, size_t length)
 /* A forked child counts only the passes that it begins itself. */
 static void begin_process(void)
 {
-    pace = (TotalsPace){0};
     if (own != NULL)
         own->count = 0;
     if (!atomic_exchange(&is_used, false))
@@ -165,35 +163,31 @@ static void end_thread(void)
     own = NULL;
 }
 
-static void write_block(Block *block, CaptureWriter *writer, uint64_t time)
+static void write_block(Block *block, TotalsOutput *output)
 {
-    capture_add_number(writer, time);
+    CaptureWriter *writer = output->writer;
+
+    capture_add_number(writer, output->pass->time);
     capture_add_text(writer, block->name);
-    capture_add_number(writer, atomic_exchange(&block->count, 0));
-    capture_add_number(writer, atomic_exchange(&block->elapsed_ns, 0));
-    capture_add_number(writer, atomic_exchange(&block->cpu_ns, 0));
-    capture_add_signed(writer, atomic_exchange(&block->growth, 0));
+    capture_add_number(writer, TOTALS_TAKE(output, &block->count));
+    capture_add_number(writer, TOTALS_TAKE(output, &block->elapsed_ns));
+    capture_add_number(writer, TOTALS_TAKE(output, &block->cpu_ns));
+    capture_add_signed(writer, TOTALS_TAKE(output, &block->growth));
     capture_add_number(writer, (uint64_t)block->longest_ns);
     capture_add_signed(writer, block->largest_growth);
-    capture_finish_record(writer, CAPTURE_RECORD_BLOCK);
+    totals_finish_record(output, CAPTURE_RECORD_BLOCK);
 }
 
-static uint64_t serve(const WriterPass *pass)
+static void write_totals(TotalsOutput *output)
 {
-    if (!is_used || !pass_takes_totals(pass, &pace))
-        return PASS_NEVER;
-
-    for (size_t i = 0; i < BLOCK_CAPACITY; i++) {
-        if (keys[i] != 0 && blocks[i].is_named && blocks[i].count > 0) {
-            write_block(&blocks[i], &pass->capture->writer, pass->time);
-            pace.records++;
-        }
+    for (size_t i = 0; is_used && i < BLOCK_CAPACITY; i++) {
+        if (keys[i] != 0 && blocks[i].is_named && blocks[i].count > 0)
+            write_block(&blocks[i], output);
     }
-    return PASS_NEVER;
 }
 
 const Collector blocks_collector = {
     .begin_process = begin_process,
     .end_thread = end_thread,
-    .serve = serve,
+    .write_totals = write_totals,
 };

@@ -1,14 +1,16 @@
 #include "collect/calls/flow.h"
 
-#include "collect/calls/tail.h"
 #include "collect/calls/timing.h"
 #include "collect/calls/totals.h"
+#include "collect/runtime/identity.h"
+#include "collect/runtime/output/tail.h"
 #include "collect/runtime/output/writer_thread.h"
 #include "collect/runtime/runtime.h"
 #include "collect/runtime/settings.h"
 #include "collect/runtime/system/kernel.h"
 #include "format/pacing.h"
 #include "format/run_layout.h"
+#include <string.h>
 
 #include <errno.h>
 
@@ -36,6 +38,8 @@ static char excluded[CAPTURE_MAX_TEXT];
 static CaptureFile *file;
 static CallCounts unwritten;
 static TotalsPace pace;
+static Tail tail;
+static CaptureFile *tail_draft;
 
 static Moment take_moment(void)
 {
@@ -46,7 +50,7 @@ static bool reset_file(void)
 {
     if (!capture_file_reset(&file, RUN_FLOW_FILE, true))
         return false;
-    tail_attach(file);
+    tail_attach(&tail, file);
     return true;
 }
 
@@ -196,21 +200,30 @@ static void serve_tracers(const WriterPass *pass, bool is_due)
     }
 }
 
+/* It begins with an image record, like the program after an exec, and so needs no frame from the
+ * rest of the file. */
 static void write_tail(void)
 {
     double nanoseconds_per_tick = measure_tick();
-    CaptureFile *tail = tail_begin();
-    if (tail == NULL)
+    if (tail_draft == NULL)
+        tail_draft = kernel_reserve(sizeof *tail_draft);
+    if (tail_draft == NULL)
         return;
+
+    tail_draft->time = file->time;
+    memset(tail_draft->module_is_written, 0, sizeof tail_draft->module_is_written);
+    frame_table_clear(&tail_draft->frames);
+    tail_begin(&tail, &tail_draft->writer);
+    capture_write_image(&tail_draft->writer, &identity()->image);
 
     for (Tracer *tracer = tracer_first(); tracer != NULL; tracer = tracer_next(tracer)) {
         if (tracer->state == TRACER_UNUSED)
             continue;
         totals_update(tracer, &costs, measuring_is_on() ? &unwritten : NULL);
-        totals_preview(tracer, tail, nanoseconds_per_tick);
+        totals_preview(tracer, tail_draft, nanoseconds_per_tick);
     }
-    write_overhead(&tail->writer, nanoseconds_per_tick);
-    tail_finish();
+    write_overhead(&tail_draft->writer, nanoseconds_per_tick);
+    tail_finish(&tail, &tail_draft->writer);
 }
 
 static uint64_t serve(const WriterPass *pass)
@@ -230,7 +243,7 @@ static uint64_t serve(const WriterPass *pass)
     own_pass.flush = is_due;
     capture_file_end_pass(file, &own_pass);
 
-    bool has_lost_tail = tail_take_removal();
+    bool has_lost_tail = tail_take_removal(&tail);
     if (!is_due && (pass->flush || has_lost_tail))
         write_tail();
     return PASS_NEVER;

@@ -133,14 +133,8 @@ static void end_thread(void)
     own = NULL;
 }
 
-static uint64_t serve(const WriterPass *pass)
-{
-    regions_write(pass);
-    return PASS_NEVER;
-}
-
 const Collector openmp_collector = {
     .begin_process = begin_process,
     .end_thread = end_thread,
-    .serve = serve,
+    .write_totals = regions_write,
 };

@@ -1,7 +1,7 @@
 #include "collect/openmp/regions.h"
 
 #include "collect/runtime/notices.h"
-#include "collect/runtime/output/capture_file.h"
+#include "collect/runtime/output/totals_output.h"
 #include "collect/runtime/system/hash.h"
 #include "collect/runtime/system/kernel.h"
 
@@ -12,7 +12,6 @@ enum {
 
 static Region regions[REGION_CAPACITY];
 static atomic_bool is_used;
-static TotalsPace pace;
 
 /* After a dlclose, other code may have come to lie at the address. */
 static bool is_still_there(Region *region)
@@ -49,8 +48,6 @@ Region *region_at(uintptr_t address)
 
 void regions_forget_totals(void)
 {
-    pace = (TotalsPace){0};
-
     for (Region *region = regions; is_used && region < regions + REGION_CAPACITY; region++) {
         if (region->members == NULL)
             continue;
@@ -60,45 +57,46 @@ void regions_forget_totals(void)
     }
 }
 
-static void write_member(Member *member, int64_t number, CaptureWriter *writer)
+static void write_member(Member *member, int64_t number, TotalsOutput *output)
 {
+    CaptureWriter *writer = output->writer;
     if (member->entries == 0 && member->work_ns == 0)
         return;
 
     capture_add_number(writer, (uint64_t)number);
     capture_add_number(writer, member->tid);
-    capture_add_number(writer, atomic_exchange(&member->entries, 0));
-    capture_add_number(writer, atomic_exchange(&member->work_ns, 0));
-    capture_add_number(writer, atomic_exchange(&member->work_cpu_ns, 0));
-    capture_finish_record(writer, CAPTURE_RECORD_REGION_THREAD);
-    pace.records++;
+    capture_add_number(writer, TOTALS_TAKE(output, &member->entries));
+    capture_add_number(writer, TOTALS_TAKE(output, &member->work_ns));
+    capture_add_number(writer, TOTALS_TAKE(output, &member->work_cpu_ns));
+    totals_finish_record(output, CAPTURE_RECORD_REGION_THREAD);
 }
 
-static void write_region(Region *region, const WriterPass *pass)
+static void write_region(Region *region, TotalsOutput *output)
 {
-    CaptureWriter *writer = &pass->capture->writer;
+    const WriterPass *pass = output->pass;
+    CaptureWriter *writer = output->writer;
     uint32_t frame = capture_file_add_stack(pass->capture, &region->place, 1);
 
     capture_add_number(writer, pass->time);
     capture_add_number(writer, frame);
-    capture_add_number(writer, atomic_exchange(&region->entries, 0));
-    capture_add_number(writer, atomic_exchange(&region->elapsed_ns, 0));
-    capture_add_number(writer, atomic_exchange(&region->outermost_ns, 0));
-    capture_add_number(writer, atomic_exchange(&region->imbalance_ns, 0));
+    capture_add_number(writer, TOTALS_TAKE(output, &region->entries));
+    capture_add_number(writer, TOTALS_TAKE(output, &region->elapsed_ns));
+    capture_add_number(writer, TOTALS_TAKE(output, &region->outermost_ns));
+    capture_add_number(writer, TOTALS_TAKE(output, &region->imbalance_ns));
     capture_add_number(writer, region->has_tasks);
-    capture_finish_record(writer, CAPTURE_RECORD_REGION);
+    totals_finish_record(output, CAPTURE_RECORD_REGION);
 
     for (int64_t number = 0; number < region->member_count; number++)
-        write_member(&region->members[number], number, writer);
+        write_member(&region->members[number], number, output);
 }
 
-void regions_write(const WriterPass *pass)
+void regions_write(TotalsOutput *output)
 {
-    if (!is_used || !pass_takes_totals(pass, &pace))
+    if (!is_used)
         return;
 
     for (Region *region = regions; region < regions + REGION_CAPACITY; region++) {
         if (region->members != NULL && (region->entries > 0 || region->elapsed_ns > 0))
-            write_region(region, pass);
+            write_region(region, output);
     }
 }

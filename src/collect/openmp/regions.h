@@ -45,4 +45,4 @@ Region *region_at(uintptr_t address);
 void regions_forget_totals(void);
 
 /* For the writer thread. */
-void regions_write(const WriterPass *pass);
+void regions_write(TotalsOutput *output);

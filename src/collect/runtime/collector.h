@@ -18,6 +18,7 @@ typedef enum {
 } PassKind;
 
 typedef struct CaptureFile CaptureFile;
+typedef struct TotalsOutput TotalsOutput;
 
 #define PASS_NEVER UINT64_MAX
 
@@ -65,6 +66,9 @@ typedef struct {
      * another pass.
      */
     uint64_t (*serve)(const WriterPass *pass);
+
+    /* On the writer thread, with every flush. See totals_output.h. */
+    void (*write_totals)(TotalsOutput *output);
 } Collector;
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "collect/runtime/identity.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/notices.h"
-#include "collect/runtime/output/capture_file.h"
+#include "collect/runtime/output/totals_output.h"
 #include "collect/runtime/output/writer_thread.h"
 #include "collect/runtime/settings.h"
 #include "collect/runtime/signals/shared_signal.h"
@@ -87,7 +87,7 @@ static uint64_t serve_collectors(WriterPass *pass)
     }
     if (capture != NULL) {
         write_shortfalls();
-        capture_file_end_pass(capture, pass);
+        totals_output_end_pass(pass);
     }
     return due > pass->time ? due - pass->time : 0;
 }
@@ -123,6 +123,8 @@ static void begin_process(bool is_fork)
 
     bool has_memory =
         library.capture_stem == NULL || capture_file_reset(&capture, library.capture_stem, false);
+    if (has_memory && capture != NULL)
+        totals_output_reset(capture);
     if (has_memory && writer_thread_start()) {
         atomic_store(&recorded_pid, kernel_pid());
         runtime_begin_thread();

@@ -3,7 +3,7 @@
 #include "collect/runtime/identity.h"
 #include "collect/runtime/measuring.h"
 #include "collect/runtime/notices.h"
-#include "collect/runtime/output/capture_file.h"
+#include "collect/runtime/output/totals_output.h"
 #include "collect/runtime/settings.h"
 #include "collect/runtime/system/slot_pool.h"
 #include "collect/runtime/system/spin_lock.h"
@@ -32,7 +32,6 @@ typedef struct {
 } CountedThread;
 
 static EventList events;
-static TotalsPace pace;
 static SpinLock lock;
 static bool is_counting;
 static SlotPool threads = {.block_size = sizeof(CountedThread)};
@@ -75,7 +74,6 @@ static void begin_process(void)
         slot_release(slot);
     }
     own = NULL;
-    pace = (TotalsPace){0};
     is_counting = measuring_is_on();
 }
 
@@ -142,42 +140,46 @@ static void on_signal(const siginfo_t *info, const ucontext_t *context)
     }
 }
 
-static void write_thread(CountedThread *thread, const WriterPass *pass)
+static void write_thread(CountedThread *thread, TotalsOutput *output)
 {
-    CaptureWriter *writer = &pass->capture->writer;
+    CaptureWriter *writer = output->writer;
 
     for (size_t i = 0; i < events.count; i++) {
-        uint64_t value = atomic_exchange(&thread->unwritten[i], 0);
+        uint64_t value = TOTALS_TAKE(output, &thread->unwritten[i]);
         if (!thread->counters.works[i] || (value == 0 && thread->is_announced))
             continue;
 
         bool is_time = event_is_time(&events.events[i]);
-        capture_add_number(writer, pass->time);
+        capture_add_number(writer, output->pass->time);
         capture_add_number(writer, (uint64_t)thread->counters.tid);
         capture_add_text(writer, events.events[i].name);
         capture_add_text(writer, is_time ? CAPTURE_UNIT_NANOSECONDS : CAPTURE_UNIT_EVENTS);
         capture_add_number(writer, value);
-        capture_finish_record(writer, CAPTURE_RECORD_SPAN_COUNT);
-        pace.records++;
+        totals_finish_record(output, CAPTURE_RECORD_SPAN_COUNT);
     }
-    thread->is_announced = true;
+    thread->is_announced |= !output->is_provisional;
 }
 
+/* A thread that has ended is written at once, so that its slot can be used again. */
 static uint64_t serve(const WriterPass *pass)
 {
-    bool is_due = pass_takes_totals(pass, &pace);
-
     for (Slot *slot = slot_pool_first(&threads); slot != NULL; slot = slot->next) {
         CountedThread *thread = (CountedThread *)slot;
-        ThreadState state = thread->state;
-        if (state == THREAD_ENDED || (state == THREAD_RUNNING && is_due))
-            write_thread(thread, pass);
-        if (state == THREAD_ENDED) {
+        if (thread->state == THREAD_ENDED) {
+            write_thread(thread, &(TotalsOutput){pass, &pass->capture->writer});
             thread->state = THREAD_UNUSED;
             slot_release(slot);
         }
     }
     return PASS_NEVER;
+}
+
+static void write_totals(TotalsOutput *output)
+{
+    for (Slot *slot = slot_pool_first(&threads); slot != NULL; slot = slot->next) {
+        if (((CountedThread *)slot)->state != THREAD_UNUSED)
+            write_thread((CountedThread *)slot, output);
+    }
 }
 
 const Collector counts_collector = {
@@ -188,4 +190,5 @@ const Collector counts_collector = {
     .measuring_will_change = measuring_will_change,
     .on_signal = on_signal,
     .serve = serve,
+    .write_totals = write_totals,
 };

@@ -54,7 +54,6 @@ static bool starts_inside;
 static size_t entry_count;
 static uintptr_t entry_addresses[MOST_ENTRIES];
 static Role entry_roles[MOST_ENTRIES];
-static TotalsPace pace;
 
 static SlotPool threads = {.block_size = sizeof(WatchedThread)};
 static THREAD_LOCAL WatchedThread *own;
@@ -117,7 +116,6 @@ static void begin_process(void)
     for (Slot *slot = slot_pool_first(&threads); slot != NULL; slot = slot->next)
         release((WatchedThread *)slot);
     own = NULL;
-    pace = (TotalsPace){0};
 
     /* A child that is forked within the span is within it too. */
     trigger_time_reset(span_name, is_found,
@@ -269,13 +267,10 @@ static void end_thread(void)
     release(thread);
 }
 
-static uint64_t serve(const WriterPass *pass)
+static void write_totals(TotalsOutput *output)
 {
-    if (span_name[0] != '\0' && pass_takes_totals(pass, &pace)) {
-        trigger_time_write(pass);
-        pace.records++;
-    }
-    return PASS_NEVER;
+    if (span_name[0] != '\0')
+        trigger_time_write(output);
 }
 
 const Collector trigger_collector = {
@@ -283,5 +278,5 @@ const Collector trigger_collector = {
     .begin_thread = begin_thread,
     .end_thread = end_thread,
     .on_signal = on_signal,
-    .serve = serve,
+    .write_totals = write_totals,
 };

@@ -1,7 +1,7 @@
 #include "collect/triggers/trigger_time.h"
 
 #include "collect/runtime/measuring.h"
-#include "collect/runtime/output/capture_file.h"
+#include "collect/runtime/output/totals_output.h"
 #include "collect/runtime/system/spin_lock.h"
 
 static SpinLock lock;
@@ -77,7 +77,7 @@ void trigger_time_stop(void)
 }
 
 /* The writer thread takes no lock, since its holder may be waiting for the writer thread. */
-void trigger_time_write(const WriterPass *pass)
+void trigger_time_write(TotalsOutput *output)
 {
     uint64_t since = counted_until_ns;
     uint64_t now = kernel_clock_ns(CLOCK_MONOTONIC);
@@ -86,12 +86,12 @@ void trigger_time_write(const WriterPass *pass)
     if (is_announced && unwritten_entries == 0 && unwritten_ns == 0)
         return;
 
-    CaptureWriter *writer = &pass->capture->writer;
-    is_announced = true;
-    capture_add_number(writer, pass->time);
+    CaptureWriter *writer = output->writer;
+    is_announced |= !output->is_provisional;
+    capture_add_number(writer, output->pass->time);
     capture_add_text(writer, span_name);
     capture_add_number(writer, span_is_found);
-    capture_add_number(writer, atomic_exchange(&unwritten_entries, 0));
-    capture_add_number(writer, atomic_exchange(&unwritten_ns, 0));
-    capture_finish_record(writer, CAPTURE_RECORD_SPAN);
+    capture_add_number(writer, TOTALS_TAKE(output, &unwritten_entries));
+    capture_add_number(writer, TOTALS_TAKE(output, &unwritten_ns));
+    totals_finish_record(output, CAPTURE_RECORD_SPAN);
 }

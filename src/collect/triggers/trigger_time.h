@@ -16,4 +16,4 @@ void trigger_time_start(void);
 void trigger_time_stop(void);
 
 /* For the writer thread. */
-void trigger_time_write(const WriterPass *pass);
+void trigger_time_write(TotalsOutput *output);
