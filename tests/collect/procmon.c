@@ -6,6 +6,12 @@
 
 #define PRELOAD "LD_PRELOAD=\"$VPROF_BUILD\"/src/collect/libprocmon.so "
 
+/* A process that lives until it has printed three rows, however busy the machine is. It starts no
+ * other, which would have a file too. */
+#define UNTIL_THREE_ROWS                                                                           \
+    "bash -c 'until [[ ${rows[2]-} ]]; do rows=(); while read -r row; do"                          \
+    " [[ $row == [0-9]* ]] && rows+=(x); done < procmon_*_$$.txt; done 2> /dev/null'"
+
 static guint count_rows(void)
 {
     g_autofree char *rows = shell_output("grep -h '^[0-9]' procmon_*.txt");
@@ -34,7 +40,7 @@ static void test_default_is_a_summary(void)
 
 static void test_every_nth_sample_is_printed(void)
 {
-    shell_ok("PROCMON_TIME=10 PROCMON_INTERVAL=4 " PRELOAD "awkward sleeps");
+    shell_ok("PROCMON_TIME=10 PROCMON_INTERVAL=4 " PRELOAD UNTIL_THREE_ROWS);
     guint samples = count_samples();
 
     g_assert_cmpuint(samples, >, 8);
@@ -52,14 +58,16 @@ static void test_summary_has_the_peaks_of_all_samples(void)
                 3);
 }
 
+/* With an hour between samples, there is only one at the start and one at the end. */
 static void test_short_processes_are_deleted(void)
 {
-    shell_ok("PROCMON_DIR=out PROCMON_TIME=50 PROCMON_MIN=15 " PRELOAD
-             "bash -c '/bin/true; sleep 3; :'");
-    g_autoptr(Report) report = report_of("out");
+    shell_ok("PROCMON_DIR=kept PROCMON_TIME=3600000 PROCMON_MIN=2 " PRELOAD "/bin/true &&"
+             " PROCMON_DIR=deleted PROCMON_TIME=3600000 PROCMON_MIN=3 " PRELOAD "/bin/true");
+    g_autofree char *files = shell_output("find . -name 'procmon_*' -printf '%%h\\n'");
+    g_assert_cmpstr(files, ==, "./kept\n");
 
-    g_assert_nonnull(report_find(report, "processes", "command", "sleep 3"));
-    g_assert_null(report_find(report, "processes", "command", "/bin/true"));
+    shell_ok("PROCMON_TIME=10 PROCMON_INTERVAL=1 PROCMON_MIN=3 " PRELOAD UNTIL_THREE_ROWS);
+    g_assert_cmpuint(count_samples(), >=, 3);
 }
 
 static void assert_one_warning(const char *setting, const char *part)

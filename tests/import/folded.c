@@ -96,8 +96,22 @@ static void test_what_is_wrong_is_said(void)
 static void test_every_view_prints(void)
 {
     write_file("stacks", "main;relax 5\n");
-    shell_ok("for view in $(cprof --list-views); do cprof --view $view stacks || exit; done &&"
-             " cprof --export report.pdf stacks");
+    g_autofree char *views = shell_output("for view in $(cprof --list-views); do"
+                                          " cprof --view $view stacks > text || exit;"
+                                          " if grep -q relax text; then echo $view; fi; done");
+    g_assert_cmpstr(views, ==, "overview\nroutines\nsource\ntree\ngraph\n");
+    shell_ok("cprof --export report.pdf stacks && pdftotext report.pdf - | grep relax");
+}
+
+/* Nothing tells how many samples are behind a weight such as 0.25. */
+static void test_only_counts_have_a_sampling_error(void)
+{
+    write_file("counts", "main;a 3\nmain;b 1\n");
+    write_file("seconds", "main;a 0.75\nmain;b 0.25\n");
+    g_autofree char *counts = shell_output("cprof counts");
+    g_autofree char *seconds = shell_output("cprof seconds");
+    assert_contains(counts, "so few samples");
+    g_assert_null(strstr(seconds, "percentage points"));
 }
 
 /* Adding a run to its own export would double it. */
@@ -105,7 +119,10 @@ static void test_export_in_a_run_folder_is_left_out(void)
 {
     shell_ok("vmon -o run shares 0.1 && cprof --format folded run > run/stacks.folded");
     g_autoptr(Report) report = report_of("run");
-    g_assert_cmpuint(report_count(report, "events"), ==, 1);
+    g_autoptr(Report) export = report_of("run/stacks.folded");
+    const char *name = row_text(report_row(export, "events", 0), "name");
+    g_assert_null(report_find(report, "events", "name", name));
+    g_assert_cmpuint(report_count(report, "processes"), ==, 1);
     report_assert_no_warnings(report);
 }
 
@@ -139,6 +156,7 @@ int main(int argc, char **argv)
     test_add("/folded/different-precision", test_files_of_different_precision_add_up);
     test_add("/folded/wrong", test_what_is_wrong_is_said);
     test_add("/folded/every-view", test_every_view_prints);
+    test_add("/folded/sampling-error", test_only_counts_have_a_sampling_error);
     test_add("/folded/export-in-run-folder", test_export_in_a_run_folder_is_left_out);
     test_add("/folded/by-flamegraph", test_files_by_flamegraph);
     return g_test_run();

@@ -109,7 +109,7 @@ static void test_summary_and_first_page_say_how_far_to_trust_it(void)
              " cprof --export report.pdf run && pdftotext -l 1 -layout report.pdf page");
 
     static const char *const sentences[] = {"heavy takes", "that the kernel counted",
-                                            "so few samples", "raise --rate"};
+                                            "so few samples", "higher rate"};
     for (gsize i = 0; i < G_N_ELEMENTS(sentences); i++)
         shell_ok("for file in text page; do tr -s ' \\n' ' ' < $file | grep -ce '%s' || exit; done",
                  sentences[i]);

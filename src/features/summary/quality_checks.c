@@ -31,10 +31,10 @@ static void check_nothing_lost(Profile *profile, const Metric *metric)
     guint lost = MIN(metric->lost, G_MAXUINT);
     if (lost > 0)
         profile_warn(profile, "lost-samples",
-                     ngettext("%u sample was lost because the disk did not keep up; record at a "
-                              "lower rate, or onto a local disk",
-                              "%u samples were lost because the disk did not keep up; record at a "
-                              "lower rate, or onto a local disk",
+                     ngettext("%u sample was lost, since samples came faster than they were "
+                              "written; record at a lower rate, or onto a local disk",
+                              "%u samples were lost, since they came faster than they were "
+                              "written; record at a lower rate, or onto a local disk",
                               lost),
                      lost);
 }

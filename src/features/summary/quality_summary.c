@@ -131,7 +131,7 @@ static void add_precision(GArray *quality_notes, const Query *query)
     g_autofree char *text = g_strdup_printf(
         is_sound ? _("shares are good to %.1f percentage points, 19 times in 20")
                  : _("there are so few samples that a share may be off by %.0f percentage points; "
-                     "record a longer run, raise --rate, or widen any filter"),
+                     "record a longer run, sample at a higher rate, or widen any filter"),
         100 * fmax(error, SMALLEST_STATED_ERROR));
     add(quality_notes, TOPIC_PRECISION, is_sound, text);
 }
@@ -174,7 +174,8 @@ static void add_findings_of_checks(GArray *quality_notes, const Query *query, To
         add_precision(quality_notes, query);
     else if (topic == TOPIC_PRECISION && metric_is_sampled(query->metric))
         add(quality_notes, topic, FALSE,
-            _("there is no sample at all; record a longer run, raise --rate, or widen any filter"));
+            _("there is no sample at all; record a longer run, sample at a higher rate, or widen "
+              "any filter"));
     else if (topic == TOPIC_TIMING)
         add_crowding(quality_notes, query_job(query));
     else if (topic == TOPIC_STACKS && has_samples && was_recorded_by_vmon(query))

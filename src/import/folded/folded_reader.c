@@ -108,11 +108,14 @@ static StackId stack_of(Reader *reader, char *frames)
     return stack;
 }
 
-/* A weight that is no number of samples, such as one in nanoseconds, counts as a single hit. */
+/* A weight that is no number of samples, such as one in seconds, counts as a single hit. How many
+ * samples are behind it is unknown, so no sampling error can be stated. */
 static void add_sample(Reader *reader, StackId stack, double weight)
 {
     gboolean is_count = weight == floor(weight) && weight < (1 << SAMPLE_HITS_BITS);
     Sample sample = {.stack = stack, .hits = is_count ? (guint)weight : 1};
+    if (!is_count)
+        reader->metric->origin = ORIGIN_EXACT;
 
     guint64 period = folded_weights_in_steps(is_count ? 1 : weight, reader->metric);
     if (period > 0)
