@@ -7,12 +7,25 @@
 
 #include <glib/gi18n.h>
 
+/* The window has a page for each, whose tabs are its views. */
+typedef enum {
+    SECTION_SUMMARY,
+    SECTION_TIME,
+    SECTION_SOURCE,
+    SECTION_MEMORY,
+    SECTION_FILES,
+    SECTION_PARALLEL,
+    SECTION_MESSAGES,
+    SECTION_COMPARE,
+    SECTION_COUNT,
+} Section;
+
 typedef struct {
     const char *name;
     gboolean has_chart_beside_table; /* In the window; otherwise it is above. */
     gboolean lists_processes;        /* Its items are process indexes. */
-    const char *group;               /* The next three are untranslated. */
-    const char *title;
+    Section section;
+    const char *title;        /* This and the next are untranslated. */
     const char *without_data; /* What would collect some. */
 
     /* It is asked of every view at every filter, and so must be quick. */

@@ -83,12 +83,18 @@ gboolean filter_has_patterns(const Filter *filter)
     return filter->included != NULL || filter->excluded != NULL;
 }
 
+gboolean filter_hides_routines(const Filter *filter)
+{
+    return filter_has_patterns(filter) || filter->only_own_code;
+}
+
 gboolean filter_rewrites_alike(const Filter *first, const Filter *second)
 {
     return g_strcmp0(first->within, second->within) == 0 &&
            g_strcmp0(first->included, second->included) == 0 &&
            g_strcmp0(first->excluded, second->excluded) == 0 &&
-           first->shows_runtime == second->shows_runtime;
+           first->shows_runtime == second->shows_runtime &&
+           first->only_own_code == second->only_own_code;
 }
 
 gboolean filter_names_function(const Filter *filter, const Function *function)
@@ -134,6 +140,8 @@ char *filter_describe(const Filter *filter)
     if (filter_limits_time(filter))
         g_ptr_array_add(parts, unit_format_time_range(filter->from, filter->to));
     describe_names(parts, _("within"), filter->within);
+    if (filter->only_own_code)
+        g_ptr_array_add(parts, g_strdup(_("own code only")));
     describe_names(parts, _("only"), filter->included);
     describe_names(parts, _("without"), filter->excluded);
 

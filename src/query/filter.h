@@ -15,6 +15,7 @@ typedef struct {
     char *included; /* Lists of patterns, or NULL: see routine_patterns.h. */
     char *excluded;
     gboolean shows_runtime; /* The runtimes' own frames are not folded away. */
+    gboolean only_own_code; /* All other code is charged to the user's line that called it. */
     GArray *ranks;
     GArray *pids;
     GArray *threads;
@@ -34,6 +35,9 @@ gboolean filter_keeps_thread(const Filter *filter, const Thread *thread);
 gboolean filter_keeps_tally(const Filter *filter, const Process *process, double time);
 gboolean filter_limits_time(const Filter *filter);
 gboolean filter_has_patterns(const Filter *filter);
+
+/* By patterns, or by keeping only the user's own code. */
+gboolean filter_hides_routines(const Filter *filter);
 
 /* Whether both make the same stacks of those that were recorded. */
 gboolean filter_rewrites_alike(const Filter *first, const Filter *second);

@@ -37,6 +37,8 @@ void filter_clear(Filter *filter, FilterParts parts)
     }
     if (parts & FILTER_PART_ROUTINE)
         g_clear_pointer(&filter->within, g_free);
+    if (parts & FILTER_PART_OWN_CODE)
+        filter->only_own_code = FALSE;
     if (parts & FILTER_PART_PATTERNS) {
         g_clear_pointer(&filter->included, g_free);
         g_clear_pointer(&filter->excluded, g_free);

@@ -8,7 +8,8 @@ typedef enum {
     FILTER_PART_PROCESSES = 1 << 1, /* Ranks, pids and threads. */
     FILTER_PART_ROUTINE = 1 << 2,
     FILTER_PART_PATTERNS = 1 << 3,
-    FILTER_ALL_PARTS = (1 << 4) - 1,
+    FILTER_PART_OWN_CODE = 1 << 4,
+    FILTER_ALL_PARTS = (1 << 5) - 1,
 } FilterParts;
 
 /* A thread, or with `thread` NULL a whole process. */

@@ -19,6 +19,8 @@ analysis_sources = files(
   'spread.c',
   'timeline.c',
   'transforms/chain.c',
+  'transforms/hiding.c',
+  'transforms/only_own_code.c',
   'transforms/routine_patterns.c',
   'transforms/within.c',
 )

@@ -111,7 +111,7 @@ Query *query_new_like(const Query *query, const Metric *metric, const Filter *fi
 Query *query_new_without_patterns(const Query *query)
 {
     g_autoptr(Filter) filter = filter_copy(query->filter);
-    filter_clear(filter, FILTER_PART_PATTERNS);
+    filter_clear(filter, FILTER_PART_PATTERNS | FILTER_PART_OWN_CODE);
     return query_new_like(query, query->metric, filter);
 }
 

@@ -1,4 +1,5 @@
 names += [
   'query/any_metric',
+  'query/own_code',
   'query/transforms',
 ]

@@ -90,6 +90,8 @@ GOptionGroup *filter_options_new_group(Filter *filter)
          N_("Charge all other routines to their callers"), N_("PATTERNS")},
         {"exclude", 0, 0, G_OPTION_ARG_FILENAME, &filter->excluded,
          N_("Charge these routines to their callers"), N_("PATTERNS")},
+        {"own-code", 0, 0, G_OPTION_ARG_NONE, &filter->only_own_code,
+         N_("Charge libraries to your own line that called them")},
         {"show-runtime", 0, 0, G_OPTION_ARG_NONE, &filter->shows_runtime,
          N_("Keep the frames of MPI and other runtimes")},
         {0},

@@ -17,7 +17,7 @@ static const struct {
 
 static char *find_in_build(const char *program_folder, Part part)
 {
-    static const char *const ways_to_the_top[] = {"..", "../.."};
+    static const char *const ways_to_the_top[] = {"..", "../..", "../../.."};
 
     for (gsize i = 0; i < G_N_ELEMENTS(ways_to_the_top); i++) {
         g_autofree char *top = g_canonicalize_filename(ways_to_the_top[i], program_folder);

@@ -22,7 +22,7 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 
 static const View blocks_view = {
     .name = "blocks",
-    .group = N_("Time"),
+    .section = SECTION_TIME,
     .title = N_("Named blocks"),
     .without_data = N_("The program names no blocks. Put vmon_block_begin(\"NAME\") and "
                        "vmon_block_end(\"NAME\") around some, and link it with -lvmon."),

@@ -99,7 +99,7 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 
 static const View flow_view = {
     .name = "flow",
-    .group = N_("Time"),
+    .section = SECTION_TIME,
     .title = N_("Calls"),
     .without_data = N_("No calls were traced. Compile the program with -finstrument-functions, "
                        "and record it again with vmon."),

@@ -58,7 +58,7 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 
 const View compare_view = {
     .name = "compare",
-    .group = N_("Time"),
+    .section = SECTION_COMPARE,
     .title = N_("Compare"),
     .without_data = N_("There is no baseline to compare with. Give one with --baseline OLD, or in "
                        "the window with Open, Compare With a Baseline."),

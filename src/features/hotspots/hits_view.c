@@ -132,7 +132,7 @@ static const Control controls[] = {
 
 const View hits_view = {
     .name = "hits",
-    .group = N_("Time"),
+    .section = SECTION_TIME,
     .title = N_("Hits by address"),
     .without_data = N_("There are no sampled addresses here. Record some with: vmon PROGRAM"),
     .has_data = has_addresses,

@@ -46,7 +46,7 @@ static Chart *overview_chart(const Query *query)
 const View routines_view = {
     .name = "routines",
     .has_chart_beside_table = TRUE,
-    .group = N_("Time"),
+    .section = SECTION_TIME,
     .title = N_("Routines"),
     .without_data = VIEW_WITHOUT_SAMPLES,
     .has_data = query_has_samples,

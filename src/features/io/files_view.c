@@ -50,7 +50,7 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 
 static const View files_view = {
     .name = "files",
-    .group = N_("Memory and I/O"),
+    .section = SECTION_FILES,
     .title = N_("Files"),
     .without_data = N_("Files were not watched in this run. Record it with: vmon --io PROGRAM"),
     .has_data = query_has_files,

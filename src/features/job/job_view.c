@@ -124,7 +124,7 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 
 static const View job_view = {
     .name = "job",
-    .group = N_("Memory and I/O"),
+    .section = SECTION_SUMMARY,
     .title = N_("Job"),
     .without_data = VIEW_WITHOUT_READINGS,
     .has_data = query_has_readings,

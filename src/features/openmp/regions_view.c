@@ -75,7 +75,7 @@ static const Control controls[] = {
 
 static const View regions_view = {
     .name = "regions",
-    .group = N_("Parallel"),
+    .section = SECTION_PARALLEL,
     .title = N_("Regions"),
     .without_data =
         N_("No OpenMP region ran here, and nothing was counted. To measure one "

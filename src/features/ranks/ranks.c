@@ -148,7 +148,7 @@ static Ranks *ranks_new(const Query *query)
         return NULL;
 
     g_autoptr(Query) whole_stacks =
-        filter_has_patterns(query->filter) ? query_new_without_patterns(query) : NULL;
+        filter_hides_routines(query->filter) ? query_new_without_patterns(query) : NULL;
     if (whole_stacks != NULL)
         query = whole_stacks;
 

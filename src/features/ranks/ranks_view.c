@@ -25,7 +25,7 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 
 static const View ranks_view = {
     .name = "ranks",
-    .group = N_("Parallel"),
+    .section = SECTION_PARALLEL,
     .title = N_("Ranks"),
     .without_data =
         N_("There are not several ranks here. Record an MPI job with: mpirun -np 4 vmon "

@@ -143,7 +143,7 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 
 static const View source_view = {
     .name = "source",
-    .group = N_("Time"),
+    .section = SECTION_SOURCE,
     .title = N_("Source"),
     .without_data = VIEW_WITHOUT_SAMPLES,
     .has_data = query_has_samples,

@@ -111,6 +111,7 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 
 const View overview_view = {
     .name = "overview",
+    .section = SECTION_SUMMARY,
     .title = N_("Overview"),
     .has_data = always,
     .compose = compose,

@@ -32,7 +32,7 @@ static const Control controls[] = {
 
 const View flame_view = {
     .name = "flame",
-    .group = N_("Time"),
+    .section = SECTION_TIME,
     .title = N_("Flame graph"),
     .without_data = VIEW_WITHOUT_SAMPLES,
     .has_data = query_has_samples,

@@ -113,7 +113,7 @@ static const Control controls[] = {
 
 const View graph_view = {
     .name = "graph",
-    .group = N_("Time"),
+    .section = SECTION_TIME,
     .title = N_("Call graph"),
     .without_data = VIEW_WITHOUT_SAMPLES,
     .has_data = query_has_samples,

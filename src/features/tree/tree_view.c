@@ -46,7 +46,7 @@ static const Control controls[] = {
 
 const View tree_view = {
     .name = "tree",
-    .group = N_("Time"),
+    .section = SECTION_TIME,
     .title = N_("Call tree"),
     .without_data = VIEW_WITHOUT_SAMPLES,
     .has_data = query_has_samples,

@@ -1,5 +1,6 @@
 #include "query/transforms/chain.h"
 
+#include "query/transforms/only_own_code.h"
 #include "query/transforms/routine_patterns.h"
 #include "query/transforms/within.h"
 
@@ -55,6 +56,8 @@ ShownStacks *chain_run(const Profile *profile, const Filter *filter, const Metri
         apply(shown, profile, g_ptr_array_index(profile->runtime_transforms, i));
     if (filter->within != NULL)
         apply(shown, profile, &within_transform);
+    if (filter->only_own_code)
+        apply(shown, profile, &only_own_code_transform);
     if (is_listed(shown->applied->included) || is_listed(shown->applied->excluded))
         apply(shown, profile, &routine_patterns_transform);
     return shown;

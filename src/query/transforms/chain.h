@@ -1,4 +1,5 @@
-/* The one chain of transforms: those that fold a runtime away, --within, and then the patterns. */
+/* The one chain of transforms: those that fold a runtime away, --within, --own-code, and then the
+ * patterns. */
 #pragma once
 
 #include "query/filter.h"

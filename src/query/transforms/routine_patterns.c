@@ -1,5 +1,7 @@
 #include "query/transforms/routine_patterns.h"
 
+#include "query/transforms/hiding.h"
+
 static GPtrArray *compile(const char *list)
 {
     GPtrArray *patterns = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free);
@@ -26,7 +28,6 @@ static gboolean matches_any(const GPtrArray *patterns, const char *name)
 
 static gboolean *find_hidden_functions(const Code *code, const Filter *filter)
 {
-
     g_autoptr(GPtrArray) wanted = compile(filter->included);
     g_autoptr(GPtrArray) unwanted = compile(filter->excluded);
     gboolean *is_hidden = g_new0(gboolean, code->functions->len + 1);
@@ -40,48 +41,15 @@ static gboolean *find_hidden_functions(const Code *code, const Filter *filter)
     return is_hidden;
 }
 
-/* By scope: the same without the hidden functions, or NO_ID if none is left. */
-static ScopeId *hide_in_scopes(const Rewriting *rewriting)
+static gboolean is_of_hidden_function(const Code *code, const Site *site, gconstpointer is_hidden)
 {
-    g_autofree gboolean *is_hidden = find_hidden_functions(rewriting->from, rewriting->filter);
-    ScopeId *visible = g_new(ScopeId, rewriting->from->scopes->len);
-
-    for (ScopeId id = 0; id < rewriting->from->scopes->len; id++) {
-        const Scope *scope = code_scope(rewriting->from, id);
-        ScopeId parent = scope->parent != NO_ID ? visible[scope->parent] : NO_ID;
-        visible[id] = is_hidden[scope->site.function]
-                          ? parent
-                          : code_add_scope(rewriting->to, parent, &scope->site);
-    }
-    return visible;
+    return ((const gboolean *)is_hidden)[site->function];
 }
 
 static void hide_routines(const Rewriting *rewriting, StackId *rewritten)
 {
-    const Code *from = rewriting->from;
-    Code *to = rewriting->to;
-    g_autofree ScopeId *visible = hide_in_scopes(rewriting);
-
-    for (FrameId id = 0; id < from->frames->len; id++) {
-        ScopeId scope = visible[code_frame(from, id)->scope];
-        code_frame(to, id)->scope =
-            scope != NO_ID ? scope : code_add_scope(to, NO_ID, code_outermost_site(from, id));
-    }
-
-    /* A stack with no visible frame is shown as its outermost routine, or its time would vanish. */
-    g_autofree gboolean *is_all_hidden = g_new(gboolean, from->stacks->len);
-    for (StackId id = 0; id < from->stacks->len; id++) {
-        const Stack *stack = code_stack(from, id);
-        gboolean is_hidden = visible[code_frame(from, stack->frame)->scope] == NO_ID;
-        gboolean has_caller = stack->parent != NO_ID && !is_all_hidden[stack->parent];
-
-        is_all_hidden[id] = is_hidden && !has_caller;
-        if (is_hidden && stack->parent != NO_ID)
-            rewritten[id] = rewritten[stack->parent];
-        else
-            rewritten[id] =
-                code_add_stack(to, has_caller ? rewritten[stack->parent] : NO_ID, stack->frame);
-    }
+    g_autofree gboolean *is_hidden = find_hidden_functions(rewriting->from, rewriting->filter);
+    hiding_rewrite(rewriting, is_of_hidden_function, is_hidden, rewritten);
 }
 
 const Transform routine_patterns_transform = {hide_routines};

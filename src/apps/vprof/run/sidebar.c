@@ -27,18 +27,6 @@ static const View *view_of_row(GtkListBoxRow *row)
     return all_views()[gtk_list_box_row_get_index(row)];
 }
 
-static void add_group_heading(GtkListBoxRow *row, GtkListBoxRow *before, gpointer unused)
-{
-    const char *group = view_of_row(row)->group;
-    if (before == NULL || g_strcmp0(group, view_of_row(before)->group) == 0)
-        return;
-
-    GtkWidget *heading = g_object_new(GTK_TYPE_LABEL, "label", _(group), "xalign", 0.0, NULL);
-    gtk_widget_set_css_classes(heading,
-                               (const char *[]){"caption-heading", "dim-label", "group", NULL});
-    gtk_list_box_row_set_header(row, heading);
-}
-
 static void on_row_selected(VprofSidebar *self, GtkListBoxRow *row)
 {
     if (row != NULL && !self->is_updating && gtk_widget_get_mapped(GTK_WIDGET(self)))
@@ -60,7 +48,6 @@ static void vprof_sidebar_init(VprofSidebar *self)
         gtk_list_box_append(self->list, g_object_new(GTK_TYPE_LABEL, "label",
                                                      _(all_views()[self->row_count]->title),
                                                      "xalign", 0.0, NULL));
-    gtk_list_box_set_header_func(self->list, add_group_heading, NULL, NULL);
     g_signal_connect_object(self->list, "row-selected", G_CALLBACK(on_row_selected), self,
                             G_CONNECT_SWAPPED);
 

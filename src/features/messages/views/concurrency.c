@@ -15,7 +15,7 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 
 const View concurrency_view = {
     .name = "concurrency",
-    .group = DISPLAY_GROUP,
+    .section = SECTION_MESSAGES,
     .title = N_("Concurrency"),
     .without_data = DISPLAY_WITHOUT_DATA,
     .has_data = query_has_trace,

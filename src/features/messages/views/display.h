@@ -7,7 +7,6 @@
 
 #include <glib/gi18n.h>
 
-#define DISPLAY_GROUP N_("Messages")
 #define DISPLAY_WITHOUT_DATA                                                                       \
     N_("There is no message trace here. Open a PVM, SDDF, PICL or OTF2 trace, or record a "        \
        "dynamically linked MPI program with: mpirun vmon --messages PROGRAM")

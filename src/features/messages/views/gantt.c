@@ -31,7 +31,7 @@ static const Control controls[] = {
 
 const View gantt_view = {
     .name = "gantt",
-    .group = DISPLAY_GROUP,
+    .section = SECTION_MESSAGES,
     .title = N_("Gantt"),
     .without_data = DISPLAY_WITHOUT_DATA,
     .has_data = query_has_trace,

@@ -35,7 +35,7 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 const View kiviat_view = {
     .name = "kiviat",
     .has_chart_beside_table = TRUE,
-    .group = DISPLAY_GROUP,
+    .section = SECTION_MESSAGES,
     .title = N_("Kiviat"),
     .without_data = DISPLAY_WITHOUT_DATA,
     .has_data = query_has_trace,

@@ -26,7 +26,7 @@ static const Control controls[] = {
 
 const View queues_view = {
     .name = "queues",
-    .group = DISPLAY_GROUP,
+    .section = SECTION_MESSAGES,
     .title = N_("Queues"),
     .without_data = DISPLAY_WITHOUT_DATA,
     .has_data = query_has_trace,

@@ -74,7 +74,7 @@ static const Control controls[] = {
 
 const View spacetime_view = {
     .name = "spacetime",
-    .group = DISPLAY_GROUP,
+    .section = SECTION_MESSAGES,
     .title = N_("Space-Time"),
     .without_data = DISPLAY_WITHOUT_DATA,
     .has_data = query_has_trace,

@@ -25,7 +25,7 @@ static const Control controls[] = {
 
 const View traffic_view = {
     .name = "traffic",
-    .group = DISPLAY_GROUP,
+    .section = SECTION_MESSAGES,
     .title = N_("Traffic"),
     .without_data = DISPLAY_WITHOUT_DATA,
     .has_data = query_has_trace,

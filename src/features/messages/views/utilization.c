@@ -13,7 +13,7 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 
 const View utilization_view = {
     .name = "utilization",
-    .group = DISPLAY_GROUP,
+    .section = SECTION_MESSAGES,
     .title = N_("Utilization"),
     .without_data = DISPLAY_WITHOUT_DATA,
     .has_data = query_has_trace,
