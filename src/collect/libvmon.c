@@ -8,6 +8,7 @@
 #include "collect/monitor/monitor.h"
 #include "collect/mpi/collector.h"
 #include "collect/openmp/openmp.h"
+#include "collect/python/python.h"
 #include "collect/runtime/linked_copy.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
@@ -22,6 +23,7 @@ EXPORTED const char vmon_is_loaded = 1;
 static const Collector *const collectors[] = {
     &trigger_collector,
     &recorder_collector,
+    &python_collector,
     &sampler_collector,
     &flow_collector,
     &openmp_collector,

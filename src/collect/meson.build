@@ -35,9 +35,11 @@ collector_runtime = static_library(
   'runtime/identity.c',
   'runtime/linked_copy.c',
   'runtime/measuring.c',
+  'runtime/modules/exported_symbols.c',
   'runtime/modules/loaded_object.c',
   'runtime/modules/module_file.c',
   'runtime/modules/modules.c',
+  'runtime/modules/named_routines.c',
   'runtime/notices.c',
   'runtime/output/capture_file.c',
   'runtime/output/capture_naming.c',
@@ -57,6 +59,7 @@ collector_runtime = static_library(
   'runtime/unprofiled.c',
   'runtime/warning.c',
   'stack/channel.c',
+  'stack/interpreter.c',
   'stack/metrics.c',
   'stack/recorder.c',
   'stack/ring.c',
@@ -162,6 +165,7 @@ io_collector = static_library(
 
 subdir('mpi')
 subdir('openmp')
+subdir('python')
 
 # Parts of libc since glibc 2.34.
 libc_parts = [dependency('dl'), dependency('threads'), cc.find_library('rt')]
@@ -199,6 +203,7 @@ in_shared_libvmon = in_every_libvmon + [
   needing_loader,
   openmp_collector,
   message_collector,
+  python_collector,
 ]
 
 libvmon_source = files('libvmon.c')

@@ -2,6 +2,7 @@
 feature_names = [
   'summary',
   'hotspots',
+  'python',
   'source',
   'tree',
   'calls',

@@ -91,6 +91,7 @@ typedef enum {
     /* With one of these two the module is a single routine, and the record has its name. */
     CAPTURE_MODULE_IS_SCRIPT = 1 << 3, /* Its addresses are lines. */
     CAPTURE_MODULE_IS_GENERATED = 1 << 4,
+    CAPTURE_MODULE_IS_ROUTINE = CAPTURE_MODULE_IS_SCRIPT | CAPTURE_MODULE_IS_GENERATED,
     CAPTURE_MODULE_HAS_PLAIN_NAME = 1 << 5, /* Without the classes and functions around it. */
 } CaptureModuleFlags;
 

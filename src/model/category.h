@@ -15,5 +15,9 @@ typedef enum {
 
 Category category_of_library(const char *file_name);
 
+/* For machine code that would otherwise have that category: it may be a part of Python. */
+Category category_within_python(const char *path, Category otherwise);
+Category category_of_script(const char *path);
+
 /* For a function in a module of that category, at a line of `file`, which may be NULL. */
 Category category_of_function(Category module, const char *name, const char *file);

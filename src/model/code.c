@@ -79,8 +79,23 @@ static char *identity_of(const Module *module)
 {
     if (module->build_id != NULL)
         return g_strdup(module->build_id);
+
+    /* Its frames are lines, which mean the same in a copy with another date. */
+    if (module->kind == MODULE_SCRIPT)
+        return g_strconcat("script ", module->path, NULL);
     return g_strdup_printf("%d %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %s", module->kind,
                            module->file_size, module->file_mtime, module->path);
+}
+
+/* Every package has an __init__.py, so that goes with its folder. */
+static const char *name_of_script(const char *path)
+{
+    const char *name = text_base_name(path);
+    if (name == path || strcmp(name, "__init__.py") != 0)
+        return name;
+
+    const char *slash = g_strrstr_len(path, name - 1 - path, "/");
+    return slash != NULL ? slash + 1 : path;
 }
 
 static const char *name_of(const Module *module)
@@ -92,6 +107,8 @@ static const char *name_of(const Module *module)
         return _("[anonymous memory]");
     case MODULE_MARKERS:
         return _("[no code]");
+    case MODULE_SCRIPT:
+        return name_of_script(module->path);
     default:
         return text_base_name(module->path);
     }
@@ -101,9 +118,12 @@ static Category category_of(const Module *module)
 {
     switch (module->kind) {
     case MODULE_PROGRAM:
-        return CATEGORY_PROGRAM;
+        return category_within_python(module->path, CATEGORY_PROGRAM);
     case MODULE_LIBRARY:
-        return category_of_library(text_base_name(module->path));
+        return category_within_python(module->path,
+                                      category_of_library(text_base_name(module->path)));
+    case MODULE_SCRIPT:
+        return category_of_script(module->path);
     case MODULE_ANONYMOUS:
         return CATEGORY_GENERATED;
     default:
@@ -293,8 +313,10 @@ gboolean site_equal_keys(gconstpointer first, gconstpointer second)
 Category code_site_category(const Code *code, const Site *site)
 {
     const Function *function = code_function(code, site->function);
-    return category_of_function(code_module(code, function->module)->category, function->name,
-                                site->file);
+    const Module *module = code_module(code, function->module);
+    if (module->kind == MODULE_SCRIPT)
+        return module->category;
+    return category_of_function(module->category, function->name, site->file);
 }
 
 int code_compare_functions(const Code *code, FunctionId first, FunctionId second)

@@ -28,7 +28,8 @@ typedef struct {
     IdMap *line_ids;
     GArray *visits;
     GArray *call_costs;
-    IdMap *call_ids; /* By line and callee. */
+    IdMap *call_ids;         /* By line and callee. */
+    const Cost *interpreted; /* By stack, with the stacks that go on from it. */
 } Tally;
 
 static gboolean is_wanted(const Tally *tally, const Site *site)
@@ -57,14 +58,16 @@ static guint32 find_or_add_line(Tally *tally, const Site *site)
     return id_map_get(tally->line_ids, key);
 }
 
-static guint32 visit_line(Tally *tally, const Site *site, guint32 outer, Cost cost)
+static guint32 visit_line(Tally *tally, const Site *site, guint32 outer, StackId stack, Cost cost)
 {
     Visit visit = {find_or_add_line(tally, site), outer};
     for (guint32 i = outer; i != NO_ID && !visit.is_repeat; i = visit_at(tally, i)->outer)
         visit.is_repeat = visit_at(tally, i)->line == visit.line;
 
-    if (!visit.is_repeat)
+    if (!visit.is_repeat) {
         cost_add(&line_at(tally, visit.line)->total, cost);
+        cost_add(&line_at(tally, visit.line)->interpreted, tally->interpreted[stack]);
+    }
     g_array_append_val(tally->visits, visit);
     return tally->visits->len - 1;
 }
@@ -107,7 +110,7 @@ static guint32 add_frame(Tally *tally, StackId id, guint32 visit, Cost total)
             add_call(tally, visit_at(tally, visit), site->function, depth + 1 < count, total);
         is_in_wanted_line = is_wanted(tally, site);
         if (is_in_wanted_line)
-            visit = visit_line(tally, site, visit, total);
+            visit = visit_line(tally, site, visit, id, total);
     }
 
     if (is_in_wanted_line)
@@ -123,6 +126,22 @@ static int compare_lines(gconstpointer first, gconstpointer second)
     return a->file != b->file ? strcmp(a->file, b->file) : ORDER_ASCENDING(a->line, b->line);
 }
 
+static Cost *sum_interpreted(const Query *query)
+{
+    const Code *code = query->code;
+    Cost *sums = g_new0(Cost, code->stacks->len);
+
+    for (StackId id = code->stacks->len; id-- > 0;) {
+        const Stack *stack = code_stack(code, id);
+        const Module *module = code_module(code, code_frame(code, stack->frame)->module);
+        if (module->kind == MODULE_SCRIPT || module->category == CATEGORY_INTERPRETER)
+            cost_add(&sums[id], query_costs(query)->by_stack[id]);
+        if (stack->parent != NO_ID)
+            cost_add(&sums[stack->parent], sums[id]);
+    }
+    return sums;
+}
+
 static GArray *profile_lines(const Query *query, const char *file, FunctionId function)
 {
     const Code *code = query->code;
@@ -131,7 +150,9 @@ static GArray *profile_lines(const Query *query, const char *file, FunctionId fu
     g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(Visit));
     g_autoptr(GArray) call_costs = g_array_new(FALSE, FALSE, sizeof(Cost));
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(ProfiledLine));
-    Tally tally = {query, file, function, lines, line_ids, visits, call_costs, call_ids};
+    g_autofree Cost *interpreted = sum_interpreted(query);
+    Tally tally = {query,  file,       function, lines,      line_ids,
+                   visits, call_costs, call_ids, interpreted};
 
     g_autofree Cost *totals = query_sum_inclusive(query);
     g_autofree guint32 *innermost_visits = g_new0(guint32, code->stacks->len);
@@ -195,6 +216,13 @@ const char *line_profile_caveat(const Query *query, const Site *site)
     if (!metric_has_lines(query->metric))
         return _("Traced calls say nothing of lines, so a routine's whole cost is on its first.");
     return NULL;
+}
+
+gboolean line_profile_is_split(const Query *query, const Site *site)
+{
+    ModuleId module = code_function(query->code, site->function)->module;
+    return code_module(query->code, module)->kind == MODULE_SCRIPT &&
+           metric_is_of_processor(query->metric);
 }
 
 char *line_profile_describe_callees(const Query *query, const ProfiledLine *line)

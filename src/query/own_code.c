@@ -4,6 +4,7 @@ static gboolean is_system_site(const Code *code, const Site *site)
 {
     Category module = code_module(code, code_function(code, site->function)->module)->category;
     return module == CATEGORY_SYSTEM || module == CATEGORY_GENERATED ||
+           module == CATEGORY_INTERPRETER || module == CATEGORY_PACKAGE ||
            code_site_category(code, site) == CATEGORY_LANGUAGE;
 }
 

@@ -2,6 +2,8 @@ names += [
   'collect/file_io',
 ]
 
+subdir('python')
+
 # The collector is the same in a sanitized build, so once is enough.
 if not is_sanitized
   names += [

@@ -56,6 +56,7 @@ static void test_collectors_stand_on_the_runtime(void)
         {"collect/monitor", "(format|collect/runtime)/"},
         {"collect/io", "(format|collect/runtime)/"},
         {"collect/calls", "(format|collect/(runtime|stack))/"},
+        {"collect/python", "(format|collect/(runtime|stack))/"},
         {"collect/blocks", "(format|collect/runtime)/"},
         {"collect/api", "collect/(runtime|blocks)/"},
         {"collect/mpi", "(format|collect/(runtime|stack))/"},

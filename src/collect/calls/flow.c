@@ -211,7 +211,7 @@ static void write_tail(void)
         return;
 
     tail_draft->time = file->time;
-    memset(tail_draft->module_is_written, 0, sizeof tail_draft->module_is_written);
+    memset(tail_draft->written_modules, 0, sizeof tail_draft->written_modules);
     frame_table_clear(&tail_draft->frames);
     tail_begin(&tail, &tail_draft->writer);
     capture_write_image(&tail_draft->writer, &identity()->image);

@@ -1,6 +1,7 @@
 #include "collect/stack/stack_link.h"
 
 #include "collect/runtime/collector.h"
+#include "collect/stack/interpreter.h"
 
 #include <string.h>
 
@@ -58,9 +59,10 @@ size_t stack_link_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddres
         frames[depth++] = code_address_of_marker(wait);
 
     unwinder->extra = own.extra;
-    if (context != NULL)
-        depth += unwinder_walk(unwinder, context, frames + depth, capacity - depth);
-    else
-        depth += unwinder_walk_from_here(unwinder, frames + depth, capacity - depth);
+    CodeAddress *walked = frames + depth;
+    size_t room = capacity - depth;
+    size_t native_depth = context != NULL ? unwinder_walk(unwinder, context, walked, room)
+                                          : unwinder_walk_from_here(unwinder, walked, room);
+    depth += interpreter_add_frames(unwinder, walked, native_depth, room);
     return own.origin != NULL && !is_idle ? append_origin(frames, depth, capacity) : depth;
 }

@@ -25,6 +25,7 @@ void stack_link_mark_wait(CaptureMarker wait);
 /* The calling thread's stacks get these frames, until it passes NULL. */
 void stack_link_use_extra_frames(const ExtraFrames *extra);
 
-/* As unwinder_walk() or, without a context, unwinder_walk_from_here(), with the link. */
+/* As unwinder_walk() or, without a context, unwinder_walk_from_here(), with the link and an
+ * interpreter's frames. */
 size_t stack_link_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddress *frames,
                        size_t capacity);

@@ -20,6 +20,10 @@ typedef struct {
     char *callees;
     Cost self;
     Cost total;
+
+    /* For a line of Python, the two parts of its total. */
+    Cost interpreted;
+    Cost native;
 } Row;
 
 static const Row *row_of(const Table *table, ItemId item)
@@ -40,6 +44,16 @@ static Cell self_share(const Table *table, ItemId item)
 static Cell total_share(const Table *table, ItemId item)
 {
     return share_if_any(table, row_of(table, item)->total);
+}
+
+static Cell python_share(const Table *table, ItemId item)
+{
+    return share_if_any(table, row_of(table, item)->interpreted);
+}
+
+static Cell native_share(const Table *table, ItemId item)
+{
+    return share_if_any(table, row_of(table, item)->native);
 }
 
 static Cell line(const Table *table, ItemId item)
@@ -66,6 +80,8 @@ static const Column columns[] = {
     {"self_share", N_("Self %"), CELL_SHARE, 0, self_share},
     SPREAD_COLUMNS(CELL_AMOUNT),
     {"total_share", N_("Total %"), CELL_SHARE, 0, total_share},
+    {"python_share", N_("Python %"), CELL_SHARE, COLUMN_HIDES_IF_EMPTY, python_share},
+    {"native_share", N_("Native %"), CELL_SHARE, COLUMN_HIDES_IF_EMPTY, native_share},
     {"line", N_("Line"), CELL_IDENTIFIER, 0, line},
     {"code", N_("Code"), CELL_CODE, COLUMN_NAMES_ROW, code},
     {"callees", N_("Callees"), CELL_TEXT, COLUMN_HIDES_IF_EMPTY, callees},
@@ -152,6 +168,11 @@ static Row make_row(const Query *query, const GArray *lines, const SourceFile *s
         row.callees = line_profile_describe_callees(query, profiled);
         row.self = profiled->self;
         row.total = profiled->total;
+    }
+    if (profiled != NULL && line_profile_is_split(query, &profiled->site)) {
+        row.interpreted = profiled->interpreted;
+        row.native = (Cost){row.total.weight - row.interpreted.weight,
+                            row.total.hits - row.interpreted.hits};
     }
     return row;
 }

@@ -103,7 +103,7 @@ static void check_programs_have_lines(Profile *profile, const Query *whole)
         gboolean was_read = module->text.end > 0;
         gboolean matters = hits[id] * 5 > costs->total.hits && hits[id] >= 10;
         gboolean has_none = !module->has_line_numbers && module->debug_fault == DEBUG_FAULT_NONE;
-        if (module->kind == MODULE_PROGRAM && was_read && matters && has_none)
+        if (module->category == CATEGORY_PROGRAM && was_read && matters && has_none)
             profile_warn(profile, "no-debug-information",
                          _("%s has no debug information, so its source lines are unknown; compile "
                            "it with -g, or install its debug package"),

@@ -11,6 +11,10 @@ static char *hexadecimal_or_null(Fields bytes)
 
 static ModuleKind kind_from_flags(guint64 flags)
 {
+    if (flags & CAPTURE_MODULE_IS_SCRIPT)
+        return MODULE_SCRIPT;
+    if (flags & CAPTURE_MODULE_IS_GENERATED)
+        return MODULE_ANONYMOUS;
     if (flags & CAPTURE_MODULE_IS_PROGRAM)
         return MODULE_PROGRAM;
     if (flags & CAPTURE_MODULE_IS_COLLECTOR)
@@ -18,10 +22,31 @@ static ModuleKind kind_from_flags(guint64 flags)
     return flags & CAPTURE_MODULE_IS_VDSO ? MODULE_VDSO : MODULE_LIBRARY;
 }
 
+/* The rest of the record of a module that stands for one routine. */
+static gboolean read_routine(CaptureState *state, Fields *fields, guint32 id, const Module *module)
+{
+    g_autofree char *name = fields_text(fields);
+    guint32 line = fields_number32(fields);
+    if (fields->failed)
+        return FALSE;
+
+    Code *code = state->profile->code;
+    Function function = {name, code_add_module(code, module)};
+    if (module->kind == MODULE_SCRIPT) {
+        function.file = module->path;
+        function.line = line;
+    }
+    id_map_set(state->routine_ids, id, code_add_function(code, &function));
+    return TRUE;
+}
+
 gboolean capture_read_module(CaptureState *state, Fields *fields)
 {
     guint32 id = fields_number32(fields);
-    Module module = {.kind = kind_from_flags(fields_number(fields))};
+    guint64 flags = fields_number(fields);
+    Module module = {.kind = kind_from_flags(flags),
+                     .has_line_numbers = (flags & CAPTURE_MODULE_IS_SCRIPT) != 0,
+                     .has_plain_names = (flags & CAPTURE_MODULE_HAS_PLAIN_NAME) != 0};
 
     /* When and where it was loaded: frames are already relative to their module. */
     for (int skipped = 0; skipped < 4; skipped++)
@@ -36,6 +61,9 @@ gboolean capture_read_module(CaptureState *state, Fields *fields)
 
     module.path = path;
     module.build_id = build_id;
+    if (flags & CAPTURE_MODULE_IS_ROUTINE)
+        return read_routine(state, fields, id, &module);
+
     id_map_set(state->module_ids, id, code_add_module(state->profile->code, &module));
     return TRUE;
 }
@@ -47,6 +75,12 @@ static FrameId locate(const CaptureState *state, guint64 file_module, guint64 ad
     if (file_module == CAPTURE_MODULE_MARKER) {
         guint64 marker = address - CAPTURE_MARKER_TRUNCATED;
         return marker <= MARKER_IDLE ? code_add_marker(code, marker) : NO_ID;
+    }
+
+    FunctionId routine = id_map_get(state->routine_ids, file_module);
+    if (routine != NO_ID) {
+        const char *file = code_function(code, routine)->file;
+        return code_add_source_frame(code, &(Site){routine, file, (guint)address});
     }
 
     ModuleId module = file_module == CAPTURE_MODULE_NONE

@@ -19,6 +19,8 @@ static char *describe_lack_of_room(const char *subject)
                            "ones are missing")},
         {"parallel regions", N_("there were more parallel regions than the collector has room for; "
                                 "the later ones are missing")},
+        {"Python functions", N_("there were more Python functions than the collector has room for; "
+                                "the time of the later ones is their callers'")},
         {"task constructs", N_("there were more task constructs than the collector has room for; "
                                "the later ones are missing")},
     };
@@ -30,6 +32,16 @@ static char *describe_lack_of_room(const char *subject)
     return g_strdup_printf(_("there were more %s than the collector has room for; the later ones "
                              "are missing"),
                            subject);
+}
+
+static char *describe_unknown_python(const char *version)
+{
+    if (*version == '\0')
+        return g_strdup(_("this Python is older than 3.9, so its stacks show only native code; "
+                          "VProf reads the functions and lines of CPython 3.9 to 3.14"));
+    return g_strdup_printf(_("this VProf does not know Python %s, so its stacks show only native "
+                             "code; it reads the functions and lines of CPython 3.9 to 3.14"),
+                           version);
 }
 
 /* See events/reason.h. The text is a file's, and the empty one would give the catalogue's header.
@@ -94,6 +106,9 @@ static char *describe(guint64 notice, const char *subject, const char *reason, c
         *kind = "undercounted-event";
         return g_strdup_printf(_("samples of %s were lost (%s), so its totals are too low"),
                                subject, reason);
+    case CAPTURE_NOTICE_UNKNOWN_PYTHON:
+        *kind = "unknown-python";
+        return describe_unknown_python(subject);
     default:
         return NULL;
     }

@@ -12,8 +12,10 @@ void capture_state_forget_ids(CaptureState *state)
 {
     g_clear_pointer(&state->event_ids, id_map_free);
     g_clear_pointer(&state->module_ids, id_map_free);
+    g_clear_pointer(&state->routine_ids, id_map_free);
     state->event_ids = id_map_new();
     state->module_ids = id_map_new();
+    state->routine_ids = id_map_new();
     forget_calls(state);
     g_array_set_size(state->events, 0);
     g_array_set_size(state->stack_ids, 0);
@@ -38,6 +40,7 @@ void capture_state_free(CaptureState *state)
     g_ptr_array_unref(state->unprofiled_children);
     id_map_free(state->event_ids);
     id_map_free(state->module_ids);
+    id_map_free(state->routine_ids);
     g_array_unref(state->events);
     g_array_unref(state->stack_ids);
     g_free(state);

@@ -27,6 +27,7 @@ typedef struct {
     IdMap *event_ids;
     GArray *events;
     IdMap *module_ids;
+    IdMap *routine_ids; /* The FunctionIds of the modules that stand for one routine. */
     GArray *stack_ids;
     const GArray *shared_stacks; /* Of the bundle that the file is in, or NULL. */
 

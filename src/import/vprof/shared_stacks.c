@@ -44,7 +44,8 @@ SharedStacks *shared_stacks_new(void)
 static GBytes *without_placement(Fields record)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
-    fields_put_number(bytes, fields_number(&record));
+    guint64 flags = fields_number(&record);
+    fields_put_number(bytes, flags);
     for (int i = 0; i < PLACEMENT_FIELDS; i++) {
         fields_number(&record);
         fields_put_number(bytes, 0);
@@ -56,6 +57,10 @@ static GBytes *without_placement(Fields record)
     fields_number(&record);
     fields_block(&record);
     fields_block(&record);
+    if (flags & CAPTURE_MODULE_IS_ROUTINE) {
+        fields_block(&record);
+        fields_number32(&record);
+    }
     return record.failed ? NULL : g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
 }
 

@@ -79,3 +79,13 @@ bool loaded_object_at(uintptr_t address, LoadedObject *object)
     }
     return true;
 }
+
+uintptr_t loaded_object_dynamic_section(const LoadedObject *object)
+{
+    Segments segments = segments_of(object);
+    for (size_t i = 0; i < segments.count; i++) {
+        if (segments.entries[i].p_type == PT_DYNAMIC)
+            return object->bias + segments.entries[i].p_vaddr;
+    }
+    return 0;
+}

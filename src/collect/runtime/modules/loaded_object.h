@@ -4,3 +4,6 @@
 #include "collect/runtime/modules/object_lookup.h"
 
 bool loaded_object_at(uintptr_t address, LoadedObject *object);
+
+/* Its address, or 0. */
+uintptr_t loaded_object_dynamic_section(const LoadedObject *object);

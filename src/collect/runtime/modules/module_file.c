@@ -60,12 +60,13 @@ static int open_module(const CaptureModule *module)
         return kernel_open(module->path, O_PATH);
 
     int descriptor = open_in_programs_folder(module->path);
-    return descriptor >= 0 ? descriptor : open_mapped_file(module->start);
+    return descriptor >= 0 || module->routine != NULL ? descriptor
+                                                      : open_mapped_file(module->start);
 }
 
 void module_file_identify(CaptureModule *module, char path[PATH_MAX])
 {
-    if (module->flags & CAPTURE_MODULE_IS_VDSO)
+    if (module->flags & (CAPTURE_MODULE_IS_VDSO | CAPTURE_MODULE_IS_GENERATED))
         return;
     if (module->flags & CAPTURE_MODULE_IS_PROGRAM)
         module->path = identity()->image.executable;

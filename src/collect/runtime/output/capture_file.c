@@ -38,7 +38,7 @@ bool capture_file_reset(CaptureFile **file, const char *stem, bool is_flow)
     capture->frame_epoch++;
     capture->written_cpu_time = 0;
     capture->exec_is_pending = false;
-    memset(capture->module_is_written, 0, sizeof capture->module_is_written);
+    memset(capture->written_modules, 0, sizeof capture->written_modules);
     output_file_init(&capture->output);
     capture_writer_init(&capture->writer, write_to_output, &capture->output);
     frame_table_clear(&capture->frames);
@@ -49,13 +49,17 @@ bool capture_file_reset(CaptureFile **file, const char *stem, bool is_flow)
 
 static void write_module_once(CaptureFile *file, uint32_t id)
 {
-    if (id < CAPTURE_FIRST_MODULE || file->module_is_written[id])
+    uint8_t bit = 1U << id % CHAR_BIT;
+    if (id < CAPTURE_FIRST_MODULE || (file->written_modules[id / CHAR_BIT] & bit))
         return;
-    file->module_is_written[id] = true;
+    file->written_modules[id / CHAR_BIT] |= bit;
 
     CaptureModule module;
     char path[PATH_MAX];
-    modules_describe(id, &module);
+    if (id < NAMED_ROUTINES_FIRST_ID)
+        modules_describe(id, &module);
+    else
+        named_routines_describe(id, &module);
     module_file_identify(&module, path);
     module.time = file->time;
     capture_write_module(&file->writer, &module);

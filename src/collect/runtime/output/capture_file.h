@@ -4,10 +4,12 @@
 
 #include "collect/runtime/collector.h"
 #include "collect/runtime/measuring.h"
-#include "collect/runtime/modules/modules.h"
+#include "collect/runtime/modules/named_routines.h"
 #include "collect/runtime/output/frame_table.h"
 #include "collect/runtime/output/output_file.h"
 #include "format/writer.h"
+
+#include <limits.h>
 
 struct CaptureFile {
     const char *stem;
@@ -19,7 +21,7 @@ struct CaptureFile {
     uint64_t time;
     uint64_t written_cpu_time;
     bool exec_is_pending;
-    bool module_is_written[MODULES_CAPACITY];
+    uint8_t written_modules[NAMED_ROUTINES_END_ID / CHAR_BIT]; /* A bit for each. */
     CaptureWriter writer;
     OutputFile output;
     FrameTable frames;
