@@ -8,6 +8,8 @@ feature_names = [
   'calls',
   'blocks',
   'compare',
+  'budget',
+  'waiting',
   'memory',
   'job',
   'io',

@@ -44,6 +44,7 @@ readers_sources = files(
   'vprof/capture_samples.c',
   'vprof/capture_shared.c',
   'vprof/capture_state.c',
+  'vprof/capture_waits.c',
   'vprof/checked_blocks.c',
   'vprof/fields.c',
   'vprof/fields_writer.c',

@@ -217,6 +217,7 @@ const char *marker_name(guint64 marker)
         [MARKER_LOCK] = "[OpenMP lock wait]",
         [MARKER_IDLE] = "[OpenMP idle]",
         [MARKER_RUNTIME] = "[OpenMP runtime]",
+        [MARKER_UNSEEN] = "[not seen]",
     };
     return names[marker < MARKER_COUNT ? marker : MARKER_TRUNCATED];
 }

@@ -29,6 +29,7 @@ typedef enum {
     MARKER_LOCK,
     MARKER_IDLE,
     MARKER_RUNTIME, /* Stands for the frames of the OpenMP runtime. */
+    MARKER_UNSEEN,  /* The whole stack of time that was counted, and that no sample saw. */
     MARKER_COUNT,
 } Marker;
 

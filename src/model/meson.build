@@ -23,6 +23,8 @@ model_sources = files(
   'usage.c',
   'trace/lane.c',
   'trace/trace.c',
+  'waits/elapsed_series.c',
+  'waits/wait.c',
 )
 
 model = declare_dependency(

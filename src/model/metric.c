@@ -22,6 +22,10 @@ const char *metric_title(const Metric *metric)
     switch (metric->meaning) {
     case MEANING_CPU:
         return _("CPU time");
+    case MEANING_BLOCKED:
+        return _("blocked time");
+    case MEANING_WALL:
+        return _("wall time");
     case MEANING_CALLS:
         return _("elapsed time");
     default:

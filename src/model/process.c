@@ -35,6 +35,7 @@ void process_free(Process *process)
     id_map_free(process->thread_ids);
     g_array_unref(process->readings);
     g_clear_pointer(&process->files, g_hash_table_unref);
+    g_clear_pointer(&process->waits, g_array_unref);
     g_array_unref(process->blocks);
     g_array_unref(process->regions);
     g_array_unref(process->members);

@@ -15,7 +15,7 @@ typedef struct {
     guint32 tid;
     const char *name;
     GPtrArray *series;
-
+    gboolean is_idle; /* It hardly works, as a progress thread. Set by idle_waits_mark(). */
 } Thread;
 
 typedef struct {
@@ -66,6 +66,7 @@ typedef struct {
     IdMap *thread_ids;
     GArray *readings;  /* In time order. */
     GHashTable *files; /* FileUses by their interned paths; NULL unless files were watched. */
+    GArray *waits;     /* What its series' labels stand for; NULL unless waits were watched. */
 
     TracingOverhead tracing_overhead;
 

@@ -15,12 +15,9 @@ enum {
 #define SHORTEST_SLICE 0.04
 #define STRAY_SHARE 0.005
 
-#define SLOW_STORAGE_BYTES_PER_SECOND 2e6
-
 typedef struct {
     double cpu_seconds;
     double cpu_wait_seconds;
-    double storage_bytes;
     double bytes;
 } Slice;
 
@@ -61,8 +58,6 @@ static Slice counts_until(const Process *process, double time)
         .cpu_seconds = process_count_at(process, GAUGE_USER_TIME, age) +
                        process_count_at(process, GAUGE_SYSTEM_TIME, age),
         .cpu_wait_seconds = process_count_at(process, GAUGE_CPU_WAIT, age),
-        .storage_bytes = process_count_at(process, GAUGE_DISK_BYTES_READ, age) +
-                         process_count_at(process, GAUGE_DISK_BYTES_WRITTEN, age),
     };
 }
 
@@ -82,7 +77,6 @@ static void add_to_slices(Job *job, Slices *slices, const Process *process)
         double bytes = resident_at(process, (from + to) / 2);
         slice->cpu_seconds += after.cpu_seconds - before.cpu_seconds;
         slice->cpu_wait_seconds += after.cpu_wait_seconds - before.cpu_wait_seconds;
-        slice->storage_bytes += after.storage_bytes - before.storage_bytes;
         slice->bytes += bytes * alive / slices->width;
         job->byte_seconds += bytes * alive;
         before = after;
@@ -111,10 +105,7 @@ static void sum_slices(Job *job, const Slices *slices)
         if (part > 0)
             add_busy_seconds(job, (guint)cpus + 1, part * slices->width);
 
-        double idle = fmax(slices->width - slice->cpu_seconds - slice->cpu_wait_seconds, 0);
-        job->idle_seconds += idle;
-        job->idle_seconds_with_storage +=
-            fmin(idle, slice->storage_bytes / SLOW_STORAGE_BYTES_PER_SECOND);
+        job->idle_seconds += fmax(slices->width - slice->cpu_seconds - slice->cpu_wait_seconds, 0);
         job->peak_bytes = fmax(job->peak_bytes, slice->bytes);
     }
 }
@@ -202,8 +193,6 @@ static void add_to_command(Job *job, CommandAccount *command, const Process *pro
     command->peak_bytes = fmax(command->peak_bytes, peak);
     job->peak_bytes = fmax(job->peak_bytes, peak);
     job->summed_peak_bytes += peak;
-    job->swapped_bytes =
-        fmax(job->swapped_bytes, process_highest_between(process, GAUGE_SWAP, query->from, to));
 
     for (Gauge gauge = 0; gauge < GAUGE_COUNT; gauge++) {
         double growth = job_count_of(query, process, gauge);

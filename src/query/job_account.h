@@ -20,14 +20,12 @@ typedef struct {
     double peak_bytes;        /* Of all processes together, with shared pages counted in each. */
     double summed_peak_bytes; /* As if all had had their peaks at once. */
     double byte_seconds;
-    double swapped_bytes; /* The most that any one process had. */
 
     /* Element k is the seconds during which k CPUs were busy. The last is not 0. */
     GArray *busy_seconds;
 
     /* When no thread ran or was waiting for a CPU. */
     double idle_seconds;
-    double idle_seconds_with_storage; /* The part that traffic to storage just then can explain. */
 } Job;
 
 const Job *query_job(const Query *query);

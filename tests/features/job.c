@@ -78,6 +78,7 @@ static void test_time_filter(void)
     assert_near(job_cpu_seconds(query_job(query)->counts), 6, 0.01);
 }
 
+/* Traffic says nothing of how long it took. */
 static void test_verdicts(void)
 {
     static const struct {
@@ -87,15 +88,8 @@ static void test_verdicts(void)
         {BOUND_BY_CPU, {[GAUGE_USER_TIME] = 0.9, [GAUGE_DISK_BYTES_WRITTEN] = 1e8}},
         {BOUND_BY_CPU, {[GAUGE_USER_TIME] = 0.2, [GAUGE_CPU_WAIT] = 0.8}},
         {BOUND_BY_CPU, {[GAUGE_SYSTEM_TIME] = 1}},
-        {BOUND_BY_MEMORY,
-         {[GAUGE_USER_TIME] = 0.2, [GAUGE_SYSTEM_TIME] = 0.8, [GAUGE_MINOR_FAULTS] = 5e5}},
-        {BOUND_BY_MEMORY,
-         {[GAUGE_USER_TIME] = 0.1, [GAUGE_SWAP] = 1e8, [GAUGE_MAJOR_FAULTS] = 3000}},
-        {BOUND_BY_IO,
-         {[GAUGE_USER_TIME] = 0.2, [GAUGE_SYSTEM_TIME] = 0.8, [GAUGE_WRITE_CALLS] = 1e6}},
-        {BOUND_BY_IO, {[GAUGE_USER_TIME] = 0.1, [GAUGE_DISK_BYTES_READ] = 1e8}},
         {BOUND_BY_IO, {[GAUGE_USER_TIME] = 0.1, [GAUGE_DISK_WAIT] = 0.8}},
-        {BOUND_BY_WAITING, {[GAUGE_USER_TIME] = 0.1, [GAUGE_DISK_BYTES_WRITTEN] = 1e4}},
+        {BOUND_BY_WAITING, {[GAUGE_USER_TIME] = 0.1, [GAUGE_DISK_BYTES_WRITTEN] = 1e8}},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

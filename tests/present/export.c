@@ -117,16 +117,6 @@ static void test_summary_and_first_page_say_how_far_to_trust_it(void)
     shell_ok("truncate -s -9 run/vmon.out && cprof run | grep -E 'Records +beware: '");
 }
 
-static void test_a_crowded_run_is_told_of(void)
-{
-    shell_ok("cpu=$(awk '/^Cpus_allowed_list/ {print $2 + 0}' /proc/self/status) &&"
-             " taskset -c $cpu vmon -o run sh -c 'shares 0.4 & shares 0.4 & shares 0.4 & wait'");
-    shell_ok("cprof run | grep -E 'Timing +beware: .* no free CPU for ([6-9][0-9]|100)\\.'");
-
-    g_autofree char *moment = shell_output("cprof --time :0.1 run");
-    g_assert_null(strstr(moment, "Timing"));
-}
-
 static void test_a_search_marks_the_flame_graph(void)
 {
     g_autoptr(Profile) profile = make_profile(1);
@@ -193,7 +183,6 @@ int main(int argc, char **argv)
     test_add("/export/extremes", test_hundreds_of_processes_and_a_huge_name);
     test_add("/export/paper", test_paper_pages_and_one_sheet);
     test_add("/export/trust", test_summary_and_first_page_say_how_far_to_trust_it);
-    test_add("/export/crowded", test_a_crowded_run_is_told_of);
     test_add("/export/flame-search", test_a_search_marks_the_flame_graph);
     test_add("/export/deep-flame", test_a_deep_flame_graph_keeps_its_names);
     test_add("/export/failure", test_failure_keeps_the_earlier_file);

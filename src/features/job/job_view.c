@@ -1,5 +1,6 @@
 /* The job's account, after Cray's ja: times, CPUs, memory and I/O, by command, and a verdict. */
 
+#include "features/budget/budget.h"
 #include "features/feature.h"
 #include "features/job/commands_table.h"
 #include "features/job/multitasking.h"
@@ -17,6 +18,7 @@ enum {
 };
 
 #define SHORTEST_JUDGED_SECONDS 0.5
+#define RANK_OF_A_SUMMARY 0.1
 
 static char *describe_moment(const Query *query, double seconds)
 {
@@ -139,13 +141,18 @@ static void add_verdict(const Query *query, GArray *findings)
         query->to - query->from < SHORTEST_JUDGED_SECONDS)
         return;
 
-    Finding finding = {verdict_kind(&verdict),
-                       verdict_title(&verdict),
-                       "job",
-                       verdict_describe(&verdict, query),
-                       NO_ID,
-                       NO_ID,
-                       verdict.shares[verdict.bound] * (query->to - query->from)};
+    Finding finding = {
+        verdict_kind(&verdict),
+        verdict_title(&verdict),
+        "job",
+        verdict_describe(&verdict, query),
+        NO_ID,
+        NO_ID,
+        budget_run_seconds(query, verdict.shares[verdict.bound] * query_budget(query)->total)};
+
+    /* The findings that name the waits' lines say more. */
+    if (query_has_waits(query) && verdict.bound != BOUND_BY_MEMORY)
+        finding.ranking_seconds = finding.seconds * RANK_OF_A_SUMMARY;
     g_array_append_val(findings, finding);
 }
 

@@ -1,5 +1,4 @@
-/* What holds a job back: CPU, memory, I/O or waiting. help/reference/findings.md gives the method.
- */
+/* What holds a job back, by its time budget: CPU, memory, I/O or waiting. */
 #pragma once
 
 #include "query/query.h"
@@ -14,7 +13,7 @@ typedef enum {
 
 typedef struct {
     Bound bound;
-    double shares[BOUND_COUNT]; /* Estimates, of the elapsed time. */
+    double shares[BOUND_COUNT]; /* Of the budget. What they leave is the wait for a CPU. */
 } Verdict;
 
 Verdict verdict_of(const Query *query);
@@ -23,5 +22,5 @@ Verdict verdict_of(const Query *query);
 const char *verdict_kind(const Verdict *verdict);
 const char *verdict_title(const Verdict *verdict);
 
-/* Two sentences: what it is, and where to look next. */
+/* What it is, and where to look next. */
 char *verdict_describe(const Verdict *verdict, const Query *query);

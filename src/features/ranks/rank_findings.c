@@ -1,8 +1,8 @@
-/* What the ranks have to tell: that some compute for longer than the rest. */
+/* What the ranks have to tell: that some keep the others waiting. */
 
+#include "features/budget/budget.h"
 #include "features/ranks/ranks.h"
 #include "present/finding.h"
-#include "query/own_code.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -20,20 +20,74 @@ enum {
 /* Hosts' clocks differ, but not by this much. */
 #define CLOCK_ERROR_SECONDS 10.0
 
-static double computing(const Ranks *ranks, guint position)
+/* The time that sets a rank's pace: outside MPI, and without its waits for a CPU. */
+typedef struct {
+    const Query *query;
+    const GArray *ranks;
+    double *seconds; /* By rank. */
+    guint slowest;
+    double mean;
+} Paces;
+
+static int rank_number(const Paces *paces, guint index)
 {
-    return ranks_rank(ranks, position)->amounts[ACTIVITY_WORKING];
+    return profile_process(paces->query->profile, budget_part(paces->ranks, index)->process)->rank;
 }
 
-static char *describe_slow_ranks(const Ranks *ranks, double above, double most, double mean)
+/* A thread that calls MPI holds up the other ranks also while it waits for its own threads. */
+static double pace_of_thread(const BudgetPart *part)
 {
+    const Budget *budget = &part->budget;
+    if (budget->seconds[BUDGET_MPI] == 0 || part->thread->is_idle)
+        return budget_own_seconds(budget);
+    return budget_own_seconds(budget) + budget->lock_at_barriers + budget->seconds[BUDGET_OPENMP] +
+           budget->idle;
+}
+
+/* Of the processes from `first` up to `end`. Each goes by its slowest thread. */
+static double pace_of_processes(const GArray *threads, guint *next, guint first, guint end)
+{
+    double sum = 0;
+    double longest = 0;
+
+    for (; *next < threads->len && budget_part(threads, *next)->process < end; (*next)++) {
+        const BudgetPart *part = budget_part(threads, *next);
+        if (part->process >= first)
+            longest = fmax(longest, pace_of_thread(part));
+        if (*next + 1 == threads->len ||
+            budget_part(threads, *next + 1)->process != part->process) {
+            sum += longest;
+            longest = 0;
+        }
+    }
+    return sum;
+}
+
+static void find_paces(Paces *paces)
+{
+    const Query *query = paces->query;
+    guint next_thread = 0;
+    guint index = 0;
+
+    for (RankGroup group = {0}; rank_group_next(query, &group); index++) {
+        paces->seconds[index] = pace_of_processes(query_budget_threads(query), &next_thread,
+                                                  query_process_index(query, group.first),
+                                                  query_process_index(query, group.end - 1) + 1);
+        paces->mean += paces->seconds[index] / paces->ranks->len;
+        if (paces->seconds[index] > paces->seconds[paces->slowest])
+            paces->slowest = index;
+    }
+}
+
+static char *describe_slow_ranks(const Paces *paces)
+{
+    double most = paces->seconds[paces->slowest];
     g_autoptr(GString) list = g_string_new(NULL);
     guint count = 0;
 
-    for (guint i = 0; i < ranks->ranks->len; i++) {
-        if (computing(ranks, i) >= above && count++ < MOST_NAMED_RANKS)
-            g_string_append_printf(list, list->len > 0 ? ", %d" : "%d",
-                                   ranks_rank(ranks, i)->number);
+    for (guint i = 0; i < paces->ranks->len; i++) {
+        if (paces->seconds[i] >= (most + paces->mean) / 2 && count++ < MOST_NAMED_RANKS)
+            g_string_append_printf(list, list->len > 0 ? ", %d" : "%d", rank_number(paces, i));
     }
     if (count > MOST_NAMED_RANKS)
         g_string_append_printf(list,
@@ -41,41 +95,46 @@ static char *describe_slow_ranks(const Ranks *ranks, double above, double most, 
                                count - MOST_NAMED_RANKS);
 
     g_autofree char *most_text = unit_format(UNIT_SECONDS, most);
-    g_autofree char *mean_text = unit_format(UNIT_SECONDS, mean);
-    return g_strdup_printf(ngettext("rank %s computes for %s, and the mean is %s",
-                                    "ranks %s compute for up to %s, and the mean is %s", count),
+    g_autofree char *mean_text = unit_format(UNIT_SECONDS, paces->mean);
+    return g_strdup_printf(ngettext("rank %s is occupied for %s, and the mean is %s",
+                                    "ranks %s are occupied for up to %s, and the mean is %s",
+                                    count),
                            list->str, most_text, mean_text);
 }
 
-/* The routine in which the slowest rank is furthest above the mean, or NO_ID. */
-static FunctionId find_cause(const Ranks *ranks, guint slowest)
+static gboolean is_of_slowest(const TimeUse *use, gconstpointer data)
 {
-    FunctionId cause = NO_ID;
-    double largest = 0;
-
-    for (guint row = 0; row < ranks->rows->len; row++) {
-        double excess = ranks_amount(ranks, slowest, row) - ranks_row(ranks, row)->spread.mean;
-        if (ranks_row(ranks, row)->activity == ACTIVITY_WORKING && excess > largest) {
-            largest = excess;
-            cause = ranks_row(ranks, row)->function;
-        }
-    }
-    return cause;
+    const Paces *paces = data;
+    return query_process(paces->query, use->position)->rank == rank_number(paces, paces->slowest);
 }
 
-static char *describe(const Query *query, guint slowest, double mean, double gain, FunctionId cause)
+static gboolean is_of_a_rank(const TimeUse *use, gconstpointer paces)
 {
-    double most = computing(query_ranks(query), slowest);
+    return query_process(((const Paces *)paces)->query, use->position)->rank != NO_RANK;
+}
+
+/* How much longer than the slowest the ranks are in MPI, on average. */
+static double mean_extra_wait(const Paces *paces)
+{
+    double sum = 0;
+    for (guint i = 0; i < paces->ranks->len; i++)
+        sum += budget_part(paces->ranks, i)->budget.seconds[BUDGET_MPI];
+    return sum / paces->ranks->len -
+           budget_part(paces->ranks, paces->slowest)->budget.seconds[BUDGET_MPI];
+}
+
+static char *describe(const Paces *paces, double gain, FunctionId cause)
+{
     g_autofree char *saving = unit_format(UNIT_SECONDS, gain);
-    g_autofree char *slow = describe_slow_ranks(query_ranks(query), (most + mean) / 2, most, mean);
+    g_autofree char *slow = describe_slow_ranks(paces);
 
     GString *text = g_string_new(NULL);
-    g_string_printf(text, _("Even shares among the ranks would save %s: %s."), saving, slow);
+    if (mean_extra_wait(paces) > gain / 2)
+        g_string_printf(text, _("The other ranks wait in MPI for rank %d. "),
+                        rank_number(paces, paces->slowest));
+    g_string_append_printf(text, _("Even shares among the ranks would save %s: %s."), saving, slow);
     if (cause != NO_ID) {
-        /* It is no help to name an inner routine of the maths library. */
-        const Site *caller = own_code_main_caller(query, cause);
-        g_autofree char *name =
-            finding_short_name(query, caller != NULL ? caller->function : cause);
+        g_autofree char *name = finding_short_name(paces->query, cause);
         g_string_append_c(text, ' ');
         g_string_append_printf(text, _("The largest difference is in %s."), name);
     }
@@ -142,36 +201,51 @@ static gboolean are_recorded_alike(const Query *query)
     guint cut_short = 0;
     for (RankGroup group = {0}; rank_group_next(query, &group);)
         cut_short += is_cut_short(query, group);
-    return cut_short == 0 || cut_short == query_ranks(query)->ranks->len;
+    return cut_short == 0 || cut_short == rank_group_count(query);
 }
 
-/* Traced time would not do: MPI is not traced, so its waits are part of their callers. */
+/* Of the samples of CPU time, which chance spreads unevenly. */
+static double longest_period(const Query *query)
+{
+    double period = 0;
+    for (guint i = 0; i < query->processes->len; i++) {
+        for (SeriesWalk walk = {query_process(query, i)}; series_walk_next(&walk);) {
+            const Series *series = walk.series;
+            if (metric_is_processor_time(series->metric))
+                period = fmax(period, (double)series->period / series->metric->steps_per_unit);
+        }
+    }
+    return period;
+}
+
 void ranks_add_finding(const Query *query, GArray *findings)
 {
-    const Ranks *ranks = metric_is_processor_time(query->metric) ? query_ranks(query) : NULL;
-    if (ranks == NULL || !ran_equally_often(query) || !are_recorded_alike(query))
+    if (rank_group_count(query) < 2 || !ran_equally_often(query) || !are_recorded_alike(query))
         return;
 
-    guint slowest = 0;
-    double mean = 0;
-    for (guint i = 0; i < ranks->ranks->len; i++) {
-        mean += computing(ranks, i) / ranks->ranks->len;
-        slowest = computing(ranks, i) > computing(ranks, slowest) ? i : slowest;
-    }
+    g_autofree double *seconds = g_new0(double, rank_group_count(query));
+    Paces paces = {query, query_budget_ranks(query), seconds};
+    find_paces(&paces);
 
-    Cost total = query_total(query);
-    double period = query_amount(query, total) / (double)MAX(total.hits, 1);
-    double excess = computing(ranks, slowest) - mean;
-    if (excess < SMALLEST_IMBALANCE_SHARE * computing(ranks, slowest) ||
-        excess < fmax(SMALLEST_IMBALANCE_SECONDS, STANDARD_ERRORS_OF_CHANCE * sqrt(mean * period)))
+    double gain = seconds[paces.slowest] - paces.mean;
+    double chance = STANDARD_ERRORS_OF_CHANCE * sqrt(paces.mean * longest_period(query));
+    if (gain < SMALLEST_IMBALANCE_SHARE * seconds[paces.slowest] ||
+        gain < fmax(SMALLEST_IMBALANCE_SECONDS, chance))
         return;
 
-    const Rank *rank = ranks_rank(ranks, slowest);
-    double gain = excess / rank->busy_threads;
-    FunctionId cause = find_cause(ranks, slowest);
+    FunctionId cause = budget_cause_of_lateness(
+        query, &(Lateness){is_of_slowest, is_of_a_rank, &paces, paces.ranks->len});
     Finding finding = {
-        "imbalance", _("Imbalance"), "ranks", describe(query, slowest, mean, gain, cause),
-        cause,       rank->process,  gain};
+        .kind = "imbalance",
+        .title = _("Imbalance"),
+        .view = "ranks",
+        .text = describe(&paces, gain, cause),
+        .function = cause,
+        .process = budget_part(paces.ranks, paces.slowest)->process,
+        .seconds = gain,
+        .advice = g_strdup(_("Give that rank a smaller part of the problem, or share what only it "
+                             "does, such as output, among all ranks.")),
+    };
     g_array_append_val(findings, finding);
 }
 

@@ -111,14 +111,6 @@ static void add_rank(const RankCosts *costs, gpointer data)
         rank.amounts[ranks_row(ranks, row)->activity] += amounts[row];
     }
 
-    double cpu_seconds = 0;
-    double elapsed = 0;
-    for (guint i = costs->group.first; i < costs->group.end; i++) {
-        const Process *process = query_process(query, i);
-        cpu_seconds += process_cpu_seconds(process);
-        elapsed = fmax(elapsed, process->duration);
-    }
-    rank.busy_threads = elapsed > 0 ? fmax(round(cpu_seconds / elapsed), 1) : 1;
     g_array_append_val(ranks->ranks, rank);
 }
 

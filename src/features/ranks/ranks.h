@@ -17,7 +17,6 @@ typedef struct {
     int number;
     guint process; /* The index of its first. */
     double amounts[ACTIVITY_COUNT];
-    double busy_threads; /* How many ran at once, on average, and at least 1. */
 } Rank;
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* The first screen and the first page: what was found, what ran, and what to doubt. */
 
+#include "features/budget/budget.h"
 #include "features/registry.h"
 #include "features/summary/summary.h"
 #include "present/charts/timeline_chart.h"
@@ -93,12 +94,15 @@ static void add_timeline(Document *document, const Query *query)
 static void compose(Document *document, const Query *query, const ViewOptions *options)
 {
     if (options->medium == MEDIUM_PAPER) {
+        budget_add_to_document(document, query, options);
         add_findings(document, query);
         document_add_text(document, BLOCK_HEADING, _("The run"));
     }
     document_add_facts(document, facts_of_run(query));
-    if (options->medium != MEDIUM_PAPER)
+    if (options->medium != MEDIUM_PAPER) {
+        budget_add_to_document(document, query, options);
         add_findings(document, query);
+    }
     add_quality_notes(document, query);
     if (options->medium == MEDIUM_PAPER)
         add_timeline(document, query);

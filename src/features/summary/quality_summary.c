@@ -2,7 +2,6 @@
 
 #include "present/warnings.h"
 #include "query/costs.h"
-#include "query/job_account.h"
 #include "query/sample_size.h"
 
 #include <glib/gi18n.h>
@@ -16,13 +15,9 @@
 /* Above this the samples are too few to be compared, which the precision says. */
 #define LARGEST_TELLING_COVERAGE 1.5
 
-#define LARGEST_SOUND_CROWDING 0.25
-#define SHORTEST_TELLING_WAIT 0.5
-
 typedef enum {
     TOPIC_COVERAGE,
     TOPIC_PRECISION,
-    TOPIC_TIMING,
     TOPIC_STACKS,
     TOPIC_SYMBOLS,
     TOPIC_MESSAGES,
@@ -30,9 +25,8 @@ typedef enum {
     TOPIC_COUNT,
 } Topic;
 
-static const char *const titles[TOPIC_COUNT] = {N_("Coverage"), N_("Precision"), N_("Timing"),
-                                                N_("Stacks"),   N_("Symbols"),   N_("Messages"),
-                                                N_("Records")};
+static const char *const titles[TOPIC_COUNT] = {N_("Coverage"), N_("Precision"), N_("Stacks"),
+                                                N_("Symbols"),  N_("Messages"),  N_("Records")};
 
 static Topic topic_of(const char *kind)
 {
@@ -136,21 +130,6 @@ static void add_precision(GArray *quality_notes, const Query *query)
     add(quality_notes, TOPIC_PRECISION, is_sound, text);
 }
 
-static void add_crowding(GArray *quality_notes, const Job *job)
-{
-    double wait = job->counts[GAUGE_CPU_WAIT];
-    double ready = wait + job_cpu_seconds(job->counts);
-    if (wait < SHORTEST_TELLING_WAIT || wait <= LARGEST_SOUND_CROWDING * ready)
-        return;
-
-    g_autofree char *share = unit_format(UNIT_SHARE, wait / ready);
-    g_autofree char *text = g_strdup_printf(
-        _("threads that were ready found no free CPU for %s of their time, which stretches elapsed "
-          "times and waits; run fewer at once, or check how they are bound to CPUs"),
-        share);
-    add(quality_notes, TOPIC_TIMING, FALSE, text);
-}
-
 static gboolean was_recorded_by_vmon(const Query *query)
 {
     for (guint i = 0; i < query->processes->len; i++) {
@@ -176,8 +155,6 @@ static void add_findings_of_checks(GArray *quality_notes, const Query *query, To
         add(quality_notes, topic, FALSE,
             _("there is no sample at all; record a longer run, sample at a higher rate, or widen "
               "any filter"));
-    else if (topic == TOPIC_TIMING)
-        add_crowding(quality_notes, query_job(query));
     else if (topic == TOPIC_STACKS && has_samples && was_recorded_by_vmon(query))
         add(quality_notes, topic, TRUE, _("few or none of the call stacks are cut short"));
     else if (topic == TOPIC_SYMBOLS && has_samples && was_recorded_by_vmon(query))

@@ -2,6 +2,7 @@
 
 #include "format/checksum.h"
 #include "format/header.h"
+#include "format/waits.h"
 #include "import/vprof/capture_reader.h"
 #include "import/vprof/fields_writer.h"
 #include "import/vprof/sample_sums.h"
@@ -25,7 +26,8 @@ static gboolean is_free_of_frames(guint64 type)
 {
     return type <= CAPTURE_RECORD_NOTICE || type == CAPTURE_RECORD_BLOCK ||
            type == CAPTURE_RECORD_SPAN || type == CAPTURE_RECORD_SPAN_COUNT ||
-           type == CAPTURE_RECORD_METRIC || type == CHECKSUM_RECORD;
+           type == CAPTURE_RECORD_METRIC || type == CAPTURE_RECORD_WAIT_CAUSE ||
+           type == CAPTURE_RECORD_THREAD_TIMES || type == CHECKSUM_RECORD;
 }
 
 /* FALSE if the records do not end with the file, or belong to another bundle. */

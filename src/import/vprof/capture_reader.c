@@ -4,6 +4,7 @@
 #include "format/header.h"
 #include "import/vprof/capture_notices.h"
 #include "import/vprof/capture_records.h"
+#include "import/vprof/capture_waits.h"
 #include "model/error.h"
 
 #include <glib/gi18n.h>
@@ -128,6 +129,8 @@ static gboolean read_capture(const Input *input, Profile *profile, GError **erro
         explain_early_end(input, state);
     list_unprofiled_children(input, state);
     capture_drop_unwanted(state, header.is_flow);
+    if (!header.is_flow)
+        capture_finish_waits(state);
 
     if (!header.is_flow || !process->has_capture)
         process->is_complete = state->has_ended;

@@ -2,11 +2,13 @@
 
 #include "format/format.h"
 #include "format/messages.h"
+#include "format/waits.h"
 #include "import/vprof/capture_calls.h"
 #include "import/vprof/capture_messages.h"
 #include "import/vprof/capture_notices.h"
 #include "import/vprof/capture_regions.h"
 #include "import/vprof/capture_shared.h"
+#include "import/vprof/capture_waits.h"
 
 #include "import/vprof/capture_frames.h"
 #include "import/vprof/capture_samples.h"
@@ -174,6 +176,10 @@ gboolean capture_state_apply(CaptureState *state, guint64 type, Fields *fields)
         [CAPTURE_RECORD_SPAN_COUNT] = capture_read_span_count,
         [CAPTURE_RECORD_METRIC] = capture_read_metric,
         [CAPTURE_RECORD_VALUES] = capture_read_values,
+        [CAPTURE_RECORD_WAIT_CAUSE] = capture_read_wait_cause,
+        [CAPTURE_RECORD_WAIT] = capture_read_wait,
+        [CAPTURE_RECORD_THREAD_TIMES] = capture_read_thread_times,
+        [CAPTURE_RECORD_LOCK_HOLDER] = capture_read_lock_holder,
         [CAPTURE_RECORD_RANK] = capture_calls_read_rank,
         [CAPTURE_RECORD_CALL_SITE] = capture_calls_read_site,
         [CAPTURE_RECORD_CALLS] = capture_calls_read_notes,

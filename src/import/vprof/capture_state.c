@@ -36,6 +36,8 @@ CaptureState *capture_state_new(Profile *profile, Process *process)
 void capture_state_free(CaptureState *state)
 {
     forget_calls(state);
+    if (state->waits != NULL)
+        state->free_waits(state->waits);
     g_free(state->next_program);
     g_ptr_array_unref(state->unprofiled_children);
     id_map_free(state->event_ids);

@@ -33,6 +33,8 @@ typedef struct {
 
     struct CaptureCalls *calls; /* NULL until messages are traced. */
     void (*free_calls)(struct CaptureCalls *calls);
+    struct CaptureWaits *waits; /* NULL until there is a record of them. */
+    void (*free_waits)(struct CaptureWaits *waits);
 } CaptureState;
 
 CaptureState *capture_state_new(Profile *profile, Process *process);

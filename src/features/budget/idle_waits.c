@@ -1,0 +1,343 @@
+#include "features/budget/idle_waits.h"
+
+#include "features/budget/stack_roles.h"
+#include "model/order.h"
+
+#include <math.h>
+
+enum {
+    MOST_SLICES = 500,
+};
+
+#define SHORTEST_SLICE 0.02
+
+/* A thread that is active for less of its time only assists. */
+#define SMALLEST_WORKING_SHARE 0.05
+
+/* While no thread works, the first of these that exists is what the run waits for. */
+typedef enum {
+    CHOICE_MAIN_THREAD,
+    CHOICE_PROGRAM_THREAD,
+    CHOICE_MAIN_THREAD_ON_CONDITION,
+    CHOICE_ANY_THREAD,
+    CHOICE_UNSEEN_CHILD,
+    CHOICE_COUNT,
+} Choice;
+
+/* In seconds since the run started. Empty if `from` is later than `to`. */
+typedef struct {
+    double from;
+    double to;
+} Span;
+
+typedef struct {
+    const Process *process;
+    guint process_index;
+    Thread *thread;
+    gboolean works;
+    Span life;
+    Span running;
+} ThreadFacts;
+
+typedef struct {
+    const Profile *profile;
+    const Metric *wall;
+    const Metric *blocked;
+    const StackRole *roles;
+    GArray *threads;
+    Span *children; /* By process: when working descendants lived. */
+
+    guint slice_count;
+    double slice_width;
+    double *worked;             /* By slice, in seconds. */
+    const Thread **substitutes; /* By slice: whose waits count because nobody worked. */
+} Marking;
+
+/* Goes through the waits of one thread. */
+typedef struct {
+    const Marking *marking;
+    const ThreadFacts *facts;
+
+    guint32 *label;
+    Span span;
+    StackRole role;
+    WaitReason reason;
+
+    guint series_index;
+    guint index;
+} WaitWalk;
+
+static const Span empty_span = {INFINITY, -INFINITY};
+
+static void extend(Span *span, Span other)
+{
+    *span = (Span){fmin(span->from, other.from), fmax(span->to, other.to)};
+}
+
+static Span span_of(const Process *process, const Series *series, guint index)
+{
+    Sample sample = series_sample(series, index);
+    double end = process->start + sample.time;
+    return (Span){end - (double)sample.value / series->metric->steps_per_unit, end};
+}
+
+static gboolean wait_walk_next(WaitWalk *walk)
+{
+    const Process *process = walk->facts->process;
+    const GPtrArray *all = walk->facts->thread->series;
+
+    for (; walk->series_index < all->len; walk->series_index++, walk->index = 0) {
+        const Series *series = all->pdata[walk->series_index];
+        if (series->metric != walk->marking->blocked || series->labels == NULL ||
+            walk->index == series_length(series))
+            continue;
+
+        walk->label = &g_array_index(series->labels, guint32, walk->index);
+        walk->span = span_of(process, series, walk->index);
+        walk->role = walk->marking->roles[series_entries(series)[walk->index++].stack];
+        walk->reason = stack_role_reason(walk->role, wait_of_label(process->waits, *walk->label));
+        return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_main_thread(const ThreadFacts *facts)
+{
+    return facts->thread->tid == facts->process->key.pid;
+}
+
+/* Such a wait is met on the way through work, and not for want of it. */
+static gboolean is_part_of_work(const WaitWalk *wait)
+{
+    return wait->reason == WAIT_LOCK || wait->reason == WAIT_FILE || wait->reason == WAIT_PAGING ||
+           wait->reason == WAIT_BARRIER ||
+           (wait->reason == WAIT_OPENMP && wait->role.place != PLACE_OPENMP_IDLE);
+}
+
+/* Returns its seconds on a CPU. */
+static double add_series(ThreadFacts *facts, const Series *series)
+{
+    guint length = series_length(series);
+    if (length == 0)
+        return 0;
+
+    Span span = {span_of(facts->process, series, 0).from,
+                 span_of(facts->process, series, length - 1).to};
+    extend(&facts->life, span);
+    if (series_sample(series, 0).label >= LABEL_READY)
+        return 0;
+
+    double steps = 0;
+    for (guint i = 0; i < length; i++)
+        steps += series->period != NO_PERIOD
+                     ? (double)series_entries(series)[i].hits * (double)series->period
+                     : (double)series_sample(series, i).value;
+    if (series->period != NO_PERIOD)
+        extend(&facts->running, span);
+    return steps / series->metric->steps_per_unit;
+}
+
+static ThreadFacts gather_facts(const Marking *marking, guint process_index, Thread *thread)
+{
+    ThreadFacts facts = {profile_process(marking->profile, process_index), process_index, thread,
+                         .life = empty_span, .running = empty_span};
+    double active = 0;
+    double passive = 0;
+
+    for (guint i = 0; i < thread->series->len; i++) {
+        const Series *series = thread->series->pdata[i];
+        active += series->metric == marking->wall ? add_series(&facts, series) : 0;
+    }
+    for (WaitWalk wait = {marking, &facts}; wait_walk_next(&wait);)
+        *(is_part_of_work(&wait) ? &active : &passive) += wait.span.to - wait.span.from;
+
+    facts.works = active >= SMALLEST_WORKING_SHARE * (active + passive);
+    return facts;
+}
+
+static ThreadFacts *facts_at(const Marking *marking, guint index)
+{
+    return &g_array_index(marking->threads, ThreadFacts, index);
+}
+
+/* The other ranks wait for it, however little it does. A script around it uses less CPU time. */
+static void let_each_rank_work(const Marking *marking)
+{
+    ThreadFacts *chosen = NULL;
+
+    for (guint i = 0; i <= marking->threads->len; i++) {
+        ThreadFacts *facts = i < marking->threads->len ? facts_at(marking, i) : NULL;
+        if (chosen != NULL && (facts == NULL || facts->process->rank != chosen->process->rank)) {
+            chosen->works = TRUE;
+            chosen = NULL;
+        }
+        if (facts != NULL && facts->process->rank != NO_RANK && is_main_thread(facts) &&
+            (chosen == NULL ||
+             process_cpu_seconds(facts->process) > process_cpu_seconds(chosen->process)))
+            chosen = facts;
+    }
+}
+
+static void find_working_children(const Marking *marking)
+{
+    const Profile *profile = marking->profile;
+    g_autoptr(IdMap) by_pid = id_map_new();
+    for (guint i = 0; i < profile->processes->len; i++) {
+        const Process *process = profile_process(profile, i);
+        id_map_set(by_pid, process_pid_on_host(process, process->key.pid), i);
+        marking->children[i] = empty_span;
+    }
+
+    for (guint i = 0; i < marking->threads->len; i++) {
+        const ThreadFacts *facts = facts_at(marking, i);
+        const Process *process = facts->process;
+
+        /* It ends at the first that knew already, so also where pids form a circle. */
+        while (facts->works && facts->life.from <= facts->life.to) {
+            guint32 parent = id_map_get(by_pid, process_pid_on_host(process, process->parent_pid));
+            if (parent == NO_ID || (marking->children[parent].from <= facts->life.from &&
+                                    marking->children[parent].to >= facts->life.to))
+                break;
+            extend(&marking->children[parent], facts->life);
+            process = profile_process(profile, parent);
+        }
+    }
+}
+
+static gboolean is_for_children(const WaitWalk *wait)
+{
+    Span children = wait->marking->children[wait->facts->process_index];
+    gboolean may_be = wait->reason == WAIT_CONDITION || wait->reason == WAIT_PIPE ||
+                      wait->reason == WAIT_POLL || wait->reason == WAIT_SIGNAL;
+    return wait->reason == WAIT_CHILD ||
+           (may_be && wait->span.to > children.from && wait->span.from < children.to);
+}
+
+/* In a library's own pool, before its first work, or after its last. */
+static gboolean is_parked(const WaitWalk *wait)
+{
+    Span running = wait->facts->running;
+    return wait->reason == WAIT_CONDITION && !is_main_thread(wait->facts) &&
+           (!wait->role.has_program_frame || wait->span.to <= running.from ||
+            wait->span.to >= running.to);
+}
+
+static gboolean is_idle(const WaitWalk *wait)
+{
+    return !wait->facts->works || wait->reason == WAIT_THREAD ||
+           wait->role.place == PLACE_OPENMP_IDLE || is_for_children(wait) || is_parked(wait);
+}
+
+static guint slice_at(const Marking *marking, double time)
+{
+    return (guint)fmin(fmax(time / marking->slice_width, 0), marking->slice_count - 1);
+}
+
+static void add_to_slices(const Marking *marking, Span span, double sign)
+{
+    for (guint i = slice_at(marking, span.from); i <= slice_at(marking, span.to); i++) {
+        double from = fmax(span.from, i * marking->slice_width);
+        double to = fmin(span.to, (i + 1) * marking->slice_width);
+        marking->worked[i] += sign * fmax(to - from, 0);
+    }
+}
+
+static void mark_thread(const Marking *marking, const ThreadFacts *facts)
+{
+    facts->thread->is_idle = !facts->works;
+    if (facts->works)
+        add_to_slices(marking, facts->life, 1);
+
+    for (WaitWalk wait = {marking, facts}; wait_walk_next(&wait);) {
+        if (!is_idle(&wait))
+            continue;
+        *wait.label |= LABEL_IS_IDLE;
+        if (facts->works)
+            add_to_slices(marking, wait.span, -1);
+    }
+}
+
+static Choice choice_of(const WaitWalk *wait)
+{
+    if (wait->reason == WAIT_CHILD || wait->reason == WAIT_THREAD)
+        return CHOICE_UNSEEN_CHILD;
+    if (wait->reason == WAIT_CONDITION)
+        return is_main_thread(wait->facts) ? CHOICE_MAIN_THREAD_ON_CONDITION : CHOICE_ANY_THREAD;
+    if (is_main_thread(wait->facts))
+        return CHOICE_MAIN_THREAD;
+    return wait->role.has_program_frame ? CHOICE_PROGRAM_THREAD : CHOICE_ANY_THREAD;
+}
+
+static void count_where_nobody_works(const Marking *marking, const ThreadFacts *facts,
+                                     Choice choice)
+{
+    for (WaitWalk wait = {marking, facts}; wait_walk_next(&wait);) {
+        guint middle = slice_at(marking, (wait.span.from + wait.span.to) / 2);
+        const Thread *substitute = marking->substitutes[middle];
+        if (!(*wait.label & LABEL_IS_IDLE) || choice_of(&wait) != choice ||
+            marking->worked[middle] >= marking->slice_width / 2 ||
+            (substitute != NULL && substitute != facts->thread))
+            continue;
+
+        *wait.label &= ~LABEL_IS_IDLE;
+        facts->thread->is_idle = FALSE;
+        for (guint i = slice_at(marking, wait.span.from); i <= slice_at(marking, wait.span.to);
+             i++) {
+            if (marking->substitutes[i] == NULL)
+                marking->substitutes[i] = facts->thread;
+        }
+    }
+}
+
+static int compare_youngest_first(gconstpointer first, gconstpointer second)
+{
+    const Process *a = ((const ThreadFacts *)first)->process;
+    const Process *b = ((const ThreadFacts *)second)->process;
+    return a->start != b->start ? ORDER_DESCENDING(a->start, b->start)
+                                : ORDER_DESCENDING(a->key.pid, b->key.pid);
+}
+
+void idle_waits_mark(Profile *profile)
+{
+    const Metric *wall = profile_find_metric(profile, MEANING_WALL);
+    if (wall == NULL)
+        return;
+
+    guint slice_count = (guint)CLAMP(profile->duration / SHORTEST_SLICE, 1, MOST_SLICES);
+    g_autofree StackRole *roles = stack_roles_new(profile->code);
+    g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(ThreadFacts));
+    g_autofree Span *children = g_new(Span, profile->processes->len);
+    g_autofree double *worked = g_new0(double, slice_count);
+    g_autofree const Thread **substitutes = g_new0(const Thread *, slice_count);
+    Marking marking = {
+        .profile = profile,
+        .wall = wall,
+        .blocked = profile_find_metric(profile, MEANING_BLOCKED),
+        .roles = roles,
+        .threads = threads,
+        .children = children,
+        .slice_count = slice_count,
+        .slice_width = fmax(profile->duration, 1e-6) / slice_count,
+        .worked = worked,
+        .substitutes = substitutes,
+    };
+
+    for (guint i = 0; i < profile->processes->len; i++) {
+        const Process *process = profile_process(profile, i);
+        for (guint j = 0; process->waits != NULL && j < process->threads->len; j++) {
+            ThreadFacts facts = gather_facts(&marking, i, process->threads->pdata[j]);
+            g_array_append_val(threads, facts);
+        }
+    }
+    let_each_rank_work(&marking);
+    find_working_children(&marking);
+    for (guint i = 0; i < threads->len; i++)
+        mark_thread(&marking, facts_at(&marking, i));
+
+    /* A child comes before the shell that reads its output. */
+    g_array_sort(threads, compare_youngest_first);
+    for (Choice choice = 0; choice < CHOICE_COUNT; choice++) {
+        for (guint i = 0; i < threads->len; i++)
+            count_where_nobody_works(&marking, facts_at(&marking, i), choice);
+    }
+}
