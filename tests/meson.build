@@ -82,7 +82,7 @@ test('import/properties', properties, kwargs: every_test)
 
 if has_gui
   driver = static_library('test-driver', 'apps/vprof/driver.c', dependencies: [gui, support])
-  foreach name : ['apps/vprof/desktop', 'apps/vprof/record', 'apps/vprof/source', 'apps/vprof/timeline', 'apps/vprof/views', 'apps/vprof/window']
+  foreach name : ['apps/vprof/desktop', 'apps/vprof/navigation', 'apps/vprof/record', 'apps/vprof/source', 'apps/vprof/timeline', 'apps/vprof/views', 'apps/vprof/window']
     program = executable(
       name.replace('/', '-'),
       name + '.c',

@@ -10,6 +10,7 @@
     <file>recorder.ui</file>
     <file>routine_panel.ui</file>
     <file>run_view.ui</file>
+    <file>search_box.ui</file>
     <file>source_pane.ui</file>
     <file>style.css</file>
     <file>table_view.ui</file>

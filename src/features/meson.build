@@ -26,6 +26,6 @@ foreach name : feature_names
 endforeach
 
 analysis_sources += [
-  files('registry.c'),
+  files('composition.c', 'registry.c'),
   configure_file(output: 'feature_list.h', configuration: {'EACH_FEATURE(X)': ' '.join(calls)}),
 ]

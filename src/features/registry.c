@@ -2,8 +2,6 @@
 
 #include "features/feature_list.h"
 
-#include <glib/gi18n.h>
-
 #define DECLARE(name) extern const Feature name##_feature;
 #define ADDRESS(name) &name##_feature,
 
@@ -33,36 +31,6 @@ const View *view_named(const char *name)
             return *view;
     }
     return NULL;
-}
-
-static void add_view(Document *document, const View *view, const Query *query,
-                     const ViewOptions *options)
-{
-    document_add_text(document, BLOCK_SECTION, _(view->title));
-
-    /* The overview lists the filter among its facts. */
-    g_autofree char *filter = filter_describe(query->filter);
-    if (filter != NULL && view != all_views()[0]) {
-        g_autofree char *note = g_strdup_printf(_("Filter: %s"), filter);
-        document_add_text(document, BLOCK_NOTE, note);
-    }
-
-    if (view->has_data(query))
-        view->compose(document, query, options);
-    else
-        document_add_text(document, BLOCK_NOTE, _(view->without_data));
-}
-
-Document *view_make_document(const View *view, const Query *query, const ViewOptions *options)
-{
-    Document *document = document_new(query);
-    document->paper = options->paper;
-
-    for (const View *const *next = all_views(); *next != NULL; next++) {
-        if (view != NULL ? *next == view : (*next)->has_data(query))
-            add_view(document, *next, query, options);
-    }
-    return document;
 }
 
 /* Their texts stay the features'. */

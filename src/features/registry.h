@@ -10,9 +10,6 @@ const View *const *all_views(void);
 /* NULL if there is none. */
 const View *view_named(const char *name);
 
-/* One view, or with NULL every view that has data. */
-Document *view_make_document(const View *view, const Query *query, const ViewOptions *options);
-
 /* Every feature's Findings, costliest first. */
 const GArray *query_findings(const Query *query);
 

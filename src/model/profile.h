@@ -8,6 +8,7 @@
 typedef struct {
     const char *kind; /* For scripts; not translated. */
     const char *text;
+    gboolean is_normal_while_running;
 } Warning;
 
 typedef struct Profile {

@@ -2,6 +2,7 @@
 
 #include "model/error.h"
 #include "present/tables/cells.h"
+#include "present/tables/zeros.h"
 #include "query/job_account.h"
 
 #include <glib/gi18n.h>
@@ -86,6 +87,22 @@ void document_borrow(Document *document, Block block)
     block.facts = block.facts != NULL ? g_array_ref(block.facts) : NULL;
     block.is_borrowed = TRUE;
     add(document, block);
+}
+
+Block *document_move_block(Document *document, Document *from, guint index)
+{
+    Block *block = &g_array_index(from->blocks, Block, index);
+    add(document, *block);
+    *block = (Block){BLOCK_NOTE};
+    return &g_array_index(document->blocks, Block, document->blocks->len - 1);
+}
+
+void document_leave_out_zeros(Document *document)
+{
+    for (guint i = 0; i < document->blocks->len; i++) {
+        if (document_block(document, i)->kind == BLOCK_TABLE)
+            zeros_leave_out(document_block(document, i)->table);
+    }
 }
 
 /* TRUE if it has the column. Adds its keys to `known`. */

@@ -37,6 +37,7 @@ typedef enum {
 typedef struct {
     char *title;
     Paper paper;
+    guint most_pages; /* A PDF gets smaller type sooner than more pages; 0 for any number. */
     GArray *blocks;
     GPtrArray *originals; /* The paths of the files that it quotes. */
 } Document;
@@ -60,6 +61,12 @@ void document_add_titled_table(Document *document, const char *heading, Table *t
 
 /* For the window's own chart and table, so that an export shows their zoom and order. */
 void document_borrow(Document *document, Block block);
+
+/* Takes the block at that index out of `from`, and appends it. */
+Block *document_move_block(Document *document, Document *from, guint index);
+
+/* For people: takes out the rows and columns of its tables that hold nothing but zeros. */
+void document_leave_out_zeros(Document *document);
 
 /* Sorts each table that has a column with this key: text upwards, numbers largest first. */
 gboolean document_sort(Document *document, const char *key, GError **error);

@@ -16,6 +16,7 @@ analysis_sources += files(
   'charts/viewport.c',
   'render/csv.c',
   'render/export.c',
+  'render/html.c',
   'render/json.c',
   'render/json_text.c',
   'render/sheet.c',
@@ -26,4 +27,13 @@ analysis_sources += files(
   'tables/open_branches.c',
   'tables/spread_columns.c',
   'tables/table.c',
+  'tables/zeros.c',
+)
+
+analysis_sources += import('gnome').compile_resources(
+  'page_resources',
+  'render/page.gresource.xml',
+  source_dir: 'render',
+  c_name: 'page',
+  extra_args: '--manual-register',
 )

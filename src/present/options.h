@@ -42,7 +42,8 @@ enum {
 typedef struct {
     Medium medium;
     Paper paper;
-    const char *routine; /* The one to show the source of, or NULL for the hottest. */
+    gboolean is_for_browser; /* It is composed as for paper, but has no pages to fill. */
+    const char *routine;     /* The one to show the source of, or NULL for the hottest. */
     GroupKind grouping;
     double least_share; /* For a routine to be shown, or 0 for the usual. */
 

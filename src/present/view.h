@@ -20,6 +20,17 @@ typedef enum {
     SECTION_COUNT,
 } Section;
 
+/* What the short report has of a view: its first chart and the top of its first table. All zeros
+ * stands for nothing. */
+typedef struct {
+    double chart_height; /* At most. */
+    guint rows;
+    gboolean is_only_for_browser;
+
+    /* In place of those two, if it is not NULL. */
+    void (*compose)(Document *document, const Query *query, const ViewOptions *options);
+} ReportPart;
+
 typedef struct {
     const char *name;
     gboolean has_chart_beside_table; /* In the window; otherwise it is above. */
@@ -42,6 +53,8 @@ typedef struct {
     Chart *(*overview_chart)(const Query *query);
     void (*add_to_overview)(Document *document, const Query *query, const ViewOptions *options);
     const char *headline_title;
+
+    ReportPart in_report;
 } View;
 
 #define VIEW_WITHOUT_SAMPLES N_("There are no CPU samples here. Record some with: vmon PROGRAM")

@@ -260,3 +260,32 @@ NodeId call_tree_node_of_stack(const CallTree *top_down, StackId stack)
 {
     return top_down->stack_nodes[stack];
 }
+
+static int compare_totals(gconstpointer first, gconstpointer second, gpointer tree)
+{
+    return ORDER_DESCENDING(call_tree_node(tree, *(const NodeId *)first)->total.weight,
+                            call_tree_node(tree, *(const NodeId *)second)->total.weight);
+}
+
+void call_tree_sort_by_cost(const CallTree *tree, GArray *nodes)
+{
+    g_array_sort_with_data(nodes, compare_totals, (gpointer)tree);
+}
+
+GArray *call_tree_find_focus(const Query *query)
+{
+    const CallTree *tree = query_tree(query);
+    GArray *roots = g_array_new(FALSE, FALSE, sizeof(NodeId));
+    g_autofree gboolean *is_within = g_new0(gboolean, call_tree_node_count(tree));
+
+    for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(tree); id++) {
+        const CallNode *node = call_tree_node(tree, id);
+        is_within[id] =
+            is_within[node->parent] ||
+            filter_names_function(query->filter, code_function(query->code, node->function));
+        if (is_within[id] && !is_within[node->parent])
+            g_array_append_val(roots, id);
+    }
+    call_tree_sort_by_cost(tree, roots);
+    return roots;
+}

@@ -50,6 +50,12 @@ NodeId *call_tree_list_parents(const CallTree *tree);
 /* Of the nodes made so far, the deepest whose total includes a top-down node's self cost. */
 NodeId call_tree_deepest_node(const CallTree *bottom_up, NodeId top_down_node);
 
+/* The outermost NodeIds of the routine that the filter keeps within, costliest first. */
+GArray *call_tree_find_focus(const Query *query);
+
+/* Sorts an array of NodeIds. */
+void call_tree_sort_by_cost(const CallTree *tree, GArray *nodes);
+
 /* CALL_TREE_ROOT for a stack that has no cost. */
 NodeId call_tree_node_of_stack(const CallTree *top_down, StackId stack);
 

@@ -45,6 +45,14 @@ void filter_clear(Filter *filter, FilterParts parts)
     }
 }
 
+void filter_exclude(Filter *filter, const char *name)
+{
+    /* A pattern has no way to quote these, so any one character stands for each. */
+    g_autofree char *pattern = g_strdelimit(g_strdup(name), ",;*", '?');
+    g_autofree char *before = g_steal_pointer(&filter->excluded);
+    filter->excluded = before != NULL ? g_strjoin(",", before, pattern, NULL) : g_strdup(pattern);
+}
+
 static void add_number(GArray *ranges, guint32 number)
 {
     g_array_append_vals(ranges, &(NumberRange){number, number}, 1);

@@ -22,5 +22,8 @@ gboolean filter_equals(const Filter *first, const Filter *second);
 gboolean filter_limits_processes(const Filter *filter);
 void filter_clear(Filter *filter, FilterParts parts);
 
+/* Adds the routine of this name to those that are charged to their callers. */
+void filter_exclude(Filter *filter, const char *name);
+
 /* Keeps just these FilterPicks, in the fewest words: by rank where that is enough. */
 void filter_keep_picks(Filter *filter, const Profile *profile, const GArray *picks);

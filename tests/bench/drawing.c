@@ -2,8 +2,8 @@
  *
  *     drawing RUN */
 
+#include "features/composition.h"
 #include "features/messages/views/display.h"
-#include "features/registry.h"
 #include "load/load.h"
 
 #include <math.h>
@@ -55,7 +55,9 @@ static void measure(const View *view, const Query *query, Canvas *canvas)
     options_set(&options, &critical_path_setting, TRUE);
 
     double start = cpu_milliseconds();
-    g_autoptr(Document) document = view_make_document(view, query, &options);
+    g_autoptr(GPtrArray) views = views_with_data(query);
+    g_autoptr(Document) document = view != NULL ? view_make_document(view, query, &options)
+                                                : views_make_document(views, query, &options);
     double making = cpu_milliseconds() - start;
 
     for (guint i = 0; i < document->blocks->len; i++) {

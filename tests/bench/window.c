@@ -239,7 +239,7 @@ static void work_the_window(VprofWindow *window, const char *folder)
     set_style("dark");
     set_style("light");
     report("change the style");
-    driver_xdotool("key alt+6");
+    driver_show_view(window, "flame");
     press("copy a chart", "ctrl+c");
 
     g_autofree char *picture = g_build_filename(folder, "view.png", NULL);

@@ -240,6 +240,11 @@ static Table *make_disassembly(const Query *query)
 }
 #endif
 
+static Table *make_instructions_table(const Query *query)
+{
+    return instructions_table_new(query, NO_ID);
+}
+
 static void test_sums_of_samples(void)
 {
     g_autoptr(Profile) profile = make_job();
@@ -247,7 +252,7 @@ static void test_sums_of_samples(void)
     check_table(profile, make_lines, "self");
     check_table(profile, make_source_files, "self");
     check_table(profile, make_modules, "self");
-    check_table(profile, instructions_table_new, "share");
+    check_table(profile, make_instructions_table, "share");
     check_table(profile, make_top_down, "total");
     check_table(profile, make_bottom_up, "self");
     check_table(profile, make_callers, "total");

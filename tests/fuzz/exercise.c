@@ -5,7 +5,7 @@
 #include "export/classic/text.h"
 #include "export/folded.h"
 #include "export/json.h"
-#include "features/registry.h"
+#include "features/composition.h"
 #include "import/format_table.h"
 #include "import/gprof/stack_estimate.h"
 #include "import/importer.h"
@@ -109,8 +109,9 @@ void exercise_reports(const Profile *profile)
         return;
 
     g_autoptr(GString) output = g_string_new(NULL);
+    g_autoptr(GPtrArray) views = views_with_data(query);
     g_autoptr(Document) document =
-        view_make_document(NULL, query, &(ViewOptions){.medium = MEDIUM_TERMINAL});
+        views_make_document(views, query, &(ViewOptions){.medium = MEDIUM_TERMINAL});
     check_self_sums_to_total(query);
     text_render(document, output);
     json_render(query, NULL, output);

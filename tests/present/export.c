@@ -2,8 +2,8 @@
 
 #include "present/render/export.h"
 #include "export/json.h"
+#include "features/composition.h"
 #include "features/hotspots/hotspots.h"
-#include "features/registry.h"
 #include "present/render/csv.h"
 #include "support/json_report.h"
 #include "support/made_up.h"
@@ -30,7 +30,10 @@ static Profile *make_profile(guint process_count)
 
 static void export(const Query *query, const View *view, const char *path)
 {
-    g_autoptr(Document) document = view_make_document(view, query, &(ViewOptions){0});
+    g_autoptr(GPtrArray) views = views_with_data(query);
+    g_autoptr(Document) document = view != NULL
+                                       ? view_make_document(view, query, &(ViewOptions){0})
+                                       : views_make_document(views, query, &(ViewOptions){0});
     g_autoptr(GError) error = NULL;
     export_document(document, path, &error);
     g_assert_no_error(error);
@@ -90,7 +93,8 @@ static void test_hundreds_of_processes_and_a_huge_name(void)
 static void test_paper_pages_and_one_sheet(void)
 {
     shell_ok("vmon -o run shares 0.2 && cprof --paper Letter --export letter.pdf run &&"
-             " cprof --paper a4 --time 0.05: --export a4.pdf run && cprof --export sheet.png run");
+             " cprof --view all --paper a4 --time 0.05: --export a4.pdf run &&"
+             " cprof --view all --export sheet.png run");
     shell_ok("pdfinfo letter.pdf | grep '(letter)' && pdfinfo a4.pdf | grep '(A4)'");
     shell_ok("n=$(pdfinfo a4.pdf | awk '/^Pages/ {print $2}') && pdftotext a4.pdf text &&"
              " grep \"Page $n of $n\" text && grep 'Filter: from 50' text");
@@ -106,7 +110,7 @@ static void test_paper_pages_and_one_sheet(void)
 static void test_summary_and_first_page_say_how_far_to_trust_it(void)
 {
     shell_ok("vmon -o run shares 0.2 && cprof run > text &&"
-             " cprof --export report.pdf run && pdftotext -l 1 -layout report.pdf page");
+             " cprof --view all --export report.pdf run && pdftotext -l 1 -layout report.pdf page");
 
     static const char *const sentences[] = {"heavy takes", "that the kernel counted",
                                             "so few samples", "higher rate"};

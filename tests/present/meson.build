@@ -3,6 +3,8 @@ names += [
   'present/export',
   'present/odd_characters',
   'present/pages',
+  'present/report',
   'present/source',
   'present/unrecorded',
+  'present/web_page',
 ]

@@ -1,8 +1,8 @@
 /* How the report is set on pages: where they break, and what fits across them. */
 
+#include "features/composition.h"
 #include "features/hotspots/hotspots.h"
 #include "features/hotspots/pie.h"
-#include "features/registry.h"
 #include "present/render/export.h"
 #include "support/harness.h"
 #include "support/made_up.h"

@@ -5,8 +5,8 @@
 #include "export/folded.h"
 #include "export/json.h"
 #include "features/compare/comparison.h"
+#include "features/composition.h"
 #include "features/messages/export/chrome.h"
-#include "features/registry.h"
 #include "features/tree/dot.h"
 #include "present/render/csv.h"
 #include "present/render/export.h"
@@ -182,7 +182,8 @@ static void test_report_with_flame_graph(void)
     g_autoptr(Profile) profile = make_profile(AGGREGATE_PEAK_LEVEL, 100);
     g_autoptr(Filter) filter = choose_metric();
     g_autoptr(Query) query = made_up_query(profile, filter);
-    g_autoptr(Document) report = view_make_document(NULL, query, &(ViewOptions){MEDIUM_PAPER});
+    g_autoptr(GPtrArray) views = views_with_data(query);
+    g_autoptr(Document) report = views_make_document(views, query, &(ViewOptions){MEDIUM_PAPER});
     g_assert_true(export_document(report, "report.pdf", NULL));
 
     g_autofree char *text = shell_output("pdftotext report.pdf -");

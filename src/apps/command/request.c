@@ -22,6 +22,7 @@ static const char *const common_options[] = {
 void request_free(Request *request)
 {
     g_strfreev(request->paths);
+    g_ptr_array_unref(request->views);
     filter_free(request->filter);
     source_search_free(request->source_search);
     g_strfreev(request->baseline_paths);
@@ -39,15 +40,43 @@ static char *list_views(const char *separator)
     return g_string_free(list, FALSE);
 }
 
-static gboolean choose_view(Request *request, const char *name, GError **error)
+static gboolean add_view(Request *request, const char *name, GError **error)
 {
-    request->view = name != NULL ? view_named(name) : NULL;
-    if (name == NULL || request->view != NULL)
+    const View *view = view_named(name);
+    if (g_ascii_strcasecmp(name, "all") == 0) {
+        request->wants_all_views = TRUE;
+    } else if (view == NULL) {
+        g_autofree char *known = list_views(", ");
+        return vprof_fail(error, VPROF_ERROR_USAGE, _("there is no view '%s'; the views are: %s"),
+                          name, known);
+    } else if (!g_ptr_array_find(request->views, view, NULL)) {
+        g_ptr_array_add(request->views, (gpointer)view);
+    }
+    return TRUE;
+}
+
+static gboolean choose_views(Request *request, const char *list, GError **error)
+{
+    if (list == NULL)
         return TRUE;
 
-    g_autofree char *known = list_views(", ");
-    return vprof_fail(error, VPROF_ERROR_USAGE, _("there is no view '%s'; the views are: %s"), name,
-                      known);
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    for (char **name = names; *name != NULL; name++) {
+        if (*g_strstrip(*name) != '\0' && !add_view(request, *name, error))
+            return FALSE;
+    }
+    return request_names_views(request) || add_view(request, list, error);
+}
+
+gboolean request_names_views(const Request *request)
+{
+    return request->views->len > 0 || request->wants_all_views;
+}
+
+GPtrArray *request_list_views(const Request *request, const Query *query)
+{
+    return request->wants_all_views ? views_with_data(query)
+                                    : g_ptr_array_copy(request->views, NULL, NULL);
 }
 
 static gboolean choose_grouping(Request *request, const char *name, GError **error)
@@ -69,15 +98,15 @@ static gboolean choose_paper(Request *request, const char *name, GError **error)
            vprof_fail(error, VPROF_ERROR_USAGE, _("--paper takes a4 or letter, not '%s'"), name);
 }
 
-/* Some options can only be meant for one view. An export is still the whole report. */
+/* Some options can only be meant for one view. An export is still the report. */
 static void imply_view(Request *request, gboolean has_grouping)
 {
-    if (request->view != NULL || request->export_path != NULL)
+    if (request_names_views(request) || request->export_path != NULL)
         return;
     if (request->routine != NULL || has_grouping)
-        request->view = view_named("source");
+        add_view(request, "source", NULL);
     else if (request->baseline_paths != NULL)
-        request->view = view_named("compare");
+        add_view(request, "compare", NULL);
 }
 
 static void answer_at_once(Request *request, gboolean lists_views, gboolean shows_version)
@@ -111,7 +140,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)
 
 static gboolean take_words(Request *request, const Words *words, GError **error)
 {
-    if (!choose_view(request, words->view, error) ||
+    if (!choose_views(request, words->view, error) ||
         !significance_check(&request->significance, error) ||
 
         !choose_grouping(request, words->grouping, error) ||
@@ -137,16 +166,18 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
                        GError **error)
 {
     g_autoptr(Request) request = g_new0(Request, 1);
+    request->views = g_ptr_array_new();
     request->filter = filter_new();
     request->source_search = source_search_new();
 
     g_auto(Words) words = {0};
     const GOptionEntry entries[] = {
-        {"view", 0, 0, G_OPTION_ARG_FILENAME, &words.view, N_("Show this view"), N_("NAME")},
+        {"view", 0, 0, G_OPTION_ARG_FILENAME, &words.view, N_("Show this view, several, or all"),
+         N_("NAME")},
         {"list-views", 0, 0, G_OPTION_ARG_NONE, &words.lists_views,
          N_("Print the names of the views")},
         {"export", 0, 0, G_OPTION_ARG_FILENAME, &request->export_path,
-         N_("Write a .pdf, .png or .svg file"), N_("FILE")},
+         N_("Write a .pdf, .html, .png or .svg file"), N_("FILE")},
         {"paper", 0, 0, G_OPTION_ARG_FILENAME, &words.paper, N_("Make the PDF a4 or letter"),
          N_("SIZE")},
         {"routine", 0, 0, G_OPTION_ARG_FILENAME, &request->routine,
@@ -224,18 +255,20 @@ Profile *request_load(const Request *request, GError **error)
     return g_steal_pointer(&profile);
 }
 
-Document *request_compose(const Request *request, const View *view, Medium medium,
+Document *request_compose(const Request *request, const GPtrArray *views, Medium medium,
                           const Query *query, GError **error)
 {
     ViewOptions options = request->view_options;
     options.medium = medium;
+    options.is_for_browser = medium == MEDIUM_PAPER && export_is_for_browser(request->export_path);
     if (options.routine != NULL && groups_find_routine(query, options.routine) == NO_ID) {
         vprof_fail(error, VPROF_ERROR_INPUT, _("no sample was taken in a routine named %s"),
                    options.routine);
         return NULL;
     }
 
-    g_autoptr(Document) document = view_make_document(view, query, &options);
+    g_autoptr(Document) document = views->len > 0 ? views_make_document(views, query, &options)
+                                                  : report_make_document(query, &options);
     significance_apply(&request->significance, document);
     if (request->sort_key != NULL && !document_sort(document, request->sort_key, error))
         return NULL;
@@ -244,7 +277,7 @@ Document *request_compose(const Request *request, const View *view, Medium mediu
 
 gboolean request_export(const Request *request, const Query *query, GError **error)
 {
-    g_autoptr(Document) document =
-        request_compose(request, request->view, MEDIUM_PAPER, query, error);
+    g_autoptr(GPtrArray) views = request_list_views(request, query);
+    g_autoptr(Document) document = request_compose(request, views, MEDIUM_PAPER, query, error);
     return document != NULL && export_document(document, request->export_path, error);
 }

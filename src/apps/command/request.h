@@ -1,7 +1,7 @@
 /* The command line that cprof and vprof share, and doing what it asks without a window. */
 #pragma once
 
-#include "features/registry.h"
+#include "features/composition.h"
 #include "present/significance.h"
 
 typedef struct {
@@ -9,7 +9,8 @@ typedef struct {
     GStrv baseline_paths; /* NULL without a baseline. */
     Filter *filter;
     SourceSearch *source_search;
-    const View *view; /* NULL if none was named. */
+    GPtrArray *views;         /* Those that were named, if any. */
+    gboolean wants_all_views; /* That have data. */
     ViewOptions view_options;
     char *routine; /* The view options borrow it. */
     char *sort_key;
@@ -29,8 +30,13 @@ void request_free(Request *request);
 /* Loads the paths, and prints the warnings. */
 Profile *request_load(const Request *request, GError **error);
 
-/* `view` is NULL for the whole report. */
-Document *request_compose(const Request *request, const View *view, Medium medium,
+gboolean request_names_views(const Request *request);
+
+/* The Views that were named; it is empty if none was. */
+GPtrArray *request_list_views(const Request *request, const Query *query);
+
+/* With no Views, the short report. */
+Document *request_compose(const Request *request, const GPtrArray *views, Medium medium,
                           const Query *query, GError **error);
 
 gboolean request_export(const Request *request, const Query *query, GError **error);

@@ -73,7 +73,7 @@ static gboolean is_for_people(const Options *options)
 static gboolean check_one_output(const Options *options, const Request *request, GError **error)
 {
     gboolean is_text = is_for_people(options);
-    gboolean prints_view = request->view != NULL && request->export_path == NULL;
+    gboolean prints_view = request_names_views(request) && request->export_path == NULL;
 
     if (options->table != NULL && g_ascii_strcasecmp(options->format, "csv") != 0)
         return vprof_fail(error, VPROF_ERROR_USAGE, _("--table goes only with --format csv"));
@@ -140,7 +140,7 @@ static gboolean run(char **arguments, GError **error)
 
     gboolean exports = request->export_path != NULL;
     gboolean prints = options.format != NULL || classic_command_is_wanted(&options.classic) ||
-                      (!exports && (!options.stores_names || request->view != NULL));
+                      (!exports && (!options.stores_names || request_names_views(request)));
 
     if (options.stores_names && !store_names(&options, request, prints || exports, error))
         return FALSE;

@@ -12,24 +12,29 @@
 static gboolean print_text(const Request *request, const Query *query, GString *output,
                            GError **error)
 {
-    const View *view = request->view != NULL ? request->view : view_named("overview");
-    g_autoptr(Document) document = request_compose(request, view, MEDIUM_TERMINAL, query, error);
-    if (document != NULL)
-        text_render(document, output);
-    return document != NULL;
+    g_autoptr(GPtrArray) views = request_list_views(request, query);
+    if (views->len == 0)
+        g_ptr_array_add(views, (gpointer)view_named("overview"));
+
+    g_autoptr(Document) document = request_compose(request, views, MEDIUM_TERMINAL, query, error);
+    if (document == NULL)
+        return FALSE;
+
+    document_leave_out_zeros(document);
+    text_render(document, output);
+    return TRUE;
 }
 
 static gboolean print_json(const Request *request, const Query *query, GString *output,
                            GError **error)
 {
-    g_autoptr(Document) view =
-        request->view != NULL
-            ? request_compose(request, request->view, MEDIUM_TERMINAL, query, error)
-            : NULL;
-    if (request->view != NULL && view == NULL)
+    g_autoptr(GPtrArray) views = request_list_views(request, query);
+    g_autoptr(Document) document =
+        views->len > 0 ? request_compose(request, views, MEDIUM_TERMINAL, query, error) : NULL;
+    if (views->len > 0 && document == NULL)
         return FALSE;
 
-    json_render(query, view, output);
+    json_render(query, document, output);
     return TRUE;
 }
 

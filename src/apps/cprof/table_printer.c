@@ -26,23 +26,24 @@ static const Table *find_table(const Document *document, const char *name, GPtrA
 
 static const View *find_view_with_table(const Request *request, const Query *query, GError **error)
 {
-    const View *const only_view[] = {request->view, NULL};
+    gboolean is_any = request->views->len == 0 || request->wants_all_views;
+    g_autoptr(GPtrArray) views =
+        is_any ? views_with_data(query) : request_list_views(request, query);
     g_autoptr(GPtrArray) other_names = g_ptr_array_new();
     ViewOptions options = request->view_options;
     options.medium = MEDIUM_TERMINAL;
 
-    for (const View *const *view = request->view != NULL ? only_view : all_views(); *view != NULL;
-         view++) {
-        g_autoptr(Document) document = view_make_document(*view, query, &options);
+    for (guint i = 0; i < views->len; i++) {
+        g_autoptr(Document) document = view_make_document(views->pdata[i], query, &options);
         if (find_table(document, request->table_name, other_names) != NULL)
-            return *view;
+            return views->pdata[i];
     }
 
     g_ptr_array_add(other_names, NULL);
     g_autofree char *known = g_strjoinv(", ", (char **)other_names->pdata);
     vprof_fail(error, VPROF_ERROR_INPUT,
-               request->view != NULL ? _("the view has no table '%s'; its tables are: %s")
-                                     : _("the run has no table '%s'; its tables are: %s"),
+               !is_any ? _("the view has no table '%s'; its tables are: %s")
+                       : _("the run has no table '%s'; its tables are: %s"),
                request->table_name, *known != '\0' ? known : _("none"));
     return NULL;
 }
@@ -51,8 +52,13 @@ static const View *choose_view(const Request *request, const Query *query, GErro
 {
     if (request->table_name != NULL)
         return find_view_with_table(request, query, error);
-    if (request->view != NULL)
-        return request->view;
+    if (request->wants_all_views || request->views->len > 1) {
+        vprof_fail(error, VPROF_ERROR_USAGE,
+                   _("CSV holds one table: name one view, or add --table"));
+        return NULL;
+    }
+    if (request->views->len == 1)
+        return request->views->pdata[0];
     return view_named(query_has_samples(query) ? "routines" : "memory");
 }
 
@@ -60,8 +66,12 @@ gboolean table_printer_print(const Request *request, const Query *query, GString
                              GError **error)
 {
     const View *view = choose_view(request, query, error);
-    g_autoptr(Document) document =
-        view != NULL ? request_compose(request, view, MEDIUM_TERMINAL, query, error) : NULL;
+    if (view == NULL)
+        return FALSE;
+
+    g_autoptr(GPtrArray) views = g_ptr_array_new();
+    g_ptr_array_add(views, (gpointer)view);
+    g_autoptr(Document) document = request_compose(request, views, MEDIUM_TERMINAL, query, error);
     if (document == NULL)
         return FALSE;
 

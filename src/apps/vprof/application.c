@@ -2,10 +2,10 @@
 
 #include "apps/vprof/state.h"
 #include "config.h"
-#include "features/registry.h"
 #include "present/render/export.h"
 #include "resources.h"
 
+#include <adwaita.h>
 #include <gtksourceview/gtksource.h>
 #include <malloc.h>
 
@@ -71,6 +71,7 @@ static void on_startup(GtkApplication *application)
     set_shortcut(application, "win.back", "<Alt>Left");
     set_shortcut(application, "win.forward", "<Alt>Right");
     set_shortcut(application, "win.timeline", "<Control>t");
+    set_shortcut(application, "win.own-code", "<Control>m");
     set_shortcut(application, "win.help", "F1");
     set_shortcut(application, "win.open-folder", "<Control>o");
     set_shortcut(application, "win.open-files", "<Control><Shift>o");
@@ -79,12 +80,6 @@ static void on_startup(GtkApplication *application)
     set_shortcut(application, "win.search", "<Control>f");
     gtk_application_set_accels_for_action(application, "window.close",
                                           (const char *[]){"<Control>w", "<Control>q", NULL});
-
-    for (int i = 0; all_views()[i] != NULL && i < 9; i++) {
-        g_autofree char *action = g_strdup_printf("win.view::%s", all_views()[i]->name);
-        g_autofree char *keys = g_strdup_printf("<Alt>%d", i + 1);
-        set_shortcut(application, action, keys);
-    }
 }
 
 GtkApplication *application_new(void)

@@ -12,7 +12,7 @@ static const struct {
 } places[] = {
     [PART_VMON] = {"vmon", "src/apps/vmon/vmon"},
     [PART_DEMO] = {LIBEXEC_FROM_PROGRAMS "/vprof/heat", "data/heat"},
-    [PART_HELP] = {DATA_FROM_PROGRAMS "/help/C/vprof/index.page", "help/index.page"},
+    [PART_HELP] = {DATA_FROM_PROGRAMS "/vprof/window.html", "help/window.html"},
 };
 
 static char *find_in_build(const char *program_folder, Part part)

@@ -12,7 +12,8 @@
 static void on_activate(GtkApplication *application, const Request *request)
 {
     VprofWindow *window = vprof_window_new(application);
-    vprof_window_set_first_view(window, request->view, &request->view_options);
+    const View *first = request->views->len > 0 ? request->views->pdata[0] : NULL;
+    vprof_window_set_first_view(window, first, &request->view_options);
     g_autoptr(RunInputs) inputs =
         run_inputs_new((const char *const *)request->paths,
                        (const char *const *)request->baseline_paths, request->source_search);

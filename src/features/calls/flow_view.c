@@ -105,6 +105,7 @@ static const View flow_view = {
                        "and record it again with vmon."),
     .has_data = query_has_calls,
     .compose = compose,
+    .in_report = {.rows = 8},
 };
 
 const Feature calls_feature = {

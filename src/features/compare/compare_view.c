@@ -61,9 +61,10 @@ const View compare_view = {
     .section = SECTION_COMPARE,
     .title = N_("Compare"),
     .without_data = N_("There is no baseline to compare with. Give one with --baseline OLD, or in "
-                       "the window with Open, Compare With a Baseline."),
+                       "the window with Compare."),
     .has_data = has_data,
     .compose = compose,
+    .in_report = {.chart_height = 200, .rows = 8},
     .headline = comparison_describe,
     .headline_title = N_("Change"),
 };

@@ -54,6 +54,22 @@ static void add_histogram(Document *document, const Query *query, const ModuleCo
     document_add_chart(document, histogram, CHART_HEIGHT);
 }
 
+static gboolean has_machine_code(const Query *query, ModuleId module)
+{
+    ModuleKind kind = code_module(query->code, module)->kind;
+    return kind != MODULE_MARKERS && kind != MODULE_SCRIPT;
+}
+
+static ModuleId hottest_module(const Query *query)
+{
+    const GArray *modules = query_flat(query)->modules;
+    for (guint i = 0; i < modules->len; i++) {
+        if (has_machine_code(query, g_array_index(modules, ModuleCost, i).module))
+            return g_array_index(modules, ModuleCost, i).module;
+    }
+    return NO_ID;
+}
+
 static void compose(Document *document, const Query *query, const ViewOptions *options)
 {
     const GArray *modules = query_flat(query)->modules;
@@ -61,13 +77,16 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 
     for (guint i = 0, shown = 0; i < modules->len && shown < most_modules; i++) {
         const ModuleCost *module = &g_array_index(modules, ModuleCost, i);
-        if (code_module(query->code, module->module)->kind == MODULE_MARKERS)
+        if (!has_machine_code(query, module->module))
             continue;
         if (shown++ == 0 || query_share(query, module->self) >= SMALLEST_MODULE_SHARE)
             add_histogram(document, query, module, options);
     }
+
+    /* The window shows one module at a time. */
+    ModuleId listed = options->medium == MEDIUM_WINDOW ? hottest_module(query) : NO_ID;
     document_add_text(document, BLOCK_HEADING, _("Hottest instructions"));
-    document_add_table(document, instructions_table_new(query),
+    document_add_table(document, instructions_table_new(query, listed),
                        view_row_limit(options, ROWS_ON_PAPER));
 }
 
@@ -90,6 +109,9 @@ static void list_modules(const ShownView *view, GArray *choices)
 
     for (guint i = 0; i < modules->len; i++) {
         const ModuleCost *cost = &g_array_index(modules, ModuleCost, i);
+        if (!has_machine_code(query, cost->module))
+            continue;
+
         g_autofree char *name =
             text_shorten(code_module(query->code, cost->module)->name, LONGEST_MODULE_NAME);
         g_autofree char *share = unit_format(UNIT_SHARE, query_share(query, cost->self));
@@ -97,7 +119,6 @@ static void list_modules(const ShownView *view, GArray *choices)
     }
 }
 
-/* Selecting a row can take the histogram to another. */
 static double shown_module(const ShownView *view)
 {
     return histogram_module(view->chart);
@@ -106,6 +127,7 @@ static double shown_module(const ShownView *view)
 static void show_module(ShownView *view, double module)
 {
     histogram_set_module(view->chart, (ModuleId)module);
+    view->new_table = instructions_table_new(view->query, (ModuleId)module);
 }
 
 static void list_bucket_sizes(const ShownView *view, GArray *choices)

@@ -35,7 +35,7 @@ static Cell share(const Table *table, ItemId item)
 static const Column columns[] = {
     {"routine", N_("Routine"), CELL_TEXT, COLUMN_NAMES_ROW, cell_of_function_name},
     {"line", N_("Line"), CELL_SOURCE, COLUMN_HIDES_IF_EMPTY, source},
-    {"module", N_("Module"), CELL_TEXT, 0, cell_of_module_name},
+    {"module", N_("Module"), CELL_TEXT, COLUMN_IS_MINOR, cell_of_module_name},
     {"address", N_("Address"), CELL_ADDRESS, 0, address},
     {"hits", N_("Hits"), CELL_COUNT, 0, hits},
     {"share", N_("Share"), CELL_SHARE, COLUMN_HAS_BAR, share},
@@ -61,15 +61,16 @@ static guint32 frame_of_stack(const Query *query, StackId stack, gconstpointer u
     return code_stack(query->code, stack)->frame;
 }
 
-Table *instructions_table_new(const Query *query)
+Table *instructions_table_new(const Query *query, ModuleId module)
 {
     static const TableKind kind = {
         .name = "instructions", .columns = columns, .function = function_of};
 
     GArray *items = g_array_new(FALSE, FALSE, sizeof(ItemId));
     for (FrameId id = 0; id < query->code->frames->len; id++) {
-        if (!cost_is_nothing(query_costs(query)->by_frame[id]) &&
-            code_frame(query->code, id)->kind == FRAME_NATIVE)
+        const Frame *frame = code_frame(query->code, id);
+        if (!cost_is_nothing(query_costs(query)->by_frame[id]) && frame->kind == FRAME_NATIVE &&
+            (module == NO_ID || frame->module == module))
             g_array_append_val(items, id);
     }
     g_array_sort_with_data(items, compare_costs, (gpointer)query);

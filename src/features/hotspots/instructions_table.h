@@ -3,4 +3,5 @@
 
 #include "present/tables/table.h"
 
-Table *instructions_table_new(const Query *query);
+/* With NO_ID it has those of all modules. */
+Table *instructions_table_new(const Query *query, ModuleId module);

@@ -51,6 +51,7 @@ const View routines_view = {
     .without_data = VIEW_WITHOUT_SAMPLES,
     .has_data = query_has_samples,
     .compose = compose,
+    .in_report = {.chart_height = 210, .rows = 10},
     .overview_chart = overview_chart,
     .add_to_overview = add_to_overview,
 };

@@ -55,6 +55,7 @@ static const View files_view = {
     .without_data = N_("Files were not watched in this run. Record it with: vmon --io PROGRAM"),
     .has_data = query_has_files,
     .compose = compose,
+    .in_report = {.rows = 5},
 };
 
 const Feature io_feature = {

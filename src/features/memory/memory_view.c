@@ -126,6 +126,7 @@ static const View memory_view = {
     .without_data = VIEW_WITHOUT_READINGS,
     .has_data = query_has_readings,
     .compose = compose,
+    .in_report = {.chart_height = 190, .rows = 4},
     .controls = controls,
     .overview_chart = overview_chart,
     .add_to_overview = add_to_overview,

@@ -4,6 +4,7 @@
 #include "features/messages/charts/trace_state.h"
 #include "model/abbreviation.h"
 #include "model/order.h"
+#include "query/line_profile.h"
 
 #include <glib/gi18n.h>
 
@@ -108,7 +109,19 @@ static char *describe_culprit(const Trace *trace, const Blame *blame)
         culprit, region, call);
 }
 
-static void add_waits(const Tally *tally, GArray *findings)
+/* Where the late lane spent the time, as far as it is known, and otherwise the call that it came
+ * late to. The call that waits is not at fault. */
+static Site find_cause(const Query *query, const Trace *trace, const Blame *blame)
+{
+    FunctionId busy = blame->region != NO_ID ? trace_site(trace, blame->region)->function : NO_ID;
+    if (busy != NO_ID)
+        return line_profile_hottest(query, busy);
+
+    const TraceSite *call = trace_site(trace, blame->late_call);
+    return (Site){call->function, call->file, call->line};
+}
+
+static void add_waits(const Query *query, const Tally *tally, GArray *findings)
 {
     g_autoptr(GArray) blames = find_longest_waits(tally);
 
@@ -116,16 +129,16 @@ static void add_waits(const Tally *tally, GArray *findings)
         const Blame *blame = &g_array_index(blames, Blame, i);
         g_autofree char *loss = describe_loss(tally, blame);
         g_autofree char *culprit = describe_culprit(tally->trace, blame);
-        const TraceSite *site = trace_site(tally->trace, blame->site);
+        Site cause = find_cause(query, tally->trace, blame);
 
         Finding finding = {wait_names[blame->kind].kind,
                            _(wait_names[blame->kind].title),
                            wait_names[blame->kind].view,
                            g_strjoin(" ", loss, culprit, NULL),
-                           site->function,
+                           cause.function,
                            trace_lane(tally->trace, blame->culprit)->process_index,
                            blame->seconds / tally->lanes->len,
-                           {site->function, site->file, site->line},
+                           cause,
                            .reveal = trace_state_reveal_wait,
                            .subject = id_pair(blame->longest_wait.lane, blame->longest_wait.index)};
         g_array_append_val(findings, finding);
@@ -243,7 +256,7 @@ void trace_findings_add(const Query *query, GArray *findings)
     if (!query_has_trace(query))
         return;
     add_unfinished_calls(query_tally(query), findings);
-    add_waits(query_tally(query), findings);
+    add_waits(query, query_tally(query), findings);
     add_tiny_messages(query_tally(query), findings);
     add_efficiency(query_tally(query), findings);
 }

@@ -82,6 +82,7 @@ static const View regions_view = {
            "function in all threads: vmon --trigger FUNCTION --count task-clock PROGRAM"),
     .has_data = has_data,
     .compose = compose,
+    .in_report = {.rows = 9},
     .controls = controls,
 };
 

@@ -32,6 +32,7 @@ static const View ranks_view = {
            "PROGRAM"),
     .has_data = query_has_ranks,
     .compose = compose,
+    .in_report = {.chart_height = 170, .rows = 5},
 };
 
 const Feature ranks_feature = {

@@ -2,6 +2,7 @@
 
 #include "features/feature.h"
 #include "features/source/groups_table.h"
+#include "features/source/hot_source.h"
 #include "features/source/listing_table.h"
 #include "features/source/neighbours_table.h"
 #include "features/source/source.h"
@@ -148,6 +149,7 @@ static const View source_view = {
     .without_data = VIEW_WITHOUT_SAMPLES,
     .has_data = query_has_samples,
     .compose = compose,
+    .in_report = {.compose = hot_source_compose},
 };
 
 const Feature source_feature = {

@@ -56,11 +56,15 @@ static GHashTable *find_runs(const Profile *profile)
 
 static void check_end(Profile *profile, const Process *process)
 {
-    if (process->file_without_end != NULL && process->fatal_signal == 0)
-        profile_warn(profile, "incomplete",
-                     _("%s: the recording has no end: process %u was killed or is still running, "
-                       "or the file is cut off"),
-                     process->file_without_end, process->key.pid);
+    if (process->file_without_end == NULL || process->fatal_signal != 0)
+        return;
+
+    profile_warn(profile, "incomplete",
+                 _("%s: the recording has no end: process %u was killed or is still running, "
+                   "or the file is cut off"),
+                 process->file_without_end, process->key.pid);
+    g_array_index(profile->warnings, Warning, profile->warnings->len - 1).is_normal_while_running =
+        TRUE;
 }
 
 /* One warning for each signal, so that the rank that crashed is not lost among those that the

@@ -10,6 +10,8 @@
 enum {
     MOST_FINDINGS = 10,
     MOST_OF_A_KIND = 4,
+    MOST_DOUBTS = 6,
+    LONGEST_DOUBT = 400,
 };
 
 static gboolean always(const Query *query)
@@ -42,6 +44,12 @@ char *findings_describe_rest(const Query *query, const GPtrArray *foremost)
     if (rest == 0)
         return NULL;
     return g_strdup_printf(ngettext("and %u more finding", "and %u more findings", rest), rest);
+}
+
+Chart *summary_budget_new(const Query *query, double *height)
+{
+    *height = BUDGET_CHART_HEIGHT;
+    return query_has_budget(query) ? budget_chart_new(query) : NULL;
 }
 
 static void add_findings(Document *document, const Query *query)
@@ -80,6 +88,35 @@ static void add_quality_notes(Document *document, const Query *query)
     document_add_facts(document, facts);
 }
 
+/* Only what is wrong, and one line if nothing is. */
+static void add_doubts(Document *document, const Query *query)
+{
+    g_autoptr(GArray) quality_notes = quality_notes_of(query);
+    guint count = 0;
+
+    for (guint i = 0; i < quality_notes->len; i++) {
+        const QualityNote *note = &g_array_index(quality_notes, QualityNote, i);
+        if (note->is_sound)
+            continue;
+
+        g_autofree char *whole = g_strdup_printf("%s: %s", note->topic, note->text);
+        g_autofree char *text = text_shorten(whole, LONGEST_DOUBT);
+        if (count++ == 0)
+            document_add_text(document, BLOCK_HEADING, _("Warnings"));
+        if (count <= MOST_DOUBTS)
+            document_add_text(document, BLOCK_BULLET, text);
+    }
+
+    guint rest = count - MIN(count, MOST_DOUBTS);
+    g_autofree char *more =
+        g_strdup_printf(ngettext("and %u more warning", "and %u more warnings", rest), rest);
+    if (count == 0)
+        document_add_text(document, BLOCK_NOTE,
+                          _("The checks of the recording found nothing wrong."));
+    else if (rest > 0)
+        document_add_text(document, BLOCK_NOTE, more);
+}
+
 static void add_timeline(Document *document, const Query *query)
 {
     if (query->profile->duration <= 0)
@@ -113,10 +150,19 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
     }
 }
 
+static void compose_for_report(Document *document, const Query *query, const ViewOptions *options)
+{
+    document_add_facts(document, facts_of_run(query));
+    budget_add_to_document(document, query, options);
+    add_findings(document, query);
+    add_doubts(document, query);
+}
+
 const View overview_view = {
     .name = "overview",
     .section = SECTION_SUMMARY,
     .title = N_("Overview"),
     .has_data = always,
     .compose = compose,
+    .in_report = {.compose = compose_for_report},
 };

@@ -1,10 +1,14 @@
 /* The parts of the overview, which the window lays out by itself. */
 #pragma once
 
+#include "present/charts/chart.h"
 #include "present/facts.h"
 
 /* What ran, where and for how long. */
 GArray *facts_of_run(const Query *query);
+
+/* The time budget as one bar, or NULL if the run has none. */
+Chart *summary_budget_new(const Query *query, double *height);
 
 /* The Findings that a summary has room for, in order. Many of one kind do not crowd out the others.
  */

@@ -351,6 +351,24 @@ static void search(Chart *chart, const char *text)
     flame->matched = sum_under_matches(query_tree(chart->query), flame->matches);
 }
 
+static GArray *list_bars(Chart *chart)
+{
+    const Flame *flame = (const Flame *)chart;
+    double whole = (double)query_total(chart->query).weight;
+    g_autoptr(GArray) spans = flame_spans_new(tree_of(flame), 0, whole, whole / WIDEST_PLOT);
+    GArray *bars = g_array_new(FALSE, FALSE, sizeof(ChartBar));
+
+    for (guint i = 0; i < spans->len; i++) {
+        const FlameSpan *span = &g_array_index(spans, FlameSpan, i);
+        const CallNode *node = node_of(flame, span);
+        ChartBar bar = {span->depth,       span->start / whole,
+                        span->end / whole, colour_of(flame, &theme_light, span),
+                        node->function,    node->total};
+        g_array_append_val(bars, bar);
+    }
+    return bars;
+}
+
 static void flame_free(Chart *chart)
 {
     Flame *flame = (Flame *)chart;
@@ -371,8 +389,8 @@ static void invert(Flame *flame)
 
 Chart *flame_new(const Query *query, gboolean is_inverted)
 {
-    static const ChartKind kind = {draw, item_at,           read_out,   step,
-                                   NULL, zoom_to_selection, flame_free, search};
+    static const ChartKind kind = {draw,       item_at, read_out, step, NULL, zoom_to_selection,
+                                   flame_free, search,  list_bars};
     Cost total = query_total(query);
 
     Flame *flame = g_new0(Flame, 1);

@@ -37,5 +37,6 @@ const View flame_view = {
     .without_data = VIEW_WITHOUT_SAMPLES,
     .has_data = query_has_samples,
     .compose = compose,
+    .in_report = {.chart_height = CHART_HEIGHT, .is_only_for_browser = TRUE},
     .controls = controls,
 };

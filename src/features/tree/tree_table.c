@@ -11,7 +11,9 @@
 
 typedef struct {
     CallTree *tree;
-    CallTree *own_tree; /* A bottom-up one is the table's to free. */
+    CallTree *own_tree;  /* A bottom-up one is the table's to free. */
+    GArray *roots;       /* The NodeIds of the first level. */
+    gboolean is_focused; /* They are those of the routine that the filter keeps within. */
     GHashTable *open_nodes;
     NodeId hottest;
     guint spread_count; /* The nodes that the table's spreads cover. */
@@ -21,6 +23,7 @@ static void outline_free(gpointer data)
 {
     Outline *outline = data;
     g_clear_pointer(&outline->own_tree, call_tree_free);
+    g_array_unref(outline->roots);
     g_hash_table_unref(outline->open_nodes);
     g_free(outline);
 }
@@ -40,6 +43,13 @@ static void open_node(Outline *outline, NodeId node)
     g_hash_table_add(outline->open_nodes, GUINT_TO_POINTER(node));
 }
 
+static Children children_of(const Outline *outline, NodeId node)
+{
+    if (node == CALL_TREE_ROOT)
+        return (Children){(const NodeId *)outline->roots->data, outline->roots->len};
+    return call_tree_children(outline->tree, node);
+}
+
 static void push_children(GArray *pending, Children children)
 {
     for (guint i = children.count; i-- > 0;)
@@ -50,7 +60,7 @@ static void push_children(GArray *pending, Children children)
 static void list_rows(Outline *outline, guint64 open_weight, GArray *rows)
 {
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(NodeId));
-    push_children(pending, call_tree_children(outline->tree, CALL_TREE_ROOT));
+    push_children(pending, children_of(outline, CALL_TREE_ROOT));
     g_array_set_size(rows, 0);
 
     while (pending->len > 0) {
@@ -113,7 +123,7 @@ static NodeId open_hot_path(Outline *outline)
     double all = (double)call_tree_node(outline->tree, node)->total.weight;
 
     for (;;) {
-        Children children = call_tree_children(outline->tree, node);
+        Children children = children_of(outline, node);
         if (children.count == 0)
             return node != CALL_TREE_ROOT ? node : NO_ID;
 
@@ -131,9 +141,30 @@ static FunctionId function_of(const Table *table, ItemId item)
     return node_of(table, item)->function;
 }
 
+/* The node of the first level that it lies under, or NO_ID if it is a caller of a focused routine.
+ */
+static NodeId root_above(const Table *table, NodeId node)
+{
+    const Outline *outline = table->source;
+    NodeId root = NO_ID;
+    for (; node != CALL_TREE_ROOT; node = node_of(table, node)->parent) {
+        const Function *function = code_function(table->query->code, function_of(table, node));
+        if (!outline->is_focused || filter_names_function(table->query->filter, function))
+            root = node;
+    }
+    return root;
+}
+
+static gboolean has_row(const Table *table, NodeId node)
+{
+    return !((const Outline *)table->source)->is_focused || root_above(table, node) != NO_ID;
+}
+
 static guint depth_of(const Table *table, ItemId item)
 {
-    return node_of(table, item)->depth;
+    const Outline *outline = table->source;
+    guint above = outline->is_focused ? node_of(table, root_above(table, item))->depth : 0;
+    return node_of(table, item)->depth - above;
 }
 
 static Branch branch_of(const Table *table, ItemId item)
@@ -154,6 +185,20 @@ static void set_open(Table *table, ItemId item, gboolean opens)
     update_rows(table);
 }
 
+static void open_way_to(Table *table, ItemId item)
+{
+    for (NodeId id = node_of(table, item)->parent; id != NO_ID; id = node_of(table, id)->parent)
+        open_node(table->source, id);
+    update_rows(table);
+}
+
+/* From the bottom up every routine is on the first level, and its callers are made on demand. */
+static gboolean is_candidate(const Table *table, NodeId node)
+{
+    const Outline *outline = table->source;
+    return outline->own_tree != NULL ? node_of(table, node)->depth == 0 : has_row(table, node);
+}
+
 static ItemId reveal(Table *table, FunctionId function)
 {
     Outline *outline = table->source;
@@ -161,18 +206,31 @@ static ItemId reveal(Table *table, FunctionId function)
 
     for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(outline->tree); id++) {
         const CallNode *node = node_of(table, id);
-        gboolean is_candidate = outline->own_tree == NULL || node->depth == 0;
-        if (is_candidate && node->function == function &&
+        if (node->function == function && is_candidate(table, id) &&
             (best == NO_ID || node->total.weight > node_of(table, best)->total.weight))
             best = id;
     }
-    if (best == NO_ID)
-        return NO_ID;
-
-    for (NodeId id = node_of(table, best)->parent; id != NO_ID; id = node_of(table, id)->parent)
-        open_node(outline, id);
-    update_rows(table);
+    if (best != NO_ID)
+        open_way_to(table, best);
     return best;
+}
+
+static GArray *find(const Table *table, const char *text)
+{
+    const Outline *outline = table->source;
+    const Code *code = table->query->code;
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(NodeId));
+
+    g_autofree gboolean *matches = g_new(gboolean, code->functions->len);
+    for (FunctionId id = 0; id < code->functions->len; id++)
+        matches[id] = strcasestr(code_function(code, id)->name, text) != NULL;
+
+    for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(outline->tree); id++) {
+        if (matches[function_of(table, id)] && is_candidate(table, id))
+            g_array_append_val(found, id);
+    }
+    call_tree_sort_by_cost(outline->tree, found);
+    return found;
 }
 
 static Cell total(const Table *table, ItemId item)
@@ -208,7 +266,7 @@ static const Column top_down_columns[] = {
     {"total_share", N_("Total %"), CELL_SHARE, COLUMN_HAS_BAR, total_share},
     SPREAD_COLUMNS(CELL_AMOUNT),
     {"self", N_("Self"), CELL_AMOUNT, 0, self},
-    {"module", N_("Module"), CELL_TEXT, 0, cell_of_module_name},
+    {"module", N_("Module"), CELL_TEXT, COLUMN_IS_MINOR, cell_of_module_name},
     {"calls", N_("Calls"), CELL_COUNT, COLUMN_HIDES_IF_EMPTY, calls},
     {0},
 };
@@ -218,7 +276,7 @@ static const Column bottom_up_columns[] = {
     {"self", N_("Self"), CELL_AMOUNT, 0, total},
     {"self_share", N_("Self %"), CELL_SHARE, COLUMN_HAS_BAR, total_share},
     SPREAD_COLUMNS(CELL_AMOUNT),
-    {"module", N_("Module"), CELL_TEXT, 0, cell_of_module_name},
+    {"module", N_("Module"), CELL_TEXT, COLUMN_IS_MINOR, cell_of_module_name},
     {"calls", N_("Calls"), CELL_COUNT, COLUMN_HIDES_IF_EMPTY, calls_by_this_way},
     {0},
 };
@@ -226,10 +284,26 @@ static const Column bottom_up_columns[] = {
 #define TREE_KIND(column_list)                                                                     \
     {                                                                                              \
         .name = "tree", .columns = (column_list), .function = function_of, .depth = depth_of,      \
-        .branch = branch_of, .set_open = set_open, .reveal = reveal, .free_source = outline_free   \
+        .branch = branch_of, .set_open = set_open, .reveal = reveal, .free_source = outline_free,  \
+        .find = find, .open_way_to = open_way_to                                                   \
     }
 
-Table *tree_table_new(const Query *query, TreeDirection direction, double open_share)
+static void choose_roots(Outline *outline, const Query *query, gboolean focuses)
+{
+    outline->is_focused = focuses && query->filter->within != NULL;
+    outline->roots = outline->is_focused ? call_tree_find_focus(query)
+                                         : g_array_new(FALSE, FALSE, sizeof(NodeId));
+
+    /* --own-code or a pattern may have charged the focused routine to its callers. */
+    if (outline->roots->len == 0) {
+        Children first_level = call_tree_children(outline->tree, CALL_TREE_ROOT);
+        g_array_append_vals(outline->roots, first_level.ids, first_level.count);
+        outline->is_focused = FALSE;
+    }
+}
+
+static Table *make_table(const Query *query, TreeDirection direction, double open_share,
+                         gboolean focuses)
 {
     static const TableKind kinds[] = {
         [TREE_TOP_DOWN] = TREE_KIND(top_down_columns),
@@ -240,6 +314,7 @@ Table *tree_table_new(const Query *query, TreeDirection direction, double open_s
     if (direction == TREE_BOTTOM_UP)
         outline->own_tree = call_tree_new_bottom_up(query);
     outline->tree = direction == TREE_BOTTOM_UP ? outline->own_tree : query_tree(query);
+    choose_roots(outline, query, focuses && direction == TREE_TOP_DOWN);
     outline->open_nodes = g_hash_table_new(NULL, NULL);
     outline->hottest = open_hot_path(outline);
 
@@ -252,6 +327,16 @@ Table *tree_table_new(const Query *query, TreeDirection direction, double open_s
     outline->spread_count = call_tree_node_count(outline->tree);
     return table_new_over_ranks(&kinds[direction], query, outline, rows,
                                 spread_totals(query, outline));
+}
+
+Table *tree_table_new(const Query *query, TreeDirection direction, double open_share)
+{
+    return make_table(query, direction, open_share, FALSE);
+}
+
+Table *tree_table_new_focused(const Query *query, TreeDirection direction)
+{
+    return make_table(query, direction, TREE_USUAL_OPEN_SHARE, TRUE);
 }
 
 ItemId tree_table_hottest(const Table *table)

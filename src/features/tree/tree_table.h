@@ -13,5 +13,8 @@ typedef enum {
 /* Starts out open along the hot path, and at every node with at least `open_share` of the cost. */
 Table *tree_table_new(const Query *query, TreeDirection direction, double open_share);
 
+/* From the top down it begins at the routine that the filter keeps within, if there is one. */
+Table *tree_table_new_focused(const Query *query, TreeDirection direction);
+
 /* The last node of the hot path; NO_ID in an empty tree. */
 ItemId tree_table_hottest(const Table *table);

@@ -17,16 +17,17 @@ enum {
 
 static void compose(Document *document, const Query *query, const ViewOptions *options)
 {
+    TreeDirection direction =
+        options_is_on(options, &bottom_up_setting) ? TREE_BOTTOM_UP : TREE_TOP_DOWN;
     if (options->medium != MEDIUM_PAPER) {
-        TreeDirection direction =
-            options_is_on(options, &bottom_up_setting) ? TREE_BOTTOM_UP : TREE_TOP_DOWN;
-        double open_share =
-            options->medium == MEDIUM_WINDOW ? TREE_USUAL_OPEN_SHARE : OPEN_SHARE_ON_TERMINAL;
-        document_add_table(document, tree_table_new(query, direction, open_share), ALL_ROWS);
+        Table *table = options->medium == MEDIUM_WINDOW
+                           ? tree_table_new_focused(query, direction)
+                           : tree_table_new(query, direction, OPEN_SHARE_ON_TERMINAL);
+        document_add_table(document, table, ALL_ROWS);
         return;
     }
 
-    if (!options_is_on(options, &bottom_up_setting)) {
+    if (direction == TREE_TOP_DOWN) {
         document_add_text(document, BLOCK_HEADING, _("Top down"));
         document_add_table(document,
                            tree_table_new(query, TREE_TOP_DOWN, TOP_DOWN_OPEN_SHARE_ON_PAPER),
@@ -51,6 +52,7 @@ const View tree_view = {
     .without_data = VIEW_WITHOUT_SAMPLES,
     .has_data = query_has_samples,
     .compose = compose,
+    .in_report = {.rows = TOP_DOWN_ROWS_ON_PAPER, .is_only_for_browser = TRUE},
     .controls = controls,
     .first_selected = tree_table_hottest,
 };

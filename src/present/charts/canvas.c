@@ -18,6 +18,20 @@ void canvas_init(Canvas *canvas, cairo_t *cr, const Theme *theme)
     canvas_use_font(canvas, "Sans");
 }
 
+void canvas_init_for_export(Canvas *canvas, cairo_t *cr)
+{
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+
+    canvas_init(canvas, cr, &theme_light);
+    PangoContext *context = pango_layout_get_context(canvas->layout);
+    pango_cairo_context_set_font_options(context, options);
+    pango_context_set_round_glyph_positions(context, FALSE);
+    cairo_font_options_destroy(options);
+}
+
 void canvas_clear(Canvas *canvas)
 {
     g_clear_object(&canvas->layout);

@@ -47,6 +47,9 @@ typedef struct {
 #define SWATCH_ADVANCE 16.0
 
 void canvas_init(Canvas *canvas, cairo_t *cr, const Theme *theme);
+
+/* With the light theme. Text then measures the same on every surface and at every scale. */
+void canvas_init_for_export(Canvas *canvas, cairo_t *cr);
 void canvas_clear(Canvas *canvas);
 
 /* Only the family counts; sizes come from each text's style. */

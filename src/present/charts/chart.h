@@ -13,6 +13,16 @@ typedef enum {
     CHART_STEP_DOWN,
 } ChartStep;
 
+/* One bar of a flame graph. */
+typedef struct {
+    guint depth;
+    double from; /* Shares of the whole width. */
+    double to;
+    Colour colour; /* In the light theme. */
+    FunctionId function;
+    Cost cost;
+} ChartBar;
+
 /* All but `draw` go by where things were last drawn. */
 typedef struct {
     void (*draw)(Chart *chart, Canvas *canvas);
@@ -36,6 +46,9 @@ typedef struct {
 
     /* May be NULL. Marks what has `text` in its name; an empty text ends that. */
     void (*search)(Chart *chart, const char *text);
+
+    /* May be NULL. The ChartBars of a flame graph, for a web page that zooms it. */
+    GArray *(*list_bars)(Chart *chart);
 } ChartKind;
 
 struct Chart {

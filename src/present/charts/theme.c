@@ -1,5 +1,9 @@
 #include "present/charts/theme.h"
 
+#include <math.h>
+
+#define STRONGEST_HEAT 0.5
+
 #define RGB(hex)                                                                                   \
     {                                                                                              \
         ((hex) >> 16) / 255.0, (((hex) >> 8) & 0xff) / 255.0, ((hex)&0xff) / 255.0                 \
@@ -39,6 +43,11 @@ Colour theme_series(const Theme *theme, ColourIndex index)
     if (index == COLOUR_WAITING)
         return theme->waiting;
     return index == COLOUR_OTHER ? theme->other : theme->series[index];
+}
+
+Colour theme_heat(const Theme *theme, double heat)
+{
+    return colour_blend(theme->panel, theme->heat, STRONGEST_HEAT * sqrt(heat));
 }
 
 Colour colour_blend(Colour from, Colour to, double part)

@@ -26,6 +26,9 @@ extern const Theme theme_dark;
 
 Colour theme_series(const Theme *theme, ColourIndex index);
 
+/* Behind a line of source whose heat is from 0 to 1. */
+Colour theme_heat(const Theme *theme, double heat);
+
 /* Goes from `from` at 0 to `to` at 1. */
 Colour colour_blend(Colour from, Colour to, double part);
 

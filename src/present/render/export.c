@@ -3,6 +3,7 @@
 #include "config.h"
 #include "model/draft.h"
 #include "model/error.h"
+#include "present/render/html.h"
 #include "present/render/sheet.h"
 #include "present/render/typesetter.h"
 
@@ -15,6 +16,8 @@
 #define POINTS_PER_PIXEL 0.75
 #define PIXELS_PER_MILLIMETRE (96 / 25.4)
 #define PAGE_MARGIN 56.0
+#define SHRINKING_STEP 0.05
+#define MOST_SHRINKING_STEPS 8
 #define PNG_SCALE 2.0
 #define LARGEST_PNG_SIDE 32000.0
 #define MOST_PNG_PIXELS 30e6
@@ -30,6 +33,7 @@ typedef void (*Renderer)(const Document *document, Drawing *drawing);
 
 typedef struct {
     const Document *document;
+    double scale;             /* Of the type and the charts. */
     cairo_surface_t *surface; /* NULL while they are only being counted. */
     int number;
     int count;
@@ -63,21 +67,6 @@ static cairo_status_t finish(cairo_t *cr)
     return status;
 }
 
-/* Text then measures the same on every surface and at every scale. */
-static void init_canvas(Canvas *canvas, cairo_t *cr)
-{
-    cairo_font_options_t *options = cairo_font_options_create();
-    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
-    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
-    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
-
-    canvas_init(canvas, cr, &theme_light);
-    PangoContext *context = pango_layout_get_context(canvas->layout);
-    pango_cairo_context_set_font_options(context, options);
-    pango_context_set_round_glyph_positions(context, FALSE);
-    cairo_font_options_destroy(options);
-}
-
 static void end_page(Typesetter *typesetter)
 {
     Pages *pages = typesetter->data;
@@ -96,7 +85,7 @@ static void add_bookmark(Typesetter *typesetter, const char *title)
 {
     const Pages *pages = typesetter->data;
     g_autofree char *link = g_strdup_printf("page=%d pos=[0 %d]", pages->number,
-                                            (int)(typesetter->y * POINTS_PER_PIXEL));
+                                            (int)(typesetter->y * pages->scale * POINTS_PER_PIXEL));
     if (pages->surface != NULL)
         cairo_pdf_surface_add_outline(pages->surface, CAIRO_PDF_OUTLINE_ROOT, title, link, 0);
 }
@@ -129,13 +118,13 @@ static cairo_t *make_scratch(void)
 static cairo_status_t set_pages(Pages *pages, cairo_t *cr, Box page)
 {
     g_auto(Canvas) canvas = {0};
-    cairo_scale(cr, POINTS_PER_PIXEL, POINTS_PER_PIXEL);
-    init_canvas(&canvas, cr);
+    cairo_scale(cr, pages->scale * POINTS_PER_PIXEL, pages->scale * POINTS_PER_PIXEL);
+    canvas_init_for_export(&canvas, cr);
 
     Typesetter typesetter = {
         .canvas = &canvas,
-        .column = {PAGE_MARGIN, PAGE_MARGIN, page.width - 2 * PAGE_MARGIN,
-                   page.height - 2 * PAGE_MARGIN},
+        .column = {PAGE_MARGIN, PAGE_MARGIN, page.width / pages->scale - 2 * PAGE_MARGIN,
+                   page.height / pages->scale - 2 * PAGE_MARGIN},
         .y = PAGE_MARGIN,
         .turn_page = end_page,
         .mark_section = add_bookmark,
@@ -147,27 +136,37 @@ static cairo_status_t set_pages(Pages *pages, cairo_t *cr, Box page)
     return finish(cr);
 }
 
+static Pages count_pages(const Document *document, Box page)
+{
+    for (int step = 0;; step++) {
+        Pages pages = {document, 1 - step * SHRINKING_STEP};
+        set_pages(&pages, make_scratch(), page);
+        if (document->most_pages == 0 || pages.number <= (int)document->most_pages ||
+            step == MOST_SHRINKING_STEPS)
+            return pages;
+    }
+}
+
 static void render_pdf(const Document *document, Drawing *drawing)
 {
     Paper paper = document->paper != PAPER_OF_LOCALE ? document->paper
                                                      : export_paper_named(export_usual_paper());
     Box page = {0, 0, papers[paper].width * PIXELS_PER_MILLIMETRE,
                 papers[paper].height * PIXELS_PER_MILLIMETRE};
-    Pages counted = {document};
-    set_pages(&counted, make_scratch(), page);
+    Pages counted = count_pages(document, page);
 
     cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(
         append, drawing->bytes, page.width * POINTS_PER_PIXEL, page.height * POINTS_PER_PIXEL);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, document->title);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "VProf " VPROF_VERSION);
-    drawing->status =
-        set_pages(&(Pages){document, surface, 1, counted.number}, cairo_create(surface), page);
+    drawing->status = set_pages(&(Pages){document, counted.scale, surface, 1, counted.number},
+                                cairo_create(surface), page);
 }
 
 static Sheet *measure_sheet(const Document *document)
 {
     g_auto(Canvas) canvas = {0};
-    init_canvas(&canvas, make_scratch());
+    canvas_init_for_export(&canvas, make_scratch());
     Sheet *sheet = sheet_new(document, &canvas);
     finish(canvas.cr);
     return sheet;
@@ -176,7 +175,7 @@ static Sheet *measure_sheet(const Document *document)
 static void draw_sheet(const Sheet *sheet, cairo_t *cr)
 {
     g_auto(Canvas) canvas = {0};
-    init_canvas(&canvas, cr);
+    canvas_init_for_export(&canvas, cr);
     sheet_draw(sheet, &canvas);
 }
 
@@ -209,12 +208,23 @@ static void render_png(const Document *document, Drawing *drawing)
     cairo_destroy(cr);
 }
 
+static void render_html(const Document *document, Drawing *drawing)
+{
+    g_autoptr(GString) page = g_string_new(NULL);
+    html_render(document, page);
+    append(drawing->bytes, (const unsigned char *)page->str, page->len);
+}
+
 static Renderer renderer_for(const char *path)
 {
     static const struct {
         const char *ending;
         Renderer render;
-    } renderers[] = {{".pdf", render_pdf}, {".png", render_png}, {".svg", render_svg}};
+    } renderers[] = {{".pdf", render_pdf},
+                     {".html", render_html},
+                     {".htm", render_html},
+                     {".png", render_png},
+                     {".svg", render_svg}};
 
     const char *ending = strrchr(path, '.');
     for (gsize i = 0; ending != NULL && i < G_N_ELEMENTS(renderers); i++) {
@@ -227,8 +237,13 @@ static Renderer renderer_for(const char *path)
 gboolean export_check_name(const char *path, GError **error)
 {
     return renderer_for(path) != NULL ||
-           vprof_fail(error, VPROF_ERROR_USAGE, _("%s: the name must end in .pdf, .png or .svg"),
-                      path);
+           vprof_fail(error, VPROF_ERROR_USAGE,
+                      _("%s: the name must end in .pdf, .html, .png or .svg"), path);
+}
+
+gboolean export_is_for_browser(const char *path)
+{
+    return renderer_for(path) == render_html;
 }
 
 Drawing *drawing_new(const Document *document, const char *path)

@@ -1,10 +1,11 @@
-/* Writes a document as a paged PDF, or as one PNG or SVG picture. It needs no display. */
+/* Writes a document as a paged PDF, a web page, or one PNG or SVG picture. It needs no display. */
 #pragma once
 
 #include "present/document.h"
 
 /* The name's ending chooses the format. */
 gboolean export_check_name(const char *path, GError **error);
+gboolean export_is_for_browser(const char *path);
 
 /* If it fails, an earlier file of that name stays as it was. model/draft.h says who can read it. */
 gboolean export_document(const Document *document, const char *path, GError **error);

@@ -10,7 +10,6 @@
 #define BAR_HEIGHT 8.0
 #define MOST_SHARE_FOR_CODE 0.7
 #define MOST_SHARE_FOR_INDENT 0.5
-#define STRONGEST_HEAT 0.5
 
 /* A table takes the first of these at which it fits. */
 typedef struct {
@@ -198,9 +197,8 @@ static void draw_stripe(const Table *table, Canvas *canvas, Box box, guint row)
     const Theme *theme = canvas->theme;
 
     if (table->kind->heat != NULL) {
-        double heat = table->kind->heat(table, table_item(table, row));
         canvas_fill(canvas, box,
-                    colour_blend(theme->panel, theme->heat, STRONGEST_HEAT * sqrt(heat)));
+                    theme_heat(theme, table->kind->heat(table, table_item(table, row))));
     } else if (row % 2 == 1) {
         canvas_fill(canvas, box, theme->panel);
     }

@@ -15,6 +15,12 @@ gboolean column_is_text(const Column *column)
            column->kind == CELL_SOURCE;
 }
 
+gboolean column_is_essential(const Column *column)
+{
+    return (column->flags & (COLUMN_NAMES_ROW | COLUMN_HAS_BAR)) ||
+           strcmp(column->key, "self") == 0 || strcmp(column->key, "total") == 0;
+}
+
 gboolean cell_is_empty(const Column *column, Cell cell)
 {
     return column_is_text(column) ? cell.text == NULL : isnan(cell.number);
@@ -106,6 +112,14 @@ GPtrArray *table_list_all_columns(const Table *table)
     return columns;
 }
 
+void table_hide_columns(Table *table, ColumnFlags flags)
+{
+    for (guint i = table->columns->len; i-- > 0;) {
+        if (table_column(table, i)->flags & flags)
+            g_ptr_array_remove_index(table->columns, i);
+    }
+}
+
 static gboolean matches_search(const Table *table, ItemId item, const char *search)
 {
     for (guint i = 0; search != NULL && i < table->columns->len; i++) {
@@ -159,7 +173,7 @@ GArray *table_arrange(const Table *table, const TableOrder *order)
     GArray *items = g_array_new(FALSE, FALSE, sizeof(ItemId));
     for (guint i = 0; i < table->all_items->len; i++) {
         ItemId item = g_array_index(table->all_items, ItemId, i);
-        if (matches_search(table, item, order->search))
+        if (table->kind->find != NULL || matches_search(table, item, order->search))
             g_array_append_val(items, item);
     }
     if (order->column != NULL)
@@ -196,6 +210,22 @@ void table_search(Table *table, const char *text)
     g_free(table->search);
     table->search = text != NULL && *text != '\0' ? g_strdup(text) : NULL;
     table_refresh(table);
+}
+
+gboolean table_marks(const Table *table, ItemId item)
+{
+    if (table->kind->find == NULL || table->search == NULL)
+        return FALSE;
+    const Function *function = code_function(table->query->code, table_function(table, item));
+    return strcasestr(function->name, table->search) != NULL;
+}
+
+GArray *table_list_matches(const Table *table)
+{
+    if (table->search == NULL)
+        return g_array_new(FALSE, FALSE, sizeof(ItemId));
+    return table->kind->find != NULL ? table->kind->find(table, table->search)
+                                     : g_array_copy(table->items);
 }
 
 guint32 table_row_of(const Table *table, ItemId item)
@@ -276,7 +306,8 @@ FunctionId table_function(const Table *table, ItemId item)
 guint table_depth(const Table *table, ItemId item)
 {
     /* Indentation means nothing once the rows are in another order. */
-    gboolean is_in_own_order = table->sort_column == NULL && table->search == NULL;
+    gboolean is_in_own_order =
+        table->sort_column == NULL && (table->search == NULL || table->kind->find != NULL);
     return table->kind->depth != NULL && is_in_own_order ? table->kind->depth(table, item) : 0;
 }
 

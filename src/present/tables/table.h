@@ -43,6 +43,7 @@ typedef enum {
     COLUMN_HIDES_IF_EMPTY = 1 << 2,
     COLUMN_IS_SIGNED = 1 << 3, /* A difference, which shows its plus too. */
     COLUMN_IS_OVER_RANKS = 1 << 4,
+    COLUMN_IS_MINOR = 1 << 5, /* The first to go where the window is too narrow. */
 } ColumnFlags;
 
 typedef struct {
@@ -81,6 +82,11 @@ typedef struct {
      * gives them. One that hides if empty is left out of a row where it is. */
     const Column *fields;
     Table *(*inner_rows)(const Table *table, ItemId item);
+
+    /* For trees: the items that match, in closed branches too, and the opening of the way to one.
+     */
+    GArray *(*find)(const Table *table, const char *text);
+    void (*open_way_to)(Table *table, ItemId item);
 } TableKind;
 
 struct Table {
@@ -105,6 +111,10 @@ typedef struct {
 
 /* Text is aligned left, and everything else right. */
 gboolean column_is_text(const Column *column);
+
+/* A table is of no use without it: the name, the bar, Self and Total. */
+gboolean column_is_essential(const Column *column);
+
 gboolean cell_is_empty(const Column *column, Cell cell);
 
 /* Takes over `source` and `items`, an array of ItemId, and borrows the query. */
@@ -125,10 +135,18 @@ const Column *table_find_column(const Table *table, const char *key);
  * that depend on the run. In a tree, NULL stands for the depth. */
 GPtrArray *table_list_all_columns(const Table *table);
 
+/* Those that have any of the flags. */
+void table_hide_columns(Table *table, ColumnFlags flags);
+
 void table_sort(Table *table, const Column *column, gboolean descending);
 
-/* Keeps the rows with `text` in any text column, whatever its case. NULL keeps all. */
+/* Keeps the rows with `text` in any text column, whatever its case. NULL keeps all. A tree keeps
+ * all its rows, and marks those whose name matches. */
 void table_search(Table *table, const char *text);
+gboolean table_marks(const Table *table, ItemId item);
+
+/* The items that the search has found, in the order in which to step through them. */
+GArray *table_list_matches(const Table *table);
 
 /* The rows as they would be with that search and order. It changes nothing, and so may run on
  * another thread. */

@@ -60,8 +60,11 @@ static void test_every_view_fits_a_small_screen_and_has_names(void)
     driver_xdotool("getwindowfocus windowsize %d %d", SMALL_WIDTH, SMALL_HEIGHT);
 
     for (const View *const *view = all_views(); *view != NULL; view++) {
-        /* The click misses a row that is out of sight. */
-        driver_click_view(window, (*view)->name);
+        /* The click misses a tab that is out of sight. */
+        if ((*view)->has_data(driver_query(window)))
+            driver_click_view(window, (*view)->name);
+        else
+            driver_show_view(window, (*view)->name);
         g_assert_cmpstr(driver_view_name(window), ==, (*view)->name);
 
         GdkSurface *surface = gtk_native_get_surface(GTK_NATIVE(window));
@@ -102,13 +105,13 @@ static void test_charts_and_rows_are_copied(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
-/* The help viewer and the editor are one program, which copies its file to "seen". */
+/* The browser and the editor are one program, which copies its file to "seen". */
 static void install_viewer(void)
 {
     shell_ok("mkdir -p ~/.local/share/applications ~/.config && cd ~ &&"
              " printf '[Desktop Entry]\\nType=Application\\nName=Viewer\\nExec=cp %%%%f seen\\n'"
              " > .local/share/applications/viewer.desktop &&"
-             " printf '[Default Applications]\\nx-scheme-handler/help=viewer.desktop\\n"
+             " printf '[Default Applications]\\ntext/html=viewer.desktop\\n"
              "text/plain=viewer.desktop\\n' > .config/mimeapps.list");
 }
 
@@ -131,22 +134,21 @@ static void test_help_and_shortcuts_open(void)
     WAIT_UNTIL(g_file_test("seen", G_FILE_TEST_EXISTS));
     driver_xdotool("key ctrl+question");
     g_assert_nonnull(driver_find_text(driver_await_dialog(window), "Lift all filters"));
-    shell_ok("cmp seen \"$VPROF_SOURCE/help/C/index.page\"");
+    shell_ok("cmp seen \"$VPROF_SOURCE/help/window.html\"");
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
 static void test_help_is_valid_and_names_real_controls(void)
 {
-    shell_ok("cd \"$VPROF_SOURCE/help/C\" && for page in *.page; do cmp $page "
-             "\"$VPROF_BUILD/help/$page\" &&"
-             " xmllint --nonet --noout --relaxng /usr/share/xml/mallard/1.1/mallard-1.1.rng $page "
-             "|| exit; done &&"
-             " yelp-check links . && yelp-check orphans .");
+    g_autofree char *broken_links =
+        shell_output("xmllint --nonet --xpath 'count(//a[not(substring(@href, 2) = //@id)])'"
+                     " \"$VPROF_BUILD/help/window.html\"");
+    g_assert_cmpstr(g_strchomp(broken_links), ==, "0");
 
     g_autofree char *unknown =
         shell_output("cd \"$VPROF_SOURCE\" && cat ui/*.ui $(find src -name '*.c') | tr -d _ > "
                      "\"$OLDPWD/texts\" &&"
-                     " cat help/C/*.page | tr -s ' \\n' ' ' | grep -oP '(?<=<gui>)[^<]*' |"
+                     " grep -oP '(?<=<b>)[^<]*' help/window.html |"
                      " while read -r label; do grep -qF -e \">$label<\" -e \"\\\"$label\\\"\" "
                      "\"$OLDPWD/texts\" || echo \"$label\"; done");
     g_assert_cmpstr(unknown, ==, "");

@@ -3,6 +3,7 @@
 #include "apps/vprof/application.h"
 #include "apps/vprof/background.h"
 #include "apps/vprof/run/sidebar.h"
+#include "apps/vprof/run/tabs.h"
 #include "apps/vprof/widgets/cell_view.h"
 
 #include <gdk/x11/gdkx.h>
@@ -306,7 +307,18 @@ const char *driver_view_name(VprofWindow *window)
 
 void driver_click_view(VprofWindow *window, const char *name)
 {
-    driver_click_text(driver_find_type(window, VPROF_TYPE_SIDEBAR), view_named(name)->title);
+    const View *view = view_named(name);
+    if (vprof_run_view_get_view(vprof_window_get_run_view(window))->section != view->section)
+        driver_click_text(driver_find_type(window, VPROF_TYPE_SIDEBAR),
+                          section_title(view->section));
+    if (strcmp(driver_view_name(window), name) != 0)
+        driver_click_text(driver_find_type(window, VPROF_TYPE_TABS), view->title);
+}
+
+void driver_show_view(VprofWindow *window, const char *name)
+{
+    vprof_run_view_show(vprof_window_get_run_view(window), view_named(name));
+    driver_settle();
 }
 
 VprofPage *driver_page(VprofWindow *window)

@@ -51,8 +51,11 @@ void driver_answer_chooser(gpointer parent, const char *typed);
 const Query *driver_query(VprofWindow *window);
 const char *driver_view_name(VprofWindow *window);
 
-/* In the sidebar. */
+/* Its page in the sidebar, and then its tab. */
 void driver_click_view(VprofWindow *window, const char *name);
+
+/* As --view does, so also one without data. The focus moves into it. */
+void driver_show_view(VprofWindow *window, const char *name);
 
 VprofPage *driver_page(VprofWindow *window);
 Chart *driver_chart(VprofWindow *window);

@@ -140,7 +140,7 @@ static void test_picked_rows_filter_every_view(void)
 static void test_a_thread_is_the_same_filter_as_on_the_command_line(void)
 {
     VprofWindow *window = driver_open_window(driver_demo());
-    driver_click_text(window, "Threads");
+    driver_click_text(gtk_widget_get_parent(timeline_of(window)), "Threads");
     click_name(window, 2, NULL);
 
     const TimelineRow *row = g_ptr_array_index(chart_of(window)->rows, 2);
@@ -244,8 +244,7 @@ static void test_colours_and_branches_outlast_a_filter(void)
     FunctionId late = groups_find_routine(driver_query(window), "late");
     ColourIndex colour = query_function_colour(driver_query(window), late);
     ColourIndex of_second = query_process_colours(driver_query(window))[1];
-    driver_click_view(window, "tree");
-    driver_xdotool("key alt+5");
+    driver_show_view(window, "tree");
     driver_xdotool("key --repeat 9 Left");
     g_assert_cmpuint(driver_table(window)->items->len, ==, 1);
 

@@ -11,10 +11,10 @@ enum {
     FIRST_LETTER = '@',
 };
 
-static VprofWindow *open_view(const char *title)
+static VprofWindow *open_view(const char *name)
 {
     VprofWindow *window = driver_open_window(driver_demo());
-    driver_click_text(driver_find_type(window, GTK_TYPE_LIST_BOX), title);
+    driver_click_view(window, name);
     return window;
 }
 
@@ -81,7 +81,7 @@ static void test_findings_lead_to_their_evidence(void)
 
 static void test_pie_and_table_share_their_selection(void)
 {
-    VprofWindow *window = open_view("Routines");
+    VprofWindow *window = open_view("routines");
     const Table *table = driver_table(window);
 
     point_at_item(window, table_item(table, 1));
@@ -100,7 +100,7 @@ static void test_pie_and_table_share_their_selection(void)
 
 static void test_sorting_and_searching(void)
 {
-    VprofWindow *window = open_view("Routines");
+    VprofWindow *window = open_view("routines");
     Table *table = driver_table(window);
 
     driver_click_text(driver_page(window), "Total %");
@@ -125,7 +125,7 @@ static void test_sorting_and_searching(void)
 
 static void test_histogram_zooms_to_single_instructions(void)
 {
-    VprofWindow *window = open_view("Hits by address");
+    VprofWindow *window = open_view("hits");
     Chart *chart = driver_chart(window);
     driver_click(vprof_page_get_chart_view(driver_page(window)));
 
@@ -148,10 +148,24 @@ static void test_histogram_zooms_to_single_instructions(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
+static void assert_table_lists_only(VprofWindow *window, ModuleId module)
+{
+    const Table *table = driver_table(window);
+    g_assert_cmpuint(table->items->len, >, 0);
+    for (guint row = 0; row < table->items->len; row++)
+        g_assert_cmpuint(code_frame(table->query->code, table_item(table, row))->module, ==,
+                         module);
+
+    g_autofree char *choice =
+        g_strconcat(code_module(table->query->code, module)->name, " (", NULL);
+    g_assert_nonnull(driver_find_text(vprof_page_get_controls(driver_page(window)), choice));
+}
+
 static void test_histogram_module_and_bucket(void)
 {
-    VprofWindow *window = open_view("Hits by address");
+    VprofWindow *window = open_view("hits");
     ModuleId first = histogram_module(driver_chart(window));
+    assert_table_lists_only(window, first);
 
     driver_click_text(driver_page(window), "Automatic");
     driver_xdotool("key --repeat 5 Down");
@@ -163,15 +177,32 @@ static void test_histogram_module_and_bucket(void)
     assert_read_out(window, "f\nHits");
 
     driver_click(driver_find_type(driver_page(window), GTK_TYPE_DROP_DOWN));
-    driver_xdotool("key Down Down Return");
-    g_assert_cmpuint(histogram_module(driver_chart(window)), !=, first);
+    driver_xdotool("key Down Return");
+    ModuleId second = histogram_module(driver_chart(window));
+    g_assert_cmpuint(second, !=, first);
+    assert_table_lists_only(window, second);
     gtk_window_destroy(GTK_WINDOW(window));
+}
+
+/* It is the first of the two charts that stand side by side. */
+static GtkWidget *scroll_to_overviews_pie(VprofWindow *window)
+{
+    GtkWidget *overview = vprof_run_view_get_page(vprof_window_get_run_view(window));
+    GtkWidget *charts =
+        GTK_WIDGET(gtk_widget_get_template_child(overview, G_OBJECT_TYPE(overview), "charts"));
+    GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW(gtk_widget_get_first_child(overview));
+    graphene_rect_t bounds;
+
+    g_assert_true(gtk_widget_compute_bounds(charts, overview, &bounds));
+    gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(scroller), bounds.origin.y);
+    driver_settle();
+    return gtk_widget_get_first_child(charts);
 }
 
 static void test_the_overviews_pie_shares_the_selection(void)
 {
     VprofWindow *window = driver_open_window(driver_demo());
-    GtkWidget *pie = driver_find_type(window, VPROF_TYPE_CHART_VIEW);
+    GtkWidget *pie = scroll_to_overviews_pie(window);
     Chart *chart = vprof_chart_view_get_chart(VPROF_CHART_VIEW(pie));
     const GArray *functions = query_flat(driver_query(window))->functions;
     Point point = {0};
@@ -191,7 +222,7 @@ static void test_the_overviews_pie_shares_the_selection(void)
 static void test_tree_opens_and_closes(void)
 {
     VprofWindow *window = driver_open_window(driver_demo());
-    driver_xdotool("key alt+5");
+    driver_show_view(window, "tree");
     const Table *table = driver_table(window);
     guint open_rows = table->items->len;
     g_assert_cmpuint(table_depth(table, vprof_table_view_get_selected(
@@ -216,7 +247,7 @@ static void test_tree_opens_and_closes(void)
 
 static void test_flame_graph_zooms_and_inverts(void)
 {
-    VprofWindow *window = open_view("Flame graph");
+    VprofWindow *window = open_view("flame");
     Chart *chart = driver_chart(window);
     FunctionId hottest = table_item(driver_table(window), 0);
 
@@ -245,7 +276,7 @@ static void test_flame_graph_zooms_and_inverts(void)
 
 static void test_graph_picks_focuses_and_pans(void)
 {
-    VprofWindow *window = open_view("Call graph");
+    VprofWindow *window = open_view("graph");
     if (vprof_page_get_chart_view(driver_page(window)) == NULL) {
         g_test_skip("built without graphviz");
         gtk_window_destroy(GTK_WINDOW(window));
@@ -256,7 +287,8 @@ static void test_graph_picks_focuses_and_pans(void)
     FunctionId relax = groups_find_routine(chart->query, "relax");
     FunctionId radiate = groups_find_routine(chart->query, "radiate");
     Point point = {0};
-    driver_xdotool("key alt+7 0");
+    driver_show_view(window, "graph");
+    driver_xdotool("key 0");
     point_at_item(window, radiate);
     driver_xdotool("click 1");
     g_assert_cmpstr(driver_selected_name(window), ==, "radiate");
@@ -337,7 +369,7 @@ static void test_a_long_table_opens_at_a_far_selection(void)
 
 static void test_memory_reads_out_zooms_and_pans(void)
 {
-    VprofWindow *window = open_view("Memory");
+    VprofWindow *window = open_view("memory");
     Chart *chart = driver_chart(window);
     Point middle = {chart->plot.x + chart->plot.width / 3, chart->plot.y + 5};
 
@@ -372,7 +404,7 @@ static void test_job_and_files(void)
     driver_xdotool("key Left Left Left");
     assert_read_out(window, "0 CPUs busy");
 
-    driver_click_text(window, "Files");
+    driver_click_view(window, "files");
     driver_click_text(vprof_page_get_table_view(driver_page(window)), "Written");
     g_assert_true(g_str_has_suffix(name_in_row(window, 0), "/stdio.txt"));
     gtk_window_destroy(GTK_WINDOW(window));

@@ -91,7 +91,7 @@ static void test_view_without_data_says_what_to_run(void)
     shell_ok("mkdir run && cp '%s'/procmon_* run", driver_demo());
     VprofWindow *window = driver_open_window("run");
 
-    driver_xdotool("key alt+2");
+    driver_show_view(window, "routines");
     g_assert_nonnull(driver_find_text(window, "Record some with:\nvmon"));
     gtk_window_destroy(GTK_WINDOW(window));
 }
@@ -119,7 +119,7 @@ static void test_export_from_the_menu(void)
     driver_xdotool("key ctrl+shift+e");
     driver_answer_chooser(window, report_path);
     WAIT_UNTIL(g_file_test(report_path, G_FILE_TEST_EXISTS));
-    shell_ok("pdftotext report.pdf text && grep 'Call tree' text && grep -w main text");
+    shell_ok("pdftotext report.pdf text && grep Findings text && grep -w relax text");
     gtk_window_destroy(GTK_WINDOW(window));
 }
 

@@ -1,8 +1,8 @@
 /* The displays of a trace as charts and exports, and Chrome's format. */
 
+#include "features/composition.h"
 #include "features/messages/traces.h"
 #include "features/messages/views/display.h"
-#include "features/registry.h"
 
 #include <math.h>
 

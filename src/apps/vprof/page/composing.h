@@ -2,7 +2,7 @@
 #pragma once
 
 #include "apps/vprof/background.h"
-#include "features/registry.h"
+#include "features/composition.h"
 
 /* `done` is given the Document. */
 void composing_start(BackgroundJob **slot, const View *view, const Query *query,

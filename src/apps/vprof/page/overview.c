@@ -10,13 +10,16 @@
 enum {
     CHART_HEIGHT = 220,
     LONGEST_WARNING = 1000,
-    LONGEST_IN_SUMMARY = 36,
+    LONGEST_PLACE = 20,
+    LONGEST_IN_SUMMARY = 28,
 };
 
 struct _VprofOverview {
     AdwBin parent_instance;
     GtkScrolledWindow *scroller;
     GtkLabel *summary;
+    AdwBin *budget;
+    GtkBox *shortcuts;
     GtkWidget *findings_section;
     GtkListBox *findings;
     GtkSizeGroup *tags;
@@ -36,6 +39,8 @@ static void vprof_overview_class_init(VprofOverviewClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     gtk_widget_class_set_template_from_resource(widget_class, "/org/vprof/VProf/overview.ui");
+    gtk_widget_class_bind_template_child(widget_class, VprofOverview, budget);
+    gtk_widget_class_bind_template_child(widget_class, VprofOverview, shortcuts);
     gtk_widget_class_bind_template_child(widget_class, VprofOverview, findings_section);
     gtk_widget_class_bind_template_child(widget_class, VprofOverview, findings);
     gtk_widget_class_bind_template_child(widget_class, VprofOverview, tags);
@@ -79,6 +84,27 @@ static GtkActionable *add_link(VprofOverview *self, const char *kind, const char
     return GTK_ACTIONABLE(row);
 }
 
+/* Before the row's arrow. A routine without a line is shown at its hottest. */
+static void add_link_to_line(GtkActionable *row, const Query *query, const Finding *finding,
+                             guint32 index)
+{
+    gboolean has_file =
+        finding->function != NO_ID && code_function(query->code, finding->function)->file != NULL;
+    if (finding->line.file == NULL && !has_file)
+        return;
+
+    g_autofree char *place = finding->line.file != NULL ? site_format(&finding->line) : NULL;
+    g_autofree char *label = text_shorten(place != NULL ? place : _("Source"), LONGEST_PLACE);
+    GtkWidget *button = g_object_new(
+        GTK_TYPE_BUTTON, "label", label, "valign", GTK_ALIGN_CENTER, "tooltip-text",
+        _("Show this line"), "action-target", g_variant_new_uint32(index), "action-name",
+        "run.show-line", "css-classes", (const char *[]){"flat", "shortcut", NULL}, NULL);
+
+    GtkWidget *box = gtk_list_box_row_get_child(GTK_LIST_BOX_ROW(row));
+    gtk_box_insert_child_after(GTK_BOX(box), button,
+                               gtk_widget_get_prev_sibling(gtk_widget_get_last_child(box)));
+}
+
 static void add_findings(VprofOverview *self, const Query *query)
 {
     g_autoptr(GPtrArray) findings = findings_foremost(query);
@@ -87,9 +113,10 @@ static void add_findings(VprofOverview *self, const Query *query)
         const Finding *finding = findings->pdata[i];
         GtkActionable *link =
             add_link(self, finding->kind, finding->title, finding->text, finding->advice);
-        gtk_actionable_set_action_target(link, "u",
-                                         (guint32)(finding - finding_at(query_findings(query), 0)));
+        guint32 index = finding - finding_at(query_findings(query), 0);
+        gtk_actionable_set_action_target(link, "u", index);
         gtk_actionable_set_action_name(link, "run.show-evidence");
+        add_link_to_line(link, query, finding, index);
     }
     if (rest == NULL)
         return;
@@ -151,7 +178,7 @@ static void add_quality_notes(VprofOverview *self, const Query *query)
 /* The facts that must be seen without scrolling. */
 static char *summarise(const GArray *facts)
 {
-    const char *const wanted[] = {_("Command"), _("Host"), _("Elapsed"), _("Processes"), NULL};
+    const char *const wanted[] = {_("Command"), _("Elapsed"), _("Processes"), NULL};
     GString *text = g_string_new(NULL);
 
     for (guint i = 0; i < facts->len; i++) {
@@ -198,6 +225,38 @@ static void add_chart(VprofOverview *self, const View *view, const Query *query)
     }
 }
 
+static void add_budget(VprofOverview *self, const Query *query)
+{
+    double height = 0;
+    Chart *chart = summary_budget_new(query, &height);
+    gtk_widget_set_visible(GTK_WIDGET(self->budget), chart != NULL);
+    if (chart == NULL)
+        return;
+
+    VprofChartView *chart_view = vprof_chart_view_new(chart, _("Time budget"));
+    vprof_chart_view_leave_wheel_alone(chart_view);
+    g_object_set(chart_view, "height-request", (int)height, NULL);
+    gtk_widget_add_css_class(GTK_WIDGET(chart_view), "card");
+    adw_bin_set_child(self->budget, GTK_WIDGET(chart_view));
+}
+
+/* To the views that are asked for most, which would otherwise take a page and then a tab. */
+static void add_shortcuts(VprofOverview *self, const Query *query)
+{
+    static const char *const names[] = {"tree", "flame", "hits"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        const View *view = view_named(names[i]);
+        if (view == NULL || !view->has_data(query))
+            continue;
+        gtk_box_append(self->shortcuts,
+                       g_object_new(GTK_TYPE_BUTTON, "label", _(view->title), "action-target",
+                                    g_variant_new("(suu)", view->name, NO_ID, NO_ID), "action-name",
+                                    "run.show", "css-classes",
+                                    (const char *[]){"flat", "shortcut", NULL}, NULL));
+    }
+}
+
 GtkWidget *vprof_overview_new(const Query *query)
 {
     VprofOverview *self = g_object_new(VPROF_TYPE_OVERVIEW, NULL);
@@ -205,6 +264,8 @@ GtkWidget *vprof_overview_new(const Query *query)
     g_autofree char *summary = summarise(facts);
 
     gtk_label_set_markup(self->summary, summary);
+    add_shortcuts(self, query);
+    add_budget(self, query);
     for (const View *const *view = all_views(); *view != NULL; view++) {
         if ((*view)->headline != NULL && (*view)->has_data(query))
             add_headline(self, *view, query);

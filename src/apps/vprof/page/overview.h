@@ -1,5 +1,6 @@
-/* The first screen: the findings, each a link to its evidence, two small charts, and the facts.
- * A link activates "run.show-evidence" or "run.show", and a pick in the pie "run.select". */
+/* The first screen: the time budget, the findings, two small charts, and the facts.
+ * A link activates "run.show-evidence", "run.show-line" or "run.show", and a pick in the pie
+ * "run.select". */
 #pragma once
 
 #include "query/query.h"

@@ -6,11 +6,12 @@
 #include <glib/gi18n.h>
 
 enum {
-    CHART_WIDTH_BESIDE_TABLE = 330,
+    CHART_WIDTH_BESIDE_TABLE = 300,
     CHART_HEIGHT_ABOVE_LIST = 250,
     SMALLEST_CHART_WIDTH = 200,
     SMALLEST_CHART_HEIGHT = 140,
     SMALLEST_TABLE_SIDE = 90,
+    DIVIDER_ROOM = 2,
     MOST_NOTES = 2,
     EXPORTED_ROWS = 200,
 };
@@ -22,9 +23,9 @@ enum {
 
 struct _VprofPage {
     GtkBox parent_instance;
+    GtkWidget *controls_row;
     GtkBox *controls;
     GtkWidget *zoom_buttons;
-    GtkSearchEntry *search;
     GtkWidget *notes_scroller;
     GtkBox *notes;
     GtkPaned *paned;
@@ -41,6 +42,7 @@ struct _VprofPage {
     GtkWidget *figure;
 
     Site site;
+    char *search;
     gboolean is_divided; /* The divider has been given its first place. */
 };
 
@@ -112,25 +114,13 @@ static void on_chart_activated(VprofPage *self)
     }
 }
 
-static void on_search_changed(VprofPage *self)
+static void apply_search(VprofPage *self)
 {
     if (self->table_view != NULL)
-        vprof_table_view_search(self->table_view, vprof_page_get_search(self));
+        vprof_table_view_search(self->table_view, self->search);
     if (self->chart_view != NULL && chart_of(self)->kind->search != NULL)
-        chart_of(self)->kind->search(chart_of(self), vprof_page_get_search(self));
+        chart_of(self)->kind->search(chart_of(self), self->search);
     vprof_page_redraw(self);
-}
-
-static void on_search_accepted(VprofPage *self)
-{
-    vprof_table_view_search(self->table_view, vprof_page_get_search(self));
-    vprof_table_view_pick_first(self->table_view);
-}
-
-static void on_search_stopped(VprofPage *self)
-{
-    vprof_page_set_search(self, "");
-    vprof_table_view_focus_rows(self->table_view);
 }
 
 static void on_zoom_action(GtkWidget *widget, const char *action, GVariant *unused)
@@ -155,6 +145,7 @@ static void dispose(GObject *object)
 static void finalize(GObject *object)
 {
     document_free(VPROF_PAGE(object)->document);
+    g_free(VPROF_PAGE(object)->search);
     G_OBJECT_CLASS(vprof_page_parent_class)->finalize(object);
 }
 
@@ -167,14 +158,11 @@ static void vprof_page_class_init(VprofPageClass *class)
     gtk_widget_class_set_template_from_resource(widget_class, "/org/vprof/VProf/page.ui");
     gtk_widget_class_bind_template_child(widget_class, VprofPage, controls);
     gtk_widget_class_bind_template_child(widget_class, VprofPage, zoom_buttons);
-    gtk_widget_class_bind_template_child(widget_class, VprofPage, search);
+    gtk_widget_class_bind_template_child(widget_class, VprofPage, controls_row);
     gtk_widget_class_bind_template_child(widget_class, VprofPage, notes);
     gtk_widget_class_bind_template_child(widget_class, VprofPage, notes_scroller);
     gtk_widget_class_bind_template_child(widget_class, VprofPage, paned);
     gtk_widget_class_bind_template_child(widget_class, VprofPage, tables);
-    gtk_widget_class_bind_template_callback(widget_class, on_search_changed);
-    gtk_widget_class_bind_template_callback(widget_class, on_search_accepted);
-    gtk_widget_class_bind_template_callback(widget_class, on_search_stopped);
 
     gtk_widget_class_install_action(widget_class, "page.zoom-in", NULL, on_zoom_action);
     gtk_widget_class_install_action(widget_class, "page.zoom-out", NULL, on_zoom_action);
@@ -186,6 +174,7 @@ static void vprof_page_init(VprofPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->site.function = NO_ID;
+    self->search = g_strdup("");
 }
 
 static void set_start_child(VprofPage *self, GtkWidget *child)
@@ -200,6 +189,8 @@ static void set_chart(VprofPage *self, Chart *chart)
     g_signal_connect_swapped(self->chart_view, "picked", G_CALLBACK(on_chart_picked), self);
     g_signal_connect_swapped(self->chart_view, "activated", G_CALLBACK(on_chart_activated), self);
     gtk_widget_set_visible(self->zoom_buttons, chart->viewport != NULL);
+    if (chart->viewport != NULL)
+        gtk_widget_set_visible(self->controls_row, TRUE);
     set_start_child(self, GTK_WIDGET(self->chart_view));
 }
 
@@ -242,16 +233,14 @@ void vprof_page_replace_table(VprofPage *self, Table *table)
     g_signal_connect_swapped(self->table_view, "activated", G_CALLBACK(on_row_activated), self);
     gtk_widget_set_size_request(GTK_WIDGET(self->table_view), SMALLEST_TABLE_SIDE,
                                 SMALLEST_TABLE_SIDE);
-    gtk_widget_set_visible(GTK_WIDGET(self->search), table->kind->branch == NULL);
     gtk_box_append(self->tables, GTK_WIDGET(self->table_view));
     gtk_widget_set_visible(GTK_WIDGET(self->tables), TRUE);
-    vprof_table_view_search(self->table_view, vprof_page_get_search(self));
+    vprof_table_view_search(self->table_view, self->search);
 }
 
 void vprof_page_show_table(VprofPage *self, gboolean shows)
 {
     gtk_widget_set_visible(GTK_WIDGET(self->tables), shows);
-    gtk_widget_set_visible(GTK_WIDGET(self->search), shows);
 }
 
 /* Sentences come before facts, since a low window shows only the top of them all. */
@@ -318,7 +307,7 @@ static void on_recomposed(gpointer owner, gpointer document, const GError *error
     show_document(self, document);
     if (sort_column != NULL)
         vprof_table_view_sort(self->table_view, sort_column, sorts_descending);
-    on_search_changed(self);
+    apply_search(self);
     vprof_page_select_site(self, self->site);
     if (had_focus)
         vprof_page_focus_content(self);
@@ -372,6 +361,7 @@ void vprof_page_add_control(VprofPage *self, const char *label, GtkWidget *contr
         gtk_box_append(self->controls, caption);
     }
     gtk_box_append(self->controls, control);
+    gtk_widget_set_visible(self->controls_row, TRUE);
 }
 
 GtkWidget *vprof_page_get_controls(VprofPage *self)
@@ -396,15 +386,19 @@ static void fit_notes(VprofPage *self, int width)
                                                MIN(wanted, room));
 }
 
+static int width_for_table(VprofPage *self)
+{
+    return vprof_table_view_get_wanted_width(self->table_view) + DIVIDER_ROOM;
+}
+
 void vprof_page_fit(VprofPage *self, int width)
 {
     fit_notes(self, width);
 
     GtkOrientable *paned = GTK_ORIENTABLE(self->paned);
     int height = gtk_widget_get_height(GTK_WIDGET(self->paned));
-    gboolean is_beside =
-        self->view->has_chart_beside_table && self->table_view != NULL &&
-        width >= CHART_WIDTH_BESIDE_TABLE + vprof_table_view_get_full_width(self->table_view);
+    gboolean is_beside = self->view->has_chart_beside_table && self->table_view != NULL &&
+                         width >= CHART_WIDTH_BESIDE_TABLE + width_for_table(self);
     GtkOrientation orientation = is_beside ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL;
     if (self->is_divided && orientation == gtk_orientable_get_orientation(paned))
         return;
@@ -414,7 +408,7 @@ void vprof_page_fit(VprofPage *self, int width)
     self->is_divided = is_beside || height > 0;
     if (is_beside)
         gtk_paned_set_position(
-            self->paned, MIN(width - vprof_table_view_get_full_width(self->table_view),
+            self->paned, MIN(width - width_for_table(self),
                              MAX((int)(width * CHART_SHARE_OF_WIDTH), CHART_WIDTH_BESIDE_TABLE)));
     else if (height > 0 && self->view->has_chart_beside_table)
         gtk_paned_set_position(self->paned, MIN(height / 2, CHART_HEIGHT_ABOVE_LIST));
@@ -468,35 +462,13 @@ void vprof_page_focus_content(VprofPage *self)
         vprof_table_view_focus_rows(self->table_view);
 }
 
-gboolean vprof_page_focus_search(VprofPage *self)
+void vprof_page_search(VprofPage *self, const char *text)
 {
-    GtkWidget *search = GTK_WIDGET(self->search);
-    if (!gtk_widget_get_visible(search) || !gtk_widget_grab_focus(search))
-        return FALSE;
-
-    gtk_editable_set_position(GTK_EDITABLE(search), -1);
-    return TRUE;
-}
-
-void vprof_page_select_search(VprofPage *self)
-{
-    gtk_editable_select_region(GTK_EDITABLE(self->search), 0, -1);
-}
-
-gboolean vprof_page_is_searching(VprofPage *self)
-{
-    return gtk_widget_get_focus_child(GTK_WIDGET(self->search)) != NULL;
-}
-
-const char *vprof_page_get_search(VprofPage *self)
-{
-    return gtk_editable_get_text(GTK_EDITABLE(self->search));
-}
-
-void vprof_page_set_search(VprofPage *self, const char *text)
-{
-    gtk_editable_set_text(GTK_EDITABLE(self->search), text);
-    on_search_changed(self);
+    if (strcmp(text, self->search) == 0)
+        return;
+    g_free(self->search);
+    self->search = g_strdup(text);
+    apply_search(self);
 }
 
 void vprof_page_redraw(VprofPage *self)

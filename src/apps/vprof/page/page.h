@@ -32,7 +32,7 @@ void vprof_page_replace_table(VprofPage *self, Table *table);
 void vprof_page_set_figure(VprofPage *self, GtkWidget *figure);
 GtkWidget *vprof_page_get_figure(VprofPage *self);
 
-/* For a figure that needs the room. The search goes with it. */
+/* For a figure that needs the room. */
 void vprof_page_show_table(VprofPage *self, gboolean shows);
 
 /* `label` may be NULL. */
@@ -55,12 +55,8 @@ void vprof_page_select_item(VprofPage *self, ItemId item);
 
 void vprof_page_focus_content(VprofPage *self);
 
-/* FALSE if the page has no search. */
-gboolean vprof_page_focus_search(VprofPage *self);
-void vprof_page_select_search(VprofPage *self);
-gboolean vprof_page_is_searching(VprofPage *self);
-const char *vprof_page_get_search(VprofPage *self);
-void vprof_page_set_search(VprofPage *self, const char *text);
+/* In its table and its chart. An empty text ends the search. */
+void vprof_page_search(VprofPage *self, const char *text);
 
 /* As it is now zoomed, sorted and opened; NULL for a page with a figure. The document borrows from
  * the page, which must be redrawn once that has been drawn at another size. */

@@ -113,6 +113,18 @@ static char *word_remedy(const View *view)
     return g_string_free(text, FALSE);
 }
 
+static void ask_for_baseline(AdwStatusPage *page)
+{
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_BUTTON, "label", _("Choose the _Baseline…"), "use-underline", TRUE,
+                     "action-name", "win.compare", "halign", GTK_ALIGN_CENTER, "css-classes",
+                     (const char *[]){"pill", "suggested-action", NULL}, NULL);
+
+    adw_status_page_set_title(page, _("Compare Two Runs"));
+    adw_status_page_set_description(page, _("Choose an earlier run, to see what has changed."));
+    adw_status_page_set_child(page, button);
+}
+
 static GtkWidget *make_empty_page(const View *view, const Query *query)
 {
     g_autofree char *filter = filter_describe(query->filter);
@@ -127,6 +139,8 @@ static GtkWidget *make_empty_page(const View *view, const Query *query)
         g_object_new(ADW_TYPE_STATUS_PAGE, "title", _("Nothing to Show"), "description", markup,
                      "icon-name", "dialog-information-symbolic", NULL);
     gtk_widget_add_css_class(page, "compact");
+    if (view->section == SECTION_COMPARE && query->profile->baseline == NULL)
+        ask_for_baseline(ADW_STATUS_PAGE(page));
     return page;
 }
 

@@ -12,7 +12,6 @@ typedef struct {
 
 struct PageState {
     GArray *settings;
-    char *search;
     const Column *sort_column;
     gboolean sorts_descending;
     Filter *filter;
@@ -99,7 +98,6 @@ PageState *page_state_new(VprofPage *page)
         g_array_append_val(state->settings, setting);
     }
 
-    state->search = g_strdup(vprof_page_get_search(page));
     state->filter = filter_copy(vprof_page_get_query(page)->filter);
     if (viewport_of(page) != NULL && viewport_is_zoomed(viewport_of(page)))
         state->viewport = *viewport_of(page);
@@ -119,7 +117,6 @@ PageState *page_state_new(VprofPage *page)
 void page_state_free(PageState *state)
 {
     g_array_unref(state->settings);
-    g_free(state->search);
     filter_free(state->filter);
     g_clear_pointer(&state->open_branches, g_hash_table_unref);
     g_free(state);
@@ -141,8 +138,6 @@ void page_state_apply(const PageState *state, VprofPage *page)
             set_control(controls->pdata[i], setting);
     }
 
-    if (*state->search != '\0')
-        vprof_page_set_search(page, state->search);
     if (vprof_page_get_table_view(page) != NULL && state->sort_column != NULL)
         vprof_table_view_sort(vprof_page_get_table_view(page), state->sort_column,
                               state->sorts_descending);

@@ -28,6 +28,8 @@ struct _VprofBottomBar {
     Run *run;
     Filter *filter_of_chips;
     guint busy_timer;
+    gboolean has_selection;
+    gboolean has_panel;
 };
 
 G_DEFINE_FINAL_TYPE(VprofBottomBar, vprof_bottom_bar, GTK_TYPE_BOX)
@@ -45,6 +47,12 @@ static void show_or_hide_timeline(VprofBottomBar *self)
 {
     gtk_widget_set_visible(GTK_WIDGET(self->timeline),
                            has_time(self) && gtk_toggle_button_get_active(self->timeline_switch));
+}
+
+/* The routine's panel has the same buttons. */
+static void show_or_hide_selection(VprofBottomBar *self)
+{
+    gtk_widget_set_visible(self->selection, self->has_selection && !self->has_panel);
 }
 
 static void show_timeline(VprofBottomBar *self)
@@ -153,7 +161,8 @@ void vprof_bottom_bar_show_place(VprofBottomBar *self, const Place *place)
     vprof_timeline_view_set_filter(self->timeline, place->filter);
 
     chips_show_hint(self->chips, place->site.function == NO_ID);
-    gtk_widget_set_visible(self->selection, place->site.function != NO_ID);
+    self->has_selection = place->site.function != NO_ID;
+    show_or_hide_selection(self);
     if (place->site.function != NO_ID) {
         const Function *function = code_function(self->run->profile->code, place->site.function);
         g_autofree char *name = text_shorten(function->name, LONGEST_NAME);
@@ -195,7 +204,9 @@ void vprof_bottom_bar_fit(VprofBottomBar *self, int width, int height)
 gboolean vprof_bottom_bar_offer_panel(VprofBottomBar *self, gboolean offers)
 {
     gtk_widget_set_sensitive(GTK_WIDGET(self->panel_switch), offers);
-    return offers && gtk_toggle_button_get_active(self->panel_switch);
+    self->has_panel = offers && gtk_toggle_button_get_active(self->panel_switch);
+    show_or_hide_selection(self);
+    return self->has_panel;
 }
 
 void vprof_bottom_bar_focus_timeline(VprofBottomBar *self)

@@ -47,6 +47,7 @@ struct _VprofRoutinePanel {
     GtkLabel *caption;
     GtkLabel *name;
     GtkLabel *costs;
+    GtkWidget *buttons;
     GtkListBox *callers;
     GtkListBox *callees;
     GtkListBox *lines;
@@ -152,6 +153,30 @@ static void add_remark(GtkListBox *box, const char *text, gboolean is_activatabl
                                           is_activatable, "focusable", is_activatable, NULL));
 }
 
+static gboolean has_call_stacks(const Code *code)
+{
+    for (StackId id = 0; id < code->stacks->len; id++) {
+        if (code_stack(code, id)->parent != NO_ID)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A stack that reaches no further than the routine was cut short, or the input has no stacks. */
+static const char *explain_empty_list(const Subject *subject, ListKind kind)
+{
+    static const char *const entry_points[] = {"_start",  "clone",    "clone3",
+                                               "__clone", "__clone3", NULL};
+    const Code *code = subject->run->query->code;
+
+    if (kind == LIST_CALLERS &&
+        g_strv_contains(entry_points, code_function(code, subject->function)->name))
+        return _("None: threads begin here");
+    if (kind == LIST_CALLEES && has_call_stacks(code))
+        return _("None was seen");
+    return _("Not recorded");
+}
+
 static void add_rows(VprofRoutinePanel *self, ListKind kind, guint first, guint count)
 {
     const GArray *entries = self->lists->entries[kind];
@@ -166,7 +191,7 @@ static void add_rows(VprofRoutinePanel *self, ListKind kind, guint first, guint 
     if (rest > 0)
         add_remark(box_of(self, kind), more, TRUE);
     if (entries->len == 0)
-        add_remark(box_of(self, kind), kind == LIST_LINES ? _("Unknown") : _("None"), FALSE);
+        add_remark(box_of(self, kind), explain_empty_list(&self->subject, kind), FALSE);
 }
 
 static void show_heading(VprofRoutinePanel *self)
@@ -185,6 +210,7 @@ static void show_heading(VprofRoutinePanel *self)
 
     gtk_label_set_text(self->caption,
                        self->subject.is_selected ? _("Selected routine") : _("Hottest routine"));
+    gtk_widget_set_visible(self->buttons, self->subject.is_selected);
     gtk_label_set_text(self->name, shown);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->name), name);
     gtk_label_set_text(self->costs, costs);
@@ -258,6 +284,7 @@ static void vprof_routine_panel_class_init(VprofRoutinePanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, VprofRoutinePanel, caption);
     gtk_widget_class_bind_template_child(widget_class, VprofRoutinePanel, name);
     gtk_widget_class_bind_template_child(widget_class, VprofRoutinePanel, costs);
+    gtk_widget_class_bind_template_child(widget_class, VprofRoutinePanel, buttons);
     gtk_widget_class_bind_template_child(widget_class, VprofRoutinePanel, callers);
     gtk_widget_class_bind_template_child(widget_class, VprofRoutinePanel, callees);
     gtk_widget_class_bind_template_child(widget_class, VprofRoutinePanel, lines);

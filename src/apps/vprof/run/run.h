@@ -11,7 +11,9 @@ typedef struct {
     Timeline *timeline;
     guint64 fingerprint;      /* Of the files as they were when loading began. */
     Profile **shared_profile; /* Counts the Runs that use the profile. */
-    Palette palette; /* The colours that the first of them gave, so far as they are known. */
+    Palette palette;    /* The colours that the first of them gave, so far as they are known. */
+    GArray *focus_path; /* FunctionIds: the costliest way to the filter's routine, if it has one. */
+    gboolean is_live;   /* Its files were still being written. */
 } Run;
 
 /* These two are slow. The first takes over the profile, also when it fails. */

@@ -6,6 +6,10 @@
 #include <glib/gstdio.h>
 
 /* Shared by its owner and its thread. */
+enum {
+    LONGEST_SILENCE_SECONDS = 3, /* A running process writes more often than once a second. */
+};
+
 struct RunLoader {
     RunInputs *inputs;
     Filter *filter;
@@ -95,34 +99,59 @@ char *run_name_of(const char *const *paths)
     return g_filename_display_basename(absolute);
 }
 
-static guint64 size_of(const char *path)
+typedef struct {
+    guint64 size;
+    gboolean is_live;
+} FileSurvey;
+
+static void survey_file(FileSurvey *survey, const char *path)
 {
     GStatBuf status;
-    return g_stat(path, &status) == 0 ? (guint64)status.st_size + 1 : 0;
+    if (g_stat(path, &status) != 0)
+        return;
+
+    /* A file server's clock may be ahead. */
+    gint64 age = g_get_real_time() / G_USEC_PER_SEC - status.st_mtime;
+    survey->size += status.st_size + 1;
+    survey->is_live |= S_ISREG(status.st_mode) && ABS(age) <= LONGEST_SILENCE_SECONDS;
 }
 
-/* A run's files only ever grow, so the sum of their sizes will do. It is never 0. */
-static guint64 take_fingerprint(GStrv paths)
+static FileSurvey survey_files(GStrv paths)
 {
-    guint64 sum = 1;
+    FileSurvey survey = {0};
 
     for (; *paths != NULL; paths++) {
         g_autoptr(GDir) folder = g_dir_open(*paths, 0, NULL);
-        sum += size_of(*paths);
+        survey_file(&survey, *paths);
         for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;) {
             g_autofree char *path = g_build_filename(*paths, name, NULL);
-            sum += size_of(path);
+            survey_file(&survey, path);
         }
     }
-    return sum;
+    return survey;
+}
+
+/* A run's files change their sizes whenever they are written. When that stops the run is loaded
+ * once more, since a process without an end has then been killed. It is never 0. */
+static guint64 fingerprint_of(FileSurvey survey)
+{
+    return 2 * (survey.size + 1) + survey.is_live;
+}
+
+static void drop_warnings_of_running(Profile *profile)
+{
+    for (guint i = profile->warnings->len; i-- > 0;) {
+        if (profile_warning(profile, i)->is_normal_while_running)
+            g_array_remove_index(profile->warnings, i);
+    }
 }
 
 static Run *load(RunLoader *loader, GError **error)
 {
     const RunInputs *inputs = loader->inputs;
     Progress progress = {loader->cancellable, note_progress, loader};
-    guint64 fingerprint = take_fingerprint(inputs->paths);
-    if (fingerprint == inputs->known_fingerprint)
+    FileSurvey survey = survey_files(inputs->paths);
+    if (fingerprint_of(survey) == inputs->known_fingerprint)
         return NULL;
 
     g_autoptr(Profile) profile = load_profile((const char *const *)inputs->paths, &progress, error);
@@ -132,9 +161,14 @@ static Run *load(RunLoader *loader, GError **error)
         return NULL;
 
     sources_set_search(profile->sources, inputs->source_search);
+    if (survey.is_live)
+        drop_warnings_of_running(profile);
+
     Run *run = run_new(g_steal_pointer(&profile), loader->filter, error);
-    if (run != NULL)
-        run->fingerprint = fingerprint;
+    if (run != NULL) {
+        run->fingerprint = fingerprint_of(survey);
+        run->is_live = survey.is_live;
+    }
     return run;
 }
 

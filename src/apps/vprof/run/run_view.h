@@ -1,11 +1,13 @@
-/* An open run: the sidebar, the page of one view, the selected routine and the timeline.
+/* An open run: its pages and tabs, the search, one view, the selected routine and the timeline.
  * All show one Place, and "changed" is emitted whenever that, or the run, is another.
  *
  * What is inside it moves on through these actions:
  *   run.show (suu)        a view's name, a function and a process; the last two may be NO_ID
- *   run.show-evidence (u) of the finding with that index
- *   run.show-source       of the selected routine
- *   run.only-within       the selected routine
+ *   run.choose-view (s)   without moving the keyboard's focus
+ *   run.nth-page (u), run.step-tabs (i), run.step-search (i)
+ *   run.show-evidence (u) of the finding with that index; run.show-line (u) shows its source
+ *   run.show-source, run.only-within, run.leave-out   of the selected routine
+ *   run.focus (u)         only within that function
  *   run.clear-filter (u)  FilterParts */
 #pragma once
 

@@ -10,6 +10,7 @@
 #define ARROW_SIZE 4.0
 #define BAR_WIDTH 60.0
 #define BAR_HEIGHT 8.0
+#define MARKER_OPACITY 0.45
 
 enum {
     LONGEST_TEXT = 300,
@@ -110,6 +111,7 @@ static void snapshot_text(VprofCellView *self, GtkSnapshot *snapshot, Box room)
 {
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), NULL);
     GdkRGBA ink = widgets_rgba(widgets_current_theme()->text, 1);
+    int width = 0;
     int height = 0;
 
     pango_layout_set_auto_dir(layout, FALSE);
@@ -124,10 +126,14 @@ static void snapshot_text(VprofCellView *self, GtkSnapshot *snapshot, Box room)
         pango_layout_set_text(layout, self->text, -1);
         self->is_shortened = pango_layout_is_ellipsized(layout);
     }
-    pango_layout_get_pixel_size(layout, NULL, &height);
+    pango_layout_get_pixel_size(layout, &width, &height);
 
     int top = ((int)room.height - height) / 2;
     gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(room.x, top));
+    if (names_row(self) && table_marks(self->table, self->item)) {
+        GdkRGBA marker = widgets_rgba(widgets_current_theme()->heat, MARKER_OPACITY);
+        gtk_snapshot_append_color(snapshot, &marker, &GRAPHENE_RECT_INIT(-2, 0, width + 4, height));
+    }
     gtk_snapshot_append_layout(snapshot, layout, &ink);
 }
 

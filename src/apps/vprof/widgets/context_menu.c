@@ -53,6 +53,7 @@ void context_menu_add(GtkWidget *widget, ContextMenuPick pick, const char *copy_
     ContextMenu *menu = g_memdup2(&(ContextMenu){pick, g_menu_new()}, sizeof(ContextMenu));
     g_menu_append(menu->model, _("Show _Source"), "run.show-source");
     g_menu_append(menu->model, _("Only _Within This Routine"), "run.only-within");
+    g_menu_append(menu->model, _("_Leave Out This Routine"), "run.leave-out");
     g_menu_append(menu->model, copy_label, copy_action);
     g_object_set_data_full(G_OBJECT(widget), MENU_KEY, menu, free_menu);
     g_signal_connect(widget, "unrealize", G_CALLBACK(drop_popover), menu);

@@ -110,14 +110,15 @@ void dialogs_show_in_editor(GtkWindow *parent, const char *path)
         dialogs_show_error(parent, _("Could Not Open the Editor"), error->message);
 }
 
-/* By its path, since the viewer would not look for help:vprof under just any prefix. */
 void dialogs_show_help(GtkWindow *parent)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *page = installation_find(PART_HELP, &error);
+    g_autofree char *remedy = g_strdup_printf(
+        _("No web browser is installed here. The help is the file %s."), page != NULL ? page : "");
+
     if (page == NULL ||
-        !launch(g_app_info_get_default_for_uri_scheme("help"), page,
-                _("No help viewer is installed. Install yelp, and try again."), &error))
+        !launch(g_app_info_get_default_for_type("text/html", FALSE), page, remedy, &error))
         dialogs_show_error(parent, _("Could Not Show the Help"), error->message);
 }
 

@@ -14,7 +14,6 @@ enum {
     MEASURED_ROWS = 30,
     LONGEST_MEASURED = 80,
     NARROWEST_NAME = 150,
-    NARROWEST_CUT_NAME = 200,
     WIDEST_NAME = 280,
     NARROWEST_TREE = 300,
     WIDEST_TREE = 420,
@@ -188,30 +187,6 @@ void table_columns_sort(GtkColumnView *view, const Table *table, const Column *c
     gtk_column_view_sort_by_column(view, shown,
                                    is_descending != column_is_text(column) ? GTK_SORT_ASCENDING
                                                                            : GTK_SORT_DESCENDING);
-}
-
-int table_columns_width(GtkColumnView *view)
-{
-    GListModel *columns = gtk_column_view_get_columns(view);
-    int width = 0;
-
-    for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
-        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
-        width += gtk_column_view_column_get_fixed_width(column);
-    }
-    return width;
-}
-
-void table_columns_narrow(GtkColumnView *view, const Table *table, int excess)
-{
-    int narrowest = table->kind->branch != NULL ? NARROWEST_TREE : NARROWEST_CUT_NAME;
-    for (guint i = 0; i < table->columns->len && excess > 0; i++) {
-        g_autoptr(GtkColumnViewColumn) column =
-            g_list_model_get_item(gtk_column_view_get_columns(view), i);
-        int width = gtk_column_view_column_get_fixed_width(column) - excess;
-        if ((table_column(table, i)->flags & COLUMN_NAMES_ROW) && width >= narrowest)
-            gtk_column_view_column_set_fixed_width(column, width);
-    }
 }
 
 GtkWidget *table_columns_list(GtkColumnView *view)

@@ -15,14 +15,8 @@ const Column *table_columns_sorted_by(GtkColumnView *view, gboolean *is_descendi
 void table_columns_sort(GtkColumnView *view, const Table *table, const Column *column,
                         gboolean is_descending);
 
-/* Of all together. */
-int table_columns_width(GtkColumnView *view);
-
 /* For when the rows have changed in their places. */
 void table_columns_refresh(GtkColumnView *view);
 
 /* The list inside the view, which GTK 4.8 does not otherwise give out. */
 GtkWidget *table_columns_list(GtkColumnView *view);
-
-/* Takes so many pixels from the names, if they can spare them all. */
-void table_columns_narrow(GtkColumnView *view, const Table *table, int excess);

@@ -2,6 +2,7 @@
 
 #include "apps/vprof/background.h"
 #include "apps/vprof/widgets/cell_view.h"
+#include "apps/vprof/widgets/column_chooser.h"
 #include "apps/vprof/widgets/context_menu.h"
 #include "apps/vprof/widgets/row_model.h"
 #include "apps/vprof/widgets/table_columns.h"
@@ -13,7 +14,7 @@
 
 enum {
     MOST_ROWS_TO_ARRANGE_AT_ONCE = 5000,
-    SCROLLBAR_ROOM = 28,
+    SCROLLBAR_ROOM = 24,
 };
 
 struct _VprofTableView {
@@ -28,12 +29,13 @@ struct _VprofTableView {
     ItemId selected; /* It outlasts sorting and searching. */
     gboolean is_updating;
     gboolean must_show_selection;
-    gboolean is_fitted; /* After that the columns' widths are the user's. */
+    ColumnChooser *chooser;
     guint catch_up_callback;
 
     TableOrder order; /* As it was last asked for. */
     BackgroundJob *arranging;
-    gboolean picks_first;
+    GArray *matches;   /* The items that the search has found. */
+    int waiting_steps; /* To take through them once they are there. */
 };
 
 G_DEFINE_FINAL_TYPE(VprofTableView, vprof_table_view, ADW_TYPE_BIN)
@@ -86,11 +88,8 @@ static void approach_row_count(VprofTableView *self)
 static gboolean catch_up(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
 {
     VprofTableView *self = VPROF_TABLE_VIEW(widget);
-    if (!self->is_fitted && gtk_widget_get_width(widget) > 0) {
-        table_columns_narrow(self->columns, self->table,
-                             vprof_table_view_get_full_width(self) - gtk_widget_get_width(widget));
-        self->is_fitted = TRUE;
-    }
+    if (gtk_widget_get_width(widget) > 0)
+        column_chooser_fit(self->chooser, gtk_widget_get_width(widget) - SCROLLBAR_ROOM);
     if (lacks_rows(self)) {
         approach_row_count(self);
         return G_SOURCE_CONTINUE;
@@ -149,10 +148,14 @@ static void on_arranged(gpointer owner, gpointer items, const GError *error)
 {
     VprofTableView *self = owner;
     table_set_rows(self->table, &self->order, items);
+    g_array_unref(self->matches);
+    self->matches = table_list_matches(self->table);
     reload(self);
-    gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->columns)), 0);
-    if (self->picks_first)
-        vprof_table_view_pick_first(self);
+
+    if (self->table->kind->find == NULL)
+        gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->columns)), 0);
+    if (self->waiting_steps != 0)
+        vprof_table_view_step(self, self->waiting_steps);
 }
 
 static void free_arranging(gpointer data)
@@ -166,7 +169,8 @@ static void arrange(VprofTableView *self)
 {
     static const BackgroundKind kind = {arrange_rows, on_arranged, (GDestroyNotify)g_array_unref,
                                         free_arranging};
-    if (self->table->all_items->len <= MOST_ROWS_TO_ARRANGE_AT_ONCE) {
+    if (self->table->all_items->len <= MOST_ROWS_TO_ARRANGE_AT_ONCE ||
+        self->table->kind->find != NULL) {
         on_arranged(self, table_arrange(self->table, &self->order), NULL);
         return;
     }
@@ -292,6 +296,18 @@ static void on_copy_action(GtkWidget *widget, const char *action, GVariant *unus
         gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text->str);
 }
 
+/* The arrow keys go through the rows. Tab would stop at every one. */
+static gboolean focus(GtkWidget *widget, GtkDirectionType direction)
+{
+    if (!widgets_is_tab(direction))
+        return GTK_WIDGET_CLASS(vprof_table_view_parent_class)->focus(widget, direction);
+    if (gtk_widget_get_focus_child(widget) != NULL)
+        return FALSE;
+
+    vprof_table_view_focus_rows(VPROF_TABLE_VIEW(widget));
+    return gtk_widget_get_focus_child(widget) != NULL;
+}
+
 static void dispose(GObject *object)
 {
     VprofTableView *self = VPROF_TABLE_VIEW(object);
@@ -302,8 +318,11 @@ static void dispose(GObject *object)
     if (self->selection != NULL) {
         g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(self->columns), self);
         g_signal_handlers_disconnect_by_data(self->selection, self);
+        g_signal_handlers_disconnect_by_data(
+            gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self->columns)), self);
         gtk_column_view_set_model(self->columns, NULL);
     }
+    g_clear_pointer(&self->chooser, column_chooser_free);
     g_clear_object(&self->selection);
     G_OBJECT_CLASS(vprof_table_view_parent_class)->dispose(object);
 }
@@ -311,6 +330,7 @@ static void dispose(GObject *object)
 static void finalize(GObject *object)
 {
     g_free(VPROF_TABLE_VIEW(object)->order.search);
+    g_array_unref(VPROF_TABLE_VIEW(object)->matches);
     g_hash_table_unref(VPROF_TABLE_VIEW(object)->open_branches);
     background_release(VPROF_TABLE_VIEW(object)->table, (GDestroyNotify)table_free);
     G_OBJECT_CLASS(vprof_table_view_parent_class)->finalize(object);
@@ -321,6 +341,7 @@ static void vprof_table_view_class_init(VprofTableViewClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
+    widget_class->focus = focus;
 
     gtk_widget_class_set_template_from_resource(widget_class, "/org/vprof/VProf/table_view.ui");
     gtk_widget_class_bind_template_child(widget_class, VprofTableView, columns);
@@ -342,6 +363,7 @@ static void vprof_table_view_init(VprofTableView *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     context_menu_add(GTK_WIDGET(self), pick_at, _("_Copy the Row"), "table.copy");
     self->selected = NO_ID;
+    self->matches = g_array_new(FALSE, FALSE, sizeof(ItemId));
     self->open_branches = open_branches_new();
     self->rows = vprof_row_model_new();
     self->selection = gtk_single_selection_new(G_LIST_MODEL(self->rows));
@@ -354,6 +376,7 @@ VprofTableView *vprof_table_view_new(Table *table)
     VprofTableView *self = g_object_new(VPROF_TYPE_TABLE_VIEW, NULL);
     self->table = table;
     table_columns_add(self->columns, table);
+    self->chooser = column_chooser_new(self->columns, table);
     gtk_column_view_set_model(self->columns, GTK_SELECTION_MODEL(self->selection));
     reload(self);
 
@@ -361,6 +384,8 @@ VprofTableView *vprof_table_view_new(Table *table)
                              self);
     g_signal_connect_swapped(gtk_column_view_get_sorter(self->columns), "changed",
                              G_CALLBACK(on_sort_changed), self);
+    g_signal_connect_swapped(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self->columns)),
+                             "changed", G_CALLBACK(start_catching_up), self);
     return self;
 }
 
@@ -409,11 +434,38 @@ void vprof_table_view_sort(VprofTableView *self, const Column *column, gboolean 
     table_columns_sort(self->columns, self->table, column, is_descending);
 }
 
-void vprof_table_view_pick_first(VprofTableView *self)
+guint vprof_table_view_count_matches(VprofTableView *self, guint *position)
 {
-    self->picks_first = self->arranging != NULL;
-    if (!self->picks_first && self->table->items->len > 0)
-        pick_row(self, 0);
+    *position = 0;
+    for (guint i = 0; i < self->matches->len && *position == 0; i++) {
+        if (g_array_index(self->matches, ItemId, i) == self->selected)
+            *position = i + 1;
+    }
+    return self->matches->len;
+}
+
+void vprof_table_view_step(VprofTableView *self, int steps)
+{
+    guint position = 0;
+    int count = (int)vprof_table_view_count_matches(self, &position);
+    self->waiting_steps = self->arranging != NULL ? steps : 0;
+    if (self->arranging != NULL || count == 0)
+        return;
+
+    int from = position > 0 || steps > 0 ? (int)position - 1 : 0;
+    ItemId item = g_array_index(self->matches, ItemId, (from + steps + count) % count);
+    if (self->table->kind->open_way_to != NULL) {
+        self->table->kind->open_way_to(self->table, item);
+        reload(self);
+    }
+    vprof_table_view_select(self, item);
+    g_signal_emit(self, picked_signal, 0);
+}
+
+void vprof_table_view_lend_menu(VprofTableView *self, GtkMenuButton *button)
+{
+    g_autoptr(GMenuModel) menu = column_chooser_make_menu(self->chooser, GTK_WIDGET(button));
+    gtk_menu_button_set_menu_model(button, menu);
 }
 
 gboolean vprof_table_view_is_settled(VprofTableView *self)
@@ -421,9 +473,9 @@ gboolean vprof_table_view_is_settled(VprofTableView *self)
     return self->catch_up_callback == 0;
 }
 
-int vprof_table_view_get_full_width(VprofTableView *self)
+int vprof_table_view_get_wanted_width(VprofTableView *self)
 {
-    return table_columns_width(self->columns) + SCROLLBAR_ROOM;
+    return column_chooser_wanted_width(self->chooser) + SCROLLBAR_ROOM;
 }
 
 void vprof_table_view_focus_rows(VprofTableView *self)

@@ -26,13 +26,19 @@ void vprof_table_view_sort(VprofTableView *self, const Column *column, gboolean 
 OpenBranches *vprof_table_view_get_open_branches(VprofTableView *self);
 void vprof_table_view_unfold(VprofTableView *self, OpenBranches *open_branches);
 
-/* As the user would, once any search is done. */
-void vprof_table_view_pick_first(VprofTableView *self);
+/* Picks the next match of the search, or with -1 the one before, once the search is done. */
+void vprof_table_view_step(VprofTableView *self, int steps);
+
+/* `position` is set to that of the selected match, counting from 1, or to 0. */
+guint vprof_table_view_count_matches(VprofTableView *self, guint *position);
+
+/* Gives the button a menu for choosing this table's columns and its order. */
+void vprof_table_view_lend_menu(VprofTableView *self, GtkMenuButton *button);
 
 /* A long table takes a few frames to get all its rows, and then scrolls to its selection. */
 gboolean vprof_table_view_is_settled(VprofTableView *self);
 
-/* At which no column is cut off. */
-int vprof_table_view_get_full_width(VprofTableView *self);
+/* At which all but its minor columns are shown. */
+int vprof_table_view_get_wanted_width(VprofTableView *self);
 
 void vprof_table_view_focus_rows(VprofTableView *self);

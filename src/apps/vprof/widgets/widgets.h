@@ -31,6 +31,11 @@ GtkWidget *widgets_facts_new(const GArray *facts);
 
 void widgets_set_accessible_name(gpointer widget, const char *name);
 
+static inline gboolean widgets_is_tab(GtkDirectionType direction)
+{
+    return direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_TAB_BACKWARD;
+}
+
 void widgets_set_class(gpointer widget, const char *css_class, gboolean has_it);
 void widgets_empty_box(GtkBox *box);
 void widgets_empty_list(GtkListBox *list);

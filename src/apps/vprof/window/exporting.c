@@ -5,6 +5,7 @@
 #include "apps/vprof/state.h"
 #include "apps/vprof/widgets/dialogs.h"
 #include "apps/vprof/widgets/widgets.h"
+#include "features/composition.h"
 #include "present/render/export.h"
 #include "query/job_account.h"
 
@@ -19,7 +20,8 @@ typedef struct {
     /* Either the page as it was drawn, or what to compose. */
     Drawing *drawing;
     Run *run;
-    const View *view;
+    const View *view; /* NULL for the report. */
+    gboolean has_all_views;
     ViewOptions options;
 } Export;
 
@@ -30,6 +32,18 @@ static Paper chosen_paper(VprofRunView *run_view)
     return asked != PAPER_OF_LOCALE ? asked : export_paper_named(remembered);
 }
 
+static Document *compose(const Export *export)
+{
+    const Query *query = export->run->query;
+    if (export->view != NULL)
+        return view_make_document(export->view, query, &export->options);
+    if (!export->has_all_views)
+        return report_make_document(query, &export->options);
+
+    g_autoptr(GPtrArray) views = views_with_data(query);
+    return views_make_document(views, query, &export->options);
+}
+
 static gpointer write_file(gpointer input, GError **error)
 {
     const Export *export = input;
@@ -38,8 +52,7 @@ static gpointer write_file(gpointer input, GError **error)
         return NULL;
     }
 
-    g_autoptr(Document) document =
-        view_make_document(export->view, export->run->query, &export->options);
+    g_autoptr(Document) document = compose(export);
     export_document(document, export->path, error);
     return NULL;
 }
@@ -78,6 +91,7 @@ static void start(VprofRunView *run_view, const char *path, Export fields)
     export->path = g_strdup(path);
     export->run = run_ref(vprof_run_view_get_run(run_view));
     export->options.medium = MEDIUM_PAPER;
+    export->options.is_for_browser = export_is_for_browser(path);
     export->options.paper = chosen_paper(run_view);
     g_application_hold(g_application_get_default());
     background_start(&export->job, &kind, export, export);
@@ -87,6 +101,13 @@ static void export_report_to(GtkWidget *owner, const char *const *paths)
 {
     VprofRunView *run_view = VPROF_RUN_VIEW(owner);
     start(run_view, paths[0], (Export){.options = *vprof_run_view_get_options(run_view)});
+}
+
+static void export_all_views_to(GtkWidget *owner, const char *const *paths)
+{
+    VprofRunView *run_view = VPROF_RUN_VIEW(owner);
+    start(run_view, paths[0],
+          (Export){.has_all_views = TRUE, .options = *vprof_run_view_get_options(run_view)});
 }
 
 static void export_view_to(GtkWidget *owner, const char *const *paths)
@@ -123,9 +144,16 @@ void exporting_ask_for_view(VprofRunView *run_view)
                           export_view_to);
 }
 
-void exporting_ask_for_report(VprofRunView *run_view)
+void exporting_ask_for_report(VprofRunView *run_view, const char *ending)
 {
-    g_autofree char *name = g_strdup_printf("%s.pdf", program_of(run_view));
-    dialogs_choose_export(GTK_WIDGET(run_view), _("Export the Report as PDF, PNG or SVG"), name,
-                          export_report_to);
+    g_autofree char *name = g_strconcat(program_of(run_view), ending, NULL);
+    dialogs_choose_export(GTK_WIDGET(run_view), _("Export the Report as PDF, HTML, PNG or SVG"),
+                          name, export_report_to);
+}
+
+void exporting_ask_for_all_views(VprofRunView *run_view)
+{
+    g_autofree char *name = g_strdup_printf("%s-all.pdf", program_of(run_view));
+    dialogs_choose_export(GTK_WIDGET(run_view), _("Export Every View as PDF, HTML, PNG or SVG"),
+                          name, export_all_views_to);
 }

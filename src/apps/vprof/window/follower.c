@@ -16,6 +16,7 @@ struct Follower {
     gboolean has_writer;
     gboolean has_run;
     gboolean is_unfinished;
+    gboolean is_being_written;
     guint idle_count; /* Looks in a row that found nothing new. */
     guint timer;
     RunLoader *loader;
@@ -38,6 +39,7 @@ static void note_run(Follower *follower, const Run *run)
 {
     follower->has_run = TRUE;
     follower->is_unfinished = is_unfinished(run->profile);
+    follower->is_being_written = run->is_live;
     follower->inputs->known_fingerprint = run->fingerprint;
 }
 
@@ -117,5 +119,5 @@ void follower_writer_ended(Follower *follower)
 
 gboolean follower_is_live(const Follower *follower)
 {
-    return follower->is_unfinished && follower->idle_count == 0;
+    return follower->is_unfinished && follower->is_being_written;
 }

@@ -1,5 +1,6 @@
 #include "apps/vprof/window/header.h"
 
+#include "apps/vprof/widgets/widgets.h"
 #include "query/job_account.h"
 
 #include <glib/gi18n.h>
@@ -15,6 +16,7 @@ struct _VprofHeader {
     GtkWidget *history_buttons;
     GtkWidget *run_buttons;
     GtkDropDown *metric_choice;
+    GtkToggleButton *own_code_switch;
     GtkWidget *warnings_button;
     AdwButtonContent *warnings_content;
 
@@ -31,6 +33,11 @@ static void on_metric_chosen(VprofHeader *self)
     if (!self->is_updating && chosen < self->metric_names->len)
         gtk_widget_activate_action(GTK_WIDGET(self), "win.event", "^ay",
                                    g_ptr_array_index(self->metric_names, chosen));
+}
+
+static void on_own_code_clicked(GtkWidget *self)
+{
+    gtk_widget_activate_action(self, "win.own-code", NULL);
 }
 
 static void on_runtime_toggled(GtkWidget *self, GVariant *shows)
@@ -79,7 +86,10 @@ static void show_metrics(VprofHeader *self, const Profile *profile, const Filter
 static void show_warnings(VprofHeader *self, guint count)
 {
     g_autofree char *text = g_strdup_printf(ngettext("%u Warning", "%u Warnings", count), count);
-    adw_button_content_set_label(self->warnings_content, text);
+    g_autofree char *number = g_strdup_printf("%u", count);
+    adw_button_content_set_label(self->warnings_content, number);
+    gtk_widget_set_tooltip_text(self->warnings_button, text);
+    widgets_set_accessible_name(self->warnings_button, text);
     gtk_widget_set_visible(self->warnings_button, count > 0);
 }
 
@@ -100,9 +110,11 @@ static void vprof_header_class_init(VprofHeaderClass *class)
     gtk_widget_class_bind_template_child(widget_class, VprofHeader, history_buttons);
     gtk_widget_class_bind_template_child(widget_class, VprofHeader, run_buttons);
     gtk_widget_class_bind_template_child(widget_class, VprofHeader, metric_choice);
+    gtk_widget_class_bind_template_child(widget_class, VprofHeader, own_code_switch);
     gtk_widget_class_bind_template_child(widget_class, VprofHeader, warnings_button);
     gtk_widget_class_bind_template_child(widget_class, VprofHeader, warnings_content);
     gtk_widget_class_bind_template_callback(widget_class, on_metric_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_own_code_clicked);
 }
 
 static void vprof_header_init(VprofHeader *self)
@@ -142,6 +154,8 @@ void vprof_header_show(VprofHeader *self, VprofRunView *run_view, const char *su
         adw_window_title_set_subtitle(self->title, NULL);
     gtk_window_set_title(window, window_title);
     show_metrics(self, run->profile, filter);
+    gtk_toggle_button_set_active(self->own_code_switch, filter->only_own_code);
+    gtk_widget_set_visible(GTK_WIDGET(self->own_code_switch), run->profile->metrics->len > 0);
     g_simple_action_set_state(self->runtime_action, g_variant_new_boolean(filter->shows_runtime));
     show_warnings(self, run->profile->warnings->len);
 }

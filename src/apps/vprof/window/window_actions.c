@@ -73,7 +73,13 @@ static void on_export_view(GtkWidget *window, const char *action, GVariant *unus
 
 static void on_export_report(GtkWidget *window, const char *action, GVariant *unused)
 {
-    exporting_ask_for_report(run_view_of(window));
+    exporting_ask_for_report(run_view_of(window),
+                             strcmp(action, "win.export-web-page") == 0 ? ".html" : ".pdf");
+}
+
+static void on_export_all(GtkWidget *window, const char *action, GVariant *unused)
+{
+    exporting_ask_for_all_views(run_view_of(window));
 }
 
 static void on_view(GtkWidget *window, const char *action, GVariant *name)
@@ -95,6 +101,13 @@ static void on_show_runtime(GtkWidget *window, const char *action, GVariant *sho
 {
     g_autoptr(Filter) filter = filter_copy(vprof_run_view_get_place(run_view_of(window))->filter);
     filter->shows_runtime = g_variant_get_boolean(shows);
+    vprof_run_view_set_filter(run_view_of(window), filter);
+}
+
+static void on_own_code(GtkWidget *window, const char *action, GVariant *unused)
+{
+    g_autoptr(Filter) filter = filter_copy(vprof_run_view_get_place(run_view_of(window))->filter);
+    filter->only_own_code = !filter->only_own_code;
     vprof_run_view_set_filter(run_view_of(window), filter);
 }
 
@@ -140,9 +153,12 @@ static const struct {
     {"win.compare", NULL, on_compare, TRUE},
     {"win.export-view", NULL, on_export_view, TRUE},
     {"win.export-report", NULL, on_export_report, TRUE},
+    {"win.export-web-page", NULL, on_export_report, TRUE},
+    {"win.export-all", NULL, on_export_all, TRUE},
     {"win.view", "s", on_view, TRUE},
     {"win.event", "ay", on_event, TRUE},
     {"win.show-runtime", "b", on_show_runtime, TRUE},
+    {"win.own-code", NULL, on_own_code, TRUE},
     {"win.back", NULL, on_go, TRUE},
     {"win.forward", NULL, on_go, TRUE},
     {"win.search", NULL, on_search, TRUE},

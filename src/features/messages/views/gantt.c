@@ -36,5 +36,6 @@ const View gantt_view = {
     .without_data = DISPLAY_WITHOUT_DATA,
     .has_data = query_has_trace,
     .compose = compose,
+    .in_report = {.chart_height = 190, .rows = 5},
     .controls = controls,
 };
