@@ -48,4 +48,9 @@ if openmp.found()
   )
 endif
 
-install_data('examples/cg.c', 'examples/md.c', install_dir: get_option('datadir') / 'vprof/examples')
+install_data(
+  'examples/cg.c',
+  'examples/diffusion.py',
+  'examples/md.c',
+  install_dir: get_option('datadir') / 'vprof/examples',
+)

@@ -4,6 +4,7 @@
 #include "collect/blocks/blocks.h"
 #include "collect/calls/flow.h"
 #include "collect/cpu/sampler.h"
+#include "collect/generated/generated.h"
 #include "collect/io/file_io.h"
 #include "collect/monitor/monitor.h"
 #include "collect/mpi/collector.h"
@@ -22,6 +23,7 @@ EXPORTED const char vmon_is_loaded = 1;
 /* clang-format off */
 static const Collector *const collectors[] = {
     &trigger_collector,
+    &generated_collector,
     &recorder_collector,
     &python_collector,
     &sampler_collector,

@@ -12,7 +12,11 @@ in_process = {
 has_object_lookup = cc.has_function('_dl_find_object')
 object_lookup_by_list = files('runtime/modules/object_lookup_list.c')
 
-elf_reader_sources = files('runtime/modules/elf_file.c', 'runtime/system/kernel.c')
+elf_reader_sources = files(
+  'runtime/modules/elf_file.c',
+  'runtime/system/kernel.c',
+  'runtime/system/safe_memory.c',
+)
 unwinder_sources = files(
   'stack/unwind/cfi.c',
   'stack/unwind/cursor.c',
@@ -20,6 +24,7 @@ unwinder_sources = files(
   'stack/unwind/eh_frame_search.c',
   'stack/unwind/expression.c',
   'stack/unwind/frame_state.c',
+  'stack/unwind/generated_step.c',
   'stack/unwind/stubs_@0@.c'.format(host_machine.cpu_family()),
   'stack/unwind/unwinder.c',
 )
@@ -36,6 +41,7 @@ collector_runtime = static_library(
   'runtime/linked_copy.c',
   'runtime/measuring.c',
   'runtime/modules/exported_symbols.c',
+  'runtime/modules/generated_routines.c',
   'runtime/modules/loaded_object.c',
   'runtime/modules/module_file.c',
   'runtime/modules/modules.c',
@@ -45,6 +51,7 @@ collector_runtime = static_library(
   'runtime/output/capture_naming.c',
   'runtime/output/earlier_run.c',
   'runtime/output/frame_table.c',
+  'runtime/output/generated_names.c',
   'runtime/output/output_file.c',
   'runtime/output/tail.c',
   'runtime/output/totals_output.c',
@@ -53,7 +60,8 @@ collector_runtime = static_library(
   'runtime/settings.c',
   'runtime/signals/shared_signal.c',
   'runtime/signals/signal_stack.c',
-  'runtime/system/safe_memory.c',
+  'runtime/system/file_lines.c',
+  'runtime/system/mappings.c',
   'runtime/system/seccomp_filter.c',
   'runtime/system/slot_pool.c',
   'runtime/unprofiled.c',
@@ -163,6 +171,7 @@ io_collector = static_library(
   kwargs: in_process,
 )
 
+subdir('generated')
 subdir('mpi')
 subdir('openmp')
 subdir('python')
@@ -204,6 +213,7 @@ in_shared_libvmon = in_every_libvmon + [
   openmp_collector,
   message_collector,
   python_collector,
+  generated_collector,
 ]
 
 libvmon_source = files('libvmon.c')

@@ -3,6 +3,7 @@ feature_names = [
   'summary',
   'hotspots',
   'python',
+  'generated',
   'source',
   'tree',
   'calls',

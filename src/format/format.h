@@ -56,6 +56,7 @@ typedef enum {
     CAPTURE_RECORD_SPAN_COUNT = 24,
     CAPTURE_RECORD_METRIC = 25,
     CAPTURE_RECORD_VALUES = 26,
+    CAPTURE_RECORD_LATE_NAME = 39,
 
     /* Only in the files of a bundle. */
     CAPTURE_RECORD_SHARED_FRAMES = 48,

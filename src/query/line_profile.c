@@ -142,7 +142,7 @@ static Cost *sum_interpreted(const Query *query)
     return sums;
 }
 
-static GArray *profile_lines(const Query *query, const char *file, FunctionId function)
+static GArray *tally_lines(const Query *query, const char *file, FunctionId function)
 {
     const Code *code = query->code;
     g_autoptr(IdMap) line_ids = id_map_new();
@@ -164,6 +164,45 @@ static GArray *profile_lines(const Query *query, const char *file, FunctionId fu
     }
 
     g_array_sort(lines, compare_lines);
+    return lines;
+}
+
+static gboolean is_split(const Query *query, const Site *site)
+{
+    ModuleId module = code_function(query->code, site->function)->module;
+    return code_module(query->code, module)->kind == MODULE_SCRIPT &&
+           metric_is_of_processor(query->metric);
+}
+
+/* Native code that a filter has charged to a Python line is still native. */
+static GArray *tally_lines_with_all_routines(const Query *query, const char *file,
+                                             FunctionId function)
+{
+    g_autoptr(Query) unhidden = query_new_without_patterns(query);
+    return tally_lines(unhidden, file, function);
+}
+
+static GArray *profile_lines(const Query *query, const char *file, FunctionId function)
+{
+    GArray *lines = tally_lines(query, file, function);
+    g_autoptr(GArray) unhidden = NULL;
+
+    for (guint i = 0; i < lines->len; i++) {
+        ProfiledLine *line = &g_array_index(lines, ProfiledLine, i);
+        if (!is_split(query, &line->site)) {
+            line->interpreted = (Cost){0};
+            continue;
+        }
+
+        if (filter_hides_routines(query->filter)) {
+            if (unhidden == NULL)
+                unhidden = tally_lines_with_all_routines(query, file, function);
+            const ProfiledLine *same = line_profile_find(unhidden, line->site.line);
+            line->interpreted = same != NULL ? same->interpreted : (Cost){0};
+        }
+        line->native = cost_not_negative((Cost){line->total.weight - line->interpreted.weight,
+                                                line->total.hits - line->interpreted.hits});
+    }
     return lines;
 }
 
@@ -216,13 +255,6 @@ const char *line_profile_caveat(const Query *query, const Site *site)
     if (!metric_has_lines(query->metric))
         return _("Traced calls say nothing of lines, so a routine's whole cost is on its first.");
     return NULL;
-}
-
-gboolean line_profile_is_split(const Query *query, const Site *site)
-{
-    ModuleId module = code_function(query->code, site->function)->module;
-    return code_module(query->code, module)->kind == MODULE_SCRIPT &&
-           metric_is_of_processor(query->metric);
 }
 
 char *line_profile_describe_callees(const Query *query, const ProfiledLine *line)

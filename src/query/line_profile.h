@@ -6,8 +6,12 @@
 typedef struct {
     Site site; /* If several routines share the line, it names the first that was seen. */
     Cost self;
-    Cost total;       /* With inlined and other callees; recursion counts once. */
-    Cost interpreted; /* The part of the total in which Python code was running, and no other. */
+    Cost total; /* With inlined and other callees; recursion counts once. */
+
+    /* The parts of the total in which Python code ran, and machine code. Both are nothing unless it
+     * is a line of Python, and the metric is the processor's. */
+    Cost interpreted;
+    Cost native;
 
     /* The costliest routine that it calls, or NO_ID. */
     FunctionId callee;
@@ -29,9 +33,6 @@ Site line_profile_hottest(const Query *query, FunctionId function);
 
 /* Why the site has no line, or why its costs are not by line; or NULL. */
 const char *line_profile_caveat(const Query *query, const Site *site);
-
-/* Whether the line's total is worth dividing into Python and native code. */
-gboolean line_profile_is_split(const Query *query, const Site *site);
 
 /* As "dot (inlined) 34.0%, and 2 more". NULL if it calls nothing. */
 char *line_profile_describe_callees(const Query *query, const ProfiledLine *line);

@@ -1,5 +1,6 @@
 names += [
   'collect/file_io',
+  'collect/generated',
 ]
 
 subdir('python')

@@ -15,6 +15,7 @@ executable('list', 'list.c', dependencies: fuzz_support)
 # Every build compiles the targets, so that they keep up with the code. "./run fuzz" links them.
 # The collector's own build is never sanitized, so its parsers are compiled again.
 fuzz_targets = {
+  'generated': generated_parser_sources + elf_reader_sources,
   'readers': [],
   'settings': events_parser_sources,
   'symbols': elf_reader_sources,

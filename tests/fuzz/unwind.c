@@ -1,6 +1,7 @@
 /* Fuzzes the collector's unwinder. The bytes are a loaded object that begins with .eh_frame_hdr,
  * and this file stands in for the loader and the kernel. */
 
+#include "collect/runtime/modules/generated_routines.h"
 #include "collect/runtime/modules/modules.h"
 #include "collect/runtime/system/safe_memory.h"
 #include "collect/stack/unwind/static_index.h"
@@ -31,6 +32,21 @@ bool loaded_object_at(uintptr_t address, LoadedObject *found)
 CodeAddress modules_locate(const LoadedObject *in, uintptr_t address)
 {
     return code_address_make(CAPTURE_MODULE_NONE, address);
+}
+
+bool object_lookup(uintptr_t address, LoadedObject *found)
+{
+    return loaded_object_at(address, found);
+}
+
+const GeneratedRoutine *generated_routines_find(uintptr_t address)
+{
+    return NULL;
+}
+
+const GeneratedRoutine *generated_routines_meet(uintptr_t address)
+{
+    return NULL;
 }
 
 uintptr_t static_index_search(uintptr_t address)

@@ -28,6 +28,7 @@ foreach name : ['one', 'two']
   )
 endforeach
 
+programs += executable('generator', 'generator.c', export_dynamic: true, kwargs: as_users_do)
 programs += shared_module('mock-counters', 'mock_counters.c', kwargs: as_users_do)
 
 made_up_collector = shared_library(

@@ -57,6 +57,7 @@ static void test_collectors_stand_on_the_runtime(void)
         {"collect/io", "(format|collect/runtime)/"},
         {"collect/calls", "(format|collect/(runtime|stack))/"},
         {"collect/python", "(format|collect/(runtime|stack))/"},
+        {"collect/generated", "(format|collect/runtime)/"},
         {"collect/blocks", "(format|collect/runtime)/"},
         {"collect/api", "collect/(runtime|blocks)/"},
         {"collect/mpi", "(format|collect/(runtime|stack))/"},

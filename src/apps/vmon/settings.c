@@ -37,5 +37,7 @@ GStrv settings_add(GStrv environment, const Options *options, const Job *job, co
         if (settings[i][1] != NULL)
             environment = g_environ_setenv(environment, settings[i][0], settings[i][1], TRUE);
     }
-    return environment;
+
+    /* Julia then keeps the names of its code where we can read them. It writes no file for that. */
+    return g_environ_setenv(environment, "ENABLE_GDBLISTENER", "1", FALSE);
 }

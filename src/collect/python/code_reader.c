@@ -11,6 +11,7 @@
 enum {
     REFERENCE_TAGS = 3, /* Since 3.14, the low bits of a frame's pointers say who owns them. */
     LARGEST_CODE = 1 << 26,
+    WALKS_PER_READING = 16,
     LINE_BITS = 24,
     LINE_CACHE_BITS = 11,
 };
@@ -25,46 +26,91 @@ void code_reader_begin(CodeReader *reader, const Python *python, MemoryAccess ac
 {
     reader->python = python;
     reader->path_object = 0;
-    memset(reader->known, 0, sizeof reader->known);
+    reader->is_at_caller = false;
+    reader->walk++;
     memory_begin(&reader->memory, access);
 }
 
-static void read_path(CodeReader *reader, uintptr_t code)
+static void read_path(CodeReader *reader, uintptr_t object)
 {
-    const Layout *layout = &reader->python->layout;
-    uintptr_t object = memory_word(&reader->memory, code + layout->code.file);
     if (object == reader->path_object && object != 0)
         return;
 
-    text_read(layout, &reader->memory, object, reader->path, sizeof reader->path);
+    text_read(&reader->python->layout, &reader->memory, object, reader->path, sizeof reader->path);
     reader->path_hash = hash_text(0, reader->path);
     reader->path_object = reader->memory.failed ? 0 : object;
 }
 
-/* CAPTURE_MODULE_NONE if it is no function of a script. */
-static uint32_t read_function(CodeReader *reader, uintptr_t code)
+/* False if it is no function of a script. The texts are the reader's. */
+static bool read_function(CodeReader *reader, uintptr_t code, NamedRoutine *routine)
 {
     const Layout *layout = &reader->python->layout;
     Memory *memory = &reader->memory;
     if (memory_word(memory, code + layout->object.type) != reader->python->code_type)
-        return CAPTURE_MODULE_NONE;
+        return false;
 
     int32_t first_line = memory_int(memory, code + layout->code.first_line);
-    text_read(layout, memory, memory_word(memory, code + layout->code.name), reader->name,
-              sizeof reader->name);
-    read_path(reader, code);
-
-    /* The interpreter's own trampolines have no line. */
-    if (memory->failed || first_line <= 0)
-        return CAPTURE_MODULE_NONE;
+    uintptr_t name = memory_word(memory, code + layout->code.name);
+    uintptr_t path = memory_word(memory, code + layout->code.file);
+    __builtin_prefetch((const void *)name);
+    __builtin_prefetch((const void *)path);
+    text_read(layout, memory, name, reader->name, sizeof reader->name);
+    read_path(reader, path);
 
     uint32_t plain = layout->has_qualified_names ? 0 : CAPTURE_MODULE_HAS_PLAIN_NAME;
-    NamedRoutine routine = {CAPTURE_MODULE_IS_SCRIPT | plain, first_line, reader->name,
-                            reader->path};
-    uint32_t module = named_routines_add(&routine, reader->path_hash);
-    if (module == CAPTURE_MODULE_NONE)
-        notices_add(CAPTURE_NOTICE_NO_ROOM, "Python functions", "");
-    return module;
+    *routine =
+        (NamedRoutine){CAPTURE_MODULE_IS_SCRIPT | plain, first_line, reader->name, reader->path};
+
+    /* The interpreter's own trampolines have no line. */
+    return !memory->failed && first_line > 0;
+}
+
+/* Of the function that has just been read. A module's body and what exec() makes are soon freed. */
+static bool is_lasting(const CodeReader *reader)
+{
+    bool is_of_file = reader->path[0] == '/' || strncmp(reader->path, "<frozen ", 8) == 0;
+    return is_of_file && strcmp(reader->name, "<module>") != 0;
+}
+
+/* Either of two places may hold it. If neither does, the one that was read longer ago makes room.
+ */
+static KnownCode *find_place(CodeReader *reader, uintptr_t code)
+{
+    size_t index = hash_to_bits(code, CODE_READER_KNOWN_BITS);
+    KnownCode *first = &reader->known[index];
+    KnownCode *second = &reader->known[index ^ 1];
+    if (first->code == code || second->code == code)
+        return first->code == code ? first : second;
+    return first->read_in_walk <= second->read_in_walk ? first : second;
+}
+
+/* NULL if it is no function of a script. */
+static KnownCode *find_function(CodeReader *reader, uintptr_t code)
+{
+    KnownCode *known = find_place(reader, code);
+    uint64_t age = reader->walk - known->read_in_walk;
+    bool is_trusted = reader->is_at_caller && known->is_lasting && age < WALKS_PER_READING;
+    if (known->code == code && (age == 0 || is_trusted))
+        return known;
+
+    NamedRoutine routine;
+    if (!read_function(reader, code, &routine))
+        return NULL;
+
+    uint64_t fingerprint = named_routines_fingerprint(&routine, reader->path_hash);
+    if (known->code == code && known->fingerprint != fingerprint)
+        memset(reader->known, 0, sizeof reader->known); /* Its callers may have gone with it. */
+
+    if (known->code != code) {
+        uint32_t module = named_routines_add(&routine, fingerprint);
+        if (module == CAPTURE_MODULE_NONE) {
+            notices_add(CAPTURE_NOTICE_NO_ROOM, "Python functions", "");
+            return NULL;
+        }
+        *known = (KnownCode){code, fingerprint, .module = module, .is_lasting = is_lasting(reader)};
+    }
+    known->read_in_walk = reader->walk;
+    return known;
 }
 
 static uintptr_t find_bytecode(CodeReader *reader, uintptr_t frame, uintptr_t code)
@@ -132,17 +178,19 @@ bool code_reader_locate(CodeReader *reader, uintptr_t frame, CodeAddress *locati
 {
     uintptr_t code = memory_word(&reader->memory, frame + reader->python->layout.frame.code) &
                      ~(uintptr_t)REFERENCE_TAGS;
-    KnownCode *known = &reader->known[hash_to_bits(code, CODE_READER_KNOWN_BITS)];
-    if (known->code != code)
-        *known = (KnownCode){code, read_function(reader, code)};
-    if (known->module == CAPTURE_MODULE_NONE)
+    KnownCode *known = find_function(reader, code);
+    if (known == NULL)
         return false;
 
     int64_t offset = read_instruction_offset(reader, frame, code);
     if (offset < -2 || offset > LARGEST_CODE)
         return false;
 
-    uint64_t line = find_line(reader, known, offset);
-    *location = code_address_make(known->module, line);
-    return line != 0 && !reader->memory.failed;
+    if (known->line == 0 || known->offset != offset) {
+        known->offset = (int32_t)offset;
+        known->line = (uint32_t)find_line(reader, known, offset);
+    }
+    reader->is_at_caller = true;
+    *location = code_address_make(known->module, known->line);
+    return known->line != 0 && !reader->memory.failed;
 }

@@ -1,6 +1,6 @@
 #include "collect/python/frames.h"
 
-#include "collect/python/threads.h"
+#include "collect/python/thread_states.h"
 
 enum {
     FIRST_SHIM_OWNER = 3, /* Lower ones are threads, generators and frame objects. */
@@ -62,7 +62,7 @@ void frames_read(CodeReader *reader, uintptr_t thread_state, PythonStack *stack)
         walk.call = memory_word(memory, thread_state + layout->thread.call);
 
     stack->count = 0;
-    uintptr_t frame = threads_current_frame(layout, memory, thread_state);
+    uintptr_t frame = thread_states_current_frame(layout, memory, thread_state);
     for (size_t step = 0; frame != 0 && step < MOST_STEPS && stack->count < FRAMES_CAPACITY;
          step++) {
         uintptr_t previous = memory_word(memory, frame + layout->frame.previous);

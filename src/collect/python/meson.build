@@ -8,7 +8,8 @@ python_collector = static_library(
   'memory.c',
   'python.c',
   'text.c',
-  'threads.c',
+  'thread_count.c',
+  'thread_states.c',
   'weave.c',
   kwargs: in_process,
 )

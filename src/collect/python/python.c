@@ -1,10 +1,12 @@
 #include "collect/python/python.h"
 
-#include "collect/python/threads.h"
+#include "collect/python/thread_states.h"
 #include "collect/python/weave.h"
 #include "collect/runtime/settings.h"
 #include "collect/runtime/system/slot_pool.h"
 #include "format/run_layout.h"
+
+#include <string.h>
 
 /* Too large for a stack. It is taken for one walk, since a signal may interrupt another. */
 typedef struct {
@@ -45,7 +47,7 @@ static size_t add_frames(WalkedStack native, const pthread_t *thread)
     CodeReader *reader = &workspace->reader;
     code_reader_begin(reader, python,
                       thread != NULL || is_finalizing(python) ? MEMORY_COPIED : MEMORY_PROBED);
-    uintptr_t state = thread != NULL ? threads_find_state(python, &reader->memory, *thread)
+    uintptr_t state = thread != NULL ? thread_states_find(python, &reader->memory, *thread)
                                      : python->own_thread_state();
     size_t depth = native.depth;
     if (state != 0) {
@@ -64,7 +66,7 @@ static const char *lock_at(uintptr_t address, pthread_t *holder)
         return NULL;
 
     memory_begin(&workspace->reader.memory, MEMORY_COPIED);
-    bool is_gil = threads_is_in_gil(python, &workspace->reader.memory, address, holder);
+    bool is_gil = thread_states_is_in_gil(python, &workspace->reader.memory, address, holder);
     slot_release(&workspace->slot);
     return is_gil ? "Python's GIL" : NULL;
 }
@@ -75,8 +77,11 @@ static void begin_process(void)
     static bool has_begun;
 
     /* At a fork, the parent's other threads may have been in the middle of a walk. */
-    for (Slot *slot = slot_pool_first(&workspaces); slot != NULL; slot = slot->next)
+    for (Slot *slot = slot_pool_first(&workspaces); slot != NULL; slot = slot->next) {
+        if (slot->in_use)
+            memset(&((Workspace *)slot)->reader, 0, sizeof(CodeReader));
         slot_release(slot);
+    }
 
     if (!has_begun && settings_read_number(RUN_VARIABLE_PYTHON, 0, 1) != 0)
         interpreter_use(&interpreter);

@@ -7,6 +7,7 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <sys/wait.h>
 #include <threads.h>
 #include <unistd.h>
@@ -32,6 +33,7 @@ _Noreturn void __longjmp_chk(jmp_buf target, int value);
     X(execve)                                                                                      \
     X(execvpe)                                                                                     \
     X(fexecve)                                                                                     \
+    X(fopen64)                                                                                     \
     X(pthread_create)                                                                              \
     X(setns)                                                                                       \
     X(setresuid)                                                                                   \

@@ -1,7 +1,7 @@
 #include "features/python/python_findings.h"
 
 #include "features/python/python_stacks.h"
-#include "query/flat.h"
+#include "query/line_profile.h"
 
 #include <glib/gi18n.h>
 
@@ -107,7 +107,7 @@ static void add_interpreted(const Query *query, GArray *findings)
         .function = hottest,
         .process = NO_ID,
         .seconds = finding_seconds_of_share(query, query_share(query, cost)),
-        .line = {NO_ID},
+        .line = line_profile_hottest(query, hottest),
     };
     g_array_append_val(findings, finding);
 }
@@ -118,6 +118,9 @@ void python_find(const Query *query, GArray *findings)
     if (import == NO_ID || !metric_means(query->metric, MEANING_CPU))
         return;
 
-    add_imports(query, import, findings);
-    add_interpreted(query, findings);
+    /* Charged to its caller, numpy would seem to be interpreted. */
+    g_autoptr(Query) unhidden =
+        filter_hides_routines(query->filter) ? query_new_without_patterns(query) : NULL;
+    add_imports(unhidden != NULL ? unhidden : query, import, findings);
+    add_interpreted(unhidden != NULL ? unhidden : query, findings);
 }

@@ -1,5 +1,6 @@
 #include "features/python/python_stacks.h"
 
+#include "binary/demangle.h"
 #include "query/transforms/transform.h"
 
 typedef enum {
@@ -7,6 +8,7 @@ typedef enum {
     ROLE_SYSTEM,
     ROLE_INTERPRETER,
     ROLE_UNNAMED_PART, /* In a program that has Python linked in: it may be either's. */
+    ROLE_STRIPPED,     /* An installed package's machine code that has no name. */
     ROLE_SCRIPT,
     ROLE_IMPORT,
 } Role;
@@ -24,6 +26,7 @@ typedef struct {
     Code *code;
     FrameId interpreter_frame;
     FrameId import_frame;
+    const FunctionId *package_routines; /* By module. */
 } Folding;
 
 static FrameId add_stand_in(Code *code, const char *name)
@@ -31,6 +34,31 @@ static FrameId add_stand_in(Code *code, const char *name)
     ModuleId markers = code_add_module(code, &(Module){.kind = MODULE_MARKERS, .path = ""});
     FunctionId function = code_add_function(code, &(Function){name, markers});
     return code_add_source_frame(code, &(Site){function});
+}
+
+/* As "[numpy: _multiarray_umath]". */
+static char *name_package_code(const char *path)
+{
+    const char *package = g_strrstr(path, "-packages/") + strlen("-packages/");
+    const char *file = text_base_name(path);
+    int file_length = (int)strcspn(file, ".");
+    if (package == file)
+        return g_strdup_printf("[%.*s]", file_length, file);
+    return g_strdup_printf("[%.*s: %.*s]", (int)strcspn(package, "./"), package, file_length, file);
+}
+
+/* By module: the one routine that stands for all its stripped code, or NO_ID. */
+static FunctionId *add_package_routines(Code *code)
+{
+    FunctionId *routines = g_new(FunctionId, code->modules->len);
+
+    for (ModuleId id = 0; id < code->modules->len; id++) {
+        const Module *module = code_module(code, id);
+        gboolean is_wanted = module->category == CATEGORY_PACKAGE && module->kind != MODULE_SCRIPT;
+        g_autofree char *name = is_wanted ? name_package_code(module->path) : NULL;
+        routines[id] = is_wanted ? code_add_function(code, &(Function){name, id}) : NO_ID;
+    }
+    return routines;
 }
 
 static const Module *module_at(const Code *code, FrameId frame)
@@ -91,6 +119,9 @@ static Role role_of(const Code *code, FrameId frame, const gboolean *evaluates)
         return is_import_machinery(module->path) ? ROLE_IMPORT : ROLE_SCRIPT;
     if (module->category == CATEGORY_INTERPRETER)
         return ROLE_INTERPRETER;
+    if (module->category == CATEGORY_PACKAGE &&
+        (function->is_nameless || g_str_has_suffix(function->name, PLT_SUFFIX)))
+        return ROLE_STRIPPED;
     if (evaluates[function->module])
         return role_in_embedding_module(function);
 
@@ -107,6 +138,18 @@ static void push_once(Code *code, Fold *fold, FrameId frame)
         fold->shown = code_add_stack(code, fold->shown, frame);
 }
 
+/* Addresses in numpy tell its user nothing. The routine that stands for them has its caller's line,
+ * so that lists of lines show which operation it was. */
+static void push_package_routine(const Folding *folding, Fold *fold, FrameId frame)
+{
+    Code *code = folding->code;
+    Site site = {0};
+    if (fold->shown != NO_ID)
+        site = *code_stack_site(code, fold->shown);
+    site.function = folding->package_routines[code_frame(code, frame)->module];
+    push_once(code, fold, code_add_source_frame(code, &site));
+}
+
 static void fold_frame(const Folding *folding, Fold *fold, FrameId frame, Role role)
 {
     Code *code = folding->code;
@@ -114,27 +157,31 @@ static void fold_frame(const Folding *folding, Fold *fold, FrameId frame, Role r
         role = fold->is_in_interpreter ? ROLE_INTERPRETER : ROLE_NATIVE;
 
     /* The frames by which the system starts a program or a thread say nothing of a script. */
-    fold->is_in_interpreter = role != ROLE_NATIVE && role != ROLE_SYSTEM;
+    fold->is_in_interpreter =
+        role == ROLE_INTERPRETER || role == ROLE_SCRIPT || role == ROLE_IMPORT;
     if (fold->is_in_interpreter && !fold->has_script)
         fold->shown = fold->host;
     fold->has_script |= role == ROLE_SCRIPT || role == ROLE_IMPORT;
 
     if (role == ROLE_IMPORT)
         push_once(code, fold, folding->import_frame);
+    else if (role == ROLE_STRIPPED)
+        push_package_routine(folding, fold, frame);
     else if (role != ROLE_INTERPRETER)
         fold->shown = code_add_stack(code, fold->shown, frame);
     else if (!fold->has_script)
         push_once(code, fold, folding->interpreter_frame);
 
-    if (role == ROLE_NATIVE)
+    if (role == ROLE_NATIVE || role == ROLE_STRIPPED)
         fold->host = fold->shown;
 }
 
 static void fold_stacks(const Rewriting *rewriting, StackId *rewritten)
 {
     const Code *from = rewriting->from;
+    g_autofree FunctionId *package_routines = add_package_routines(rewriting->to);
     Folding folding = {rewriting->to, add_stand_in(rewriting->to, PYTHON_INTERPRETER_ROUTINE),
-                       add_stand_in(rewriting->to, PYTHON_IMPORT_ROUTINE)};
+                       add_stand_in(rewriting->to, PYTHON_IMPORT_ROUTINE), package_routines};
 
     g_autofree gboolean *evaluates = find_evaluating_modules(from);
     g_autofree Role *roles = g_new0(Role, from->frames->len);
@@ -154,6 +201,8 @@ static const Transform folding_transform = {fold_stacks};
 
 void python_prepare_stacks(Profile *profile)
 {
+    /* A transform cannot add routines, so they are made beforehand. */
+    g_free(add_package_routines(profile->code));
     add_stand_in(profile->code, PYTHON_INTERPRETER_ROUTINE);
     add_stand_in(profile->code, PYTHON_IMPORT_ROUTINE);
 

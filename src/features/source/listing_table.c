@@ -168,11 +168,8 @@ static Row make_row(const Query *query, const GArray *lines, const SourceFile *s
         row.callees = line_profile_describe_callees(query, profiled);
         row.self = profiled->self;
         row.total = profiled->total;
-    }
-    if (profiled != NULL && line_profile_is_split(query, &profiled->site)) {
         row.interpreted = profiled->interpreted;
-        row.native = (Cost){row.total.weight - row.interpreted.weight,
-                            row.total.hits - row.interpreted.hits};
+        row.native = profiled->native;
     }
     return row;
 }

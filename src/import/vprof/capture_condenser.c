@@ -27,7 +27,8 @@ static gboolean is_free_of_frames(guint64 type)
     return type <= CAPTURE_RECORD_NOTICE || type == CAPTURE_RECORD_BLOCK ||
            type == CAPTURE_RECORD_SPAN || type == CAPTURE_RECORD_SPAN_COUNT ||
            type == CAPTURE_RECORD_METRIC || type == CAPTURE_RECORD_WAIT_CAUSE ||
-           type == CAPTURE_RECORD_THREAD_TIMES || type == CHECKSUM_RECORD;
+           type == CAPTURE_RECORD_THREAD_TIMES || type == CAPTURE_RECORD_LATE_NAME ||
+           type == CHECKSUM_RECORD;
 }
 
 /* FALSE if the records do not end with the file, or belong to another bundle. */

@@ -89,6 +89,21 @@ static FrameId locate(const CaptureState *state, guint64 file_module, guint64 ad
     return module != NO_ID ? code_add_frame(code, module, address) : NO_ID;
 }
 
+gboolean capture_read_late_name(CaptureState *state, Fields *fields)
+{
+    guint64 address = fields_number(fields);
+    g_autofree char *name = fields_text(fields);
+    if (fields->failed)
+        return FALSE;
+
+    Code *code = state->profile->code;
+    FrameId id = locate(state, CAPTURE_MODULE_NONE, address);
+    Function function = {name, code_frame(code, id)->module};
+    code_frame(code, id)->routine = (AddressRange){address, address + 1};
+    code_name_frame(code, id, &(Site){code_add_function(code, &function)}, 1);
+    return TRUE;
+}
+
 StackId capture_without_wrapper(const Code *code, StackId stack)
 {
     if (stack == NO_ID)

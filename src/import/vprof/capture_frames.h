@@ -5,6 +5,7 @@
 
 gboolean capture_read_module(CaptureState *state, Fields *fields);
 gboolean capture_read_frames(CaptureState *state, Fields *fields);
+gboolean capture_read_late_name(CaptureState *state, Fields *fields);
 
 /* Our wrappers are not among the program's callers. Their own time still shows. */
 StackId capture_without_wrapper(const Code *code, StackId stack);

@@ -183,6 +183,7 @@ gboolean capture_state_apply(CaptureState *state, guint64 type, Fields *fields)
         [CAPTURE_RECORD_RANK] = capture_calls_read_rank,
         [CAPTURE_RECORD_CALL_SITE] = capture_calls_read_site,
         [CAPTURE_RECORD_CALLS] = capture_calls_read_notes,
+        [CAPTURE_RECORD_LATE_NAME] = capture_read_late_name,
         [CAPTURE_RECORD_SHARED_FRAMES] = capture_read_shared_frames,
         [CAPTURE_RECORD_SUMS] = capture_read_sums,
     };

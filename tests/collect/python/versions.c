@@ -63,7 +63,7 @@ static void test_reused_addresses_get_new_names(const char *python)
 
     for (int i = 0; i < 6; i++) {
         g_autofree char *name = g_strdup_printf("made_%d", i);
-        g_autofree char *file = g_strdup_printf("file_%d", i);
+        g_autofree char *file = g_strdup_printf("/file_%d", i);
         assert_near(report_total(report, name), script_seconds(name), 0.025);
         g_assert_cmpstr(row_text(report_find(report, "functions", "name", name), "file"), ==, file);
     }
@@ -89,6 +89,24 @@ static void test_deep_recursion(const char *python)
     assert_near(report_total(cut, "spin"), script_seconds("spin"), 0.05);
 }
 
+static void test_fork_warns_as_without_us(const char *python)
+{
+    static const char *const starts[] = {
+        "",
+        "threading.Thread(target=time.sleep, args=(60,), daemon=True).start(); ",
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(starts); i++) {
+        g_autofree char *command =
+            g_strdup_printf("%s -c 'import os, threading, time; %sos.fork() or os._exit(0)' 2>&1 |"
+                            " sed -n '/multi-threaded/s/.*/warned/p'",
+                            python, starts[i]);
+        g_autofree char *plain = shell_output("%s", command);
+        g_autofree char *recorded = shell_output("rm -rf run; vmon --no-names -o run %s", command);
+        g_assert_cmpstr(recorded, ==, plain);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -97,5 +115,6 @@ int main(int argc, char **argv)
     test_add_for_each_python("/python/reused-addresses", test_reused_addresses_get_new_names);
     test_add_for_each_python("/python/changing-frames", test_changing_frames_do_no_harm);
     test_add_for_each_python("/python/recursion", test_deep_recursion);
+    test_add_for_each_python("/python/fork", test_fork_warns_as_without_us);
     return g_test_run();
 }

@@ -1,6 +1,7 @@
 /* Python in the views, the options and the stored run. The system's Python stands for all. */
 
 #include "collect/python/pythons.h"
+#include "support/mpi.h"
 
 #define EMBED "gcc -O2 -g -o host " SCRIPTS "host.c "
 #define PYTHON_VARIABLE(name)                                                                      \
@@ -50,20 +51,69 @@ static void test_findings(void)
     g_assert_nonnull(report_find(own, "findings", "kind", "interpreted"));
 }
 
+/* A line with Python's and native shares, in percent. */
+static void assert_split(const char *options, double python, double native)
+{
+    g_autofree char *listing = shell_output("cprof --view source --routine split %s run", options);
+    g_autoptr(GRegex) row =
+        g_regex_new("([0-9.]+)% +([0-9.]+)% +[0-9]+ +spin\\(\\) or", 0, 0, NULL);
+    g_auto(GStrv) parts = g_regex_split(row, listing, 0);
+
+    assert_contains(listing, "Total %  Python %  Native %");
+    g_assert_cmpuint(g_strv_length(parts), ==, 4);
+    assert_near(g_ascii_strtod(parts[1], NULL), python, 4);
+    assert_near(g_ascii_strtod(parts[2], NULL), native, 4);
+}
+
 static void test_source_splits_python_from_native(void)
 {
     build_kernels();
     g_autoptr(Report) report = record_python("", DEBIAN_PYTHON, SCENARIO "split");
-    g_autofree char *listing = shell_output("cprof --view source --routine split run");
-    g_autofree char *row = shell_output("cprof --view source --routine split run | grep 'spin() or'"
-                                        " | grep -oE '[0-9.]+%%' | head -n 3 | tr -d %%");
-    g_auto(GStrv) shares = g_strsplit(row, "\n", -1);
-    double all = report_sampled_seconds(report);
+    double python = 100 * script_seconds("spin") / report_sampled_seconds(report);
+    double native = 100 * report_total(report, "native_work") / report_sampled_seconds(report);
 
-    assert_contains(listing, "Total %  Python %  Native %");
-    assert_near(g_ascii_strtod(shares[1], NULL), 100 * script_seconds("spin") / all, 4);
-    assert_near(g_ascii_strtod(shares[2], NULL), 100 * report_total(report, "native_work") / all,
-                4);
+    assert_split("", python, native);
+    assert_split("--exclude 'native_*,*ffi*'", python, native);
+}
+
+static void test_numpy_example(void)
+{
+    if (!python_has(DEBIAN_PYTHON, "numpy"))
+        return;
+
+    g_autoptr(Report) report =
+        record_python("", DEBIAN_PYTHON, "\"$VPROF_SOURCE\"/data/examples/diffusion.py");
+    g_autoptr(Report) own = report_of("--own-code run");
+    g_assert_cmpfloat(report_self(report, "step"), <, 0.2 * report_total(report, "step"));
+    g_assert_cmpfloat(report_self(own, "step"), ==, report_total(report, "step"));
+    g_assert_cmpfloat(report_self(report, "count_hot"), >, 0.3 * report_total(report, "count_hot"));
+
+    /* Debian's numpy is stripped. */
+    g_assert_cmpfloat(stacks_matching("", ";main;step;\\[numpy: _multiarray_umath\\]$"), >, 0);
+    g_assert_cmpfloat(stacks_matching("--own-code", "numpy|fromnumeric"), ==, 0);
+}
+
+static void test_mpi4py_calls_are_mpi(void)
+{
+    if (!python_has(DEBIAN_PYTHON, "mpi4py"))
+        return;
+
+    write_file("ranks.py", "from mpi4py import MPI\n"
+                           "import scenarios\n"
+                           "def exchange():\n"
+                           "    if MPI.COMM_WORLD.rank == 0: scenarios.spin('spin', 0.4)\n"
+                           "    MPI.COMM_WORLD.Barrier()\n"
+                           "exchange()\n");
+    shell_ok("PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=" SCRIPTS " " OPEN_MPI_RUN
+             " -np 2 --mca mpi_yield_when_idle 0 vmon -o run " DEBIAN_PYTHON " ranks.py");
+
+    g_autoptr(Report) report = report_of("run");
+    JsonObject *line = report_find(report, "lines", "function", "MPI_Barrier");
+    g_assert_cmpfloat(stacks_matching("", "^<module>;exchange;MPI_Barrier$"), >, 0);
+    g_assert_true(g_str_has_suffix(row_text(line, "file"), "/ranks.py"));
+    g_assert_cmpfloat(row_number(line, "line"), ==, 5);
+    g_assert_cmpfloat(row_number(report_find(report, "budget", "kind", "mpi"), "seconds"), >,
+                      0.5 * report_total(report, "MPI_Barrier"));
 }
 
 static void test_openmp_workers_have_python_callers(void)
@@ -162,6 +212,8 @@ int main(int argc, char **argv)
     test_add("/python/imports", test_imports_are_told_apart);
     test_add("/python/findings", test_findings);
     test_add("/python/split", test_source_splits_python_from_native);
+    test_add("/python/numpy", test_numpy_example);
+    test_add("/python/mpi4py", test_mpi4py_calls_are_mpi);
     test_add("/python/openmp", test_openmp_workers_have_python_callers);
     test_add("/python/stored", test_scripts_are_stored_and_merged);
     test_add("/python/off", test_no_python);

@@ -79,7 +79,7 @@ def reuse():
         names = {"turns": turns}
         name = f"made_{number}"
         text = f"def {name}():\n for n in turns('{name}', 0.05):\n  for i in range(n): i * i % 7\n"
-        exec(compile(text, f"file_{number}", "exec"), names)
+        exec(compile(text, f"/file_{number}", "exec"), names)
         names.pop(name)()
 
 

@@ -1,6 +1,7 @@
 #include "collect/runtime/modules/elf_file.h"
 
 #include "collect/runtime/system/kernel.h"
+#include "collect/runtime/system/safe_memory.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -17,19 +18,10 @@ static bool holds_table(const ElfFile *file, size_t offset, size_t size)
     return holds(file, offset, size) && offset % _Alignof(ElfW(Addr)) == 0;
 }
 
-bool elf_file_open(ElfFile *file, const char *path)
+/* Takes over the mapping. */
+static bool begin(ElfFile *file, long address, size_t size)
 {
-    int descriptor = kernel_open(*path != '\0' ? path : "/proc/self/exe", O_RDONLY);
-    if (descriptor < 0)
-        return false;
-
-    long size = KERNEL_CALL(SYS_lseek, descriptor, 0, SEEK_END);
-    long address = KERNEL_CALL(SYS_mmap, 0, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    kernel_close(descriptor);
-    if (address < 0)
-        return false;
-
-    *file = (ElfFile){.bytes = (const char *)address, .size = (size_t)size};
+    *file = (ElfFile){.bytes = (const char *)address, .size = size};
     const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)address;
     if (!holds(file, 0, sizeof *header) || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
         !holds_table(file, header->e_shoff, header->e_shnum * sizeof *file->sections)) {
@@ -39,6 +31,31 @@ bool elf_file_open(ElfFile *file, const char *path)
     file->sections = (const ElfW(Shdr) *)(file->bytes + header->e_shoff);
     file->section_count = header->e_shnum;
     return true;
+}
+
+bool elf_file_open(ElfFile *file, const char *path)
+{
+    int descriptor = kernel_open(*path != '\0' ? path : "/proc/self/exe", O_RDONLY);
+    if (descriptor < 0)
+        return false;
+
+    long size = KERNEL_CALL(SYS_lseek, descriptor, 0, SEEK_END);
+    long address = KERNEL_CALL(SYS_mmap, 0, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    kernel_close(descriptor);
+    return address >= 0 && begin(file, address, (size_t)size);
+}
+
+bool elf_file_copy(ElfFile *file, uintptr_t image, size_t size)
+{
+    long address = KERNEL_CALL(SYS_mmap, 0, (long)size, PROT_READ | PROT_WRITE,
+                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (address < 0)
+        return false;
+    if (safe_memory_copy((void *)address, image, size))
+        return begin(file, address, size);
+
+    KERNEL_CALL(SYS_munmap, address, (long)size);
+    return false;
 }
 
 void elf_file_close(ElfFile *file)

@@ -13,6 +13,10 @@ typedef struct {
 
 /* An empty path is the program's, as the loader has it. */
 bool elf_file_open(ElfFile *file, const char *path);
+
+/* For a whole file that lies in memory, and may be freed meanwhile. */
+bool elf_file_copy(ElfFile *file, uintptr_t image, size_t size);
+
 void elf_file_close(ElfFile *file);
 
 /* These are NULL for what is not there, or not whole. */

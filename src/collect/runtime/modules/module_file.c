@@ -2,42 +2,31 @@
 
 #include "collect/runtime/identity.h"
 #include "collect/runtime/system/kernel.h"
+#include "collect/runtime/system/mappings.h"
 
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static bool begins_with_address(const char *line, uint64_t address)
+typedef struct {
+    uint64_t start;
+    int descriptor;
+} Search;
+
+static bool open_if_wanted(const Mapping *mapping, void *data)
 {
-    uint64_t value = 0;
-    for (; *line != '-' && *line != '\0'; line++)
-        value = value * 16 + (uint64_t)(*line <= '9' ? *line - '0' : *line - 'a' + 10);
-    return value == address;
+    Search *search = data;
+    if (mapping->start == search->start)
+        search->descriptor = kernel_open(mapping->path, O_PATH);
+    return mapping->start != search->start;
 }
 
 /* A library that was loaded by a relative path is only found this way after a chdir. */
 static int open_mapped_file(uint64_t start)
 {
-    int maps = kernel_open("/proc/thread-self/maps", O_RDONLY);
-    int found = -1;
-    char text[2 * PATH_MAX];
-    off_t offset = 0;
-    long size = 0;
-
-    while (found < 0 && (size = kernel_read_at(maps, text, sizeof text, offset)) > 0) {
-        char *line = text;
-        for (char *end = NULL; found < 0 && (end = memchr(line, '\n', text + size - line));) {
-            *end = '\0';
-            if (begins_with_address(line, start) && strchr(line, '/') != NULL)
-                found = kernel_open(strchr(line, '/'), O_PATH);
-            line = end + 1;
-        }
-        if (line == text)
-            break;
-        offset += line - text;
-    }
-    kernel_close(maps);
-    return found;
+    Search search = {start, -1};
+    mappings_visit(open_if_wanted, &search);
+    return search.descriptor;
 }
 
 /* The writer thread has a working folder of its own. */

@@ -1,6 +1,5 @@
 #include "collect/runtime/modules/named_routines.h"
 
-#include "collect/runtime/system/hash.h"
 #include "collect/runtime/system/kernel.h"
 
 #include <string.h>
@@ -66,13 +65,12 @@ static uint32_t id_of(const Table *table, const Entry *entry)
     return NAMED_ROUTINES_FIRST_ID + (uint32_t)(entry - table->entries);
 }
 
-uint32_t named_routines_add(const NamedRoutine *routine, uint64_t path_hash)
+uint32_t named_routines_add(const NamedRoutine *routine, uint64_t fingerprint)
 {
     Table *table = find_or_make_table();
     if (table == NULL)
         return CAPTURE_MODULE_NONE;
 
-    uint64_t fingerprint = hash_mix(hash_text(path_hash, routine->name), routine->first_line);
     _Atomic(const Entry *) *bucket = &table->buckets[hash_to_bits(fingerprint, BUCKET_BITS)];
     for (const Entry *entry = *bucket; entry != NULL; entry = entry->next) {
         if (entry->fingerprint == fingerprint)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "collect/runtime/modules/modules.h"
+#include "collect/runtime/system/hash.h"
 
 enum {
     NAMED_ROUTINES_FIRST_ID = MODULES_CAPACITY,
@@ -16,8 +17,13 @@ typedef struct {
     const char *path;
 } NamedRoutine;
 
-/* `path_hash` is hash_text(0, path), which many routines share. Gives CAPTURE_MODULE_NONE once the
- * table is full. */
-uint32_t named_routines_add(const NamedRoutine *routine, uint64_t path_hash);
+/* `path_hash` is hash_text(0, path), which many routines share. */
+static inline uint64_t named_routines_fingerprint(const NamedRoutine *routine, uint64_t path_hash)
+{
+    return hash_mix(hash_text(path_hash, routine->name), routine->first_line);
+}
+
+/* Gives CAPTURE_MODULE_NONE once the table is full. */
+uint32_t named_routines_add(const NamedRoutine *routine, uint64_t fingerprint);
 
 void named_routines_describe(uint32_t id, CaptureModule *module);

@@ -4,6 +4,7 @@
 #include "collect/runtime/measuring.h"
 #include "collect/runtime/modules/module_file.h"
 #include "collect/runtime/output/capture_naming.h"
+#include "collect/runtime/output/generated_names.h"
 #include "collect/runtime/system/kernel.h"
 #include "format/proc_text.h"
 
@@ -76,6 +77,8 @@ uint32_t capture_file_add_stack(CaptureFile *file, const CodeAddress *frames, si
     uint32_t id = CAPTURE_NO_FRAME;
     while (count > 0) {
         CodeAddress code = frames[--count];
+        if (code_address_module(code) == CAPTURE_MODULE_NONE)
+            code = generated_names_apply(code);
         CaptureFrame frame = {id, code_address_module(code), code_address_offset(code)};
 
         id = frame_table_find(&file->frames, frame.parent, code);

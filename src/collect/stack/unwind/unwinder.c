@@ -3,6 +3,7 @@
 #include "collect/runtime/modules/modules.h"
 #include "collect/runtime/system/hash.h"
 #include "collect/stack/unwind/expression.h"
+#include "collect/stack/unwind/generated_step.h"
 #include "collect/stack/unwind/stubs.h"
 
 #include "collect/stack/unwind/eh_frame_search.h"
@@ -127,7 +128,7 @@ UnwindStep unwinder_step(Unwinder *unwinder, FrameState *state, uintptr_t addres
     if (stubs_leave_signal_trampoline(state))
         return STEP_TO_INTERRUPTED_CODE;
     if (!is_in_object)
-        return STEP_FAILED;
+        return generated_step(address, state) ? STEP_TO_CALLER : STEP_FAILED;
 
     FrameDescription description;
     if (!eh_frame_find(&object, address, &description))

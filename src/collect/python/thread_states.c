@@ -1,4 +1,4 @@
-#include "collect/python/threads.h"
+#include "collect/python/thread_states.h"
 
 enum {
     /* A list that changes under us may lead in a circle. */
@@ -9,7 +9,7 @@ enum {
     GIL_TAIL_SIZE = 16 + 2 * (sizeof(pthread_cond_t) + sizeof(pthread_mutex_t)),
 };
 
-uintptr_t threads_current_frame(const Layout *layout, Memory *memory, uintptr_t state)
+uintptr_t thread_states_current_frame(const Layout *layout, Memory *memory, uintptr_t state)
 {
     if (layout->thread.frame != 0)
         return memory_word(memory, state + layout->thread.frame);
@@ -29,14 +29,14 @@ static uintptr_t find_in_interpreter(const Layout *layout, Memory *memory, uintp
 
     for (unsigned i = 0; i < MOST_THREADS && state != 0; i++) {
         if (memory_word(memory, state + layout->thread.handle) == thread &&
-            threads_current_frame(layout, memory, state) != 0)
+            thread_states_current_frame(layout, memory, state) != 0)
             return state;
         state = memory_word(memory, state + layout->thread.next);
     }
     return 0;
 }
 
-uintptr_t threads_find_state(const Python *python, Memory *memory, pthread_t thread)
+uintptr_t thread_states_find(const Python *python, Memory *memory, pthread_t thread)
 {
     const Layout *layout = &python->layout;
     uintptr_t interpreter = first_interpreter(python, memory);
@@ -74,7 +74,8 @@ static uintptr_t find_gil(const Python *python, Memory *memory, uintptr_t addres
     return 0;
 }
 
-bool threads_is_in_gil(const Python *python, Memory *memory, uintptr_t address, pthread_t *holder)
+bool thread_states_is_in_gil(const Python *python, Memory *memory, uintptr_t address,
+                             pthread_t *holder)
 {
     const Layout *layout = &python->layout;
     uintptr_t gil = find_gil(python, memory, address);

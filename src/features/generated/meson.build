@@ -1,0 +1,1 @@
+analysis_sources += files('generated_feature.c', 'source_names.c')
