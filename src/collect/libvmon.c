@@ -1,6 +1,7 @@
 /* libvmon.so: the collectors that every run has. With WITH_FILE_IO it is libvmon-io.so, a library
  * of its own so that only those who ask pay for wrapping read and write. */
 
+#include "collect/blocked/blocked.h"
 #include "collect/blocks/blocks.h"
 #include "collect/calls/flow.h"
 #include "collect/cpu/sampler.h"
@@ -27,6 +28,7 @@ static const Collector *const collectors[] = {
     &recorder_collector,
     &python_collector,
     &sampler_collector,
+    &blocked_collector,
     &flow_collector,
     &openmp_collector,
     &counts_collector,

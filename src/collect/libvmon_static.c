@@ -1,6 +1,7 @@
 /* libvmon.a: the collector for statically linked programs. A static link cannot stand in front of
  * OpenMP or MPI, so it has none of those collectors. */
 
+#include "collect/blocked/blocked.h"
 #include "collect/blocks/blocks.h"
 #include "collect/calls/flow.h"
 #include "collect/cpu/sampler.h"
@@ -19,8 +20,9 @@ __attribute__((used, aligned(4), section(RUN_COLLECTOR_SECTION))) static const L
     LINKED_COPY_NOTE;
 
 static const Collector *const collectors[] = {
-    &trigger_collector, &recorder_collector, &sampler_collector, &flow_collector,
-    &counts_collector,  &blocks_collector,   &monitor_collector, NULL,
+    &trigger_collector, &recorder_collector, &sampler_collector,
+    &blocked_collector, &flow_collector,     &counts_collector,
+    &blocks_collector,  &monitor_collector,  NULL,
 };
 
 const Library library = {

@@ -172,6 +172,7 @@ io_collector = static_library(
 )
 
 subdir('generated')
+subdir('blocked')
 subdir('mpi')
 subdir('openmp')
 subdir('python')
@@ -192,7 +193,7 @@ endforeach
 with_replaceable = '-Wl,--dynamic-list=' + meson.current_source_dir() / 'replaceable.list'
 
 preloadable = in_process + {
-  'link_with': [sample_collector, procmon_collector, collector_runtime],
+  'link_with': [sample_collector, blocked_collector, procmon_collector, collector_runtime],
   'dependencies': libc_parts,
   # Lazy binding would run the loader inside the signal handler.
   'link_args': ['-Wl,-z,now', '-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions', with_replaceable] + with_versions,

@@ -30,7 +30,7 @@ gboolean activity_is_wait(const Code *code, FunctionId function)
 {
     for (Marker marker = 0; marker < MARKER_COUNT && code_is_marker(code, function); marker++) {
         if (strcmp(code_function(code, function)->name, marker_name(marker)) == 0)
-            return marker_is_wait(marker);
+            return marker_is_wait(marker) || marker == MARKER_UNSEEN;
     }
     return FALSE;
 }

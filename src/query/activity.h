@@ -13,7 +13,7 @@ typedef enum {
 /* An array with an entry for each stack. */
 Activity *activities_by_stack(const Code *code);
 
-/* It is no routine, but stands for time spent waiting. */
+/* It is no routine, but stands for time spent waiting or not seen. */
 gboolean activity_is_wait(const Code *code, FunctionId function);
 
 const char *activity_title(Activity activity);

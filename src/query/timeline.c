@@ -1,5 +1,6 @@
 #include "query/timeline.h"
 
+#include "model/waits/wait.h"
 #include "query/job_account.h"
 
 #include <glib/gi18n.h>
@@ -130,7 +131,11 @@ static void add_each_sample(const Timeline *timeline, const TimelineRow *row, co
         Sample sample = series_sample(series, i);
         double amount = (double)MAX(sample.value, 0) / series->metric->steps_per_unit;
         double end = row->process->start + sample.time;
-        spread(timeline, row->spans, layer_of(timeline, sample.stack), amount,
+        guint layer = layer_of(timeline, sample.stack);
+        if (layer == ACTIVITY_WORKING && timeline->unit == UNIT_SECONDS &&
+            sample.label >= LABEL_READY)
+            layer = ACTIVITY_WAITING;
+        spread(timeline, row->spans, layer, amount,
                timeline->unit == UNIT_SECONDS ? end - amount : end, end);
     }
 }

@@ -54,12 +54,14 @@ static void test_filter_around_vmon(void)
     assert_contains(outcome->errors, "seccomp");
 }
 
-/* The wrappers make the calls that they stand in for only when the program does. */
+/* The wrappers make the calls that they stand in for only when the program does, and
+ * wait_cause.c only recognises them. */
 static void test_every_system_call_is_listed(void)
 {
     g_autofree char *unlisted = shell_output(
         "cd \"$VPROF_SOURCE\"/src; calls() { grep -rhoE 'SYS_[a-z0-9_]+' \"$@\" | sort -u; };"
-        " comm -23 <(calls collect events --exclude-dir=wrappers --exclude='next_functions*')"
+        " comm -23 <(calls collect events --exclude-dir=wrappers --exclude='next_functions*'"
+        " --exclude=wait_cause.c)"
         " <(calls format/system_calls.h)");
     g_assert_cmpstr(unlisted, ==, "");
 }

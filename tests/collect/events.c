@@ -24,7 +24,7 @@ static void check_faults(const char *event)
         shell_output("vmon -o run --event %s --threshold 50 ./events faults", event);
     g_autoptr(Report) report = report_of("run");
 
-    g_assert_cmpuint(report_count(report, "events"), ==, 1);
+    g_assert_cmpuint(report_count_processor_events(report), ==, 1);
     g_assert_cmpstr(row_text(report_row(report, "events", 0), "unit"), ==, "events");
     assert_near(event_value(report, 0, "total") / g_ascii_strtod(counted, NULL), 1, 0.05);
     assert_near(report_self(report, "touch"), 60000, 600);
@@ -88,7 +88,7 @@ static void test_polled_event(void)
     g_assert_null(strstr(summary, "slows the program"));
 
     g_autoptr(Report) report = report_of("run");
-    g_assert_cmpuint(report_count(report, "events"), ==, 1);
+    g_assert_cmpuint(report_count_processor_events(report), ==, 1);
     g_assert_cmpfloat(event_value(report, 0, "total"), ==, 120000);
     assert_near(report_total(report, "dense_phase"), 90000, 15000);
     assert_near(report_total(report, "sparse_phase"), 30000, 15000);

@@ -30,7 +30,7 @@ static void test_papi_events_are_not_lost(void)
     for (gsize i = 0; i < G_N_ELEMENTS(scenarios); i++) {
         shell_ok(MOCK_COUNTERS "vmon -o run " CYCLES " lossy %s", scenarios[i]);
         g_autoptr(Report) report = report_of("run");
-        g_assert_cmpuint(report_count(report, "events"), ==, 1);
+        g_assert_cmpuint(report_count_processor_events(report), ==, 1);
         g_assert_cmpfloat(report_total(report, "work"), >, 0.7 * WORK_NANOSECONDS);
     }
 }

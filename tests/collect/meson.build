@@ -1,4 +1,5 @@
 names += [
+  'collect/blocked',
   'collect/file_io',
   'collect/generated',
 ]

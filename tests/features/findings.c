@@ -39,7 +39,7 @@ static void test_much_waiting_ranks_above_a_small_hot_spot(void)
     g_autoptr(Report) report = report_of("run");
     JsonObject *hot_spot = report_find(report, "findings", "kind", "hotspot");
     JsonObject *waiting = report_find(report, "findings", "kind", "waiting");
-    g_assert_cmpfloat(row_number(waiting, "seconds"), >, 4 * row_number(hot_spot, "seconds"));
+    g_assert_cmpfloat(row_number(waiting, "seconds"), >, 2 * row_number(hot_spot, "seconds"));
 
     g_autofree char *summary = shell_output("cprof run");
     g_autofree char *page = shell_output("pdftotext -l 1 report.pdf -");

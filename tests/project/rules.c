@@ -53,6 +53,7 @@ static void test_collectors_stand_on_the_runtime(void)
         {"collect/openmp", "collect/(runtime|stack|calls)/"},
         {"collect/triggers", "(format|events|collect/(runtime|stack))/"},
         {"collect/cpu", "(format|events|collect/(runtime|stack))/"},
+        {"collect/blocked", "(format|collect/(runtime|stack))/"},
         {"collect/monitor", "(format|collect/runtime)/"},
         {"collect/io", "(format|collect/runtime)/"},
         {"collect/calls", "(format|collect/(runtime|stack))/"},

@@ -23,6 +23,16 @@ guint report_count(Report *report, const char *list)
     return json_array_get_length(json_object_get_array_member(report, list));
 }
 
+guint report_count_processor_events(Report *report)
+{
+    guint count = 0;
+    for (guint i = 0; i < report_count(report, "events"); i++) {
+        const char *name = row_text(report_row(report, "events", i), "name");
+        count += !g_regex_match_simple("^(wall|blocked|heap-.*)$", name, 0, 0);
+    }
+    return count;
+}
+
 JsonObject *report_row(Report *report, const char *list, guint index)
 {
     g_assert_cmpuint(index, <, report_count(report, list));

@@ -13,6 +13,8 @@ Report *report_of(const char *cprof_arguments);
 Report *report_of_recording(const char *command);
 
 guint report_count(Report *report, const char *list);
+/* Without the metrics that every run has beside them. */
+guint report_count_processor_events(Report *report);
 JsonObject *report_row(Report *report, const char *list, guint index);
 
 /* The first row whose `key` ends with `ending`, or NULL. */

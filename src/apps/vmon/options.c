@@ -123,6 +123,8 @@ static GOptionContext *make_context(Options *options)
          N_("Also trace every MPI call and message")},
         {"attach", 0, 0, G_OPTION_ARG_CALLBACK, on_attach,
          N_("Watch the memory and CPU use of a running process tree"), N_("PID")},
+        {"no-blocked", 0, 0, G_OPTION_ARG_NONE, &options->omits_blocked,
+         N_("Do not record where and why threads wait")},
         {"no-python", 0, 0, G_OPTION_ARG_NONE, &options->omits_python,
          N_("Do not record Python's functions and lines")},
         {"no-names", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &options->stores_names,

@@ -7,6 +7,7 @@ typedef struct {
     char *folder; /* NULL for a new one. */
     int rate;     /* 0 for the default. */
     gboolean watches_files;
+    gboolean omits_blocked;
     gboolean omits_python;
     gboolean stores_names;
     gboolean times_every_call;

@@ -30,6 +30,7 @@ GStrv settings_add(GStrv environment, const Options *options, const Job *job, co
         {RUN_VARIABLE_TIME_EVERY_CALL, options->times_every_call ? "1" : NULL},
         {RUN_VARIABLE_INCLUDE, options->included},
         {RUN_VARIABLE_EXCLUDE, options->excluded},
+        {RUN_VARIABLE_BLOCKED, options->omits_blocked ? "0" : NULL},
         {RUN_VARIABLE_PYTHON, options->omits_python ? "0" : NULL},
     };
 

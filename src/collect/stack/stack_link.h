@@ -4,6 +4,7 @@
 
 #include "collect/stack/unwind/unwinder.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 enum {
@@ -18,6 +19,26 @@ typedef struct {
     CodeAddress frames[FORK_STACK_MAX_DEPTH];
 } ForkStack;
 
+typedef struct {
+    const ForkStack *origin;
+    unsigned serial;
+    CaptureMarker wait;
+    const ExtraFrames *extra;
+} StackLink;
+
+/* A thread that is blocked, with a copy of its link. */
+typedef struct {
+    pthread_t handle;
+    StackLink link;
+    FrameState state;
+} OtherThread;
+
+/* Whether the region that it is linked to has ended. */
+bool stack_link_has_ended(const StackLink *link);
+
+/* The calling thread's. It goes when the thread does. */
+const volatile StackLink *stack_link_own(void);
+
 /* These are about the calling thread. It counts as idle once the origin's serial has changed. */
 void stack_link_to(const ForkStack *origin);
 void stack_link_mark_wait(CaptureMarker wait);
@@ -29,3 +50,5 @@ void stack_link_use_extra_frames(const ExtraFrames *extra);
  * interpreter's frames. */
 size_t stack_link_walk(Unwinder *unwinder, const ucontext_t *context, CodeAddress *frames,
                        size_t capacity);
+size_t stack_link_walk_other(Unwinder *unwinder, const OtherThread *thread, CodeAddress *frames,
+                             size_t capacity);

@@ -11,9 +11,9 @@
  * sampled, hence the second notice. dlopen is left alone: it looks at who its caller is. */
 EXPORTED int dlclose(void *handle)
 {
-    modules_note_unload();
+    modules_begin_unload();
     int result = next_functions()->dlclose(handle);
-    modules_note_unload();
+    modules_end_unload();
     return result;
 }
 

@@ -37,6 +37,8 @@ typedef struct {
     gboolean works;
     Span life;
     Span running;
+    double seconds_left_out;
+    double seconds_put_back; /* Because nobody else worked. */
 } ThreadFacts;
 
 typedef struct {
@@ -44,6 +46,7 @@ typedef struct {
     const Metric *wall;
     const Metric *blocked;
     const StackRole *roles;
+    const gboolean *holds_lock; /* By stack. */
     GArray *threads;
     Span *children; /* By process: when working descendants lived. */
 
@@ -61,6 +64,7 @@ typedef struct {
     guint32 *label;
     Span span;
     StackRole role;
+    gboolean holds_lock;
     WaitReason reason;
 
     guint series_index;
@@ -94,7 +98,9 @@ static gboolean wait_walk_next(WaitWalk *walk)
 
         walk->label = &g_array_index(series->labels, guint32, walk->index);
         walk->span = span_of(process, series, walk->index);
-        walk->role = walk->marking->roles[series_entries(series)[walk->index++].stack];
+        StackId stack = series_entries(series)[walk->index++].stack;
+        walk->role = walk->marking->roles[stack];
+        walk->holds_lock = walk->marking->holds_lock[stack];
         walk->reason = stack_role_reason(walk->role, wait_of_label(process->waits, *walk->label));
         return TRUE;
     }
@@ -110,7 +116,7 @@ static gboolean is_main_thread(const ThreadFacts *facts)
 static gboolean is_part_of_work(const WaitWalk *wait)
 {
     return wait->reason == WAIT_LOCK || wait->reason == WAIT_FILE || wait->reason == WAIT_PAGING ||
-           wait->reason == WAIT_BARRIER ||
+           wait->reason == WAIT_BARRIER || wait->holds_lock ||
            (wait->reason == WAIT_OPENMP && wait->role.place != PLACE_OPENMP_IDLE);
 }
 
@@ -242,9 +248,8 @@ static void add_to_slices(const Marking *marking, Span span, double sign)
     }
 }
 
-static void mark_thread(const Marking *marking, const ThreadFacts *facts)
+static void mark_thread(const Marking *marking, ThreadFacts *facts)
 {
-    facts->thread->is_idle = !facts->works;
     if (facts->works)
         add_to_slices(marking, facts->life, 1);
 
@@ -252,6 +257,7 @@ static void mark_thread(const Marking *marking, const ThreadFacts *facts)
         if (!is_idle(&wait))
             continue;
         *wait.label |= LABEL_IS_IDLE;
+        facts->seconds_left_out += wait.span.to - wait.span.from;
         if (facts->works)
             add_to_slices(marking, wait.span, -1);
     }
@@ -268,8 +274,7 @@ static Choice choice_of(const WaitWalk *wait)
     return wait->role.has_program_frame ? CHOICE_PROGRAM_THREAD : CHOICE_ANY_THREAD;
 }
 
-static void count_where_nobody_works(const Marking *marking, const ThreadFacts *facts,
-                                     Choice choice)
+static void count_where_nobody_works(const Marking *marking, ThreadFacts *facts, Choice choice)
 {
     for (WaitWalk wait = {marking, facts}; wait_walk_next(&wait);) {
         guint middle = slice_at(marking, (wait.span.from + wait.span.to) / 2);
@@ -280,7 +285,8 @@ static void count_where_nobody_works(const Marking *marking, const ThreadFacts *
             continue;
 
         *wait.label &= ~LABEL_IS_IDLE;
-        facts->thread->is_idle = FALSE;
+        facts->seconds_left_out -= wait.span.to - wait.span.from;
+        facts->seconds_put_back += wait.span.to - wait.span.from;
         for (guint i = slice_at(marking, wait.span.from); i <= slice_at(marking, wait.span.to);
              i++) {
             if (marking->substitutes[i] == NULL)
@@ -297,6 +303,38 @@ static int compare_youngest_first(gconstpointer first, gconstpointer second)
                                 : ORDER_DESCENDING(a->key.pid, b->key.pid);
 }
 
+static gboolean *find_holders(const Profile *profile)
+{
+    gboolean *holds_lock = g_new0(gboolean, profile->code->stacks->len + 1);
+
+    for (guint i = 0; i < profile->processes->len; i++) {
+        const GArray *waits = profile_process(profile, i)->waits;
+        for (guint j = 0; waits != NULL && j < waits->len; j++) {
+            if (g_array_index(waits, Wait, j).holder != NO_ID)
+                holds_lock[g_array_index(waits, Wait, j).holder] = TRUE;
+        }
+    }
+    return holds_lock;
+}
+
+static void add_threads(const Marking *marking, guint process_index)
+{
+    const Process *process = profile_process(marking->profile, process_index);
+    if (process->waits == NULL)
+        return;
+
+    /* A team waits for each of its members. */
+    g_autoptr(IdMap) members = id_map_new();
+    for (guint i = 0; i < process->members->len; i++)
+        id_map_set(members, g_array_index(process->members, MemberTally, i).tid, i);
+
+    for (guint i = 0; i < process->threads->len; i++) {
+        ThreadFacts facts = gather_facts(marking, process_index, process->threads->pdata[i]);
+        facts.works |= id_map_get(members, facts.thread->tid) != NO_ID;
+        g_array_append_val(marking->threads, facts);
+    }
+}
+
 void idle_waits_mark(Profile *profile)
 {
     const Metric *wall = profile_find_metric(profile, MEANING_WALL);
@@ -305,6 +343,7 @@ void idle_waits_mark(Profile *profile)
 
     guint slice_count = (guint)CLAMP(profile->duration / SHORTEST_SLICE, 1, MOST_SLICES);
     g_autofree StackRole *roles = stack_roles_new(profile->code);
+    g_autofree gboolean *holds_lock = find_holders(profile);
     g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(ThreadFacts));
     g_autofree Span *children = g_new(Span, profile->processes->len);
     g_autofree double *worked = g_new0(double, slice_count);
@@ -314,6 +353,7 @@ void idle_waits_mark(Profile *profile)
         .wall = wall,
         .blocked = profile_find_metric(profile, MEANING_BLOCKED),
         .roles = roles,
+        .holds_lock = holds_lock,
         .threads = threads,
         .children = children,
         .slice_count = slice_count,
@@ -322,13 +362,8 @@ void idle_waits_mark(Profile *profile)
         .substitutes = substitutes,
     };
 
-    for (guint i = 0; i < profile->processes->len; i++) {
-        const Process *process = profile_process(profile, i);
-        for (guint j = 0; process->waits != NULL && j < process->threads->len; j++) {
-            ThreadFacts facts = gather_facts(&marking, i, process->threads->pdata[j]);
-            g_array_append_val(threads, facts);
-        }
-    }
+    for (guint i = 0; i < profile->processes->len; i++)
+        add_threads(&marking, i);
     let_each_rank_work(&marking);
     find_working_children(&marking);
     for (guint i = 0; i < threads->len; i++)
@@ -339,5 +374,11 @@ void idle_waits_mark(Profile *profile)
     for (Choice choice = 0; choice < CHOICE_COUNT; choice++) {
         for (guint i = 0; i < threads->len; i++)
             count_where_nobody_works(&marking, facts_at(&marking, i), choice);
+    }
+    for (guint i = 0; i < threads->len; i++) {
+        const ThreadFacts *facts = facts_at(&marking, i);
+        facts->thread->is_idle =
+            !facts->works &&
+            facts->seconds_put_back < SMALLEST_WORKING_SHARE * facts->seconds_left_out;
     }
 }

@@ -1,10 +1,13 @@
 /* Where the cost is: by routine, by line and by address. */
 
+#include "features/budget/budget.h"
 #include "features/feature.h"
 #include "features/hotspots/hotspots.h"
+#include "query/job_account.h"
 #include "query/own_code.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 enum {
     MOST_HOT_SPOTS = 3,
@@ -13,6 +16,9 @@ enum {
 
 /* The hottest routine is always named; others only from this share on. */
 #define FURTHER_HOT_SPOT_SHARE 0.2
+
+/* Samples that miss more of the CPU time cannot speak for all of it. */
+#define TOLERATED_UNSAMPLED_SHARE 0.1
 
 extern const View routines_view;
 extern const View hits_view;
@@ -26,6 +32,23 @@ static gboolean is_stripped_of_name(const Code *code, FunctionId id)
     return function->is_nameless && module->text.end > 0 && module->kind != MODULE_VDSO;
 }
 
+static char *describe_share_of_cpu_time(const Query *query, const char *name, Cost cost)
+{
+    double sampled = query_amount(query, query_total(query));
+    double unsampled = query_budget(query)->unknown_on_cpu;
+    g_autofree char *share = unit_format(UNIT_SHARE, query_share(query, cost));
+    g_autofree char *amount = unit_format(UNIT_SECONDS, query_amount(query, cost));
+    if (unsampled <= TOLERATED_UNSAMPLED_SHARE * (sampled + unsampled))
+        return g_strdup_printf(_("%s takes %s of the CPU time (%s)."), name, share, amount);
+
+    double all = query->filter->threads->len == 0 && query_has_readings(query)
+                     ? fmax(job_cpu_seconds(query_job(query)->counts), sampled)
+                     : sampled + unsampled;
+    g_autofree char *of_all = unit_format(UNIT_SHARE, query_amount(query, cost) / all);
+    return g_strdup_printf(_("%s takes %s of the CPU time (%s), and %s of what was sampled."), name,
+                           of_all, amount, share);
+}
+
 static char *describe_share(const Query *query, FunctionId function)
 {
     Cost cost = query_flat(query)->by_function[function].self;
@@ -37,7 +60,13 @@ static char *describe_share(const Query *query, FunctionId function)
     if (metric_means(metric, MEANING_CALLS))
         return g_strdup_printf(_("%s takes %s of the elapsed time (%s)."), name, share, amount);
     if (metric_means(metric, MEANING_CPU))
-        return g_strdup_printf(_("%s takes %s of the CPU time (%s)."), name, share, amount);
+        return describe_share_of_cpu_time(query, name, cost);
+    if (metric_means(metric, MEANING_WALL))
+        return g_strdup_printf(_("%s takes %s of all threads' wall time (%s)."), name, share,
+                               amount);
+    if (metric_means(metric, MEANING_BLOCKED))
+        return g_strdup_printf(_("%s takes %s of all threads' blocked time (%s)."), name, share,
+                               amount);
     /* Translators: "relax has 61.2% of the metric PAPI_L2_DCM (3,100,000)." */
     return g_strdup_printf(_("%s has %s of the event %s (%s)."), name, share, metric->name, amount);
 }
@@ -66,10 +95,13 @@ static char *describe_hot_spot(const Query *query, FunctionId function, const Si
 }
 
 /* Waits have findings of their own, and nothing in the program would mend our hooks. */
-static gboolean is_the_programs(const Code *code, FunctionId function)
+static gboolean is_the_programs(const Query *query, FunctionId function)
 {
+    const Code *code = query->code;
     const Module *module = code_module(code, code_function(code, function)->module);
-    return module->kind != MODULE_COLLECTOR && !activity_is_wait(code, function);
+    gboolean is_wait_in_mpi = query_has_budget(query) && query_unit(query) == UNIT_SECONDS &&
+                              code_site_category(code, &(Site){function}) == CATEGORY_MPI;
+    return module->kind != MODULE_COLLECTOR && !activity_is_wait(code, function) && !is_wait_in_mpi;
 }
 
 static void add_hot_spots(const Query *query, GArray *findings)
@@ -83,7 +115,7 @@ static void add_hot_spots(const Query *query, GArray *findings)
         if ((cost.hits < FEWEST_HITS_FOR_A_HOT_SPOT && metric_is_sampled(query->metric)) ||
             cost.weight == 0 || (named > 0 && query_share(query, cost) < FURTHER_HOT_SPOT_SHARE))
             return;
-        if (!is_the_programs(query->code, function))
+        if (!is_the_programs(query, function))
             continue;
 
         const Site *caller = own_code_main_caller(query, function);

@@ -1,10 +1,10 @@
 #include "features/openmp/region_findings.h"
 
+#include "features/budget/budget.h"
 #include "features/openmp/regions.h"
+#include "features/waiting/waiting.h"
 #include "model/abbreviation.h"
 #include "present/finding.h"
-#include "query/activity.h"
-#include "query/rank_costs.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -21,7 +21,8 @@ enum {
 #define SMALLEST_CHANGING_IMBALANCE 0.2
 #define SHORTEST_JUDGED_ENTRY_SECONDS 100e-6
 
-#define LARGE_WAITING_SHARE 0.4
+#define LARGE_WAITING_SHARE 0.2
+#define SHARE_THAT_IS_ALWAYS_TOLD 0.4
 #define SMALLEST_WAITING_SECONDS 0.2
 
 #define LARGE_SERIAL_SHARE 0.5
@@ -121,22 +122,10 @@ static double mean_seconds_of_parallel_processes(const Query *query, guint *coun
     return *count > 0 ? sum / *count : 0;
 }
 
-static guint32 activity_of(const Query *query, StackId stack, gconstpointer activities)
-{
-    return ((const Activity *)activities)[stack];
-}
-
-/* MPI spins as it waits, so its CPU time is near its elapsed time. */
 static double mean_seconds_in_mpi(const Query *query)
 {
-    if (query_unit(query) != UNIT_SECONDS || rank_group_count(query) < 2)
-        return 0;
-
-    g_autoptr(Query) whole_stacks = query_new_without_patterns(query);
-    g_autofree Activity *activities = activities_by_stack(whole_stacks->code);
-    g_autofree Spread *spreads =
-        rank_costs_spread(whole_stacks, &(ItemMap){ACTIVITY_COUNT, activity_of, activities});
-    return spreads != NULL ? spreads[ACTIVITY_IN_MPI].mean : 0;
+    guint ranks = query_budget_ranks(query)->len;
+    return ranks >= 2 ? query_budget(query)->seconds[BUDGET_MPI] / ranks : 0;
 }
 
 static void add_serial_share(const Query *query, GArray *findings)
@@ -170,45 +159,104 @@ static void add_serial_share(const Query *query, GArray *findings)
     g_array_append_val(findings, finding);
 }
 
-/* What the imbalances leave unexplained. */
+static const WaitSum *find_longest_wait(const Query *query)
+{
+    const GArray *rows = query_waiting(query)->rows;
+    for (guint i = 0; i < rows->len; i++) {
+        if (wait_sum_at(rows, i)->reason == WAIT_OPENMP)
+            return wait_sum_at(rows, i);
+    }
+    return NULL;
+}
+
+/* The phrase completes "Most of all they wait ...". */
+static const char *explain_wait(const WaitSum *wait, const char **advice)
+{
+    if (wait->name == marker_name(MARKER_LOCK)) {
+        *advice = _("Do less inside critical sections and locks, or use a reduction or atomic.");
+        return _("for a critical section or a lock");
+    }
+    if (wait->name == marker_name(MARKER_IDLE)) {
+        *advice = _("Put more of the work into parallel regions, or use fewer threads. "
+                    "OMP_WAIT_POLICY=passive leaves the CPUs to others meanwhile.");
+        return _("for the next parallel region");
+    }
+    *advice = _("Look for very short regions, a thread that is blocked, or more threads than free "
+                "cores.");
+    return wait->name == marker_name(MARKER_BARRIER) ? _("at a barrier")
+                                                     : _("for the runtime to share out work");
+}
+
+/* It costs what the imbalances leave unexplained. */
 static void add_waiting(const Query *query, GArray *findings)
 {
-    Cost waiting = {0};
-    for (StackId id = 0; id < query->code->stacks->len; id++) {
-        Marker marker = code_marker_at(query->code, code_stack(query->code, id)->frame);
-        if (marker == MARKER_BARRIER || marker == MARKER_LOCK)
-            cost_add(&waiting, query_costs(query)->by_stack[id]);
-    }
-
-    double seconds = query_amount(query, waiting);
+    const Budget *budget = query_budget(query);
+    double whole = budget->total - budget->seconds[BUDGET_READY];
+    double all = budget->seconds[BUDGET_OPENMP];
+    double unexplained = all;
     for (guint i = 0; i < query_regions(query)->len; i++) {
         const Region *region = query_region(query, i);
-        seconds -= region->imbalance_seconds * region->members->len;
+        unexplained -= region->imbalance_seconds * region->members->len;
     }
-    if (query_unit(query) != UNIT_SECONDS || seconds < SMALLEST_WAITING_SECONDS ||
-        seconds < LARGE_WAITING_SHARE * query_amount(query, query_total(query)))
+    if (all < SMALLEST_WAITING_SECONDS ||
+        (unexplained < LARGE_WAITING_SHARE * whole && all < SHARE_THAT_IS_ALWAYS_TOLD * whole))
         return;
 
-    g_autofree char *cost = query_describe_cost(query, waiting);
-    char *text =
-        g_strdup_printf(_("Threads spend %s waiting at barriers and locks, more than uneven work "
-                          "explains. Look for "
-                          "a contended lock, very short regions, or more threads than free cores."),
-                        cost);
-    double gain =
-        finding_seconds_of_share(query, seconds / query_amount(query, query_total(query)));
-    Finding finding = {"waiting", _("Waiting"), "regions", text, NO_ID, NO_ID, gain};
+    const WaitSum *longest = find_longest_wait(query);
+    const char *advice = NULL;
+    const char *how = explain_wait(longest, &advice);
+    g_autofree char *cost = waiting_describe_cost(query, all);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, _("Threads spend %s waiting or spinning in OpenMP's runtime."), cost);
+    g_string_append_c(text, ' ');
+
+    if (longest->waiter.function != NO_ID) {
+        g_autofree char *place = finding_describe_site(query, &longest->waiter);
+        g_string_append_printf(text, _("Most of all they wait %s, in %s."), how, place);
+    } else {
+        g_string_append_printf(text, _("Most of all they wait %s."), how);
+    }
+
+    Finding finding = {
+        .kind = "waiting",
+        .title = _("OpenMP"),
+        .view = query_has_waits(query) ? "waiting" : "budget",
+        .text = g_string_free(text, FALSE),
+        .function = longest->waiter.function,
+        .process = NO_ID,
+        .seconds = budget_run_seconds(query, fmax(unexplained, 0)),
+        .line = longest->waiter,
+        .advice = g_strdup(advice),
+    };
     g_array_append_val(findings, finding);
+}
+
+/* Work by CPU time would then blame a thread that waits. */
+static gboolean is_held_up_by_a_blocked_thread(const Query *query, const Region *region)
+{
+    const RegionMember *last = NULL;
+    for (guint i = 0; i < region->members->len; i++) {
+        const RegionMember *member = &g_array_index(region->members, RegionMember, i);
+        last = last == NULL || member->work_seconds > last->work_seconds ? member : last;
+    }
+
+    const Thread *blocked =
+        last != NULL
+            ? budget_blocked_straggler(query, profile_process(query->profile, last->process))
+            : NULL;
+    return blocked != NULL && blocked->tid == last->tid;
 }
 
 void regions_add_findings(const Query *query, GArray *findings)
 {
+    add_waiting(query, findings);
     if (query_regions(query)->len == 0)
         return;
 
     double run_seconds = uncrowded_run_seconds(query);
-    for (guint i = 0; i < query_regions(query)->len; i++)
-        add_imbalance(query_region(query, i), run_seconds, findings);
-    add_waiting(query, findings);
+    for (guint i = 0; i < query_regions(query)->len; i++) {
+        if (!is_held_up_by_a_blocked_thread(query, query_region(query, i)))
+            add_imbalance(query_region(query, i), run_seconds, findings);
+    }
     add_serial_share(query, findings);
 }

@@ -19,7 +19,9 @@ static void test_json_has_every_promised_field(void)
         {"functions", "name module file self total samples"},
         {"lines", "file line function self"},
         {"processes", "host pid rank command complete user_seconds system_seconds peak_rss_bytes"},
-        {"findings", "kind text function"},
+        {"budget", "kind seconds share"},
+        {"findings", "kind text"},
+        {"locks"},
         {"flow"},
         {"files"},
         {"messages"},
@@ -36,6 +38,8 @@ static void test_json_has_every_promised_field(void)
             g_assert_true(json_object_has_member(report_row(report, lists[i][0], 0), *key));
     }
     g_assert_true(json_object_get_null_member(report_row(report, "processes", 0), "rank"));
+    g_assert_cmpstr(row_text(report_find(report, "findings", "kind", "hotspot"), "function"), ==,
+                    "heavy");
 }
 
 static void test_every_listed_view_prints(void)

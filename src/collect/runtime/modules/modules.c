@@ -1,6 +1,7 @@
 #include "collect/runtime/modules/modules.h"
 
 #include "collect/runtime/system/hash.h"
+#include "collect/runtime/system/kernel.h"
 #include "format/run_layout.h"
 
 #include <stdatomic.h>
@@ -25,6 +26,9 @@ static char names[NAME_STORAGE_SIZE];
 static atomic_size_t names_used;
 
 atomic_uint modules_current_generation = 1;
+
+static atomic_int unloads;
+static atomic_int pinning_pid; /* A child that has a copy of the pin has no writer thread yet. */
 
 /* Leaves the address out: a plugin that is loaded a million times is still one module. */
 static uint64_t fingerprint_of(const LoadedObject *object)
@@ -127,4 +131,39 @@ void modules_describe(uint32_t id, CaptureModule *module)
 void modules_note_unload(void)
 {
     atomic_fetch_add(&modules_current_generation, 2);
+}
+
+void modules_begin_unload(void)
+{
+    atomic_fetch_add(&unloads, 1);
+    for (int pid; (pid = atomic_load(&pinning_pid)) != 0 && pid == kernel_pid();)
+        kernel_wait(&pinning_pid, pid, NANOSECONDS_PER_SECOND);
+    modules_note_unload();
+}
+
+void modules_end_unload(void)
+{
+    modules_note_unload();
+    atomic_fetch_sub(&unloads, 1);
+}
+
+void modules_forget_unloads(void)
+{
+    atomic_store(&unloads, 0);
+}
+
+bool modules_pin(void)
+{
+    atomic_store(&pinning_pid, kernel_pid());
+    if (atomic_load(&unloads) <= 0)
+        return true;
+    modules_unpin();
+    return false;
+}
+
+void modules_unpin(void)
+{
+    atomic_store(&pinning_pid, 0);
+    if (atomic_load(&unloads) > 0)
+        kernel_wake(&pinning_pid);
 }

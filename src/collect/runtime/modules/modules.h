@@ -29,3 +29,15 @@ static inline uint32_t modules_generation(void)
 }
 
 void modules_note_unload(void);
+
+/* Around a dlclose. The first waits while the modules are pinned. */
+void modules_begin_unload(void);
+void modules_end_unload(void);
+
+/* In the child of a fork, which has no other threads that unload. */
+void modules_forget_unloads(void);
+
+/* For the writer thread, whose own stack does not keep the modules that it reads from going.
+ * False, and nothing is pinned, while one is being unloaded. */
+bool modules_pin(void);
+void modules_unpin(void);

@@ -1,0 +1,17 @@
+blocked_collector = static_library(
+  'blocked-collector',
+  'blocked.c',
+  'blocked_stack.c',
+  host_machine.cpu_family() == 'x86_64' ? 'call_check_x86_64.c' : [],
+  'descriptor_names.c',
+  'frame_pointer_search_@0@.c'.format(host_machine.cpu_family()),
+  'lock_holder.c',
+  'look.c',
+  'socket_names.c',
+  'task_files.c',
+  'variable_names.c',
+  'wait_cause.c',
+  'wait_records.c',
+  'watched_thread.c',
+  kwargs: in_process,
+)
