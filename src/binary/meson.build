@@ -4,6 +4,22 @@ binary_sources = files(
   'disassembly.c',
   'linker_code_arm.c',
   'linker_code_x86.c',
+  'loops/accesses.c',
+  'loops/basic_blocks.c',
+  'loops/build_options.c',
+  'loops/evaluation.c',
+  'loops/flow_graph.c',
+  'loops/induction.c',
+  'loops/loop_lines.c',
+  'loops/loop_search.c',
+  'loops/loop_traits.c',
+  'loops/operation.c',
+  'loops/operation_arm64.c',
+  'loops/operation_sve.c',
+  'loops/reductions.c',
+  'loops/routine_analysis.c',
+  'loops/value.c',
+  'loops/variables.c',
   'object_file.c',
   'parameters.c',
   'relocations.c',
@@ -34,7 +50,7 @@ endif
 # Zydis has no pkg-config file. This header is there from version 4 on.
 zydis = cc.find_library('Zydis', has_headers: 'Zydis/Disassembler.h', required: get_option('zydis'))
 if zydis.found()
-  binary_sources += files('decoder_zydis.c')
+  binary_sources += files('decoder_zydis.c', 'loops/operation_x86.c')
   binary_dependencies += declare_dependency(dependencies: zydis, compile_args: '-DHAVE_ZYDIS')
 endif
 

@@ -1,5 +1,6 @@
 #include "binary/symbolise.h"
 
+#include "binary/loops/loop_search.h"
 #include "binary/scope_walk.h"
 #include "binary/unit_sites.h"
 
@@ -64,14 +65,13 @@ static void add_site_from_symbol(Code *code, FrameId id, const Routine *routine,
     code_name_frame(code, id, &site, 1);
 }
 
-void symbolise_module(Code *code, ModuleId module, const ObjectFile *file, GArray *frames)
+static void name_frames(Code *code, ModuleId module, const ObjectFile *file,
+                        const RoutineIndex *routines, GArray *frames)
 {
-    g_autoptr(RoutineIndex) routines = NULL;
     g_autoptr(RoutineNames) names = NULL;
     code_sort_by_address(code, frames);
 
     if (file != NULL) {
-        routines = routine_index_new(file);
         names = routine_names_new(routines);
         code_module(code, module)->text = object_file_text(file);
 
@@ -97,4 +97,23 @@ void symbolise_module(Code *code, ModuleId module, const ObjectFile *file, GArra
         if (frame->scope == NO_ID)
             add_site_from_symbol(code, id, &routine, names);
     }
+}
+
+void symbolise_module(Code *code, ModuleId module, const ObjectFile *file, GArray *frames)
+{
+    g_autoptr(RoutineIndex) routines = file != NULL ? routine_index_new(file) : NULL;
+    name_frames(code, module, file, routines, frames);
+}
+
+void symbolise_with_loops(Names *names, ModuleId module, const ObjectFile *file,
+                          const double *shares)
+{
+    g_autoptr(RoutineIndex) routines = routine_index_new(file);
+    LoopSearch *search = loop_search_begin(file, routines, names->code, module, shares);
+
+    g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(FrameId));
+    for (FrameId id = 0; id < names->code->frames->len; id++)
+        g_array_append_val(frames, id);
+    name_frames(names->code, module, file, routines, frames);
+    loop_search_finish(search, names->loops);
 }

@@ -5,6 +5,7 @@ feature_names = [
   'python',
   'generated',
   'source',
+  'loops',
   'tree',
   'calls',
   'blocks',

@@ -124,7 +124,8 @@ typedef struct {
     const char *executable;
     const char *arguments; /* Each one is followed by a NUL. */
     size_t arguments_size;
-    uint32_t rank_count; /* Of its job; 0 if the launcher has not said. */
+    uint32_t rank_count;  /* Of its job; 0 if the launcher has not said. */
+    uint32_t vector_bits; /* The widest that the processor has. */
 } CaptureImage;
 
 /* model/metric.h says what these three mean. */

@@ -106,7 +106,7 @@ Profile *load_and_store_names(const char *const *paths, const SourceSearch *sear
     }
 
     /* Names are stored before they are interpreted, which each loading does again. */
-    g_autoptr(GByteArray) file = names_file_begin(profile->code);
+    g_autoptr(GByteArray) file = names_file_begin(profile->code, profile->loops);
     features_interpret(profile);
     sources_set_search(profile->sources, search);
 
@@ -124,7 +124,7 @@ GByteArray *load_names_file(const char *path, GError **error)
     if (!read_and_name(inputs, NULL, error))
         return NULL;
 
-    GByteArray *file = names_file_begin(profile->code);
+    GByteArray *file = names_file_begin(profile->code, profile->loops);
     names_file_end(file);
     return file;
 }

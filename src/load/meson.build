@@ -1,6 +1,7 @@
 load_sources = files(
   'bundling.c',
   'contents.c',
+  'frame_shares.c',
   'inputs.c',
   'load.c',
   'naming.c',

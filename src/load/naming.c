@@ -2,6 +2,7 @@
 
 #include "binary/demangle.h"
 #include "binary/symbolise.h"
+#include "load/frame_shares.h"
 #include "load/pipeline.h"
 #include "load/programs.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     const char *path;
     GArray *frame_ids;
     GArray *frames; /* Copies of them. */
+    GArray *shares; /* Of the samples, for each of them; zeros where loops are of no interest. */
 } Task;
 
 /* What came of a task. */
@@ -55,6 +57,11 @@ static FrameId find_stored(const Names *stored, ModuleId module, const Frame *fr
     return code_find_frame(stored->code, module, frame->address);
 }
 
+static double task_share(const Task *task, guint index)
+{
+    return g_array_index(task->shares, double, index);
+}
+
 /* Names that were stored without lines are worth another try: debug files may have come since. */
 static gboolean is_all_stored(const Names *stored, const Task *task)
 {
@@ -63,7 +70,8 @@ static gboolean is_all_stored(const Names *stored, const Task *task)
         return FALSE;
 
     for (guint i = 0; i < task->frames->len; i++) {
-        if (find_stored(stored, module, task_frame(task, i)) == NO_ID)
+        if (find_stored(stored, module, task_frame(task, i)) == NO_ID ||
+            (task_share(task, i) >= HOT_ROUTINE_SHARE && !loops_has_module(stored->loops, module)))
             return FALSE;
     }
     return TRUE;
@@ -75,6 +83,7 @@ static void read_names(Outcome *outcome, const Task *task, const ObjectFile *fil
     outcome->named = g_array_new(FALSE, FALSE, sizeof(FrameId));
     Code *code = outcome->names->code;
     ModuleId module = code_add_module(code, &task->module);
+    g_autofree double *shares = g_new0(double, task->frames->len);
 
     for (guint i = 0; i < task->frames->len; i++) {
         guint64 address = task_frame(task, i)->address;
@@ -83,12 +92,10 @@ static void read_names(Outcome *outcome, const Task *task, const ObjectFile *fil
                          ? code_add_frame(code, module, address)
                          : NO_ID;
         g_array_append_val(outcome->named, id);
+        if (id != NO_ID)
+            shares[id] += task_share(task, i);
     }
-
-    g_autoptr(GArray) distinct = g_array_new(FALSE, FALSE, sizeof(FrameId));
-    for (FrameId id = 0; id < code->frames->len; id++)
-        g_array_append_val(distinct, id);
-    symbolise_module(code, module, file, distinct);
+    symbolise_with_loops(outcome->names, module, file, shares);
 }
 
 static ObjectFile *open_module(const Task *task, GError **error)
@@ -129,8 +136,9 @@ static void copy_description(Module *module, const Module *source)
     module->debug_fault = source->debug_fault;
 }
 
-static void apply_outcome(Code *code, const Task *task, const Outcome *outcome)
+static void apply_outcome(Profile *profile, const Task *task, const Outcome *outcome)
 {
+    Code *code = profile->code;
     g_autoptr(IdMap) function_ids = id_map_new();
     copy_description(code_module(code, task->id), code_module(outcome->names->code, 0));
 
@@ -140,10 +148,12 @@ static void apply_outcome(Code *code, const Task *task, const Outcome *outcome)
             names_apply(outcome->names, named, code, g_array_index(task->frame_ids, FrameId, i),
                         function_ids);
     }
+    names_apply_loops(outcome->names, 0, code, task->id, profile->loops, function_ids);
 }
 
-static void apply_stored(Code *code, const Task *task, const Names *stored)
+static void apply_stored(Profile *profile, const Task *task, const Names *stored)
 {
+    Code *code = profile->code;
     g_autoptr(IdMap) function_ids = id_map_new();
     ModuleId module = code_find_module(stored->code, &task->module);
     if (module == NO_ID)
@@ -156,6 +166,7 @@ static void apply_stored(Code *code, const Task *task, const Names *stored)
             names_apply(stored, named, code, g_array_index(task->frame_ids, FrameId, i),
                         function_ids);
     }
+    names_apply_loops(stored, module, code, task->id, profile->loops, function_ids);
 }
 
 /* The file may have been stripped since its names were stored, or have gained a debug file. */
@@ -234,9 +245,9 @@ static gboolean collect(guint index, gpointer result, gpointer data)
     if (outcome->is_found && programs_has_file(&task->module))
         code_module(code, task->id)->found_path = strings_bytes(code->strings, task->path);
     if (outcome->names != NULL)
-        apply_outcome(code, task, outcome);
+        apply_outcome(naming->profile, task, outcome);
     if (!knows_more_than_stored(outcome, task, naming->stored))
-        apply_stored(code, task, naming->stored);
+        apply_stored(naming->profile, task, naming->stored);
     warn_of_debug_fault(naming->profile, code_module(code, task->id));
 
     g_autoptr(GArray) unnamed = list_unnamed(code, task);
@@ -252,10 +263,20 @@ static void clear_task(gpointer data)
     Task *task = data;
     g_array_unref(task->frame_ids);
     g_array_unref(task->frames);
+    g_array_unref(task->shares);
 }
 
-static GArray *make_tasks(const Code *code, const char *const *given_paths)
+/* The loops of the C library and of the parallel runtimes mostly copy or wait. */
+static gboolean has_loops_of_interest(const Module *module)
 {
+    return module->category == CATEGORY_PROGRAM || module->category == CATEGORY_LIBRARY ||
+           module->category == CATEGORY_LANGUAGE || module->category == CATEGORY_PACKAGE;
+}
+
+static GArray *make_tasks(const Profile *profile, const char *const *given_paths)
+{
+    const Code *code = profile->code;
+    g_autofree double *shares = frame_shares_of(profile);
     GArray *tasks = g_array_new(FALSE, FALSE, sizeof(Task));
     g_autoptr(IdMap) indexes = id_map_new();
     g_array_set_clear_func(tasks, clear_task);
@@ -263,9 +284,12 @@ static GArray *make_tasks(const Code *code, const char *const *given_paths)
     for (FrameId id = 0; id < code->frames->len; id++) {
         ModuleId module = code_frame(code, id)->module;
         if (id_map_get(indexes, module) == NO_ID) {
-            Task task = {module, *code_module(code, module), given_paths[module],
+            Task task = {module,
+                         *code_module(code, module),
+                         given_paths[module],
                          g_array_new(FALSE, FALSE, sizeof(FrameId)),
-                         g_array_new(FALSE, FALSE, sizeof(Frame))};
+                         g_array_new(FALSE, FALSE, sizeof(Frame)),
+                         g_array_new(FALSE, FALSE, sizeof(double))};
             if (task.path == NULL)
                 task.path = task.module.path;
             id_map_set(indexes, module, tasks->len);
@@ -275,6 +299,8 @@ static GArray *make_tasks(const Code *code, const char *const *given_paths)
         Task *task = &g_array_index(tasks, Task, id_map_get(indexes, module));
         g_array_append_val(task->frame_ids, id);
         g_array_append_vals(task->frames, code_frame(code, id), 1);
+        double share = has_loops_of_interest(&task->module) ? shares[id] : 0;
+        g_array_append_val(task->shares, share);
     }
     return tasks;
 }
@@ -300,7 +326,7 @@ static gboolean is_from_an_earlier_build(const Names *stored, const Code *code)
 gboolean naming_run(Profile *profile, const char *const *given_paths, const Names *stored,
                     const Progress *progress, double start, GError **error)
 {
-    g_autoptr(GArray) tasks = make_tasks(profile->code, given_paths);
+    g_autoptr(GArray) tasks = make_tasks(profile, given_paths);
     Naming naming = {profile, stored, tasks, progress, start, error};
 
     if (is_from_an_earlier_build(stored, profile->code))

@@ -37,6 +37,7 @@ typedef struct {
     const char *executable;
     const char *command;
     double program_start;
+    guint vector_bits; /* The widest that its processor has; 0 if that is not known. */
 
     /* Set by profile_finish(). */
     const char *label;

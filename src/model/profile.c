@@ -1,5 +1,6 @@
 #include "model/profile.h"
 
+#include "model/loops/loops.h"
 #include "model/order.h"
 
 #include <glib/gi18n.h>
@@ -27,6 +28,7 @@ Profile *profile_new(void)
     Profile *profile = g_new0(Profile, 1);
     profile->strings = g_string_chunk_new(STRING_BLOCK_SIZE);
     profile->code = code_new(profile->strings);
+    profile->loops = loops_new();
     profile->sources = sources_new(profile->code);
     profile->metrics = g_ptr_array_new_with_free_func(g_free);
     profile->runtime_transforms = g_ptr_array_new();
@@ -48,6 +50,7 @@ void profile_free(Profile *profile)
     g_ptr_array_unref(profile->runtime_transforms);
     g_ptr_array_unref(profile->metrics);
     sources_free(profile->sources);
+    loops_free(profile->loops);
     code_free(profile->code);
     g_string_chunk_free(profile->strings);
     g_free(profile);

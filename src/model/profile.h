@@ -14,6 +14,7 @@ typedef struct {
 typedef struct Profile {
     Strings *strings;
     Code *code;
+    struct Loops *loops;
     Sources *sources;
     GPtrArray *metrics; /* The first is the one that is shown unless another is chosen. */
     GPtrArray *processes;

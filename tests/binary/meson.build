@@ -1,6 +1,7 @@
 names += [
   'binary/disassembly',
   'binary/hazards',
+  'binary/loops',
   'binary/names',
   'binary/packaging',
   'binary/routines',

@@ -3,6 +3,8 @@ names += [
   'features/graph',
   'features/job',
   'features/leaks',
+  'features/loops/diagnoses',
+  'features/loops/views',
   'features/mpi',
   'features/ranks',
   'features/spreads',

@@ -1,5 +1,5 @@
-/* Fuzzes the naming of addresses, and the collector's own reader of ELF, with the bytes as the
- * program. */
+/* Fuzzes the naming of addresses, the search for loops, and the collector's own reader of ELF, with
+ * the bytes as the program. */
 
 #include "binary/symbolise.h"
 #include "collect/runtime/modules/elf_file.h"
@@ -16,16 +16,14 @@ enum {
 static void name_addresses(const ObjectFile *file)
 {
     g_autoptr(Names) names = names_new();
-    g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(FrameId));
+    double shares[ADDRESS_COUNT];
     ModuleId module = code_add_module(names->code, &(Module){.path = "program"});
     AddressRange text = object_file_text(file);
     guint64 step = (text.end - text.start) / ADDRESS_COUNT + 1;
 
-    for (guint i = 0; i < ADDRESS_COUNT; i++) {
-        FrameId id = code_add_frame(names->code, module, text.start + i * step);
-        g_array_append_val(frames, id);
-    }
-    symbolise_module(names->code, module, file, frames);
+    for (guint i = 0; i < ADDRESS_COUNT; i++)
+        shares[code_add_frame(names->code, module, text.start + i * step)] = 1;
+    symbolise_with_loops(names, module, file, shares);
     for (FrameId id = 0; id < names->code->frames->len; id++)
         g_assert_cmpuint(code_site_count(names->code, id), >, 0);
 }

@@ -170,7 +170,7 @@ static void test_stored_names_are_read_as_written_up_to_any_cut(void)
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     g_autoptr(Names) written = names_new();
     add_random_names(written->code, random);
-    g_autoptr(GByteArray) file = names_file_begin(written->code);
+    g_autoptr(GByteArray) file = names_file_begin(written->code, written->loops);
     names_file_end(file);
     guint most_frames = 0;
 

@@ -70,6 +70,7 @@ void identity_read_once(void)
         .time = identity_age_at(kernel_clock_ns(CLOCK_BOOTTIME)),
         .rank = settings()->rank,
         .rank_count = settings()->rank_count,
+        .vector_bits = arch_vector_bits(),
         .executable = executable,
         .arguments = arguments,
         .arguments_size =

@@ -3,6 +3,7 @@
 #include "features/feature.h"
 #include "features/io/files.h"
 #include "features/io/files_table.h"
+#include "features/io/small_calls.h"
 #include "present/facts.h"
 
 #include <glib/gi18n.h>
@@ -39,6 +40,7 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
     if (query_has_readings(query))
         facts_add(facts, _("Not attributed"), describe_remainder(&files->remainder));
     document_add_facts(document, facts);
+    findings_add_to_document(document, findings_of(query, small_calls_add_findings), "files");
 
     if (filter_limits_time(query->filter) || query->filter->threads->len > 0 ||
         query->filter->within != NULL)
@@ -61,4 +63,5 @@ static const View files_view = {
 const Feature io_feature = {
     .views = (const View *const[]){&files_view, NULL},
     .lists = (const ReportList[]){{"files", files_list_new}, {0}},
+    .find = small_calls_add_findings,
 };

@@ -26,10 +26,17 @@ static const struct {
     const char *kind;
     const char *title;
     const char *view;
+    const char *advice;
 } wait_names[WAIT_KIND_COUNT] = {
-    {"late-sender", N_("Late sender"), "spacetime"},
-    {"late-receiver", N_("Late receiver"), "spacetime"},
-    {"collective-wait", N_("Wait at a collective"), "gantt"},
+    {"late-sender", N_("Late sender"), "spacetime",
+     N_("Give the sender less work before it sends, or send as soon as the data is ready. Or let "
+        "the receiver post a non-blocking receive, and do other work before it waits.")},
+    {"late-receiver", N_("Late receiver"), "spacetime",
+     N_("Post the receive earlier. Or let the sender use a non-blocking send, and do other work "
+        "before it waits.")},
+    {"collective-wait", N_("Wait at a collective"), "gantt",
+     N_("Share the work before the collective more evenly. Where the late process changes from one "
+        "call to the next, call the collective less often, or use its non-blocking form.")},
 };
 
 static int compare_blames(gconstpointer first, gconstpointer second)
@@ -139,6 +146,7 @@ static void add_waits(const Query *query, const Tally *tally, GArray *findings)
                            trace_lane(tally->trace, blame->culprit)->process_index,
                            blame->seconds / tally->lanes->len,
                            cause,
+                           .advice = g_strdup(_(wait_names[blame->kind].advice)),
                            .reveal = trace_state_reveal_wait,
                            .subject = id_pair(blame->longest_wait.lane, blame->longest_wait.index)};
         g_array_append_val(findings, finding);
@@ -168,13 +176,14 @@ static void add_tiny_messages(const Tally *tally, GArray *findings)
         g_strdup_printf(
             ngettext("%s message carries no more than %s, and its call takes %s. Its sender is %s.",
                      "%s messages carry no more than %s each, and their calls "
-                     "take %s. The commonest sender is %s; fewer and larger "
-                     "messages would cost less.",
+                     "take %s. The commonest sender is %s.",
                      (gulong)tally->tiny_sends),
             count, limit, lost, place),
         trace_site(tally->trace, worst)->function,
         NO_ID,
         tally->tiny_overhead / tally->lanes->len};
+    finding.advice =
+        g_strdup(_("Gather what goes to one receiver in a buffer, and send it as one message."));
     g_array_append_val(findings, finding);
 }
 

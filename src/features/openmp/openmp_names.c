@@ -1,5 +1,7 @@
 #include "features/openmp/openmp_names.h"
 
+#include "model/loops/loops.h"
+
 /* Where the compiler's own part of the name begins, or NULL. */
 static const char *find_mark(const Function *function)
 {
@@ -151,8 +153,9 @@ static FunctionId rename_body(Code *code, FunctionId id)
 }
 
 /* An inner body and its outer one now have the same name, and become one scope. */
-static void rename_scopes(Code *code, const FunctionId *renamed)
+static void rename_scopes(Profile *profile, const FunctionId *renamed)
 {
+    Code *code = profile->code;
     guint count = code->scopes->len;
     g_autofree ScopeId *new_ids = g_new(ScopeId, count);
 
@@ -169,10 +172,16 @@ static void rename_scopes(Code *code, const FunctionId *renamed)
 
     for (FrameId id = 0; id < code->frames->len; id++)
         code_frame(code, id)->scope = new_ids[code_frame(code, id)->scope];
+    for (guint i = 0; i < profile->loops->routines->len; i++) {
+        const RoutineLoops *routine = loops_routine(profile->loops, i);
+        for (guint32 index = 0; index < routine->loops->len; index++)
+            routine_loop(routine, index)->scope = new_ids[routine_loop(routine, index)->scope];
+    }
 }
 
-void openmp_name_bodies(Code *code)
+void openmp_name_bodies(Profile *profile)
 {
+    Code *code = profile->code;
     guint count = code->functions->len;
     g_autofree FunctionId *renamed = g_new(FunctionId, count + 1);
     gboolean has_bodies = FALSE;
@@ -182,5 +191,5 @@ void openmp_name_bodies(Code *code)
         has_bodies |= renamed[id] != id;
     }
     if (has_bodies)
-        rename_scopes(code, renamed);
+        rename_scopes(profile, renamed);
 }

@@ -2,6 +2,6 @@
  * producto._omp_fn.0 and .omp_outlined. both become "producto [OpenMP line 12]". */
 #pragma once
 
-#include "model/code.h"
+#include "model/profile.h"
 
-void openmp_name_bodies(Code *code);
+void openmp_name_bodies(Profile *profile);

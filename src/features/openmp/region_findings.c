@@ -106,6 +106,9 @@ static void add_imbalance(const Region *region, double run_seconds, GArray *find
                                  saving, name, extremes);
 
     Finding finding = {"imbalance", _("Imbalance"), "regions", text, region->function, NO_ID, gain};
+    finding.advice = g_strdup(_("If the region shares out a loop, give it schedule(dynamic), with "
+                                "chunks of some tens of microseconds. If the loop has few "
+                                "iterations, share out the one inside it too, with collapse(2)."));
     g_array_append_val(findings, finding);
 }
 
@@ -156,6 +159,8 @@ static void add_serial_share(const Query *query, GArray *findings)
         share, amount, saving);
 
     Finding finding = {"serial", _("Serial part"), "regions", text, NO_ID, NO_ID, gain};
+    finding.advice = g_strdup(_("More threads will gain little until this part is parallel. Begin "
+                                "with the hottest loop that is outside the regions."));
     g_array_append_val(findings, finding);
 }
 

@@ -88,7 +88,7 @@ static const View regions_view = {
 
 static void prepare(Profile *profile)
 {
-    openmp_name_bodies(profile->code);
+    openmp_name_bodies(profile);
     openmp_prepare_stacks(profile);
 }
 

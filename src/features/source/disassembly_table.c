@@ -1,6 +1,7 @@
 #include "features/source/source.h"
 
 #include "binary/disassembly.h"
+#include "features/loops/loops.h"
 #include "present/tables/cells.h"
 #include "present/tables/spread_columns.h"
 
@@ -12,6 +13,8 @@ typedef struct {
     GArray *instructions;
     IdMap *rows; /* By frame. */
     Cost *costs; /* By row. */
+    LoopMarks *loops;
+    GPtrArray *brackets; /* By row. */
 } Routine;
 
 static const Instruction *instruction_of(const Table *table, ItemId item)
@@ -62,13 +65,27 @@ static Cell source(const Table *table, ItemId item)
     return (Cell){instruction_of(table, item)->file, instruction_of(table, item)->line};
 }
 
+static Cell brackets(const Table *table, ItemId item)
+{
+    return cell_text(((const Routine *)table->source)->brackets->pdata[item]);
+}
+
+static Cell loop_label(const Table *table, ItemId item)
+{
+    return cell_text(loop_marks_label(((const Routine *)table->source)->loops,
+                                      instruction_of(table, item)->address));
+}
+
 static const Column columns[] = {
     {"hits", N_("Hits"), CELL_COUNT, 0, hits},
     {"share", N_("Share"), CELL_SHARE, 0, share},
     SPREAD_COLUMNS(CELL_AMOUNT),
     {"address", N_("Address"), CELL_ADDRESS, 0, address},
+    {"loops", N_("Loop"), CELL_CODE, COLUMN_HIDES_IF_EMPTY | COLUMN_IS_LAST_FOR_SCRIPTS, brackets},
     {"instruction", N_("Instruction"), CELL_CODE, COLUMN_NAMES_ROW, text},
     {"line", N_("Line"), CELL_SOURCE, COLUMN_HIDES_IF_EMPTY, source},
+    {"loop_remark", N_("Remark"), CELL_TEXT, COLUMN_HIDES_IF_EMPTY | COLUMN_IS_LAST_FOR_SCRIPTS,
+     loop_label},
     {0},
 };
 
@@ -78,6 +95,8 @@ static void free_routine(gpointer data)
     g_array_unref(routine->instructions);
     id_map_free(routine->rows);
     g_free(routine->costs);
+    loop_marks_free(routine->loops);
+    g_ptr_array_unref(routine->brackets);
     g_free(routine);
 }
 
@@ -131,6 +150,19 @@ static void add_costs(const Query *query, Routine *routine)
     }
 }
 
+static void add_loops(const Query *query, FrameId frame, Routine *routine)
+{
+    routine->loops = loop_marks_of_routine(query, frame);
+    routine->brackets = g_ptr_array_new_with_free_func(g_free);
+
+    for (ItemId item = 0; item < routine->instructions->len; item++) {
+        const Instruction *instruction = &g_array_index(routine->instructions, Instruction, item);
+        g_ptr_array_add(routine->brackets,
+                        loop_marks_brackets(routine->loops, instruction->address,
+                                            instruction->address + instruction->size));
+    }
+}
+
 Table *disassembly_table_new(const Query *query, FrameId frame, GError **error)
 {
     static const TableKind kind = {
@@ -143,6 +175,7 @@ Table *disassembly_table_new(const Query *query, FrameId frame, GError **error)
         return NULL;
 
     add_costs(query, &routine);
+    add_loops(query, frame, &routine);
     ItemMap map = {routine.instructions->len, row_of_stack, routine.rows};
     return table_new_over_ranks(&kind, query, g_memdup2(&routine, sizeof routine),
                                 table_items_up_to(routine.instructions->len),

@@ -1,5 +1,6 @@
 #include "features/source/listing_table.h"
 
+#include "features/loops/loops.h"
 #include "model/order.h"
 #include "present/tables/cells.h"
 #include "present/tables/spread_columns.h"
@@ -18,6 +19,8 @@ typedef struct {
     guint line; /* 0 for a gap. */
     char *code;
     char *callees;
+    char *brackets;
+    char *loop_label;
     Cost self;
     Cost total;
 
@@ -71,6 +74,16 @@ static Cell callees(const Table *table, ItemId item)
     return cell_text(row_of(table, item)->callees);
 }
 
+static Cell brackets(const Table *table, ItemId item)
+{
+    return cell_text(row_of(table, item)->brackets);
+}
+
+static Cell loop_label(const Table *table, ItemId item)
+{
+    return cell_text(row_of(table, item)->loop_label);
+}
+
 static double heat(const Table *table, ItemId item)
 {
     return query_share(table->query, row_of(table, item)->total);
@@ -82,9 +95,12 @@ static const Column columns[] = {
     {"total_share", N_("Total %"), CELL_SHARE, 0, total_share},
     {"python_share", N_("Python %"), CELL_SHARE, COLUMN_HIDES_IF_EMPTY, python_share},
     {"native_share", N_("Native %"), CELL_SHARE, COLUMN_HIDES_IF_EMPTY, native_share},
+    {"loops", N_("Loop"), CELL_CODE, COLUMN_HIDES_IF_EMPTY | COLUMN_IS_LAST_FOR_SCRIPTS, brackets},
     {"line", N_("Line"), CELL_IDENTIFIER, 0, line},
     {"code", N_("Code"), CELL_CODE, COLUMN_NAMES_ROW, code},
     {"callees", N_("Callees"), CELL_TEXT, COLUMN_HIDES_IF_EMPTY, callees},
+    {"loop_remark", N_("Remark"), CELL_TEXT, COLUMN_HIDES_IF_EMPTY | COLUMN_IS_LAST_FOR_SCRIPTS,
+     loop_label},
     {0},
 };
 
@@ -92,6 +108,8 @@ static void clear_row(gpointer row)
 {
     g_free(((Row *)row)->code);
     g_free(((Row *)row)->callees);
+    g_free(((Row *)row)->brackets);
+    g_free(((Row *)row)->loop_label);
 }
 
 static char *expand_tabs(const char *text)
@@ -174,6 +192,17 @@ static Row make_row(const Query *query, const GArray *lines, const SourceFile *s
     return row;
 }
 
+static void mark_loops(const Query *query, const char *file, GArray *rows)
+{
+    g_autoptr(LoopMarks) marks = loop_marks_of_file(query, file);
+
+    for (guint i = 0; i < rows->len; i++) {
+        Row *row = &g_array_index(rows, Row, i);
+        row->brackets = loop_marks_brackets(marks, row->line, (guint64)row->line + 1);
+        row->loop_label = g_strdup(loop_marks_label(marks, row->line));
+    }
+}
+
 typedef struct {
     const Site *site;
     IdMap *rows; /* By line. */
@@ -220,6 +249,8 @@ Table *listing_table_new(const Query *query, const Site *site, const SourceFile 
             g_array_append_vals(rows, &(Row){.code = g_strdup("…")}, 1);
         g_array_append_val(rows, row);
     }
+    if (source->lines->len > 0)
+        mark_loops(query, site->file, rows);
     return table_new_over_ranks(&kind, query, rows, table_items_up_to(rows->len),
                                 spread_selves(query, site, rows));
 }

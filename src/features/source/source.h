@@ -2,6 +2,7 @@
  * source pane shows this table too. */
 #pragma once
 
+#include "features/loops/loops.h"
 #include "present/tables/table.h"
 
 /* The instruction that stands best for a line, or without a file for the whole function: the

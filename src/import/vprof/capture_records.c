@@ -33,6 +33,7 @@ static gboolean read_image(CaptureState *state, Fields *fields)
     g_autofree char *executable = fields_text(fields);
     g_autofree char *command = join_arguments(fields_block(fields));
     guint32 rank_count = fields_remain(fields) ? fields_number32(fields) : 0;
+    guint32 vector_bits = fields_remain(fields) ? fields_number32(fields) : 0;
     if (fields->failed)
         return FALSE;
 
@@ -43,6 +44,7 @@ static gboolean read_image(CaptureState *state, Fields *fields)
         process->program_start = time;
         process->rank = rank;
         process->rank_count = rank_count;
+        process->vector_bits = vector_bits;
         process->executable = strings_text(state->profile->strings, executable);
         process->command = strings_text(state->profile->strings, command);
     }

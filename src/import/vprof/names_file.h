@@ -1,5 +1,5 @@
-/* The file that lets a run outlive its build: the names and lines of its addresses, and its hot
- * sources. help/reference/names.md gives its bytes. */
+/* The file that lets a run outlive its build: the names and lines of its addresses, its loops, and
+ * its hot sources. help/reference/names.md gives its bytes. */
 #pragma once
 
 #include "format/run_layout.h"
@@ -19,13 +19,16 @@ typedef enum {
     NAMES_RECORD_LOCATION = 4,
     NAMES_RECORD_SOURCE = 5,
     NAMES_RECORD_END = 6,
+    NAMES_RECORD_ROUTINE = 7,
+    NAMES_RECORD_LOOP = 8,
+    NAMES_RECORD_SPANS = 9,
 } NamesRecordType;
 
 /* Adds to `input->stored_names` and to the profile's sources. */
 extern const Format names_format;
 
 /* The start of a file: every module of `code` whose own file has been read. */
-GByteArray *names_file_begin(const Code *code);
+GByteArray *names_file_begin(const Code *code, const Loops *loops);
 
 void names_file_add_source(GByteArray *file, const char *recorded, const SourceFile *source);
 

@@ -66,6 +66,16 @@ static guint32 write_function(Writer *writer, FunctionId id)
     return writer->function_count++;
 }
 
+static void put_sites(Writer *writer, GByteArray *record, ScopeId innermost)
+{
+    for (ScopeId id = innermost; id != NO_ID; id = code_scope(writer->code, id)->parent) {
+        const Site *site = &code_scope(writer->code, id)->site;
+        fields_put_number(record, write_function(writer, site->function));
+        put_path(writer, record, site->file);
+        fields_put_number(record, site->line);
+    }
+}
+
 static void write_frame(Writer *writer, FrameId id)
 {
     const Frame *frame = code_frame(writer->code, id);
@@ -74,14 +84,59 @@ static void write_frame(Writer *writer, FrameId id)
     fields_put_number(record, frame->address);
     fields_put_number(record, frame->address - frame->routine.start);
     fields_put_number(record, frame->routine.end - frame->address);
-
-    for (guint depth = 0; depth < code_site_count(writer->code, id); depth++) {
-        const Site *site = code_site(writer->code, id, depth);
-        fields_put_number(record, write_function(writer, site->function));
-        put_path(writer, record, site->file);
-        fields_put_number(record, site->line);
-    }
+    put_sites(writer, record, frame->scope);
     fields_put_record(writer->file, NAMES_RECORD_LOCATION, record);
+}
+
+static void write_loop(Writer *writer, const RoutineLoops *routine, const MachineLoop *loop)
+{
+    g_autoptr(GByteArray) record = g_byte_array_new();
+    fields_put_number(record, (guint32)(loop->parent + 1));
+    fields_put_number(record, loop->header - routine->range.start);
+    fields_put_number(record, loop->last_line);
+    for (MixClass class = 0; class < MIX_COUNT; class ++)
+        fields_put_number(record, loop->mix[class]);
+    fields_put_number(record, loop->vector_bits);
+    fields_put_number(record, loop->traits);
+    fields_put_number(record, loop->stride_kind);
+    fields_put_number(record, loop->stride);
+    fields_put_number(record, (guint32)(loop->orderly_loop + 1));
+    put_sites(writer, record, loop->scope);
+    fields_put_record(writer->file, NAMES_RECORD_LOOP, record);
+}
+
+static void write_spans(Writer *writer, const RoutineLoops *routine)
+{
+    g_autoptr(GByteArray) record = g_byte_array_new();
+    guint64 end = routine->range.start;
+
+    for (guint i = 0; i < routine->spans->len; i++) {
+        const LoopSpan *span = routine_span(routine, i);
+        fields_put_number(record, span->range.start - end);
+        fields_put_number(record, span->range.end - span->range.start);
+        fields_put_number(record, span->loop);
+        fields_put_number(record, span->shows_divide);
+        end = span->range.end;
+    }
+    fields_put_record(writer->file, NAMES_RECORD_SPANS, record);
+}
+
+static void write_routine(Writer *writer, const RoutineLoops *routine)
+{
+    g_autoptr(GByteArray) record = g_byte_array_new();
+    fields_put_number(record, write_module(writer, routine->module));
+    fields_put_number(record, routine->range.start);
+    fields_put_number(record, routine->range.end - routine->range.start);
+    fields_put_number(record, routine->build.compiler);
+    fields_put_number(record, routine->build.language);
+    fields_put_number(record, routine->build.optimisation);
+    fields_put_number(record, routine->build.flags);
+    fields_put_record(writer->file, NAMES_RECORD_ROUTINE, record);
+
+    for (guint32 index = 0; index < routine->loops->len; index++)
+        write_loop(writer, routine, routine_loop(routine, index));
+    if (routine->spans->len > 0)
+        write_spans(writer, routine);
 }
 
 /* Of a module whose file is lost, only the addresses that were stored before have a routine. */
@@ -95,7 +150,7 @@ static gboolean is_worth_storing(const Code *code, FrameId id)
     return module->text.end > 0 && (was_read || !is_bare);
 }
 
-GByteArray *names_file_begin(const Code *code)
+GByteArray *names_file_begin(const Code *code, const Loops *loops)
 {
     g_autoptr(IdMap) texts = id_map_new();
     g_autoptr(IdMap) modules = id_map_new();
@@ -108,6 +163,8 @@ GByteArray *names_file_begin(const Code *code)
         if (is_worth_storing(code, id))
             write_frame(&writer, id);
     }
+    for (guint i = 0; i < loops->routines->len; i++)
+        write_routine(&writer, loops_routine(loops, i));
     return writer.file;
 }
 

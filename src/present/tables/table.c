@@ -93,10 +93,12 @@ GPtrArray *table_list_all_columns(const Table *table)
 {
     GPtrArray *columns = g_ptr_array_new();
     GPtrArray *over_ranks = g_ptr_array_new();
+    GPtrArray *last = g_ptr_array_new();
     gboolean lacks_depth = table->kind->depth != NULL;
 
     for (const Column *column = table->kind->columns; column->key != NULL; column++) {
-        g_ptr_array_add(column->flags & COLUMN_IS_OVER_RANKS ? over_ranks : columns,
+        GPtrArray *group = column->flags & COLUMN_IS_OVER_RANKS ? over_ranks : columns;
+        g_ptr_array_add(column->flags & COLUMN_IS_LAST_FOR_SCRIPTS ? last : group,
                         (gpointer)column);
         if (lacks_depth && (strcmp(column->key, "module") == 0 || column[1].key == NULL)) {
             g_ptr_array_add(columns, NULL);
@@ -104,6 +106,7 @@ GPtrArray *table_list_all_columns(const Table *table)
         }
     }
     g_ptr_array_extend_and_steal(columns, over_ranks);
+    g_ptr_array_extend_and_steal(columns, last);
 
     for (guint i = 0; i < table->columns->len; i++) {
         if (!g_ptr_array_find(columns, table_column(table, i), NULL))

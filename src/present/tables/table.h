@@ -43,7 +43,8 @@ typedef enum {
     COLUMN_HIDES_IF_EMPTY = 1 << 2,
     COLUMN_IS_SIGNED = 1 << 3, /* A difference, which shows its plus too. */
     COLUMN_IS_OVER_RANKS = 1 << 4,
-    COLUMN_IS_MINOR = 1 << 5, /* The first to go where the window is too narrow. */
+    COLUMN_IS_MINOR = 1 << 5,            /* The first to go where the window is too narrow. */
+    COLUMN_IS_LAST_FOR_SCRIPTS = 1 << 6, /* It is newer than those that they count on. */
 } ColumnFlags;
 
 typedef struct {

@@ -17,6 +17,9 @@ enum {
     NARROWEST_COLUMN = 6, /* In characters. */
     ROOM_FOR_CALLEES = 300,
     FRAMES_TO_SETTLE = 3,
+    BRACKET_ADVANCE = 7,
+    BRACKET_ARM = 5,
+    BRACKET_INSET = 3,
 };
 
 struct _VprofSourceText {
@@ -46,8 +49,13 @@ Excerpt *excerpt_new(const Query *query, const Site *around, const SourceFile *s
         g_string_append_printf(text, number < last ? "%s\n" : "%s", line);
     }
 
-    Excerpt excerpt = {query, around->file, g_string_free(text, FALSE),
-                       first, last,         line_profile_of_file(query, around->file)};
+    Excerpt excerpt = {query,
+                       around->file,
+                       g_string_free(text, FALSE),
+                       first,
+                       last,
+                       line_profile_of_file(query, around->file),
+                       loop_marks_of_file(query, around->file)};
     return g_memdup2(&excerpt, sizeof excerpt);
 }
 
@@ -55,6 +63,7 @@ void excerpt_free(Excerpt *excerpt)
 {
     g_free(excerpt->text);
     g_array_unref(excerpt->lines);
+    loop_marks_free(excerpt->loops);
     g_free(excerpt);
 }
 
@@ -124,11 +133,24 @@ static void snapshot_heat(VprofSourceText *self, GtkSnapshot *snapshot, const Pr
     gtk_snapshot_append_color(snapshot, &colour, bounds);
 }
 
-static void snapshot_callees(VprofSourceText *self, GtkSnapshot *snapshot, const ProfiledLine *line,
-                             GtkTextIter end)
+/* What a loop that begins on the line is like, and what the line calls; or NULL. */
+static char *describe_line(VprofSourceText *self, guint row)
 {
-    g_autofree char *callees = line_profile_describe_callees(self->excerpt->query, line);
+    const ProfiledLine *line = profile_of_row(self, row);
+    const char *loop = loop_marks_label(self->excerpt->loops, self->excerpt->first_line + row);
+    g_autofree char *callees =
+        line != NULL ? line_profile_describe_callees(self->excerpt->query, line) : NULL;
+
     if (callees == NULL)
+        return g_strdup(loop);
+    return loop != NULL ? g_strdup_printf("%s → %s", loop, callees)
+                        : g_strdup_printf("→ %s", callees);
+}
+
+static void snapshot_remark(VprofSourceText *self, GtkSnapshot *snapshot, GtkTextIter end)
+{
+    g_autofree char *remark = describe_line(self, gtk_text_iter_get_line(&end));
+    if (remark == NULL)
         return;
 
     GdkRectangle place;
@@ -136,7 +158,7 @@ static void snapshot_callees(VprofSourceText *self, GtkSnapshot *snapshot, const
         gtk_text_iter_forward_to_line_end(&end);
     gtk_text_view_get_iter_location(GTK_TEXT_VIEW(self), &end, &place);
 
-    g_autofree char *markup = g_markup_printf_escaped("<i>→ %s</i>", callees);
+    g_autofree char *markup = g_markup_printf_escaped("<i>%s</i>", remark);
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), NULL);
     GdkRGBA colour = widgets_rgba(widgets_current_theme()->dim_text, 1);
     pango_layout_set_markup(layout, markup, -1);
@@ -144,6 +166,31 @@ static void snapshot_callees(VprofSourceText *self, GtkSnapshot *snapshot, const
     gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(place.x + CALLEES_GAP, place.y));
     gtk_snapshot_append_layout(snapshot, layout, &colour);
     gtk_snapshot_restore(snapshot);
+}
+
+/* They are drawn in the room left of the text, so that their pieces join. */
+static void snapshot_brackets(VprofSourceText *self, GtkSnapshot *snapshot, guint row, int y,
+                              int height)
+{
+    guint64 line = self->excerpt->first_line + row;
+    GdkRGBA colour = widgets_rgba(widgets_current_theme()->dim_text, 1);
+
+    for (guint column = 0; column < loop_marks_width(self->excerpt->loops); column++) {
+        BracketPiece piece = loop_marks_piece(self->excerpt->loops, column, line, line + 1);
+        float x = (float)(MARGIN_PADDING + column * BRACKET_ADVANCE);
+        float top = (float)(piece & BRACKET_BEGINS ? y + BRACKET_INSET : y);
+        float bottom = (float)(y + height - (piece & BRACKET_ENDS ? BRACKET_INSET : 0));
+
+        if (piece != 0)
+            gtk_snapshot_append_color(snapshot, &colour,
+                                      &GRAPHENE_RECT_INIT(x, top, 1, bottom - top));
+        if (piece & BRACKET_BEGINS)
+            gtk_snapshot_append_color(snapshot, &colour,
+                                      &GRAPHENE_RECT_INIT(x, top, BRACKET_ARM, 1));
+        if (piece & BRACKET_ENDS)
+            gtk_snapshot_append_color(snapshot, &colour,
+                                      &GRAPHENE_RECT_INIT(x, bottom, BRACKET_ARM, 1));
+    }
 }
 
 static void snapshot_layer(GtkTextView *view, GtkTextViewLayer layer, GtkSnapshot *snapshot)
@@ -165,8 +212,9 @@ static void snapshot_layer(GtkTextView *view, GtkTextViewLayer layer, GtkSnapsho
         if (line != NULL) {
             snapshot_heat(self, snapshot, line,
                           &GRAPHENE_RECT_INIT(visible.x, y, visible.width, height));
-            snapshot_callees(self, snapshot, line, start);
         }
+        snapshot_brackets(self, snapshot, gtk_text_iter_get_line(&start), y, height);
+        snapshot_remark(self, snapshot, start);
     } while (y < visible.y + visible.height && gtk_text_iter_forward_line(&start));
 }
 
@@ -288,6 +336,9 @@ void vprof_source_text_show(VprofSourceText *self, Excerpt *excerpt)
     gtk_text_buffer_set_text(buffer_of(self), excerpt->text, -1);
     gtk_source_buffer_set_language(GTK_SOURCE_BUFFER(buffer_of(self)), language);
     self->is_updating = FALSE;
+    gtk_text_view_set_left_margin(GTK_TEXT_VIEW(self),
+                                  MARGIN_PADDING +
+                                      BRACKET_ADVANCE * (int)loop_marks_width(excerpt->loops));
     fit_margin(self);
 }
 

@@ -1,7 +1,8 @@
-/* A source file with the cost of each line in its margin, and what the line calls after it.
- * "picked" is emitted when the user moves to another line. */
+/* A source file with the cost of each line and the loops in its margin, and what a line calls after
+ * it. "picked" is emitted when the user moves to another line. */
 #pragma once
 
+#include "features/source/source.h"
 #include "model/sources.h"
 #include "query/line_profile.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     guint first_line;
     guint last_line;
     GArray *lines; /* ProfiledLines. */
+    LoopMarks *loops;
 } Excerpt;
 
 /* Slow, and free of GTK. */

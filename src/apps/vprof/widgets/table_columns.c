@@ -19,6 +19,7 @@ enum {
     WIDEST_TREE = 420,
     NARROWEST_TEXT = 90,
     WIDEST_TEXT = 170,
+    NARROW_CODE_WIDTH = 60,
     CODE_WIDTH = 300,
     NUMBER_WIDTH = 72,
     ADDRESS_WIDTH = 100,
@@ -76,7 +77,7 @@ static int width_of(GtkWidget *view, const Table *table, const Column *column, i
 {
     int width = NUMBER_WIDTH;
     if (column->kind == CELL_CODE)
-        width = CODE_WIDTH;
+        width = column->flags & COLUMN_NAMES_ROW ? CODE_WIDTH : NARROW_CODE_WIDTH;
     else if (column_is_text(column) || (column->flags & COLUMN_NAMES_ROW))
         width = width_of_texts(view, table, column);
     else if (column->kind == CELL_ADDRESS || column->kind == CELL_MOMENT ||

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/auxv.h>
 #include <ucontext.h>
 
 enum {
@@ -91,6 +92,18 @@ static inline uint64_t arch_ticks(void)
     uint64_t ticks;
     __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
     return ticks;
+}
+
+/* The widest vectors that the processor has. The word is SVE's "rdvl x0, 1", which an assembler
+ * takes only when it is told of SVE. */
+static inline uint32_t arch_vector_bits(void)
+{
+    if ((getauxval(AT_HWCAP) & HWCAP_SVE) == 0)
+        return 128;
+
+    register uint64_t bytes __asm__("x0");
+    __asm__ volatile(".inst 0x04bf5020" : "=r"(bytes));
+    return (uint32_t)bytes * 8;
 }
 
 /* Those that a walk of the stack needs, as they are at this point of the calling function. */

@@ -1,6 +1,7 @@
 /* System calls and DWARF register numbers on x86-64. */
 #pragma once
 
+#include <cpuid.h>
 #include <linux/audit.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -96,6 +97,28 @@ static inline uintptr_t arch_plain_address(uintptr_t return_address)
 static inline uint64_t arch_ticks(void)
 {
     return __builtin_ia32_rdtsc();
+}
+
+/* The widest vectors that the processor has, and the kernel saves. */
+static inline uint32_t arch_vector_bits(void)
+{
+    enum {
+        SAVES_YMM = 0x06,
+        SAVES_ZMM = 0xe6,
+        EXTENDED_FEATURES = 7
+    };
+    unsigned eax, ebx, ecx, edx;
+
+    __cpuid(1, eax, ebx, ecx, edx);
+    if ((ecx & bit_OSXSAVE) == 0 || (ecx & bit_AVX) == 0)
+        return 128;
+
+    unsigned saved;
+    __asm__("xgetbv" : "=a"(saved), "=d"(edx) : "c"(0));
+    __cpuid_count(EXTENDED_FEATURES, 0, eax, ebx, ecx, edx);
+    if ((saved & SAVES_ZMM) == SAVES_ZMM && (ebx & bit_AVX512F) != 0)
+        return 512;
+    return (saved & SAVES_YMM) == SAVES_YMM ? 256 : 128;
 }
 
 /* Those that a walk of the stack needs, as they are at this point of the calling function. */
