@@ -242,9 +242,14 @@ static SourceFile *find(Sources *sources, const char *recorded)
             best = g_steal_pointer(&file);
         }
     }
-    return best != NULL ? g_steal_pointer(&best)
-                        : missing_file(g_strdup(_("The file was not found. Say where the sources "
-                                                  "are with -d, -D or --source-map.")));
+    if (best != NULL)
+        return g_steal_pointer(&best);
+
+    /* As Python's "<string>" and "<frozen os>". */
+    if (g_str_has_prefix(recorded, "<") && g_str_has_suffix(recorded, ">"))
+        return missing_file(g_strdup(_("This code did not come from a file.")));
+    return missing_file(g_strdup(
+        _("The file was not found. Say where the sources are with -d, -D or --source-map.")));
 }
 
 const SourceFile *sources_read(Sources *sources, const char *recorded)

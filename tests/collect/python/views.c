@@ -1,6 +1,7 @@
 /* Python in the views, the options and the stored run. The system's Python stands for all. */
 
 #include "collect/python/pythons.h"
+#include "features/python/qualified_names.h"
 #include "support/mpi.h"
 
 #define EMBED "gcc -O2 -g -o host " SCRIPTS "host.c "
@@ -205,6 +206,51 @@ static void test_virtual_environment(void)
     report_assert_no_warnings(report);
 }
 
+static void test_classes_are_read_from_the_script(void)
+{
+    static const char *const script[][2] = {
+        {"class A(Base,", ""},
+        {"Other):", "A."},
+        {"# def comment():", "A."},
+        {"\t@decorated('''", "A."},
+        {"def text(): \\''' (", "A."},
+        {"''', '#', \"(\")", "A."},
+        {"\tasync  def run (self):", "A."},
+        {"\t\tx = 1 + \\", "A.run.<locals>."},
+        {"2", "A.run.<locals>."},
+        {"", "A.run.<locals>."},
+        {"\t\tclass Inner: pass", "A.run.<locals>."},
+        {"\t\tdefault = lambda: 0", "A.run.<locals>."},
+        {"\tif True:", "A."},
+        {"\t\tdef conditional(): pass", "A."},
+        {"def top(): pass", ""},
+    };
+
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(script); i++)
+        g_ptr_array_add(lines, (gpointer)script[i][0]);
+
+    g_autoptr(GPtrArray) prefixes = python_prefixes_by_line(lines);
+    for (gsize i = 0; i < G_N_ELEMENTS(script); i++)
+        g_assert_cmpstr(prefixes->pdata[i], ==, script[i][1]);
+}
+
+static void test_views_and_formats(void)
+{
+    static const char *const options[] = {
+        "--view routines", "--view tree",        "--view source",   "--format csv",
+        "--format folded", "--format callgrind", "--format chrome", "--baseline run",
+    };
+    json_object_unref(record_python("", DEBIAN_PYTHON, SCRIPTS "shares.py"));
+
+    for (gsize i = 0; i < G_N_ELEMENTS(options); i++) {
+        g_autofree char *output = shell_output("cprof %s run", options[i]);
+        assert_contains(output, "plain");
+    }
+    shell_ok("cprof --view all --export report.html run &&"
+             " grep -q 'Model.fit.&lt;locals&gt;.inner' report.html");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -221,5 +267,7 @@ int main(int argc, char **argv)
     test_add("/python/newer", test_newer_version);
     test_add("/python/embedded", test_embedded);
     test_add("/python/virtual-environment", test_virtual_environment);
+    test_add("/python/classes", test_classes_are_read_from_the_script);
+    test_add("/python/formats", test_views_and_formats);
     return g_test_run();
 }

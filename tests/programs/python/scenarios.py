@@ -5,7 +5,7 @@ import gc
 import sys
 import time
 
-from work import report, turns
+from work import turns
 
 
 def spin(name="spin", seconds=0.1):
@@ -83,6 +83,32 @@ def reuse():
         names.pop(name)()
 
 
+def nap():
+    start = time.monotonic()
+    time.sleep(0.4)
+    report("nap", time.monotonic() - start)
+
+
+def holder():
+    spin("holder", 0.4)
+
+
+def waiter(thread):
+    while thread.is_alive():
+        time.sleep(0.0001)
+
+
+def waits():
+    """The waiter gives the GIL up at once, and gets it back only after the switch interval."""
+    import threading
+
+    nap()
+    sys.setswitchinterval(0.1)
+    thread = threading.Thread(target=holder)
+    thread.start()
+    waiter(thread)
+
+
 def churn():
     """Frames and code objects come and go as fast as they can, also while the process ends."""
     import threading
@@ -106,10 +132,11 @@ def churn():
             eval("(lambda: [x for x in range(3)])()")
             gc.collect(0)
 
+    # Python 3.10 crashes by itself if a daemon thread wakes after it has finished.
+    outlives = sys.version_info[:2] != (3, 10)
     for _ in range(2):
-        threading.Thread(target=change, args=(1e9,), daemon=True).start()
+        threading.Thread(target=change, args=(1e9 if outlives else 0.15,), daemon=outlives).start()
     change(time.thread_time() + 0.15)
-    report("churn", time.process_time())
 
 
 if __name__ == "__main__":
