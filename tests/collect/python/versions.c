@@ -89,6 +89,22 @@ static void test_deep_recursion(const char *python)
     assert_near(report_total(cut, "spin"), script_seconds("spin"), 0.05);
 }
 
+static void test_waits(const char *python)
+{
+    g_autoptr(Report) report = record_python("", python, SCENARIO "waits");
+    g_autoptr(Report) blocked = report_of("--event blocked run");
+    assert_near(report_total(blocked, "nap"), script_seconds("nap"), 0.1);
+
+    JsonObject *gil = report_find(report, "locks", "name", "Python's GIL");
+    if (g_str_has_suffix(python, "t")) {
+        g_assert_null(gil);
+        return;
+    }
+    g_assert_cmpfloat(row_number(gil, "seconds"), >, 0.5 * script_seconds("holder"));
+    g_assert_cmpstr(row_text(gil, "waiter"), ==, "waiter");
+    g_assert_cmpstr(row_text(gil, "holder"), ==, "spin");
+}
+
 static void test_fork_warns_as_without_us(const char *python)
 {
     static const char *const starts[] = {
@@ -115,6 +131,7 @@ int main(int argc, char **argv)
     test_add_for_each_python("/python/reused-addresses", test_reused_addresses_get_new_names);
     test_add_for_each_python("/python/changing-frames", test_changing_frames_do_no_harm);
     test_add_for_each_python("/python/recursion", test_deep_recursion);
+    test_add_for_each_python("/python/waits", test_waits);
     test_add_for_each_python("/python/fork", test_fork_warns_as_without_us);
     return g_test_run();
 }

@@ -5,7 +5,7 @@ import gc
 import sys
 import time
 
-from work import turns
+from work import report, turns
 
 
 def spin(name="spin", seconds=0.1):
@@ -90,7 +90,7 @@ def nap():
 
 
 def holder():
-    spin("holder", 0.4)
+    spin("holder", 0.6)
 
 
 def waiter(thread):
