@@ -1,11 +1,14 @@
 /* The demo: heat spreading through a plate, solved by four processes with two OpenMP threads each.
  *
- * It has three faults for the profiler to find:
+ * It has four faults for the profiler to find:
  * - relax() holds the hot loop;
  * - radiate() works on a triangle, so its second thread gets three times the work of its first;
+ * - save_checkpoint() holds a lock while it waits for a slow disk, which holds up the other thread;
  * - the third process keeps a snapshot of every step, and never frees one. */
 
 #include <math.h>
+#include <omp.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +23,8 @@ enum {
     PROCESSES = 4,
     THREADS = 2,
     LEAKING_PROCESS = 2,
+    STEPS_PER_CHECKPOINT = 10,
+    DISK_MICROSECONDS = 20000,
 };
 
 typedef struct {
@@ -85,6 +90,39 @@ ROUTINE void cool(Plate *plate)
         radiate(plate, row);
 }
 
+static pthread_mutex_t journal_lock = PTHREAD_MUTEX_INITIALIZER;
+static int journal_entries;
+
+/* The sleep stands in for the disk, so that the demo leaves no files behind. */
+ROUTINE void save_checkpoint(void)
+{
+    usleep(DISK_MICROSECONDS);
+    journal_entries++;
+}
+
+ROUTINE void log_progress(void)
+{
+    pthread_mutex_lock(&journal_lock);
+    journal_entries++;
+    pthread_mutex_unlock(&journal_lock);
+}
+
+ROUTINE void keep_journal(void)
+{
+#pragma omp parallel num_threads(THREADS)
+    {
+        if (omp_get_thread_num() == 0)
+            pthread_mutex_lock(&journal_lock);
+#pragma omp barrier
+        if (omp_get_thread_num() == 0) {
+            save_checkpoint();
+            pthread_mutex_unlock(&journal_lock);
+        } else {
+            log_progress();
+        }
+    }
+}
+
 static void *checked(void *memory)
 {
     if (memory == NULL) {
@@ -118,11 +156,14 @@ ROUTINE void solve(int process)
         diffuse(plate, scratch);
         cool(plate);
         change = residual(scratch, plate);
+        if (step % STEPS_PER_CHECKPOINT == 0)
+            keep_journal();
         if (process == LEAKING_PROCESS)
             snapshots = take_snapshot(plate, snapshots);
     }
 
-    printf("plate %d: the last step changed it by %.3f\n", process, change);
+    printf("plate %d: the last step changed it by %.3f; %d journal entries\n", process, change,
+           journal_entries);
     free(plate);
     free(scratch);
 }

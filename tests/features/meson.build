@@ -1,4 +1,5 @@
 names += [
+  'features/budget',
   'features/findings',
   'features/graph',
   'features/job',

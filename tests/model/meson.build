@@ -1,3 +1,4 @@
 names += [
+  'model/elapsed_series',
   'model/sources',
 ]

@@ -103,6 +103,14 @@ static void visit_use(const TimeUse *use, gpointer data)
     add_use(&g_array_index(threads, BudgetPart, threads->len - 1).budget, use, role);
 }
 
+static int compare_threads(gconstpointer first, gconstpointer second)
+{
+    const BudgetPart *a = first;
+    const BudgetPart *b = second;
+    return a->process != b->process ? ORDER_ASCENDING(a->process, b->process)
+                                    : ORDER_ASCENDING(a->thread->tid, b->thread->tid);
+}
+
 static Budgets *budgets_new(const Query *query)
 {
     g_autofree Budget *processes = g_new0(Budget, query->processes->len);
@@ -110,6 +118,7 @@ static Budgets *budgets_new(const Query *query)
                        .threads = g_array_new(FALSE, FALSE, sizeof(BudgetPart)),
                        .ranks = g_array_new(FALSE, FALSE, sizeof(BudgetPart))};
     budget_visit(query, visit_use, &budgets);
+    g_array_sort(budgets.threads, compare_threads);
 
     for (guint i = 0; i < query->processes->len; i++)
         add_budget(&budgets.whole, &processes[i]);

@@ -92,17 +92,23 @@ static gboolean wait_walk_next(WaitWalk *walk)
 
     for (; walk->series_index < all->len; walk->series_index++, walk->index = 0) {
         const Series *series = all->pdata[walk->series_index];
-        if (series->metric != walk->marking->blocked || series->labels == NULL ||
-            walk->index == series_length(series))
+        if (series->metric != walk->marking->blocked || series->labels == NULL)
             continue;
 
-        walk->label = &g_array_index(series->labels, guint32, walk->index);
-        walk->span = span_of(process, series, walk->index);
-        StackId stack = series_entries(series)[walk->index++].stack;
-        walk->role = walk->marking->roles[stack];
-        walk->holds_lock = walk->marking->holds_lock[stack];
-        walk->reason = stack_role_reason(walk->role, wait_of_label(process->waits, *walk->label));
-        return TRUE;
+        while (walk->index < series_length(series)) {
+            guint index = walk->index++;
+            StackId stack = series_entries(series)[index].stack;
+            walk->label = &g_array_index(series->labels, guint32, index);
+            const Wait *wait = wait_of_label(process->waits, *walk->label);
+            if (wait == NULL)
+                continue;
+
+            walk->span = span_of(process, series, index);
+            walk->role = walk->marking->roles[stack];
+            walk->holds_lock = walk->marking->holds_lock[stack];
+            walk->reason = stack_role_reason(walk->role, wait);
+            return TRUE;
+        }
     }
     return FALSE;
 }

@@ -16,6 +16,10 @@ typedef struct {
     gboolean is_all_cpu_time_work; /* There are no samples, and no runtime that could spin. */
     TimeVisitor visit;
     gpointer data;
+
+    /* The sums of one series, by stack and label, and the keys that have any. */
+    guint64 *hits;
+    GArray *keys;
 } Walk;
 
 static const BudgetKind kind_of_reason[WAIT_REASON_COUNT] = {
@@ -45,8 +49,8 @@ static WaitReason reason_when_not_blocked(StackRole role, guint32 label)
 
 static void classify(TimeUse *use, const Process *process, StackRole role)
 {
-    gboolean is_blocked = process->waits != NULL && label_is_wait(use->label);
-    use->wait = is_blocked ? wait_of_label(process->waits, use->label) : NULL;
+    use->wait = wait_of_label(process->waits, use->label);
+    gboolean is_blocked = use->wait != NULL;
     use->reason =
         is_blocked ? stack_role_reason(role, use->wait) : reason_when_not_blocked(role, use->label);
     use->is_idle = is_blocked ? (use->label & LABEL_IS_IDLE) != 0
@@ -78,33 +82,78 @@ static void visit_unsampled_cpu_time(const Walk *walk, TimeUse use, double user,
     visit_part(walk, use, BUDGET_SYSTEM, use.seconds * system / (user + system));
 }
 
-/* Returns their seconds. */
+/* This and the next three return the seconds that they have visited. */
+static double visit_sample(const Walk *walk, guint position, const SeriesWalk *source,
+                           Sample sample)
+{
+    const Process *process = source->process;
+    if (walk->query->shown_stacks[sample.stack] == NO_ID)
+        return 0;
+
+    TimeUse use = {position, source->thread, sample.stack, sample.label,
+                   fmax((double)sample.value, 0) / source->metric->steps_per_unit};
+    classify(&use, process, walk->roles[sample.stack]);
+    use.is_idle &= walk->leaves_out_idle;
+    if (use.kind == BUDGET_UNKNOWN && use.reason == NOT_A_WAIT)
+        visit_unsampled_cpu_time(walk, use, process->user_seconds, process->system_seconds);
+    else
+        walk->visit(&use, walk->data);
+    return use.seconds;
+}
+
+/* There can be a hundred million, so equal ones are added up first. */
+static double visit_periods(const Walk *walk, guint position, const SeriesWalk *source,
+                            TimeRange range)
+{
+    const Series *series = source->series;
+    gboolean keeps_all = range.from <= 0 && range.to > G_MAXDOUBLE;
+
+    for (guint i = 0; i < series_length(series); i++) {
+        SampleEntry entry = series_entries(series)[i];
+        gsize key = (gsize)entry.stack << SAMPLE_LABEL_BITS | entry.label;
+        if (entry.hits == 0 || !(keeps_all || time_range_holds(range, series_time(series, i))))
+            continue;
+        if (walk->hits[key] == 0)
+            g_array_append_val(walk->keys, key);
+        walk->hits[key] += entry.hits;
+    }
+
+    double sum = 0;
+    for (guint i = 0; i < walk->keys->len; i++) {
+        gsize key = g_array_index(walk->keys, gsize, i);
+        Sample sample = {.stack = key >> SAMPLE_LABEL_BITS,
+                         .value = (gint64)(walk->hits[key] * series->period),
+                         .label = key % (1 << SAMPLE_LABEL_BITS)};
+        sum += visit_sample(walk, position, source, sample);
+        walk->hits[key] = 0;
+    }
+    g_array_set_size(walk->keys, 0);
+    return sum;
+}
+
+static double visit_values(const Walk *walk, guint position, const SeriesWalk *source,
+                           TimeRange range)
+{
+    double sum = 0;
+    for (guint i = 0; i < series_length(source->series); i++) {
+        Sample sample = series_sample(source->series, i);
+        if (time_range_holds(range, sample.time))
+            sum += visit_sample(walk, position, source, sample);
+    }
+    return sum;
+}
+
 static double visit_samples(const Walk *walk, guint position, const Metric *metric)
 {
-    const Query *query = walk->query;
-    const Process *process = query_process(query, position);
-    TimeRange range = {query->filter->from - process->start, query->filter->to - process->start};
+    const Filter *filter = walk->query->filter;
+    const Process *process = query_process(walk->query, position);
+    TimeRange range = {filter->from - process->start, filter->to - process->start};
     double sum = 0;
 
     for (SeriesWalk each = {process, metric}; metric != NULL && series_walk_next(&each);) {
-        if (!filter_keeps_thread(query->filter, each.thread))
-            continue;
-
-        for (guint i = 0; i < series_length(each.series); i++) {
-            Sample sample = series_sample(each.series, i);
-            if (!time_range_holds(range, sample.time) || query->shown_stacks[sample.stack] == NO_ID)
-                continue;
-
-            TimeUse use = {position, each.thread, sample.stack, sample.label,
-                           fmax((double)sample.value, 0) / metric->steps_per_unit};
-            classify(&use, process, walk->roles[sample.stack]);
-            use.is_idle &= walk->leaves_out_idle;
-            sum += use.seconds;
-            if (use.kind == BUDGET_UNKNOWN && use.reason == NOT_A_WAIT)
-                visit_unsampled_cpu_time(walk, use, process->user_seconds, process->system_seconds);
-            else
-                walk->visit(&use, walk->data);
-        }
+        if (filter_keeps_thread(filter, each.thread))
+            sum += each.series->period != NO_PERIOD ? visit_periods(walk, position, &each, range)
+                                                    : visit_values(walk, position, &each, range);
     }
     return sum;
 }
@@ -197,6 +246,9 @@ void budget_visit(const Query *query, TimeVisitor visit, gpointer data)
 {
     const Profile *profile = query->profile;
     g_autofree double *of_children = sum_lives_of_children(query);
+    g_autofree guint64 *hits =
+        g_new0(guint64, (gsize)profile->code->stacks->len << SAMPLE_LABEL_BITS);
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(gsize));
     Walk walk = {
         .query = query,
         .roles = query_stack_roles(query),
@@ -205,6 +257,8 @@ void budget_visit(const Query *query, TimeVisitor visit, gpointer data)
             profile_find_metric(profile, MEANING_CPU) == NULL && !may_spin(profile),
         .visit = visit,
         .data = data,
+        .hits = hits,
+        .keys = keys,
     };
 
     for (guint i = 0; i < query->processes->len; i++) {

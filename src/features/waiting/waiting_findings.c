@@ -23,6 +23,16 @@ static gboolean matters(const Query *query, double seconds)
            seconds >= SMALLEST_SHARE * (budget->total - budget->seconds[BUDGET_READY]);
 }
 
+/* Nor must the waits that it causes in other ranks and in its team. */
+static gboolean blocking_matters(const Query *query, double seconds)
+{
+    const Budget *budget = query_budget(query);
+    double in_runtimes = budget->seconds[BUDGET_MPI] + budget->seconds[BUDGET_OPENMP];
+    return seconds >= SMALLEST_SECONDS &&
+           seconds >=
+               SMALLEST_SHARE * (budget->total - budget->seconds[BUDGET_READY] - in_runtimes);
+}
+
 static Finding finding_about(const Query *query, const WaitSum *sum)
 {
     return (Finding){
@@ -223,12 +233,12 @@ void waiting_add_findings(const Query *query, GArray *findings)
     add_starved(query, findings);
 
     for (guint i = 0; i < waiting->locks->len; i++) {
-        if (matters(query, wait_sum_at(waiting->locks, i)->seconds))
+        if (blocking_matters(query, wait_sum_at(waiting->locks, i)->seconds))
             add_lock(query, wait_sum_at(waiting->locks, i), findings);
     }
     for (guint i = 0; i < waiting->places->len; i++) {
         const WaitSum *place = wait_sum_at(waiting->places, i);
-        if (describe_reason(place->reason) != NULL && matters(query, place->seconds))
+        if (describe_reason(place->reason) != NULL && blocking_matters(query, place->seconds))
             add_blocked(query, place, findings);
     }
 }

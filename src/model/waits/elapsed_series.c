@@ -17,13 +17,14 @@ enum {
 
     /* A long wait is cut up, so that a filter on time can take a part of it. */
     PIECES_PER_AGE = 300,
-    MOST_PIECES = 256,
+    MOST_PIECES = 64,
 
     /* Samples are scaled to the kernel's count if they fall short by no more than this. */
     PERIODS_OF_ROUNDING = 3,
 };
 
 #define SHORTEST_PIECE 0.01
+#define LONGEST_PIECE 1e9
 #define SHARE_OF_ROUNDING 0.1
 
 /* Ready time comes in samples of about this length. */
@@ -59,16 +60,17 @@ static void add_seconds(Series *series, Sample sample, double seconds)
     if (seconds * NANOSECONDS_PER_SECOND < 1)
         return;
 
-    double longest = fmax(SHORTEST_PIECE, sample.time / PIECES_PER_AGE);
-    guint pieces = (guint)fmin(ceil(seconds / longest), MOST_PIECES);
     double end = sample.time;
+    double earliest =
+        series_length(series) > 0 ? series_time(series, series_length(series) - 1) : 0;
+    double span = fmax(fmin(seconds, end - earliest), 0);
+    double longest = fmax(SHORTEST_PIECE, end / PIECES_PER_AGE);
+    guint pieces = (guint)CLAMP(ceil(span / longest), 1, MOST_PIECES);
 
+    sample.hits = 1;
+    sample.value = llround(fmin(seconds / pieces, LONGEST_PIECE) * NANOSECONDS_PER_SECOND);
     for (guint left = pieces; left > 0; left--) {
-        guint length = series_length(series);
-        double earliest = length > 0 ? series_time(series, length - 1) : 0;
-        sample.time = fmax(end - seconds * (left - 1) / pieces, earliest);
-        sample.hits = 1;
-        sample.value = llround(seconds / pieces * NANOSECONDS_PER_SECOND);
+        sample.time = fmax(end - span * (left - 1) / pieces, earliest);
         series_add(series, sample);
     }
 }

@@ -43,14 +43,11 @@ enum {
     LABEL_IS_IDLE = 1 << 30,
 };
 
-static inline gboolean label_is_wait(guint32 label)
+/* NULL unless it is the label of a wait. `waits` may be NULL. */
+static inline const Wait *wait_of_label(const GArray *waits, guint32 label)
 {
-    return label >= LABEL_FIRST_WAIT;
-}
-
-static inline Wait *wait_of_label(const GArray *waits, guint32 label)
-{
-    return &g_array_index(waits, Wait, (label & ~LABEL_IS_IDLE) - LABEL_FIRST_WAIT);
+    guint32 index = (label & ~LABEL_IS_IDLE) - LABEL_FIRST_WAIT;
+    return waits != NULL && index < waits->len ? &g_array_index(waits, Wait, index) : NULL;
 }
 
 /* For scripts; not translated. */
