@@ -6,6 +6,7 @@
 #include "collect/calls/flow.h"
 #include "collect/cpu/sampler.h"
 #include "collect/generated/generated.h"
+#include "collect/heap/heap.h"
 #include "collect/io/file_io.h"
 #include "collect/monitor/monitor.h"
 #include "collect/mpi/collector.h"
@@ -33,6 +34,7 @@ static const Collector *const collectors[] = {
     &openmp_collector,
     &counts_collector,
     &blocks_collector,
+    &heap_collector,
 #ifdef WITH_FILE_IO
     &file_io_collector,
 #endif

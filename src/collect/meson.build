@@ -173,6 +173,7 @@ io_collector = static_library(
 
 subdir('generated')
 subdir('blocked')
+subdir('heap')
 subdir('mpi')
 subdir('openmp')
 subdir('python')
@@ -211,6 +212,7 @@ in_every_libvmon = [
 in_shared_libvmon = in_every_libvmon + [
   process_wrappers,
   needing_loader,
+  heap_collector,
   openmp_collector,
   message_collector,
   python_collector,

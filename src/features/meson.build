@@ -12,6 +12,7 @@ feature_names = [
   'compare',
   'budget',
   'waiting',
+  'heap',
   'memory',
   'job',
   'io',

@@ -11,6 +11,7 @@ capture_sources = files(
   'procmon_writer.c',
   'rank.c',
   'run_layout.c',
+  'shared_pages.c',
   'writer.c',
 )
 

@@ -16,9 +16,10 @@ bool proc_row_read_status(ProcmonRow *row, const char *status)
         const char *key;
         ProcmonColumn column;
     } fields[] = {
-        {"VmSize", PROCMON_VIRTUAL}, {"VmRSS", PROCMON_RESIDENT},   {"RssAnon", PROCMON_ANONYMOUS},
-        {"RssFile", PROCMON_FILE},   {"RssShmem", PROCMON_SHARED},  {"VmHWM", PROCMON_PEAK},
-        {"VmSwap", PROCMON_SWAP},    {"VmData", PROCMON_ALLOCATED}, {"Threads", PROCMON_THREADS},
+        {"VmSize", PROCMON_VIRTUAL}, {"VmRSS", PROCMON_RESIDENT},    {"RssAnon", PROCMON_ANONYMOUS},
+        {"RssFile", PROCMON_FILE},   {"RssShmem", PROCMON_SHARED},   {"VmHWM", PROCMON_PEAK},
+        {"VmSwap", PROCMON_SWAP},    {"VmData", PROCMON_ALLOCATED},  {"Threads", PROCMON_THREADS},
+        {"VmStk", PROCMON_STACK},    {"HugetlbPages", PROCMON_HUGE},
     };
 
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)

@@ -37,4 +37,9 @@ const ProcmonColumnInfo procmon_columns[PROCMON_COLUMN_COUNT] = {
                            "first thread's wait for disks so far, counted or sampled"},
     [PROCMON_CPU_WAIT] = {"cpu_wait_s", PROCMON_UNIT_SECONDS,
                           "threads' waits for a free CPU so far"},
+    [PROCMON_PROPORTIONAL] = {"pss_kib", PROCMON_UNIT_KIB,
+                              "resident memory, with a shared page divided among its users"},
+    [PROCMON_STACK] = {"stack_kib", PROCMON_UNIT_KIB, "the first thread's stack"},
+    [PROCMON_HUGE] = {"hugetlb_kib", PROCMON_UNIT_KIB,
+                      "reserved huge pages in use, which the other sizes leave out"},
 };

@@ -33,6 +33,7 @@
 #define RUN_VARIABLE_STOP "VMON_STOP"
 #define RUN_VARIABLE_BLOCKED "VMON_BLOCKED"
 #define RUN_VARIABLE_COUNT "VMON_COUNT"
+#define RUN_VARIABLE_HEAP "VMON_HEAP"
 #define RUN_VARIABLE_PYTHON "VMON_PYTHON"
 
 /* Lets a program built with AddressSanitizer start beside a preloaded library. */

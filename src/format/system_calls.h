@@ -22,8 +22,8 @@
 #define SYSTEM_CALLS_TRIED                                                                         \
     SYSTEM_CALLS_OF_NEW_KERNELS SYS_clock_getres, SYS_clone, SYS_faccessat, SYS_fcntl, SYS_fstat,  \
         SYS_ftruncate, SYS_getcwd, SYS_getdents64, SYS_geteuid, SYS_getppid, SYS_getrusage,        \
-        SYS_kill, SYS_linkat, SYS_lseek, SYS_madvise, SYS_mkdirat, SYS_mmap, SYS_mprotect,         \
-        SYS_mremap, SYS_munlock, SYS_munmap, SYS_prctl, SYS_pread64, SYS_prlimit64,                \
+        SYS_kill, SYS_linkat, SYS_lseek, SYS_madvise, SYS_mincore, SYS_mkdirat, SYS_mmap,          \
+        SYS_mprotect, SYS_mremap, SYS_munlock, SYS_munmap, SYS_prctl, SYS_pread64, SYS_prlimit64,  \
         SYS_process_vm_readv, SYS_read, SYS_readlinkat, SYS_renameat, SYS_sched_yield,             \
         SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_statx, SYS_tgkill, SYS_timer_create,             \
         SYS_timer_delete, SYS_timer_settime, SYS_uname, SYS_unlinkat

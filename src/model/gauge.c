@@ -14,6 +14,9 @@ static const struct {
     [GAUGE_PEAK] = {"peak", N_("Peak resident memory"), UNIT_BYTES},
     [GAUGE_SWAP] = {"swap", N_("Swapped-out memory"), UNIT_BYTES},
     [GAUGE_ALLOCATED] = {"allocated", N_("Allocated memory"), UNIT_BYTES},
+    [GAUGE_PROPORTIONAL] = {"pss", N_("Own share of resident memory"), UNIT_BYTES},
+    [GAUGE_STACK] = {"stack", N_("Main stack"), UNIT_BYTES},
+    [GAUGE_HUGE] = {"hugetlb", N_("Reserved huge pages"), UNIT_BYTES},
     [GAUGE_VIRTUAL] = {"virtual", N_("Virtual size"), UNIT_BYTES},
     [GAUGE_USER_TIME] = {"user", N_("User CPU time"), UNIT_SECONDS},
     [GAUGE_SYSTEM_TIME] = {"system", N_("System CPU time"), UNIT_SECONDS},
@@ -49,5 +52,5 @@ Unit gauge_unit(Gauge gauge)
 
 gboolean gauge_counts_shared_pages(Gauge gauge)
 {
-    return gauge <= GAUGE_VIRTUAL;
+    return gauge <= GAUGE_VIRTUAL && gauge != GAUGE_PROPORTIONAL;
 }

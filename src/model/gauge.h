@@ -11,6 +11,9 @@ typedef enum {
     GAUGE_PEAK,
     GAUGE_SWAP,
     GAUGE_ALLOCATED,
+    GAUGE_PROPORTIONAL,
+    GAUGE_STACK,
+    GAUGE_HUGE,
     GAUGE_VIRTUAL, /* The last of the sizes. */
     GAUGE_USER_TIME,
     GAUGE_SYSTEM_TIME,

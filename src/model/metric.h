@@ -26,6 +26,7 @@ typedef enum {
 typedef enum {
     ORIGIN_SAMPLED,
     ORIGIN_EXACT,
+    ORIGIN_ESTIMATED, /* In part exact, and in part from samples of unequal weights. */
     ORIGIN_COUNT,
 } MetricOrigin;
 
@@ -43,6 +44,12 @@ typedef struct {
 
 extern const Metric cpu_time_metric;
 extern const Metric traced_calls_metric;
+
+/* The samples of the first are the whole history of the live bytes. Those of the second end when
+ * the program begins to exit. Their hits are blocks. */
+extern const Metric heap_peak_metric;
+extern const Metric heap_leaked_metric;
+extern const Metric heap_allocated_metric;
 
 /* A sampled event, as a file names it. One that is a time is in nanoseconds. */
 Metric metric_of_event(const char *name, gboolean is_time);
@@ -66,6 +73,13 @@ static inline gboolean metric_is_sampled(const Metric *metric)
 static inline gboolean metric_counts_calls(const Metric *metric)
 {
     return metric_means(metric, MEANING_CALLS);
+}
+
+/* If so, its labels are HeapLabels. */
+static inline gboolean metric_is_of_heap(const Metric *metric)
+{
+    return metric != NULL && metric->origin == ORIGIN_ESTIMATED &&
+           (metric->meaning == MEANING_LIVE || metric->meaning == MEANING_ALLOCATED);
 }
 
 /* Its frames are the instructions that ran, and its samples have moments of their own. */

@@ -61,6 +61,8 @@ typedef struct {
 
     gboolean has_capture;
     gboolean has_flow_file;
+    gboolean has_heap_profile;
+    double exit_start; /* When it began to exit, if its heap changed after that; or else 0. */
     gboolean is_partly_measured;   /* It has paused, or had a trigger. */
     gboolean has_estimated_stacks; /* From numbers of calls. */
     GPtrArray *threads;

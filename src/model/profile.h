@@ -29,6 +29,9 @@ typedef struct Profile {
     /* The Transforms that take a runtime's own frames out of the stacks, in order. */
     GPtrArray *runtime_transforms;
 
+    /* Likewise the Transform, or NULL, that ends the heap's stacks at their owners. */
+    gconstpointer allocator_transform;
+
     struct Profile *baseline; /* The run to compare with, which it owns; or NULL. */
 
     /* Set by profile_finish(). */

@@ -18,6 +18,18 @@ typedef enum {
     CALLS_ARE_INLINED = 1 << 1,
 } CallFlags;
 
+/* The labels of the heap's metrics. */
+typedef enum {
+    /* 0 for exact bytes. Otherwise they come from samples that each stood for two to this power. */
+    HEAP_LABEL_INTERVAL_MASK = 63,
+    HEAP_LABEL_MAPPING = 1 << 6,
+    HEAP_LABEL_SHARED = 1 << 7,
+
+    /* Bytes of large blocks that were found not to be in memory. They move to this label and back,
+     * which leaves the level as it is. */
+    HEAP_LABEL_UNTOUCHED = 1 << 8,
+} HeapLabel;
+
 /* A negative count or value takes back part of what the same stack had before: it is a free, or
  * the correction of an estimate. */
 typedef struct {
@@ -128,6 +140,13 @@ static inline Sample series_sample(const Series *series, guint index)
         series->labels != NULL ? g_array_index(series->labels, guint32, index) : entry.label;
 
     return (Sample){series_time(series, index), entry.stack, amount.hits, amount.value, label};
+}
+
+/* An upper bound, in bytes squared. Like the bytes, it is negative for a free. */
+static inline double heap_sample_variance(Sample sample)
+{
+    guint bits = sample.label & HEAP_LABEL_INTERVAL_MASK;
+    return bits > 0 ? (double)sample.value * (double)(G_GUINT64_CONSTANT(1) << bits) : 0;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, series_free)

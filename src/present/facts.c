@@ -40,5 +40,7 @@ char *facts_describe_job_peak(const Query *query)
         return g_strdup_printf(_("between %s and %s; summaries do not say which peaks coincide"),
                                peak, sum);
     }
+    if (query_job(query)->counts_shared_pages_once)
+        return g_strdup_printf(_("%s, with shared pages counted once"), peak);
     return g_strdup_printf(_("%s, with shared pages counted in each process"), peak);
 }

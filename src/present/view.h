@@ -43,9 +43,10 @@ typedef struct {
     gboolean (*has_data)(const Query *query);
     void (*compose)(Document *document, const Query *query, const ViewOptions *options);
 
-    /* The rest may be NULL. These three are for the window. */
+    /* The rest may be NULL. These four are for the window. */
     const Control *controls; /* Ended by one without a label. */
     ItemId (*first_selected)(const Table *table);
+    void (*pick_in_chart)(ShownView *view);  /* Before the table follows the selection. */
     void (*activate_chart)(ShownView *view); /* In place of zooming to the selection. */
 
     /* What the overview shows of it: a headline if it has data, and a chart unless that is NULL. */

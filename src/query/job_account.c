@@ -42,12 +42,12 @@ static double overlap(const Process *process, double from, double to)
 }
 
 /* Outside its readings, the nearest one stands in. */
-static double resident_at(const Process *process, double time)
+static double resident_at(const Job *job, const Process *process, double time)
 {
+    Gauge gauge = job->counts_shared_pages_once ? GAUGE_PROPORTIONAL : GAUGE_RESIDENT;
     double first = process_reading(process, 0)->time;
     double last = process_reading(process, process->readings->len - 1)->time;
-    return fmax(
-        process_value_at(process, GAUGE_RESIDENT, CLAMP(time - process->start, first, last)), 0);
+    return fmax(process_value_at(process, gauge, CLAMP(time - process->start, first, last)), 0);
 }
 
 /* The counts of a slice, from the process's start up to `time`. */
@@ -74,7 +74,7 @@ static void add_to_slices(Job *job, Slices *slices, const Process *process)
 
         Slice *slice = &slices->items[i];
         Slice after = counts_until(process, to);
-        double bytes = resident_at(process, (from + to) / 2);
+        double bytes = resident_at(job, process, (from + to) / 2);
         slice->cpu_seconds += after.cpu_seconds - before.cpu_seconds;
         slice->cpu_wait_seconds += after.cpu_wait_seconds - before.cpu_wait_seconds;
         slice->bytes += bytes * alive / slices->width;
@@ -125,7 +125,7 @@ static void drop_stray_levels(Job *job, double span)
 }
 
 /* The slices average a sharp peak away, so the sum is also taken at the highest reading of all. */
-static double sum_at_highest_reading(const Query *query)
+static double sum_at_highest_reading(const Job *job, const Query *query)
 {
     double highest = 0;
     double moment = query->from;
@@ -148,13 +148,26 @@ static double sum_at_highest_reading(const Query *query)
         const Process *process = query_process(query, i);
         if (process->readings->len > 0 && moment >= process->start &&
             moment <= process_end(process))
-            sum += resident_at(process, moment);
+            sum += resident_at(job, process, moment);
     }
     return sum;
 }
 
+static gboolean are_own_shares_known(const Query *query)
+{
+    for (guint i = 0; i < query->processes->len; i++) {
+        const GArray *readings = query_process(query, i)->readings;
+        if (readings->len > 0 &&
+            !(g_array_index(readings, Reading, readings->len - 1).values[GAUGE_PROPORTIONAL] > 0))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static void account_over_time(Job *job, const Query *query)
 {
+    job->counts_shared_pages_once = query->processes->len > 1 && are_own_shares_known(query);
+
     double span = query->to - query->from;
     guint most =
         CLAMP(MOST_SLICES_OF_ALL_PROCESSES / query->processes->len, FEWEST_SLICES, MOST_SLICES);
@@ -170,7 +183,7 @@ static void account_over_time(Job *job, const Query *query)
     }
     sum_slices(job, &slices);
     drop_stray_levels(job, span);
-    job->peak_bytes = fmax(job->peak_bytes, sum_at_highest_reading(query));
+    job->peak_bytes = fmax(job->peak_bytes, sum_at_highest_reading(job, query));
 }
 
 double job_count_of(const Query *query, const Process *process, Gauge gauge)

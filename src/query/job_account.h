@@ -17,9 +17,10 @@ typedef struct {
     GArray *commands; /* The most CPU time first. */
     double counts[GAUGE_COUNT];
     gboolean is_recorded[GAUGE_COUNT]; /* Someone may have cut columns out of the files. */
-    double peak_bytes;        /* Of all processes together, with shared pages counted in each. */
-    double summed_peak_bytes; /* As if all had had their peaks at once. */
+    double peak_bytes;                 /* Of all processes together. */
+    double summed_peak_bytes;          /* As if all had had their peaks at once. */
     double byte_seconds;
+    gboolean counts_shared_pages_once; /* In those sums; and not once in each process. */
 
     /* Element k is the seconds during which k CPUs were busy. The last is not 0. */
     GArray *busy_seconds;

@@ -8,6 +8,7 @@ analysis_sources = files(
   'filter_edits.c',
   'flat.c',
   'groups.c',
+  'heap_error.c',
   'job_account.c',
   'line_profile.c',
   'neighbours.c',

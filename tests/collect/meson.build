@@ -13,6 +13,7 @@ if not is_sanitized
     'collect/events',
     'collect/flow',
     'collect/harmless',
+    'collect/heap',
     'collect/linking',
     'collect/lives',
     'collect/losses',

@@ -161,7 +161,7 @@ static void test_thinning_keeps_a_spike(void)
 {
     g_autoptr(Profile) profile = made_up_profile();
     Process *process = made_up_process(profile, 1);
-    g_autofree Envelope *envelope = envelope_new(GAUGE_RESIDENT, 0, SECONDS, 4);
+    g_autofree Envelope *envelope = envelope_new(GAUGE_RESIDENT, GAUGE_RESIDENT, 0, SECONDS, 4);
 
     made_up_memory(process, SECONDS, spike);
     envelope_add(envelope, process);
@@ -187,10 +187,7 @@ static void test_one_of_four_processes(void)
     g_autofree char *pid = shell_output("vmon -o run growth");
     g_autoptr(Report) report = report_of("run");
     JsonObject *leak = only_leak_of(report, pid);
-
-    /* Whether enough ticks fall in its few milliseconds of work is luck; a wrong name is not. */
-    if (json_object_has_member(leak, "function"))
-        g_assert_cmpstr(row_text(leak, "function"), ==, "take_block");
+    g_assert_cmpstr(row_text(leak, "function"), ==, "take_block");
 }
 
 static void test_one_of_four_ranks(void)

@@ -121,7 +121,7 @@ static void test_collectors_export_only_wrappers_and_their_interface(void)
         " cd \"$VPROF_BUILD\"/src/collect;"
         " comm -23 <({ names -D *.so; names libvmon.a; } | sort -u)"
         " <(names -D $(gcc -print-file-name=libc.so.6) $(gcc -print-file-name=libgomp.so)"
-        " $(clang -print-file-name=libomp.so.5) |"
+        " $(gcc -print-file-name=libstdc++.so) $(clang -print-file-name=libomp.so.5) |"
         " sort -u) | grep -viE '^(vmon_|p?mpix?_|pfm_|ompt_start_tool$)'");
 }
 

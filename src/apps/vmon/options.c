@@ -127,6 +127,8 @@ static GOptionContext *make_context(Options *options)
          N_("Do not record where and why threads wait")},
         {"no-python", 0, 0, G_OPTION_ARG_NONE, &options->omits_python,
          N_("Do not record Python's functions and lines")},
+        {"no-heap", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &options->profiles_heap,
+         N_("Do not record who allocates memory")},
         {"no-names", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &options->stores_names,
          N_("Do not store names and hot sources with the run")},
         {"version", 0, 0, G_OPTION_ARG_NONE, &options->shows_version, N_("Print the version")},
@@ -176,6 +178,7 @@ Options *options_parse(char **arguments, GError **error)
 {
     g_autoptr(Options) options = g_new0(Options, 1);
     options->stores_names = TRUE;
+    options->profiles_heap = TRUE;
     g_autoptr(GOptionContext) context = make_context(options);
     options->has_shown_help = brief_help_answer(context, arguments, common_options);
     if (options->has_shown_help)

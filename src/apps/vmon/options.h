@@ -10,6 +10,7 @@ typedef struct {
     gboolean omits_blocked;
     gboolean omits_python;
     gboolean stores_names;
+    gboolean profiles_heap;
     gboolean times_every_call;
     int threshold; /* 0 for each event's usual one. */
 

@@ -3,6 +3,7 @@
 #include "config.h"
 #include "format/run_layout.h"
 #include "model/error.h"
+#include "model/text.h"
 
 #include <fcntl.h>
 #include <gelf.h>
@@ -41,6 +42,29 @@ static GStrv append(GStrv environment, const char *variable, const char *additio
     return g_environ_setenv(environment, variable, value, TRUE);
 }
 
+/* As jemalloc, tcmalloc and mimalloc. They pass no call on, so the collector must come first. */
+static gboolean is_allocator(const char *library)
+{
+    return strstr(text_base_name(library), "malloc") != NULL;
+}
+
+static GStrv add_to_preloaded(GStrv environment, const char *library)
+{
+    const char *before = g_environ_getenv(environment, "LD_PRELOAD");
+    g_auto(GStrv) preloaded = g_strsplit_set(before != NULL ? before : "", ": ", -1);
+
+    for (char **next = preloaded; *next != NULL; next++) {
+        if (!is_allocator(*next))
+            continue;
+
+        g_autofree char *allocator = *next;
+        *next = g_strjoin(":", library, allocator, NULL);
+        g_autofree char *value = g_strjoinv(":", preloaded);
+        return g_environ_setenv(environment, "LD_PRELOAD", value, TRUE);
+    }
+    return append(environment, "LD_PRELOAD", library);
+}
+
 GStrv preload_add_collector(GStrv environment, const char *name, GError **error)
 {
     g_autofree char *folder = find_library_folder(error);
@@ -57,10 +81,10 @@ GStrv preload_add_collector(GStrv environment, const char *name, GError **error)
     /* LD_PRELOAD splits at spaces, while the search path does not. */
     if (strchr(folder, ' ') != NULL) {
         environment = append(environment, "LD_LIBRARY_PATH", folder);
-        return append(environment, "LD_PRELOAD", name);
+        return add_to_preloaded(environment, name);
     }
     g_autofree char *library = g_build_filename(folder, name, NULL);
-    return append(environment, "LD_PRELOAD", library);
+    return add_to_preloaded(environment, library);
 }
 
 GStrv preload_add_tracer(GStrv environment, GError **error)

@@ -28,6 +28,7 @@ GStrv settings_add(GStrv environment, const Options *options, const Job *job, co
         {RUN_VARIABLE_START, options->start},
         {RUN_VARIABLE_STOP, options->stop},
         {RUN_VARIABLE_TIME_EVERY_CALL, options->times_every_call ? "1" : NULL},
+        {RUN_VARIABLE_HEAP, options->profiles_heap ? NULL : "0"},
         {RUN_VARIABLE_INCLUDE, options->included},
         {RUN_VARIABLE_EXCLUDE, options->excluded},
         {RUN_VARIABLE_BLOCKED, options->omits_blocked ? "0" : NULL},

@@ -5,6 +5,7 @@
 #include "format/proc_row.h"
 #include "format/proc_text.h"
 #include "format/rank.h"
+#include "format/shared_pages.h"
 #include "model/error.h"
 #include "model/text.h"
 
@@ -29,6 +30,7 @@ struct Watched {
     IoAccount io;
     DiskWaitEstimate disk_wait;
     CpuWaitAccount cpu_wait;
+    SharedPages shared_pages;
     guint64 reaped_faults;
     ProcmonRow last_printed;
     ProcmonRow latest;
@@ -194,6 +196,19 @@ static guint64 sum_other_threads_waits(pid_t pid)
     return sum_ns;
 }
 
+static void read_shared_pages(Watched *watched, ProcmonRow *row)
+{
+    /* Nobody has seen whether it was forked. */
+    watched->shared_pages.has_forked = watched->shared_pages.time_counted == 0;
+
+    if (shared_pages_are_due(&watched->shared_pages, row)) {
+        gint64 start = g_get_monotonic_time();
+        g_autofree char *rollup = proc_read(watched->pid, "smaps_rollup", NULL);
+        shared_pages_update(&watched->shared_pages, row, rollup, g_get_monotonic_time() - start);
+    }
+    shared_pages_fill(&watched->shared_pages, row);
+}
+
 static gboolean take_reading(Watched *watched, const char *stat, ProcmonRow *row)
 {
     g_autofree char *schedstat = proc_read(watched->pid, "schedstat", NULL);
@@ -214,6 +229,7 @@ static gboolean take_reading(Watched *watched, const char *stat, ProcmonRow *row
         proc_stat_number(stat, PROC_STAT_SYSTEM_TICKS) * microseconds_per_tick();
     row->values[PROCMON_MINOR_FAULTS] = proc_stat_number(stat, PROC_STAT_MINOR_FAULTS);
     row->values[PROCMON_MAJOR_FAULTS] = proc_stat_number(stat, PROC_STAT_MAJOR_FAULTS);
+    read_shared_pages(watched, row);
     proc_row_read_waits(row, &watched->disk_wait, stat, schedstat, microseconds_per_tick());
     if (cpu_wait_account_is_due(&watched->cpu_wait, row))
         cpu_wait_account_update(&watched->cpu_wait, sum_other_threads_waits(watched->pid));

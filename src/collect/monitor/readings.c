@@ -4,9 +4,11 @@
 #include "collect/runtime/system/kernel.h"
 #include "format/proc_row.h"
 #include "format/proc_text.h"
+#include "format/shared_pages.h"
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
 
@@ -33,6 +35,8 @@ static IoAccount io_account;
 static long reaped_faults;
 static DiskWaitEstimate disk_wait;
 static CpuWaitAccount cpu_wait;
+static SharedPages shared_pages;
+static atomic_bool has_forked;
 static _Atomic uint64_t ended_threads_io[IO_COUNT_COUNT];
 
 void readings_forget_files(void)
@@ -57,8 +61,18 @@ static size_t read_source(Source source, char *text, size_t capacity)
     return kernel_read_text(descriptors[source], text, capacity);
 }
 
+static void note_fork(void)
+{
+    has_forked = true;
+}
+
 void readings_reset(void)
 {
+    if (!identity()->is_fork)
+        pthread_atfork(NULL, note_fork, NULL);
+    has_forked = false;
+    shared_pages = (SharedPages){.shares_all = identity()->is_fork};
+
     readings_forget_files();
     microseconds_per_tick = MICROSECONDS_PER_SECOND / getauxval(AT_CLKTCK);
     io_account = (IoAccount){0};
@@ -81,6 +95,20 @@ static bool read_memory(ProcmonRow *row)
     /* The writer thread is not one of the program's threads. */
     row->values[PROCMON_THREADS]--;
     return true;
+}
+
+static void read_shared_pages(ProcmonRow *row)
+{
+    shared_pages.has_forked |= atomic_exchange(&has_forked, false);
+
+    if (shared_pages_are_due(&shared_pages, row)) {
+        char rollup[PROC_TEXT_SIZE];
+        uint64_t start_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+        kernel_read_file("/proc/thread-self/smaps_rollup", rollup, sizeof rollup);
+        shared_pages_update(&shared_pages, row, rollup,
+                            (kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns) / 1000);
+    }
+    shared_pages_fill(&shared_pages, row);
 }
 
 static void read_usage(ProcmonRow *row)
@@ -220,6 +248,7 @@ bool readings_take(ProcmonRow *row)
     read_io(row);
     if (!read_memory(row))
         return false;
+    read_shared_pages(row);
     add_other_threads_waits(row);
     return true;
 }

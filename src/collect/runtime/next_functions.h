@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <threads.h>
 #include <unistd.h>
@@ -32,6 +33,7 @@ _Noreturn void __longjmp_chk(jmp_buf target, int value);
     X(dlclose)                                                                                     \
     X(execve)                                                                                      \
     X(execvpe)                                                                                     \
+    X(exit)                                                                                        \
     X(fexecve)                                                                                     \
     X(fopen64)                                                                                     \
     X(pthread_create)                                                                              \

@@ -4,6 +4,7 @@
 #include "model/abbreviation.h"
 #include "model/order.h"
 #include "query/filter_edits.h"
+#include "query/heap_error.h"
 #include "query/sample_size.h"
 
 #include <glib/gi18n.h>
@@ -43,6 +44,8 @@ typedef struct {
 static double variance_of(const Query *query, double variance_inflation, Cost cost,
                           guint thread_count)
 {
+    if (metric_is_of_heap(query->metric))
+        return heap_variance_of(query, cost);
     if (!metric_is_sampled(query->metric))
         return 0;
 

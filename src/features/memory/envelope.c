@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-Envelope *envelope_new(Gauge gauge, double from, double to, guint count)
+Envelope *envelope_new(Gauge gauge, Gauge summed, double from, double to, guint count)
 {
     Envelope *envelope = g_malloc(sizeof *envelope + count * sizeof *envelope->spans);
-    *envelope = (Envelope){gauge, from, to, count};
+    *envelope = (Envelope){gauge, summed, from, to, count};
     for (guint i = 0; i < count; i++)
         envelope->spans[i] = (EnvelopeSpan){NAN, NAN, NAN};
     return envelope;
@@ -41,6 +41,7 @@ void envelope_add(Envelope *envelope, const Process *process)
 
         double value = process_value_after(process, next, gauge, middle);
         include(span, value);
+        value = process_value_after(process, next, envelope->summed, middle);
         if (!isnan(value))
             span->sum = isnan(span->sum) ? value : span->sum + value;
         next = include_readings(span, process, gauge, next, origin + (i + 1 + 1e-6) * width);

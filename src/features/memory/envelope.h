@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     Gauge gauge;
+    Gauge summed;
     double from; /* Seconds since the run started. */
     double to;
     guint count;
@@ -19,7 +20,7 @@ typedef struct {
 } Envelope;
 
 /* Free it with g_free(). */
-Envelope *envelope_new(Gauge gauge, double from, double to, guint count);
+Envelope *envelope_new(Gauge gauge, Gauge summed, double from, double to, guint count);
 void envelope_add(Envelope *envelope, const Process *process);
 
 /* 0 if it is empty. */

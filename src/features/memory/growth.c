@@ -42,26 +42,43 @@ static double or_zero(double value)
 }
 
 /* Memory that a leak would show in. Mapped files do not count, and swapping hides nothing. */
-static double held_at(const Process *process, double time)
+static double held_at(gconstpointer process, double time)
 {
     double anonymous = process_value_at(process, GAUGE_ANONYMOUS, time);
     if (isnan(anonymous))
         return process_value_at(process, GAUGE_RESIDENT, time);
-    return anonymous + or_zero(process_value_at(process, GAUGE_SWAP, time));
+    return anonymous + or_zero(process_value_at(process, GAUGE_SHARED, time)) +
+           or_zero(process_value_at(process, GAUGE_HUGE, time)) +
+           or_zero(process_value_at(process, GAUGE_SWAP, time));
 }
 
-static double allocated_at(const Process *process, double time)
+static double allocated_at(gconstpointer process, double time)
 {
     return process_value_at(process, GAUGE_ALLOCATED, time);
 }
 
-static Window measure(const Process *process, double (*value_at)(const Process *, double),
-                      double from, double to)
+static double shared_at(gconstpointer process, double time)
 {
+    return process_value_at(process, GAUGE_SHARED, time);
+}
+
+static double virtual_at(gconstpointer process, double time)
+{
+    return process_value_at(process, GAUGE_VIRTUAL, time);
+}
+
+static double value_at(const Curve *curve, double time)
+{
+    return curve->bytes_at(curve->data, time);
+}
+
+static Window measure(const Curve *curve, double from, double to)
+{
+    const Process *process = curve->process;
     Window window = {.lowest = INFINITY, .highest = -INFINITY};
 
     for (int i = 0; i < PROBES_PER_WINDOW; i++) {
-        double value = value_at(process, from + (to - from) * (i + 0.5) / PROBES_PER_WINDOW);
+        double value = value_at(curve, from + (to - from) * (i + 0.5) / PROBES_PER_WINDOW);
         window.mean += value / PROBES_PER_WINDOW;
         window.lowest = fmin(window.lowest, value);
         window.highest = fmax(window.highest, value);
@@ -70,7 +87,7 @@ static Window measure(const Process *process, double (*value_at)(const Process *
     /* The probes can step over a narrow tooth. */
     guint end = process_readings_until(process, to);
     for (guint i = process_readings_until(process, from); i < end; i++) {
-        double value = value_at(process, process_reading(process, i)->time);
+        double value = value_at(curve, process_reading(process, i)->time);
         window.lowest = fmin(window.lowest, value);
         window.highest = fmax(window.highest, value);
     }
@@ -109,13 +126,24 @@ static gboolean keeps_rising(const Window *windows, double rise)
     return floor_rises && ceiling_rises && has_not_levelled_off;
 }
 
-/* A large array that is filled over the whole run takes more pages, but allocates nothing. */
+/* NAN if it was not recorded. */
+static double rise_over(const Process *process, double (*bytes_at)(gconstpointer, double),
+                        const Growth *span)
+{
+    Curve curve = {process, bytes_at, process};
+    double width = (span->to - span->from) / WINDOW_COUNT;
+    return measure(&curve, span->to - width, span->to).mean -
+           measure(&curve, span->from, span->from + width).mean;
+}
+
+/* A large array that is filled over the whole run takes more pages, but allocates nothing. The
+ * kernel counts shared mappings only as address space. */
 static gboolean allocates_as_it_grows(const Process *process, const Growth *span, double bytes)
 {
-    double width = (span->to - span->from) / WINDOW_COUNT;
-    Window first = measure(process, allocated_at, span->from, span->from + width);
-    Window last = measure(process, allocated_at, span->to - width, span->to);
-    return isnan(first.mean) || last.mean - first.mean >= 0.5 * bytes;
+    double allocated = rise_over(process, allocated_at, span);
+    double shared = fmin(or_zero(rise_over(process, shared_at, span)),
+                         or_zero(rise_over(process, virtual_at, span)));
+    return isnan(allocated) || allocated + fmax(shared, 0) >= 0.5 * bytes;
 }
 
 /* By the means, which a staircase does not upset. */
@@ -137,8 +165,9 @@ static double mean_rise_without_one_offs(const Window *windows, double usual_ris
     return count > 0 ? sum / count : usual_rise;
 }
 
-static gboolean grows_over(const Process *process, double earliest, Growth *span)
+static gboolean grows_over(const Curve *curve, double earliest, Growth *span)
 {
+    const Process *process = curve->process;
     double width = (span->to - span->from) / WINDOW_COUNT;
     guint reading_count =
         process_readings_until(process, span->to) - process_readings_until(process, span->from);
@@ -147,32 +176,35 @@ static gboolean grows_over(const Process *process, double earliest, Growth *span
 
     Window windows[WINDOW_COUNT];
     for (int i = 0; i < WINDOW_COUNT; i++)
-        windows[i] =
-            measure(process, held_at, span->from + i * width, span->from + (i + 1) * width);
+        windows[i] = measure(curve, span->from + i * width, span->from + (i + 1) * width);
 
     double rise = median_rise(windows);
     double bytes = rise * STEP_COUNT;
     gboolean matters =
         bytes >= SMALLEST_GROWTH_BYTES && bytes >= SMALLEST_GROWTH_SHARE * windows[0].lowest;
-    if (!matters || !keeps_rising(windows, rise) || !allocates_as_it_grows(process, span, bytes))
+    if (!matters || !keeps_rising(windows, rise))
+        return FALSE;
+    if (curve->bytes_at == held_at && !allocates_as_it_grows(process, span, bytes))
         return FALSE;
 
     /* The last tooth of a saw rises too, but no higher than those before it. */
-    double earlier_peak = measure(process, held_at, earliest, span->from).highest;
+    double earlier_peak = measure(curve, earliest, span->from).highest;
     if (windows[WINDOW_COUNT - 1].highest - earlier_peak < 0.5 * bytes)
         return FALSE;
 
     double mean_rise = mean_rise_without_one_offs(windows, rise);
     span->bytes_per_second = mean_rise / width;
+    span->final_bytes = value_at(curve, span->to);
     return mean_rise >= 0.5 * rise;
 }
 
 /* The last moment up to `to` at which memory was still no higher than `level`. */
-static double last_time_at(const Process *process, double level, double from, double to)
+static double last_time_at(const Curve *curve, double level, double from, double to)
 {
+    const Process *process = curve->process;
     for (guint i = process_readings_until(process, to); i-- > 0;) {
         double time = process_reading(process, i)->time;
-        if (time <= from || held_at(process, time) <= level)
+        if (time <= from || value_at(curve, time) <= level)
             return fmax(time, from);
     }
     return from;
@@ -185,22 +217,24 @@ static double cpu_seconds_at(const Process *process, double time)
 }
 
 /* A flat end during which the program works on is a warm-up that is over, and must stay in. */
-static void trim_flat_ends(const Process *process, double life, Growth *span)
+static void trim_flat_ends(const Curve *curve, double life, Growth *span)
 {
-    double lowest = measure(process, held_at, span->from, span->to).lowest;
-    double final = held_at(process, span->to);
+    const Process *process = curve->process;
+    double lowest = measure(curve, span->from, span->to).lowest;
+    double final = value_at(curve, span->to);
     double tolerance = FLAT_SHARE_OF_GROWTH * (final - lowest);
 
-    double end = last_time_at(process, final - tolerance, span->from, span->to);
+    double end = last_time_at(curve, final - tolerance, span->from, span->to);
     double wait = span->to - end;
     double work = cpu_seconds_at(process, span->to) - cpu_seconds_at(process, end + wait / 4);
     if (wait <= LONGEST_FINAL_WAIT_SHARE * life && work <= IDLE_SHARE_OF_A_CPU * wait)
         span->to = end;
-    span->from = last_time_at(process, lowest + tolerance, span->from, span->to);
+    span->from = last_time_at(curve, lowest + tolerance, span->from, span->to);
 }
 
-gboolean growth_find(const Process *process, double from, double to, Growth *growth)
+gboolean growth_find_in(const Curve *curve, double from, double to, Growth *growth)
 {
+    const Process *process = curve->process;
     guint count = process->readings->len;
     if (count < GROWTH_FEWEST_READINGS)
         return FALSE;
@@ -214,11 +248,16 @@ gboolean growth_find(const Process *process, double from, double to, Growth *gro
         return FALSE;
 
     *growth = (Growth){start_up_end, to - SHUT_DOWN_SHARE * life};
-    trim_flat_ends(process, life, growth);
+    trim_flat_ends(curve, life, growth);
     if (growth->to - growth->from >= SHORTEST_SPAN_SHARE * life &&
-        grows_over(process, start_up_end, growth))
+        grows_over(curve, start_up_end, growth))
         return TRUE;
 
     *growth = (Growth){from + LATE_START_SHARE * life, to - SHUT_DOWN_SHARE * life};
-    return grows_over(process, start_up_end, growth);
+    return grows_over(curve, start_up_end, growth);
+}
+
+gboolean growth_find(const Process *process, double from, double to, Growth *growth)
+{
+    return growth_find_in(&(Curve){process, held_at, process}, from, to, growth);
 }

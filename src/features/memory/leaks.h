@@ -3,8 +3,8 @@
 
 #include "query/query.h"
 
-/* By process index: bytes a second, or 0 if it does not leak. */
-const double *query_growth_rates(const Query *query);
+/* Bytes a second, or 0 if it does not leak. */
+double leak_rate_of(const Query *query, guint process_index);
 
 /* The fastest first. */
 void leaks_add_findings(const Query *query, GArray *findings);

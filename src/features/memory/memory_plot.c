@@ -5,6 +5,7 @@
 #include "features/memory/outliers.h"
 #include "present/charts/axis.h"
 #include "present/charts/legend.h"
+#include "query/job_account.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -56,7 +57,7 @@ static void fill_legend(MemoryPlot *plot)
 
         LegendEntry entry = {index, colour_of(plot, index),
                              g_strdup(process_of(plot, index)->label)};
-        if (query_growth_rates(query)[index] > 0)
+        if (leak_rate_of(query, index) > 0)
             entry.value = g_strdup(_("leaks"));
         legend_add(plot->legend, entry);
     }
@@ -71,6 +72,14 @@ static void fill_legend(MemoryPlot *plot)
     legend_add(plot->legend, (LegendEntry){NO_ID, COLOUR_OTHER, label});
 }
 
+/* Each process adds only its own share of resident memory, where that is known. */
+static Gauge summed_gauge(const MemoryPlot *plot)
+{
+    gboolean sums_shares = plot->frame.gauge == GAUGE_RESIDENT &&
+                           query_job(plot->chart.query)->counts_shared_pages_once;
+    return sums_shares ? GAUGE_PROPORTIONAL : plot->frame.gauge;
+}
+
 static void update_envelopes(MemoryPlot *plot)
 {
     const Query *query = plot->chart.query;
@@ -82,13 +91,14 @@ static void update_envelopes(MemoryPlot *plot)
 
     g_free(plot->all);
     g_free(plot->grey);
-    plot->grey = envelope_new(gauge, seconds->from, seconds->to, ENVELOPE_SPANS);
+    plot->grey =
+        envelope_new(gauge, summed_gauge(plot), seconds->from, seconds->to, ENVELOPE_SPANS);
     for (guint i = 0; i < query->processes->len; i++) {
         if (colour_of(plot, query_process_index(query, i)) == COLOUR_OTHER)
             envelope_add(plot->grey, query_process(query, i));
     }
 
-    plot->all = envelope_new(gauge, seconds->from, seconds->to, ENVELOPE_SPANS);
+    plot->all = envelope_new(gauge, summed_gauge(plot), seconds->from, seconds->to, ENVELOPE_SPANS);
     memcpy(plot->all->spans, plot->grey->spans, ENVELOPE_SPANS * sizeof(EnvelopeSpan));
     for (guint i = 0; i < query->processes->len; i++) {
         if (colour_of(plot, query_process_index(query, i)) != COLOUR_OTHER)
@@ -128,8 +138,7 @@ static void draw_curves(MemoryPlot *plot, Canvas *canvas)
 
 static const char *sum_label(const MemoryPlot *plot)
 {
-    /* The kernel's cheap counters do not say which pages two processes share. */
-    return gauge_counts_shared_pages(plot->frame.gauge)
+    return gauge_counts_shared_pages(summed_gauge(plot))
                ? _("Sum, with shared pages counted in each")
                : _("Sum");
 }
@@ -183,11 +192,11 @@ static void draw(Chart *chart, Canvas *canvas)
                     (Point){chart->pointer.x, box_bottom(chart->plot)}, canvas->theme->dim_text);
 }
 
-static double value_under(const MemoryPlot *plot, guint index, Point point)
+static double value_under(const MemoryPlot *plot, Gauge gauge, guint index, Point point)
 {
     const Process *process = process_of(plot, index);
     double time = viewport_value(&plot->seconds, plot->chart.plot, point.x);
-    return process_value_at(process, plot->frame.gauge, time - process->start);
+    return process_value_at(process, gauge, time - process->start);
 }
 
 static guint32 item_at(Chart *chart, Point point)
@@ -201,7 +210,8 @@ static guint32 item_at(Chart *chart, Point point)
     double nearest_distance = POINTER_REACH;
     for (guint i = 0; box_holds(chart->plot, point) && i < chart->query->processes->len; i++) {
         guint index = query_process_index(chart->query, i);
-        double distance = fabs(curve_y(&plot->frame, value_under(plot, index, point)) - point.y);
+        double distance = fabs(
+            curve_y(&plot->frame, value_under(plot, plot->frame.gauge, index, point)) - point.y);
         if (distance < nearest_distance) {
             nearest = index;
             nearest_distance = distance;
@@ -227,11 +237,11 @@ static Readout *read_out(Chart *chart, Point point)
 
     for (guint i = 0; i < query->processes->len; i++) {
         guint index = query_process_index(query, i);
-        double value = value_under(plot, index, point);
+        double value = value_under(plot, plot->frame.gauge, index, point);
         if (isnan(value))
             continue;
 
-        sum += value;
+        sum += fmax(value_under(plot, summed_gauge(plot), index, point), 0);
         alive++;
         if (colour_of(plot, index) != COLOUR_OTHER || index == nearest || index == chart->selected)
             readout_add_coloured(readout, colour_of(plot, index), process_of(plot, index)->label,

@@ -2,12 +2,14 @@
 
 #include "features/feature.h"
 #include "features/memory/growth.h"
+#include "features/memory/inherited_memory.h"
 #include "features/memory/leaks.h"
 #include "features/memory/memory_plot.h"
+#include "features/memory/namesakes.h"
 #include "features/memory/processes_table.h"
+#include "features/memory/resident_sizes.h"
 #include "present/facts.h"
 
-#include "features/memory/inherited_memory.h"
 #include <glib/gi18n.h>
 
 enum {
@@ -132,10 +134,17 @@ static const View memory_view = {
     .add_to_overview = add_to_overview,
 };
 
+static void prepare(Profile *profile)
+{
+    inherited_memory_drop(profile);
+    resident_sizes_complete(profile);
+    namesakes_relabel(profile);
+}
+
 const Feature memory_feature = {
     .views = (const View *const[]){&memory_view, NULL},
     .settings = (const Setting *const[]){&gauge_setting, NULL},
     .lists = (const ReportList[]){{"processes", processes_list_new}, {0}},
     .find = leaks_add_findings,
-    .prepare = inherited_memory_drop,
+    .prepare = prepare,
 };

@@ -1,13 +1,15 @@
 analysis_sources += files(
   'curves.c',
   'envelope.c',
-  'first_touch.c',
   'growth.c',
+  'heap_growth.c',
   'inherited_memory.c',
   'leaks.c',
   'memory_plot.c',
   'memory_view.c',
+  'namesakes.c',
   'outliers.c',
   'process_tree.c',
   'processes_table.c',
+  'resident_sizes.c',
 )

@@ -59,7 +59,7 @@ static ColourIndex *colour_processes(const Query *query)
     for (guint i = 0; i < query->processes->len; i++) {
         guint index = query_process_index(query, i);
         Candidate candidate = {index, query_process(query, i)->peak_resident_bytes,
-                               query_growth_rates(query)[index]};
+                               leak_rate_of(query, index)};
         g_array_append_val(candidates, candidate);
     }
     if (candidates->len > COLOUR_COUNT)

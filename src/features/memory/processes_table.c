@@ -57,7 +57,7 @@ static Cell peak(const Table *table, ItemId item)
 
 static Cell growth(const Table *table, ItemId item)
 {
-    double rate = query_growth_rates(table->query)[item];
+    double rate = leak_rate_of(table->query, item);
     return cell_number(rate > 0 ? rate : NAN);
 }
 

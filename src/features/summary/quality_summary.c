@@ -2,6 +2,7 @@
 
 #include "present/warnings.h"
 #include "query/costs.h"
+#include "query/heap_error.h"
 #include "query/sample_size.h"
 
 #include <glib/gi18n.h>
@@ -130,6 +131,18 @@ static void add_precision(GArray *quality_notes, const Query *query)
     add(quality_notes, TOPIC_PRECISION, is_sound, text);
 }
 
+static void add_heap_precision(GArray *quality_notes, const Query *query)
+{
+    double error = heap_error_of_variance(heap_variance_of(query, query_total(query)));
+    g_autofree char *bytes = unit_format(UNIT_BYTES, error);
+    g_autofree char *text =
+        error > 0 ? g_strdup_printf(_("large blocks are exact and small ones are sampled; every "
+                                      "figure is good to %s, 19 times in 20"),
+                                    bytes)
+                  : g_strdup(_("these bytes are all in large blocks, which are exact"));
+    add(quality_notes, TOPIC_PRECISION, TRUE, text);
+}
+
 static gboolean was_recorded_by_vmon(const Query *query)
 {
     for (guint i = 0; i < query->processes->len; i++) {
@@ -149,6 +162,8 @@ static void add_findings_of_checks(GArray *quality_notes, const Query *query, To
             _("every file was read to its end, and none reports a loss"));
     else if (topic == TOPIC_COVERAGE && has_samples)
         add_coverage(quality_notes, query);
+    else if (topic == TOPIC_PRECISION && metric_is_of_heap(query->metric))
+        add_heap_precision(quality_notes, query);
     else if (topic == TOPIC_PRECISION && has_samples)
         add_precision(quality_notes, query);
     else if (topic == TOPIC_PRECISION && metric_is_sampled(query->metric))

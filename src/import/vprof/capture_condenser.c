@@ -2,17 +2,21 @@
 
 #include "format/checksum.h"
 #include "format/header.h"
+#include "format/heap.h"
 #include "format/waits.h"
 #include "import/vprof/capture_reader.h"
 #include "import/vprof/fields_writer.h"
+#include "import/vprof/heap_sums.h"
 #include "import/vprof/sample_sums.h"
 
 typedef struct {
     SharedStacks *stacks;
     GByteArray *output;
-    SampleSums *sums;      /* NULL if every sample is kept. */
+    SampleSums *sums;    /* NULL if every sample is kept. */
+    HeapSums *heap_sums; /* Likewise. */
+    guint heap_moments;
     gboolean keeps_frames; /* Some record that stays refers to the file's own frame ids. */
-    gsize sample_bytes;    /* With those of the frames. */
+    gsize sample_bytes;    /* With those of the frames and the heap. */
     guint64 wanted_from;   /* Earlier samples are from before vmon_begin(). */
 
     /* From the file's ids to the shared ones. */
@@ -28,7 +32,7 @@ static gboolean is_free_of_frames(guint64 type)
            type == CAPTURE_RECORD_SPAN || type == CAPTURE_RECORD_SPAN_COUNT ||
            type == CAPTURE_RECORD_METRIC || type == CAPTURE_RECORD_WAIT_CAUSE ||
            type == CAPTURE_RECORD_THREAD_TIMES || type == CAPTURE_RECORD_LATE_NAME ||
-           type == CHECKSUM_RECORD;
+           type == CAPTURE_RECORD_HEAP_MOMENT || type == CHECKSUM_RECORD;
 }
 
 /* FALSE if the records do not end with the file, or belong to another bundle. */
@@ -41,7 +45,9 @@ static gboolean look_ahead(Condenser *condenser, Fields records)
             return FALSE;
 
         condenser->keeps_frames |= !is_free_of_frames(type);
-        if (type == CAPTURE_RECORD_SAMPLES || type == CAPTURE_RECORD_FRAMES)
+        condenser->heap_moments += type == CAPTURE_RECORD_HEAP_MOMENT;
+        if (type == CAPTURE_RECORD_SAMPLES || type == CAPTURE_RECORD_FRAMES ||
+            type == CAPTURE_RECORD_HEAP_CHANGE)
             condenser->sample_bytes += fields.end - fields.next;
         if (type == CAPTURE_RECORD_MEASURING) {
             guint64 begin = fields_number(&fields);
@@ -100,6 +106,9 @@ static gboolean share_frames(Condenser *condenser, Fields *fields)
     if (first != CAPTURE_FIRST_FRAME && first != condenser->frames->len)
         return FALSE;
 
+    if (first == CAPTURE_FIRST_FRAME && condenser->heap_sums != NULL)
+        heap_sums_flush(condenser->heap_sums);
+
     guint end = first;
     g_array_set_size(condenser->frames, first + most_entries_in(fields));
     while (fields_remain(fields)) {
@@ -157,6 +166,14 @@ static gboolean ends_stretches(guint64 type)
            type == CAPTURE_RECORD_END;
 }
 
+static void flush_sums(Condenser *condenser)
+{
+    if (condenser->sums != NULL)
+        sample_sums_flush(condenser->sums);
+    if (condenser->heap_sums != NULL)
+        heap_sums_flush(condenser->heap_sums);
+}
+
 static gboolean condense_record(Condenser *condenser, guint64 type, Fields *fields)
 {
     if (type == CHECKSUM_RECORD)
@@ -167,9 +184,13 @@ static gboolean condense_record(Condenser *condenser, guint64 type, Fields *fiel
         return share_frames(condenser, fields);
     if (type == CAPTURE_RECORD_SAMPLES && condenser->sums != NULL)
         return sum_samples(condenser, fields);
+    if (type == CAPTURE_RECORD_HEAP_MOMENT && condenser->heap_sums != NULL)
+        return heap_sums_add_moment(condenser->heap_sums, fields);
+    if (type == CAPTURE_RECORD_HEAP_CHANGE && condenser->heap_sums != NULL)
+        return heap_sums_add_change(condenser->heap_sums, fields);
 
-    if (condenser->sums != NULL && ends_stretches(type))
-        sample_sums_flush(condenser->sums);
+    if (ends_stretches(type))
+        flush_sums(condenser);
     if (type == CAPTURE_RECORD_IMAGE)
         forget_ids(condenser);
     fields_put_number(condenser->output, type);
@@ -187,8 +208,7 @@ static gboolean condense_records(Condenser *condenser, Fields records)
         Fields fields = fields_block(&records);
         is_sound = condense_record(condenser, type, &fields);
     }
-    if (condenser->sums != NULL)
-        sample_sums_flush(condenser->sums);
+    flush_sums(condenser);
     id_map_free(condenser->modules);
     return is_sound;
 }
@@ -215,7 +235,10 @@ GByteArray *capture_condense(const Input *input, SharedStacks *stacks, double de
      */
     double own_detail = detail * (double)input->size / (double)MAX(condenser.sample_bytes, 1);
     g_autoptr(SampleSums) sums = own_detail < 1 ? sample_sums_new(output, own_detail) : NULL;
+    g_autoptr(HeapSums) heap_sums =
+        sums != NULL ? heap_sums_new(output, own_detail, condenser.heap_moments) : NULL;
     condenser.sums = sums;
+    condenser.heap_sums = heap_sums;
     condenser.keeps_frames |= sums == NULL;
     if (!condense_records(&condenser, records))
         return NULL;

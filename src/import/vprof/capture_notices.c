@@ -167,9 +167,10 @@ void capture_drop_unwanted(const CaptureState *state, gboolean is_flow)
     for (gsize i = 0; i < G_N_ELEMENTS(tallies) && !is_flow; i++)
         drop_before(tallies[i], state->wanted_from);
 
-    /* What was unwanted never went into a sum. */
+    /* What was unwanted never went into a sum. A level is made of all that came before. */
     for (SeriesWalk walk = {process}; series_walk_next(&walk);) {
-        if (metric_counts_calls(walk.series->metric) == is_flow && !series_is_summed(walk.series))
+        if (metric_counts_calls(walk.series->metric) == is_flow && !series_is_summed(walk.series) &&
+            walk.series->metric->aggregate == AGGREGATE_SUM)
             series_drop_before(walk.series, state->wanted_from);
     }
 }

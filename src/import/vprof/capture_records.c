@@ -1,9 +1,11 @@
 #include "import/vprof/capture_records.h"
 
 #include "format/format.h"
+#include "format/heap.h"
 #include "format/messages.h"
 #include "format/waits.h"
 #include "import/vprof/capture_calls.h"
+#include "import/vprof/capture_heap.h"
 #include "import/vprof/capture_messages.h"
 #include "import/vprof/capture_notices.h"
 #include "import/vprof/capture_regions.h"
@@ -37,6 +39,7 @@ static gboolean read_image(CaptureState *state, Fields *fields)
     if (fields->failed)
         return FALSE;
 
+    capture_heap_end_program(state, time);
     capture_state_forget_ids(state);
     Process *process = state->process;
     process_note_time(process, time);
@@ -186,6 +189,8 @@ gboolean capture_state_apply(CaptureState *state, guint64 type, Fields *fields)
         [CAPTURE_RECORD_CALL_SITE] = capture_calls_read_site,
         [CAPTURE_RECORD_CALLS] = capture_calls_read_notes,
         [CAPTURE_RECORD_LATE_NAME] = capture_read_late_name,
+        [CAPTURE_RECORD_HEAP_MOMENT] = capture_read_heap_moment,
+        [CAPTURE_RECORD_HEAP_CHANGE] = capture_read_heap_change,
         [CAPTURE_RECORD_SHARED_FRAMES] = capture_read_shared_frames,
         [CAPTURE_RECORD_SUMS] = capture_read_sums,
     };

@@ -46,7 +46,7 @@ gboolean capture_read_metric(CaptureState *state, Fields *fields)
     guint64 aggregate = fields_number(fields);
     guint64 origin = fields_number(fields);
     if (fields->failed || meaning > CAPTURE_LAST_MEANING || aggregate >= AGGREGATE_COUNT ||
-        origin >= ORIGIN_COUNT || state->profile->metrics->len >= MAX_EVENTS)
+        origin > CAPTURE_ORIGIN_EXACT || state->profile->metrics->len >= MAX_EVENTS)
         return FALSE;
 
     Metric metric = metric_of_event(name, strcmp(unit, CAPTURE_UNIT_NANOSECONDS) == 0);

@@ -10,6 +10,16 @@ typedef struct {
     guint64 period;
 } FileEvent;
 
+/* The latest moment of the heap profile. The metrics are NULL before the first. */
+typedef struct {
+    const Metric *peak;
+    const Metric *leaked;
+    const Metric *allocated;
+    double time;
+    gboolean has_exit_begun;
+    double program_start;
+} HeapMoment;
+
 typedef struct {
     Profile *profile;
     Process *process;
@@ -22,6 +32,8 @@ typedef struct {
     const Metric *flow_metric;
     Thread *flow_thread;
     double flow_time;
+
+    HeapMoment heap;
 
     /* From the file's ids to the model's. */
     IdMap *event_ids;

@@ -42,13 +42,17 @@ ShownStacks *chain_run(const Profile *profile, const Filter *filter, const Metri
                        ShownStacks *earlier)
 {
     g_autoptr(Filter) applied = with_recorded_patterns(profile, filter, metric);
-    if (earlier != NULL && filter_rewrites_alike(applied, earlier->applied))
+    gboolean folds_allocators =
+        metric_is_of_heap(metric) && profile->allocator_transform != NULL && !filter->shows_runtime;
+    if (earlier != NULL && filter_rewrites_alike(applied, earlier->applied) &&
+        earlier->folds_allocators == folds_allocators)
         return g_atomic_rc_box_acquire(earlier);
 
     ShownStacks *shown = g_atomic_rc_box_new0(ShownStacks);
     shown->code = profile->code;
     shown->applied = g_steal_pointer(&applied);
-    shown->by_recorded = g_new(StackId, profile->code->stacks->len);
+    shown->folds_allocators = folds_allocators;
+    shown->by_recorded = g_new0(StackId, profile->code->stacks->len);
     for (StackId id = 0; id < profile->code->stacks->len; id++)
         shown->by_recorded[id] = id;
 
@@ -58,6 +62,8 @@ ShownStacks *chain_run(const Profile *profile, const Filter *filter, const Metri
         apply(shown, profile, &within_transform);
     if (filter->only_own_code)
         apply(shown, profile, &only_own_code_transform);
+    if (folds_allocators)
+        apply(shown, profile, profile->allocator_transform);
     if (is_listed(shown->applied->included) || is_listed(shown->applied->excluded))
         apply(shown, profile, &routine_patterns_transform);
     return shown;

@@ -10,6 +10,7 @@ typedef struct ShownStacks {
 
     Code *own_code;  /* NULL if the profile's will do. */
     Filter *applied; /* With the patterns that the metric was recorded with. */
+    gboolean folds_allocators;
 } ShownStacks;
 
 /* Shares `earlier`, which may be NULL, if the same transforms have made that. */

@@ -57,6 +57,11 @@ static gboolean is_foreign(const Code *code, const Site *site, gconstpointer unu
     }
 }
 
+gboolean only_own_code_keeps(const Code *code, const Site *site)
+{
+    return !is_foreign(code, site, NULL);
+}
+
 static void hide_foreign_code(const Rewriting *rewriting, StackId *rewritten)
 {
     hiding_rewrite(rewriting, is_foreign, NULL, rewritten);

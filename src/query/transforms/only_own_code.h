@@ -5,3 +5,5 @@
 #include "query/transforms/transform.h"
 
 extern const Transform only_own_code_transform;
+
+gboolean only_own_code_keeps(const Code *code, const Site *site);

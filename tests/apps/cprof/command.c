@@ -61,7 +61,7 @@ static void test_any_column_as_the_gauge(void)
     g_autofree char *text =
         shell_output("vmon -o run sh -c 'head -c 3M /dev/zero > /dev/null; :' &&"
                      " cprof --view memory --metric write_bytes run");
-    assert_contains(text, "shared pages counted in each process");
+    assert_contains(text, "shared pages counted once");
     assert_contains(strstr(text, "Data written, at its highest"), "3.00 MiB");
 }
 

@@ -2,7 +2,6 @@
 
 #include "apps/vprof/driver.h"
 #include "features/hotspots/histogram.h"
-#include "features/memory/leaks.h"
 #include "support/features.h"
 #include "support/made_up.h"
 
@@ -73,9 +72,8 @@ static void test_findings_lead_to_their_evidence(void)
     g_assert_nonnull(driver_find_text(window, "that the kernel counted"));
 
     driver_click_text(window, "seems to leak");
-    g_assert_cmpstr(vprof_run_view_get_view(vprof_window_get_run_view(window))->name, ==, "memory");
-    g_assert_cmpfloat(
-        query_growth_rates(driver_chart(window)->query)[driver_chart(window)->selected], >, 0);
+    g_assert_cmpstr(vprof_run_view_get_view(vprof_window_get_run_view(window))->name, ==, "heap");
+    g_assert_cmpstr(driver_selected_name(window), ==, "take_snapshot");
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
@@ -367,6 +365,31 @@ static void test_a_long_table_opens_at_a_far_selection(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
+static double live_bytes_in_first_row(VprofWindow *window)
+{
+    const Table *table = driver_table(window);
+    return table_find_column(table, "live")->cell(table, table_item(table, 0)).number;
+}
+
+static void test_a_click_on_the_heap_lists_that_moment(void)
+{
+    VprofWindow *window = open_view("heap");
+    Box plot = driver_chart(window)->plot;
+    double at_peak = live_bytes_in_first_row(window);
+    g_assert_cmpstr(name_in_row(window, 0), ==, "take_snapshot");
+
+    driver_point_at(vprof_page_get_chart_view(driver_page(window)),
+                    (Point){plot.x + plot.width / 2, box_bottom(plot) - 3});
+    assert_read_out(window, "Live in the heap");
+    driver_xdotool("click 1");
+    g_assert_cmpstr(driver_selected_name(window), ==, "take_snapshot");
+    assert_near(live_bytes_in_first_row(window) / at_peak, 0.5, 0.4);
+
+    driver_click_text(window, "At the Peak");
+    g_assert_cmpfloat(live_bytes_in_first_row(window), ==, at_peak);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
 static void test_memory_reads_out_zooms_and_pans(void)
 {
     VprofWindow *window = open_view("memory");
@@ -423,6 +446,7 @@ int main(int argc, char **argv)
     test_add("/views/graph", test_graph_picks_focuses_and_pans);
     test_add("/views/large-graph", test_graph_opens_legibly_and_follows_its_threshold);
     test_add("/views/long-table", test_a_long_table_opens_at_a_far_selection);
+    test_add("/views/heap", test_a_click_on_the_heap_lists_that_moment);
     test_add("/views/memory", test_memory_reads_out_zooms_and_pans);
     test_add("/views/job-and-files", test_job_and_files);
     test_add("/views/overview-pie", test_the_overviews_pie_shares_the_selection);

@@ -87,6 +87,11 @@ static void on_row_picked(VprofPage *self)
 
 static void on_chart_picked(VprofPage *self)
 {
+    if (self->view->pick_in_chart != NULL) {
+        ShownView shown = vprof_page_get_shown_view(self);
+        self->view->pick_in_chart(&shown);
+        vprof_page_follow(self, &shown);
+    }
     if (self->table_view != NULL)
         vprof_table_view_select(self->table_view, chart_of(self)->selected);
     announce_pick(self);
