@@ -4,25 +4,30 @@
 
 enum {
     FEWEST_HITS_FOR_DIVIDES = 10,
+    STRAY_HITS = 2,
     NARROWEST_VECTOR = 128,
 };
 
 #define DIVIDE_BOUND_SHARE 0.5
 #define LOADING_DIVIDE_BOUND_SHARE 0.75
 
-/* Where the loop around it has more of their samples, a loop has too few iterations for its stride
- * to matter. */
-#define LARGEST_SHARE_OF_PARENT 0.2
+#define LARGEST_SHARE_BETWEEN_PASSES 0.05
 
 #define IN_ORDER (LOOP_READS_IN_ORDER | LOOP_WRITES_IN_ORDER)
 
+/* A loop of a few iterations keeps its few lines in the cache, whatever its stride. Starting and
+ * ending such a loop shows in the samples. */
+static gboolean has_many_iterations(const SourceLoops *loops, const SourceLoop *loop)
+{
+    guint64 of_parent = loop->parent != NO_ID ? source_loop_at(loops, loop->parent)->self.hits : 0;
+    return (double)(of_parent + loop->beside.hits) <=
+           LARGEST_SHARE_BETWEEN_PASSES * (double)(of_parent + loop->self.hits) + STRAY_HITS;
+}
+
 static gboolean is_strided(const SourceLoops *loops, const SourceLoop *loop)
 {
-    double outside =
-        loop->parent != NO_ID ? (double)source_loop_at(loops, loop->parent)->self.weight : 0;
     return loop->hottest->stride_kind != STRIDE_NONE &&
-           (loop->hottest->traits & LOOP_CALLS_OTHERS) == 0 &&
-           outside <= LARGEST_SHARE_OF_PARENT * (outside + (double)loop->self.weight);
+           (loop->hottest->traits & LOOP_CALLS_OTHERS) == 0 && has_many_iterations(loops, loop);
 }
 
 /* If a divide that loads its operand were waiting for memory, the loop's other loads would too. */

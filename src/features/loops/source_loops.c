@@ -124,6 +124,8 @@ static guint32 add_frame(Builder *builder, guint32 position, FrameId frame)
         ((guint64 *)builder->weights->pdata[position])[index] += cost.weight;
         if (span->shows_divide)
             cost_add(&loop_at(builder, id)->at_divides, cost);
+    } else {
+        cost_add(&loop_at(builder, id)->beside, cost);
     }
     return index;
 }

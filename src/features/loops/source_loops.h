@@ -15,6 +15,7 @@ typedef struct {
     Cost self;  /* Without its inner loops, and without what it calls. */
     Cost total; /* With both. */
     Cost at_divides;
+    Cost beside; /* The part of `self` that is on its lines, but before or after its iterations. */
 
     /* The version with the most self cost. */
     const RoutineLoops *routine;

@@ -42,6 +42,8 @@ static const Kernel c_kernels[] = {
     {"transpose", ".TTT.TT"},
     {"transpose_in_tiles", "..-..-."},
     {"one_member", ".TTT.TT"},
+    {"few_rows", "..-..-."},
+    {"scattered_divisors", "..-..-."},
     {"variable_step", ".--..-."},
     {"scale_by_dividing", ".DD-.D-"},
     {"shared_divisor", ".DD..D."},
@@ -102,6 +104,18 @@ static guint find_hot_line(const char *source, const char *kernel)
     return g_ascii_strtoull(line, NULL, 10);
 }
 
+static JsonObject *find_hot_loop(Report *report, const char *source, const char *kernel)
+{
+    guint line = find_hot_line(source, kernel);
+
+    for (guint i = 0; i < report_count(report, "loops"); i++) {
+        JsonObject *loop = report_row(report, "loops", i);
+        if (g_str_has_suffix(row_text(loop, "file"), source) && row_number(loop, "line") == line)
+            return loop;
+    }
+    return NULL;
+}
+
 /* The compilers name the loop's line, that of its directive, or the first of its body. gcc calls a
  * loop vectorised even if it then adds the elements one by one. */
 static void check_against_compiler(JsonObject *loop, JsonObject *finding, const char *source)
@@ -122,7 +136,7 @@ static void check_kernel(const char *source, const Kernel *kernel, char expected
         g_strdup_printf("--within %s%s run", is_fortran ? "arrays::" : "", kernel->name);
     g_autoptr(Report) report = report_of(arguments);
     JsonObject *finding = loop_finding(report);
-    JsonObject *loop = report_find(report, "loops", "file", source);
+    JsonObject *loop = find_hot_loop(report, source, kernel->name);
     char found = letter_of(finding);
 
     g_test_message("%s: expected %c, found %c", kernel->name, expected, found);
@@ -133,7 +147,7 @@ static void check_kernel(const char *source, const Kernel *kernel, char expected
     if (found == 'U')
         return;
 
-    g_assert_cmpuint(row_number(loop, "line"), ==, find_hot_line(source, kernel->name));
+    g_assert_nonnull(loop);
 
     /* The compilers report the library's algorithms in its headers, and of a nest they may take
      * another loop than the hot one. */

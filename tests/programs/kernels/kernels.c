@@ -197,6 +197,27 @@ KERNEL(member_apart)
         a[i] += 1;
 }
 
+/* Three coordinates, each in an array of its own: a good layout. */
+KERNEL(few_rows)
+{
+    int dimensions = n / 341;
+    for (int i = 0; i < n; i++) {
+        double square = 0;
+        for (int axis = 0; axis < dimensions; axis++) /* hot */
+            square = square * c[i] + b[axis * n + i];
+        a[i] = square;
+    }
+}
+
+/* It waits for memory, and the divisions hide behind that. */
+KERNEL(scattered_divisors)
+{
+    static unsigned start;
+    start += 7919 * n;
+    for (unsigned i = 0; i < (unsigned)n; i++) /* hot */
+        a[i] = b[i] / c[(start + i * 7919) % (SIDE * SIDE)];
+}
+
 /* The step is 1, which the code cannot show. */
 KERNEL(variable_step)
 {
