@@ -10,6 +10,7 @@ names += [
   'features/mpi',
   'features/memory',
   'features/ranks',
+  'features/small_calls',
   'features/spreads',
   'features/time',
 ]

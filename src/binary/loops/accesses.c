@@ -69,7 +69,7 @@ static GArray *list_accesses(RoutineAnalysis *routine, guint32 loop, const Induc
     for (guint i = 0; i < own->len; i++) {
         Access access = {index_at(own, i), graph_operation(routine->graph, index_at(own, i))};
         access.address = evaluation_address(induction->evaluation, access.index);
-        if (access.address == NULL)
+        if (access.address == NULL || access.operation->vector_bits == VECTOR_BITS_SCALABLE)
             continue;
 
         access.change = access.operation->is_gather ? (Change){CHANGE_LOADED}

@@ -274,7 +274,7 @@ static void run_block(Evaluation *evaluation, guint32 index)
     ValueId *state = state_on_entering(evaluation, index);
 
     if (state == NULL) {
-        state = g_new(ValueId, evaluation->variables->count);
+        state = g_new0(ValueId, evaluation->variables->count);
         for (Variable variable = 0; variable < evaluation->variables->count; variable++)
             state[variable] = variable;
     }

@@ -171,9 +171,11 @@ static guint widest_operation(const Body *body)
 {
     Vectors vectors = {0};
     for (guint i = 0; i < body->own->len; i++) {
-        if (operation_in(body, i)->work != WORK_BITWISE &&
-            !variables_is_in_frame(body->routine->variables, operation_in(body, i)))
-            count_vector(&vectors, operation_in(body, i));
+        const Operation *operation = operation_in(body, i);
+        if (operation_is_arithmetic(operation) ||
+            (operation->work == WORK_COPY && operation->loads &&
+             !variables_is_in_frame(body->routine->variables, operation)))
+            count_vector(&vectors, operation);
     }
     return vectors.widest;
 }

@@ -287,7 +287,8 @@ static void read_vector_work(const Reading *reading, Operation *operation)
         operation->addends = operation->writes;
     else if (name_is_among(reading->mnemonic, "fmadd fmsub fnmadd fnmsub"))
         operation->addends = register_set_of(last->name);
-    else if (operation->work == WORK_SUM || operation->work == WORK_COPY)
+    else if (operation->work == WORK_SUM || operation->work == WORK_COPY ||
+             name_is_among(reading->mnemonic, "add sub saddw* uaddw*"))
         operation->addends = operation->reads;
     if (operation->work == WORK_DIVIDE)
         operation->divisor = last->name;

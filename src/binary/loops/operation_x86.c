@@ -299,7 +299,8 @@ static void read_vector_work(const Reading *reading, Operation *operation)
         operation->reads = 0;
     }
 
-    if (operation->work == WORK_SUM || operation->work == WORK_COPY)
+    if (operation->work == WORK_SUM || operation->work == WORK_COPY ||
+        name_is_among(name, "padd* psub*"))
         read_addends(reading, name, operation);
     if (operation->work == WORK_DIVIDE)
         operation->divisor = last;

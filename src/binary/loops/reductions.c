@@ -20,6 +20,7 @@ typedef struct {
     GArray *cells; /* An operation for each carrier in memory. */
 
     CarrierSet escaped; /* Used for anything but a sum. */
+    CarrierSet needed;  /* Read at all. */
     CarrierSet extremes;
     CarrierSet in_frame;   /* Slots. */
     GArray *addition_sums; /* A CarrierSet for each scalar addition. */
@@ -82,6 +83,20 @@ static CarrierSet gather(const CarrierSet *sources, CarrierSet carriers)
     return all;
 }
 
+/* Those that reach more than one of the addends, as in a compensated sum, whose order matters. */
+static CarrierSet added_twice(const Sources *sources, CarrierSet addends)
+{
+    CarrierSet once = 0;
+    CarrierSet twice = 0;
+
+    while (addends != 0) {
+        CarrierSet next = sources->summed[register_set_take(&addends)];
+        twice |= once & next;
+        once |= next;
+    }
+    return twice;
+}
+
 static void run_operation(Walk *walk, Sources *sources, guint index)
 {
     const Operation *operation = graph_operation(walk->routine->graph, index);
@@ -99,6 +114,9 @@ static void run_operation(Walk *walk, Sources *sources, guint index)
     CarrierSet summed = gather(sources->summed, addends);
     CarrierSet any = gather(sources->any, reads);
     walk->escaped |= gather(sources->summed, writes != 0 ? reads & ~addends : reads);
+    walk->needed |= any;
+    if (operation->work == WORK_SUM)
+        walk->escaped |= added_twice(sources, addends);
     if (operation->work == WORK_SUM && operation->vector_bits == 0)
         g_array_append_val(walk->addition_sums, summed);
     if (operation->takes_extreme)
@@ -180,7 +198,7 @@ Reductions reductions_find(RoutineAnalysis *routine, guint32 loop)
     find_cells(&walk, loop);
 
     Sources end = run_iteration(&walk, loop);
-    CarrierSet cyclic = find_cycles(&end);
+    CarrierSet cyclic = find_cycles(&end) & walk.needed;
 
     /* Without a call to force it there, a sum on the stack is likely to be volatile. */
     Reductions result = {(cyclic & (walk.escaped | (walk.has_calls ? 0 : walk.in_frame))) != 0};

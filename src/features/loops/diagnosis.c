@@ -85,7 +85,7 @@ Diagnosis diagnosis_of_vectors(const SourceLoops *loops, const SourceLoop *loop)
     const MachineLoop *code = loop->hottest;
     if ((code->traits & LOOP_WAS_ANALYSED) == 0)
         return DIAGNOSIS_NONE;
-    if (code->traits & LOOP_SUMS_VECTORS)
+    if ((code->traits & LOOP_SUMS_VECTORS) && (code->traits & LOOP_HAS_RECURRENCE) == 0)
         return DIAGNOSIS_SCALAR;
 
     Diagnosis obstacle = find_obstacle(loop);

@@ -4,6 +4,7 @@
 #include "features/loops/first_lines.h"
 #include "features/loops/loop_findings.h"
 #include "features/loops/loops_table.h"
+#include "features/loops/mix_chart.h"
 #include "features/loops/source_loops.h"
 
 #include <glib/gi18n.h>
@@ -20,7 +21,10 @@ static gboolean has_data(const Query *query)
 
 static void compose(Document *document, const Query *query, const ViewOptions *options)
 {
+    Chart *chart = mix_chart_new(query);
     findings_add_to_document(document, findings_of(query, loop_findings_add), "loops");
+    if (chart != NULL)
+        document_add_chart(document, chart, mix_chart_natural_height(query));
     document_add_table(document, loops_table_new(query), view_row_limit(options, ROWS_ON_PAPER));
     document_add_text(document, BLOCK_NOTE,
                       _("Vector, Scalar, Divide and Memory are shares of a loop's instructions, "
@@ -35,6 +39,7 @@ static const View loops_view = {
                        "and the build that ran or its stored names."),
     .has_data = has_data,
     .compose = compose,
+    .in_report = {.rows = 4},
 };
 
 const Feature loops_feature = {

@@ -7,6 +7,7 @@ analysis_sources += files(
   'loop_marks.c',
   'loops_table.c',
   'loops_view.c',
+  'mix_chart.c',
   'source_loops.c',
   'unoptimised.c',
 )

@@ -151,18 +151,32 @@ static GSList **place_frames(Builder *builder)
     return around;
 }
 
+/* By stack: the nearest of its callers that is in a loop, or NO_ID. */
+static StackId *find_looping_callers(const Code *code, GSList **around)
+{
+    StackId *callers = g_new(StackId, code->stacks->len);
+
+    for (StackId stack = 0; stack < code->stacks->len; stack++) {
+        StackId parent = code_stack(code, stack)->parent;
+        gboolean is_nearest = parent == NO_ID || around[code_stack(code, parent)->frame] != NULL;
+        callers[stack] = is_nearest ? parent : callers[parent];
+    }
+    return callers;
+}
+
 /* Recursion counts once. */
 static void add_totals(Builder *builder, GSList **around)
 {
     const Code *code = builder->query->code;
     const Cost *by_stack = query_costs(builder->query)->by_stack;
     g_autofree StackId *last_counted = g_new0(StackId, builder->loops->all->len);
+    g_autofree StackId *callers = find_looping_callers(code, around);
 
     for (StackId stack = 0; stack < code->stacks->len; stack++) {
         if (cost_is_nothing(by_stack[stack]))
             continue;
 
-        for (StackId part = stack; part != NO_ID; part = code_stack(code, part)->parent) {
+        for (StackId part = stack; part != NO_ID; part = callers[part]) {
             for (GSList *link = around[code_stack(code, part)->frame]; link; link = link->next) {
                 guint32 id = GPOINTER_TO_UINT(link->data);
                 if (last_counted[id] != stack + 1)

@@ -52,6 +52,8 @@ static const Kernel c_kernels[] = {
     {"wrapping_counter", ".--..-."},
     {"recurrence", ".---.--"},
     {"running_sum", ".---.--"},
+    {"compensated_sum", ".--..-."},
+    {"volatile_sum", ".--..-."},
     {"histogram", "..--.--"},
     {"search", "..--.--"},
     {"random_numbers", "..--.--"},

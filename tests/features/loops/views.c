@@ -51,7 +51,8 @@ static void test_advice_for_clang(void)
         return;
 
     build_kernels("clang -g -O2", "kernels.c");
-    record_kernels("exponentials columns one_member many_arrays triad");
+    record_kernels("exponentials columns one_member many_arrays triad forces");
+    assert_advice("forces", "", "-fno-math-errno");
     assert_advice("exponentials", "maths library", "-fveclib=libmvec");
     assert_advice("columns", "steps of 8.00 KiB", "Swap the loops");
     assert_advice("one_member", "steps of 128 B", "an array of its own");

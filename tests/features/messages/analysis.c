@@ -44,6 +44,7 @@ static void test_states_and_efficiency(void)
 
     /* Rank 2 waits longest, and for rank 1, which is only the messenger. */
     JsonObject *finding = report_finding(report, "late-sender");
+    assert_contains(row_text(finding, "advice"), "as soon as the data is ready");
     g_assert_cmpfloat(row_number(finding, "rank"), ==, 0);
     assert_contains(row_text(finding, "text"),
                     "11.5 s (38.3% of the time): they hold up rank 2 and 1 other");

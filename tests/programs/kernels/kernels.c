@@ -312,6 +312,42 @@ KERNEL(running_sum)
         a[i] = a[i - 1] + b[i];
 }
 
+/* Reordering this sum would undo its purpose. */
+KERNEL(compensated_sum)
+{
+    double sum = 0;
+    double error = 0;
+    for (int i = 0; i < n; i++) { /* hot */
+        double term = b[i] - error;
+        double next = sum + term;
+        error = (next - sum) - term;
+        sum = next;
+    }
+    a[0] = sum;
+}
+
+KERNEL(volatile_sum)
+{
+    volatile double sum = 0;
+    for (int i = 0; i < n; i++) /* hot */
+        sum += i * 0.5;
+}
+
+/* The sums are saved around the call of sqrt() that never comes. */
+KERNEL(forces)
+{
+    double x = 0;
+    double y = 0;
+    for (int i = 0; i < n; i++) { /* hot */
+        double square = b[i] * b[i] + c[i] * c[i];
+        double pull = 1 / (square * sqrt(square));
+        x += b[i] * pull;
+        y += c[i] * pull;
+    }
+    a[0] = x;
+    a[1] = y;
+}
+
 KERNEL(histogram)
 {
     for (int i = 0; i < n; i++) /* hot */

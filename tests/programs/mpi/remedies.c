@@ -4,8 +4,10 @@
 #include <fcntl.h>
 #include <mpi.h>
 #include <omp.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -13,6 +15,8 @@
 enum {
     RECORDS = 200000,
     STEPS = 10,
+    ALLOCATIONS = 15000000,
+    SCRATCH_SIZE = 2048,
     UNIT_MILLISECONDS = 20,
     LARGE_MESSAGE = 1 << 20,
     TINY_MESSAGES = 50000,
@@ -70,6 +74,33 @@ static void serial(bool is_mended)
 #pragma omp parallel for num_threads(2) if (is_mended)
     for (int i = 0; i < 4 * STEPS; i++)
         work(1);
+}
+
+static void lock(bool is_mended)
+{
+    static pthread_mutex_t results = PTHREAD_MUTEX_INITIALIZER;
+
+#pragma omp parallel for num_threads(2)
+    for (int i = 0; i < 4 * STEPS; i++) {
+        work(is_mended ? 1 : 0);
+        pthread_mutex_lock(&results);
+        work(is_mended ? 0 : 1);
+        pthread_mutex_unlock(&results);
+    }
+}
+
+static void allocation_churn(bool is_mended)
+{
+    char *volatile scratch = malloc(SCRATCH_SIZE);
+
+    for (int i = 0; i < ALLOCATIONS; i++) {
+        if (!is_mended) {
+            free(scratch);
+            scratch = malloc(SCRATCH_SIZE);
+        }
+        memset(scratch, i, SCRATCH_SIZE);
+    }
+    free(scratch);
 }
 
 /* The sender's work is not needed for the message, and the receiver's needs it. */
@@ -132,6 +163,8 @@ static const struct {
     {"small-reads", small_reads, false},
     {"imbalance", imbalance, false},
     {"serial", serial, false},
+    {"lock", lock, false},
+    {"allocation-churn", allocation_churn, false},
     {"late-sender", late_sender, true},
     {"late-receiver", late_receiver, true},
     {"collective-wait", collective_wait, true},
