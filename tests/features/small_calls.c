@@ -17,7 +17,7 @@ static void test_small_blocks(void)
     JsonObject *writes = report_find(report, "findings", "kind", "small-writes");
 
     g_assert_nonnull(writes);
-    assert_contains(row_text(writes, "text"), "to is written in 400,000 calls of 16 B on average");
+    assert_contains(row_text(writes, "text"), "to is written in 400000 calls of 16 B on average");
     assert_contains(row_text(writes, "advice"), "buffer");
     assert_near(row_number(writes, "seconds"),
                 row_number(report_find(report, "files", "path", "/to"), "seconds"), 1e-6);

@@ -189,7 +189,9 @@ static void add_reductions(const Body *body, MachineLoop *result)
                       (widest == VECTOR_BITS_SCALABLE ? ELEMENTS_OF_SCALABLE_VECTOR : 1);
 
     result->traits |= reductions.has_recurrence ? LOOP_HAS_RECURRENCE : 0;
-    if (additions == 0) {
+
+    /* A scalar loop may still keep two of its sums in one vector. */
+    if (additions == 0 && (!reductions.has_sum || result->vector_bits > 0)) {
         result->traits &= ~LOOP_SUMS_IN_MEMORY;
         return;
     }

@@ -21,6 +21,7 @@ typedef struct {
 
     CarrierSet escaped; /* Used for anything but a sum. */
     CarrierSet needed;  /* Read at all. */
+    CarrierSet added_to;
     CarrierSet extremes;
     CarrierSet in_frame;   /* Slots. */
     GArray *addition_sums; /* A CarrierSet for each scalar addition. */
@@ -115,8 +116,10 @@ static void run_operation(Walk *walk, Sources *sources, guint index)
     CarrierSet any = gather(sources->any, reads);
     walk->escaped |= gather(sources->summed, writes != 0 ? reads & ~addends : reads);
     walk->needed |= any;
-    if (operation->work == WORK_SUM)
+    if (operation->work == WORK_SUM) {
+        walk->added_to |= summed;
         walk->escaped |= added_twice(sources, addends);
+    }
     if (operation->work == WORK_SUM && operation->vector_bits == 0)
         g_array_append_val(walk->addition_sums, summed);
     if (operation->takes_extreme)
@@ -202,6 +205,7 @@ Reductions reductions_find(RoutineAnalysis *routine, guint32 loop)
 
     /* Without a call to force it there, a sum on the stack is likely to be volatile. */
     Reductions result = {(cyclic & (walk.escaped | (walk.has_calls ? 0 : walk.in_frame))) != 0};
+    result.has_sum = (cyclic & walk.added_to & ~walk.escaped) != 0;
     result.has_extreme = (cyclic & walk.extremes) != 0;
     for (guint i = 0; i < addition_sums->len; i++)
         result.scalar_additions +=

@@ -5,7 +5,8 @@
 
 typedef struct {
     gboolean has_recurrence; /* Anything that is carried, and is more than a sum or an extreme. */
-    guint scalar_additions;  /* Those that go into the sums one element at a time. */
+    gboolean has_sum;
+    guint scalar_additions; /* Those that go into the sums one element at a time. */
     gboolean has_extreme;
 } Reductions;
 

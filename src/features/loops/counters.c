@@ -36,7 +36,7 @@ static Cost *count(const Query *query, const char *const *names)
 
     g_autoptr(Query) counter = query_new_like(query, metric, query->filter);
     const SourceLoops *loops = query_loops(counter);
-    Cost *costs = g_new(Cost, loops->all->len);
+    Cost *costs = g_new0(Cost, loops->all->len);
     for (guint32 id = 0; id < loops->all->len; id++)
         costs[id] = source_loop_at(loops, id)->self;
     return costs;

@@ -118,17 +118,21 @@ static JsonObject *find_hot_loop(Report *report, const char *source, const char 
     return NULL;
 }
 
-/* The compilers name the loop's line, that of its directive, or the first of its body. gcc calls a
- * loop vectorised even if it then adds the elements one by one. */
+/* The compilers name the loop's line, that of its directive, or the first of its body. They call a
+ * loop vectorised even if it takes its vectors apart, to add them up or for a maths function. */
 static void check_against_compiler(JsonObject *loop, JsonObject *finding, const char *source)
 {
     guint line = row_number(loop, "line");
     g_autoptr(Outcome) search =
         shell("grep -E '%s:(%u|%u|%u):.*(loop vectorized|vectorized loop)' remarks", source,
               line - 1, line, line + 1);
-    gboolean loads_vectors = finding != NULL && strstr(row_text(finding, "text"), "loads vectors");
+    const char *text = finding != NULL ? row_text(finding, "text") : "";
+    gboolean has_vectors = row_number(loop, "vector_bits") > 0 || strstr(text, "loads vectors");
 
-    g_assert_cmpint(search->status == 0, ==, row_number(loop, "vector_bits") > 0 || loads_vectors);
+    if (has_vectors != (search->status == 0) && strstr(text, "maths library") == NULL) {
+        g_test_message("the compiler's report disagrees");
+        g_test_fail();
+    }
 }
 
 static void check_kernel(const char *source, const Kernel *kernel, char expected)
@@ -142,8 +146,8 @@ static void check_kernel(const char *source, const Kernel *kernel, char expected
     char found = letter_of(finding);
 
     g_test_message("%s: expected %c, found %c", kernel->name, expected, found);
-    if (found != '-' || !g_ascii_islower(expected))
-        g_assert_cmpint(found, ==, g_ascii_toupper(expected));
+    if (found != g_ascii_toupper(expected) && (found != '-' || !g_ascii_islower(expected)))
+        g_test_fail_printf("%s has the wrong diagnosis", kernel->name);
     if (finding != NULL)
         g_assert_cmpuint(strlen(row_text(finding, "advice")), >, 0);
     if (found == 'U')
@@ -166,7 +170,9 @@ static void check_build(const char *source, const Kernel *kernels, guint build,
 
     /* Where the samples fall is a matter of chance, so those kernels get more of them. */
     for (const Kernel *kernel = kernels; kernel->name != NULL; kernel++) {
-        guint count = g_ascii_toupper(kernel->diagnoses[build]) == 'D' ? 3 : 1;
+        gboolean goes_by_samples = g_ascii_toupper(kernel->diagnoses[build]) == 'D' ||
+                                   strcmp(kernel->name, "few_rows") == 0;
+        guint count = goes_by_samples ? 4 : 1;
         while (kernel->diagnoses[build] != '.' && count-- > 0)
             g_string_append_printf(names, " %s", kernel->name);
     }

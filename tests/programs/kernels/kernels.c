@@ -331,6 +331,7 @@ KERNEL(volatile_sum)
     volatile double sum = 0;
     for (int i = 0; i < n; i++) /* hot */
         sum += i * 0.5;
+    a[0] = sum;
 }
 
 /* The sums are saved around the call of sqrt() that never comes. */

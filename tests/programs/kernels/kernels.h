@@ -10,5 +10,7 @@ enum {
 #define KERNEL(name)                                                                               \
     extern "C" __attribute__((noinline)) void name(int n, double *a, double *b, double *c)
 #else
-#define KERNEL(name) __attribute__((noinline)) void name(int n, double *a, double *b, double *c)
+#define KERNEL(name)                                                                               \
+    void name(int n, double *a, double *b, double *c);                                             \
+    __attribute__((noinline)) void name(int n, double *a, double *b, double *c)
 #endif

@@ -71,7 +71,11 @@ static void serial(bool is_mended)
 {
 #pragma omp parallel num_threads(2)
     work(1);
-#pragma omp parallel for num_threads(2) if (is_mended)
+    if (!is_mended) {
+        work(4 * STEPS);
+        return;
+    }
+#pragma omp parallel for num_threads(2)
     for (int i = 0; i < 4 * STEPS; i++)
         work(1);
 }
