@@ -82,7 +82,7 @@ test('import/properties', properties, kwargs: every_test)
 
 if has_gui
   driver = static_library('test-driver', 'apps/vprof/driver.c', dependencies: [gui, support])
-  foreach name : ['apps/vprof/desktop', 'apps/vprof/navigation', 'apps/vprof/record', 'apps/vprof/source', 'apps/vprof/timeline', 'apps/vprof/views', 'apps/vprof/window']
+  foreach name : ['apps/vprof/desktop', 'apps/vprof/first_screen', 'apps/vprof/navigation', 'apps/vprof/record', 'apps/vprof/source', 'apps/vprof/timeline', 'apps/vprof/views', 'apps/vprof/window']
     program = executable(
       name.replace('/', '-'),
       name + '.c',
@@ -103,5 +103,6 @@ executable(
 subdir('features/messages')
 
 if has_gui
+  executable('bench-latency', 'bench/latency.c', link_with: driver, dependencies: [gui, support])
   executable('bench-window', 'bench/window.c', link_with: driver, dependencies: [gui, trace_support])
 endif

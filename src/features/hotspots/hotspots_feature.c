@@ -120,12 +120,13 @@ static void add_hot_spots(const Query *query, GArray *findings)
 
         const Site *caller = own_code_main_caller(query, function);
         const Site *line = caller != NULL && caller->file != NULL ? caller : NULL;
-        const char *evidence =
-            line != NULL || flat_hottest_line(query_flat(query), function) != NULL ? "source"
-                                                                                   : "routines";
+        const LineCost *hottest = flat_hottest_line(query_flat(query), function);
+        if (line == NULL && hottest != NULL)
+            line = &hottest->site;
+
         Finding finding = {"hotspot",
                            _("Hot spot"),
-                           evidence,
+                           line != NULL ? "source" : "routines",
                            describe_hot_spot(query, function, caller),
                            function,
                            NO_ID,

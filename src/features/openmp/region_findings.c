@@ -106,6 +106,7 @@ static void add_imbalance(const Region *region, double run_seconds, GArray *find
                                  saving, name, extremes);
 
     Finding finding = {"imbalance", _("Imbalance"), "regions", text, region->function, NO_ID, gain};
+    finding.line = region->site;
     finding.advice = g_strdup(_("If the region shares out a loop, give it schedule(dynamic), with "
                                 "chunks of some tens of microseconds. If the loop has few "
                                 "iterations, share out the one inside it too, with collapse(2)."));

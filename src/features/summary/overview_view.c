@@ -49,7 +49,8 @@ char *findings_describe_rest(const Query *query, const GPtrArray *foremost)
 Chart *summary_budget_new(const Query *query, double *height)
 {
     *height = BUDGET_CHART_HEIGHT;
-    return query_has_budget(query) ? budget_chart_new(query) : NULL;
+    return query_has_budget(query) && query_budget(query)->total > 0 ? budget_chart_new(query)
+                                                                     : NULL;
 }
 
 static void add_findings(Document *document, const Query *query)

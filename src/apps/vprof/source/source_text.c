@@ -27,6 +27,7 @@ struct _VprofSourceText {
     GtkSourceGutterRenderer *margin;
     Excerpt *excerpt;
     guint64 highest_total;
+    gboolean is_split; /* Into Python and native time. */
     guint line;
     gboolean is_updating;
     int centring_frames;  /* For so many more, the line is held in the middle. */
@@ -93,14 +94,25 @@ static void append_column(GString *margin, const char *text)
     g_string_append_printf(margin, "%*s%s ", padding, "", text);
 }
 
-static char *format_margin(VprofSourceText *self, const char *own, const char *total,
-                           const char *number)
+typedef struct {
+    const char *own;
+    const char *total;
+    const char *python;
+    const char *native;
+    const char *number;
+} Margin;
+
+static char *format_margin(VprofSourceText *self, Margin texts)
 {
     int digits = (int)log10(MAX(self->excerpt->last_line, 1)) + 1;
     GString *margin = g_string_new(NULL);
-    append_column(margin, own);
-    append_column(margin, total);
-    g_string_append_printf(margin, " %*s", digits, number);
+    append_column(margin, texts.own);
+    append_column(margin, texts.total);
+    if (self->is_split) {
+        append_column(margin, texts.python);
+        append_column(margin, texts.native);
+    }
+    g_string_append_printf(margin, " %*s", digits, texts.number);
     return g_string_free(margin, FALSE);
 }
 
@@ -112,8 +124,10 @@ static void on_margin_query(VprofSourceText *self, GObject *lines, guint row)
     const ProfiledLine *line = profile_of_row(self, row);
     g_autofree char *own = format_share(self, line != NULL ? line->self : (Cost){0});
     g_autofree char *total = format_share(self, line != NULL ? line->total : (Cost){0});
+    g_autofree char *python = format_share(self, line != NULL ? line->interpreted : (Cost){0});
+    g_autofree char *native = format_share(self, line != NULL ? line->native : (Cost){0});
     g_autofree char *number = g_strdup_printf("%u", self->excerpt->first_line + row);
-    g_autofree char *text = format_margin(self, own, total, number);
+    g_autofree char *text = format_margin(self, (Margin){own, total, python, native, number});
     const Theme *theme = widgets_current_theme();
     Colour ink = line != NULL ? theme->text : theme->dim_text;
     g_autofree char *markup = g_markup_printf_escaped(
@@ -312,7 +326,7 @@ static void vprof_source_text_init(VprofSourceText *self)
 
 static void fit_margin(VprofSourceText *self)
 {
-    g_autofree char *widest = format_margin(self, "", "", "");
+    g_autofree char *widest = format_margin(self, (Margin){"", "", "", "", ""});
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), widest);
     int width = 0;
     pango_layout_get_pixel_size(layout, &width, NULL);
@@ -328,9 +342,12 @@ void vprof_source_text_show(VprofSourceText *self, Excerpt *excerpt)
     self->excerpt = excerpt;
     self->line = 0;
     self->highest_total = 1;
-    for (guint i = 0; i < excerpt->lines->len; i++)
-        self->highest_total =
-            MAX(self->highest_total, line_profile_at(excerpt->lines, i)->total.weight);
+    self->is_split = FALSE;
+    for (guint i = 0; i < excerpt->lines->len; i++) {
+        const ProfiledLine *line = line_profile_at(excerpt->lines, i);
+        self->highest_total = MAX(self->highest_total, line->total.weight);
+        self->is_split |= line->interpreted.weight > 0 || line->native.weight > 0;
+    }
 
     self->is_updating = TRUE;
     gtk_text_buffer_set_text(buffer_of(self), excerpt->text, -1);
@@ -398,6 +415,6 @@ void vprof_source_text_scroll_instead(VprofSourceText *self, double scroll)
 
 char *vprof_source_text_get_titles(VprofSourceText *self)
 {
-    /* Translators: two columns of at most six letters. */
-    return format_margin(self, _("Self"), _("Total"), "");
+    /* Translators: columns of at most six letters. */
+    return format_margin(self, (Margin){_("Self"), _("Total"), _("Python"), _("Native"), ""});
 }
