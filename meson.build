@@ -69,6 +69,16 @@ subdir('data')
 subdir('help/man')
 subdir('po')
 
+features = {
+  'graphviz': graphviz.found(),
+  'gui': has_gui,
+  'mpi': mpis.keys().length() > 0,
+  'otf2': otf2.found(),
+  'papi': papi.found(),
+}
+decoders = {'capstone': capstone.found(), 'zstd': zstd.found(), 'zydis': zydis.found()}
+summary(features + decoders, section: 'Features', bool_yn: true)
+
 if get_option('tests')
   subdir('tests')
 endif

@@ -2,13 +2,6 @@ subdir('programs')
 
 is_sanitized = get_option('b_sanitize') != 'none'
 
-features = {
-  'graphviz': graphviz.found(),
-  'gui': has_gui,
-  'mpi': mpis.keys().length() > 0,
-  'otf2': otf2.found(),
-  'papi': papi.found(),
-}
 left_out = []
 foreach feature, is_built : features
   left_out += is_built ? [] : feature

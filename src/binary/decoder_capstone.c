@@ -3,6 +3,10 @@
 #include <capstone.h>
 #include <elf.h>
 
+#if CS_API_MAJOR < 6
+#define CS_ARCH_AARCH64 CS_ARCH_ARM64
+#endif
+
 enum {
     ARM64_INSTRUCTION_SIZE = 4,
 };
@@ -52,7 +56,7 @@ static void free_capstone(Decoder *decoder)
 Decoder *decoder_capstone_new(guint machine)
 {
     csh handle = 0;
-    if (machine != EM_AARCH64 || cs_open(CS_ARCH_ARM64, CS_MODE_ARM, &handle) != CS_ERR_OK)
+    if (machine != EM_AARCH64 || cs_open(CS_ARCH_AARCH64, CS_MODE_ARM, &handle) != CS_ERR_OK)
         return NULL;
     cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
 

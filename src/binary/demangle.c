@@ -2,8 +2,21 @@
 
 #include "binary/symbol_parts.h"
 
-#include <libiberty/demangle.h>
 #include <setjmp.h>
+
+/* What we use of libiberty. Its header lies in a different place on each system, and some have only
+ * the library. */
+typedef void (*DemangleSink)(const char *piece, size_t length, void *data);
+int cplus_demangle_v3_callback(const char *symbol, int options, DemangleSink sink, void *data);
+int rust_demangle_callback(const char *symbol, int options, DemangleSink sink, void *data);
+
+enum {
+    DMGL_NO_OPTS = 0,
+    DMGL_PARAMS = 1 << 0,
+    DMGL_ANSI = 1 << 1,
+    DMGL_RET_DROP = 1 << 6,
+    DMGL_NO_RECURSE_LIMIT = 1 << 18,
+};
 
 /* gfortran writes __mod_MOD_sub. */
 static char *demangle_fortran(const char *name, gboolean may_be_fortran)

@@ -38,7 +38,7 @@ binary_dependencies = [
   dependency('threads'),
   dependency('libelf'),
   dependency('libdw', version: '>= 0.176'),
-  cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
+  cc.find_library('iberty'),
 ]
 
 capstone = dependency('capstone', version: '>= 4.0', required: get_option('capstone'))

@@ -10,15 +10,26 @@
 #include <stdio.h>
 
 /* Relative to the program, so that an installation can be moved. */
-static char *find_locale_folder(void)
+static char *path_from_program(const char *relative)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(program != NULL ? program : "/");
-    g_autofree char *installed = g_canonicalize_filename(LOCALE_FOLDER_FROM_PROGRAMS, folder);
+    return g_canonicalize_filename(relative, folder);
+}
 
+static char *find_locale_folder(void)
+{
+    g_autofree char *installed = path_from_program(LOCALE_FOLDER_FROM_PROGRAMS);
     if (g_file_test(installed, G_FILE_TEST_IS_DIR))
         return g_steal_pointer(&installed);
-    return g_canonicalize_filename(LOCALE_FOLDER_IN_BUILD, folder);
+    return path_from_program(LOCALE_FOLDER_IN_BUILD);
+}
+
+void startup_use_own_fonts(void)
+{
+    g_autofree char *settings = path_from_program(DATA_FROM_PROGRAMS "/vprof/fonts/fonts.conf");
+    if (g_file_test(settings, G_FILE_TEST_IS_REGULAR))
+        g_setenv("FONTCONFIG_FILE", settings, TRUE);
 }
 
 static void do_nothing(int signal_number)

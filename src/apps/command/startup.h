@@ -13,6 +13,9 @@ typedef enum {
 /* Sets the name, the locale and the translations, and makes a limit on file sizes an error. */
 void startup_init(const char *program_name);
 
+/* The portable package has fonts of its own, since a compute node may have none. */
+void startup_use_own_fonts(void);
+
 /* From here on, words and numbers are the same in every locale. Call it before a run is loaded,
  * which is when its processes, lanes and modules get their labels. */
 void startup_write_for_scripts(void);

@@ -161,5 +161,6 @@ int main(int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
     startup_init("cprof");
+    startup_use_own_fonts();
     return run(argv, &error) ? EXIT_DONE : (int)startup_fail(error);
 }

@@ -1,5 +1,6 @@
 #include "apps/vmon/job_control.h"
 
+#include "apps/vmon/proc.h"
 #include "format/proc_text.h"
 
 #include <fcntl.h>
@@ -94,7 +95,7 @@ static pid_t start_waker(pid_t program)
 
     prctl(PR_SET_NAME, "signal-waker");
     setpgid(0, 0);
-    closefrom(0);
+    proc_close_descriptors_from(0);
     while (nanosleep(&pause_between_looks, NULL) <= 0 && getppid() == sleeper) {
         if (!is_stopped(stat_path))
             kill(sleeper, SIGCONT);

@@ -20,6 +20,6 @@ vmon = executable(
   'storing.c',
   'triggers.c',
   'watched.c',
-  dependencies: [capture, events, startup, dependency('libelf'), dependency('libdw')],
+  dependencies: [capture, events, startup, dependency('libelf'), dependency('libdw'), dependency('threads')],
   install: true,
 )

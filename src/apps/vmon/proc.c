@@ -2,6 +2,8 @@
 
 #include "format/proc_text.h"
 
+#include <unistd.h>
+
 char *proc_read(pid_t pid, const char *name, gsize *size)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
@@ -38,6 +40,18 @@ GArray *proc_list_numbers(const char *path)
             g_array_append_val(numbers, number);
     }
     return numbers;
+}
+
+void proc_close_descriptors_from(int lowest)
+{
+    g_autoptr(GArray) descriptors = proc_list_numbers("/proc/self/fd");
+
+    /* The list has no 0. */
+    close(lowest);
+    for (guint i = 0; i < descriptors->len; i++) {
+        if (g_array_index(descriptors, pid_t, i) >= lowest)
+            close(g_array_index(descriptors, pid_t, i));
+    }
 }
 
 void proc_name_host(CaptureHeader *process)

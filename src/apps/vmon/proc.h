@@ -15,5 +15,8 @@ GStrv proc_read_list(pid_t pid, const char *name);
 /* The entries of a folder that are numbers, as pid_t: processes, or a process's threads. */
 GArray *proc_list_numbers(const char *path);
 
+/* Of our own. It is closefrom(), which glibc has only since 2.34. */
+void proc_close_descriptors_from(int lowest);
+
 /* Sets its host to ours, as the collector spells that. */
 void proc_name_host(CaptureHeader *process);

@@ -1,5 +1,7 @@
 #include "apps/vmon/signal_probe.h"
 
+#include "apps/vmon/proc.h"
+
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -14,7 +16,7 @@ static _Noreturn void answer_questions(int socket)
     /* Under another name, so that "pkill vmon" is not taken for a signal to the whole job. */
     prctl(PR_SET_NAME, "signal-probe");
     dup2(socket, STDIN_FILENO);
-    closefrom(STDIN_FILENO + 1);
+    proc_close_descriptors_from(STDIN_FILENO + 1);
 
     int number = 0;
     while (read(STDIN_FILENO, &number, sizeof number) == sizeof number) {

@@ -39,11 +39,12 @@ static Agedge_t *add_arrow(Agraph_t *drawing, Agnode_t *from, Agnode_t *to, doub
         g_strdup_printf("<table border=\"0\" cellpadding=\"0\" cellspacing=\"0\"><tr>"
                         "<td width=\"%d\" height=\"%d\"></td></tr></table>",
                         (int)label.width, (int)label.height);
+
+    /* Closing the graph frees it. agstrfree() takes other arguments in each version. */
     char *markup = agstrdup_html(drawing, room);
 
     Agedge_t *edge = agedge(drawing, from, to, NULL, TRUE);
     set(edge, "label", markup);
-    agstrfree(drawing, markup);
     g_autofree char *weight = g_strdup_printf("%d", 1 + (int)(share * 20));
     set(edge, "weight", weight);
     return edge;
