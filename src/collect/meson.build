@@ -23,11 +23,16 @@ unwinder_sources = files(
   'stack/unwind/eh_frame.c',
   'stack/unwind/eh_frame_search.c',
   'stack/unwind/expression.c',
+  'stack/unwind/frame_layout_@0@.c'.format(host_machine.cpu_family()),
   'stack/unwind/frame_state.c',
   'stack/unwind/generated_step.c',
+  'stack/unwind/prologue.c',
   'stack/unwind/stubs_@0@.c'.format(host_machine.cpu_family()),
   'stack/unwind/unwinder.c',
 )
+if host_machine.cpu_family() == 'x86_64'
+  unwinder_sources += files('stack/unwind/x86_instruction.c')
+endif
 
 collector_runtime = static_library(
   'collector-runtime',
@@ -72,6 +77,8 @@ collector_runtime = static_library(
   'stack/recorder.c',
   'stack/ring.c',
   'stack/stack_link.c',
+  'stack/unwind/file_tables.c',
+  'stack/unwind/function_index.c',
   'stack/unwind/static_index.c',
   kwargs: in_process,
 )
@@ -101,7 +108,9 @@ signal_wrappers = static_library('signal-wrappers', 'wrappers/signals.c', kwargs
 needing_loader = static_library(
   'needing-loader',
   'calls/jumps.c',
+  'runtime/modules/imports.c',
   'runtime/own_copying.c',
+  'wrappers/library_start.c',
   papi_in_shared_code,
   dependencies: papi_header,
   kwargs: in_process,
@@ -140,6 +149,7 @@ program_interface = static_library(
 
 sample_collector = static_library(
   'sample-collector',
+  'cpu/cpu_time.c',
   'cpu/cpu_timer.c',
   'cpu/mode_probe.c',
   'cpu/papi_source.c',

@@ -69,13 +69,10 @@ static int open_for_own_thread(struct perf_event_attr *attributes)
 
 /* Leaving the kernel out needs no privilege. It also means that no signal comes during a system
  * call, where it would interrupt a sleep. */
-int kernel_event_open(const KernelEvent *event, uint64_t period)
+struct perf_event_attr kernel_event_attributes(const KernelEvent *event, uint64_t period)
 {
-    if (event->is_in_kernel && period != 0)
-        return -ENOTSUP;
-
-    struct perf_event_attr attributes = {
-        .size = sizeof attributes,
+    return (struct perf_event_attr){
+        .size = sizeof(struct perf_event_attr),
         .type = event->type,
         .config = event->config,
         .sample_period = period,
@@ -83,6 +80,14 @@ int kernel_event_open(const KernelEvent *event, uint64_t period)
         .exclude_kernel = !event->is_in_kernel,
         .exclude_hv = true,
     };
+}
+
+int kernel_event_open(const KernelEvent *event, uint64_t period)
+{
+    if (event->is_in_kernel && period != 0)
+        return -ENOTSUP;
+
+    struct perf_event_attr attributes = kernel_event_attributes(event, period);
     return open_for_own_thread(&attributes);
 }
 

@@ -44,3 +44,6 @@ struct perf_event_attr kernel_breakpoint_attributes(uintptr_t address, bool is_e
 
 /* Why opening failed, in English. */
 const char *kernel_event_explain(int error_number);
+
+/* What kernel_event_open() asks the kernel for. */
+struct perf_event_attr kernel_event_attributes(const KernelEvent *event, uint64_t period);

@@ -76,7 +76,8 @@ typedef enum {
     CAPTURE_MARKER_BARRIER = 3,   /* This and the next two are innermost, and name a wait. */
     CAPTURE_MARKER_LOCK = 4,
     CAPTURE_MARKER_IDLE = 5,
-    CAPTURE_LAST_MARKER = CAPTURE_MARKER_IDLE,
+    CAPTURE_MARKER_UNSEEN = 6, /* The whole stack of CPU time that no sample saw. */
+    CAPTURE_LAST_MARKER = CAPTURE_MARKER_UNSEEN,
 } CaptureMarker;
 
 typedef enum {

@@ -28,5 +28,6 @@
         SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_statx, SYS_tgkill, SYS_timer_create,             \
         SYS_timer_delete, SYS_timer_settime, SYS_uname, SYS_unlinkat
 
-/* Likewise, but only in a run that asks for events, counts, triggers or a rate. */
+/* Likewise, but only in a run that asks for events, counts, triggers or a rate, or that is under
+ * no filter. */
 #define SYSTEM_CALLS_FOR_EVENTS SYS_ioctl, SYS_perf_event_open, SYS_rt_sigpending

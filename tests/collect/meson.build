@@ -10,6 +10,7 @@ subdir('python')
 if not is_sanitized
   names += [
     'collect/confinement',
+    'collect/coverage',
     'collect/events',
     'collect/flow',
     'collect/harmless',
@@ -20,6 +21,7 @@ if not is_sanitized
     'collect/procmon',
     'collect/sampling',
     'collect/signals',
+    'collect/tableless',
     'collect/transparency',
     'collect/values',
   ]

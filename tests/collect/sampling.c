@@ -50,16 +50,11 @@ static void test_every_thread(void)
     assert_near(report_total(report, "main"), work_seconds("third_work"), SLACK);
 }
 
-/* A thread is sampled only if a tick finds it running, so the count is binomial; and a crowded
- * scheduler starts threads just after a tick. Hence the wide bounds. */
+/* A quarter of the threads get a sample, so the count is binomial. */
 static void test_threads_shorter_than_a_period(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes short-threads");
-    double seen = report_total(report, "run_short_thread");
-
-    g_assert_true(seen > 0.5 * report_kernel_seconds(report) ||
-                  report_find(report, "warnings", "kind", "unsampled-time") != NULL);
-    g_assert_cmpfloat(seen, <, 2.5 * report_kernel_seconds(report));
+    assert_near(report_total(report, "run_short_thread") / work_seconds("run_short_thread"), 1, 0.2);
     g_assert_cmpfloat(row_number(report_row(report, "processes", 0), "peak_rss_bytes"), <, 16e6);
 }
 

@@ -4,6 +4,7 @@
 #include "collect/runtime/modules/generated_routines.h"
 #include "collect/runtime/modules/modules.h"
 #include "collect/runtime/system/safe_memory.h"
+#include "collect/stack/unwind/file_tables.h"
 #include "collect/stack/unwind/static_index.h"
 #include "collect/stack/unwind/unwinder.h"
 #include "fuzz/target.h"
@@ -57,6 +58,27 @@ uintptr_t static_index_search(uintptr_t address)
 bool safe_memory_is_readable(uintptr_t address)
 {
     return address - (uintptr_t)stack < sizeof stack;
+}
+
+bool safe_memory_copy(void *copy, uintptr_t address, size_t size)
+{
+    if (address < object.start || address > object.end || size > object.end - address)
+        return false;
+    memcpy(copy, (const void *)address, size);
+    return true;
+}
+
+/* The same bytes serve as .debug_frame, and as the code of one routine. */
+bool file_tables_find_description(const LoadedObject *in, CodeAddress code,
+                                  FrameDescription *description)
+{
+    return debug_frame_read(cursor_in_object(in, in->start),
+                            (code_address_offset(code) - in->start) % UINT8_MAX, description);
+}
+
+uintptr_t file_tables_find_routine(const LoadedObject *in, CodeAddress code)
+{
+    return in->start;
 }
 
 static uintptr_t function_in_index(size_t number)

@@ -7,7 +7,7 @@ as_users_do = {
 }
 
 programs = []
-foreach name : ['awkward', 'confined', 'deny_perf', 'growth', 'holder', 'lives', 'lossy', 'own_signals', 'shapes', 'shares', 'traffic', 'waits']
+foreach name : ['awkward', 'confined', 'deny_perf', 'growth', 'holder', 'lives', 'lossy', 'own_signals', 'rhythms', 'shapes', 'shares', 'tableless', 'traffic', 'waits']
   programs += executable(name, name + '.c', build_rpath: '$ORIGIN', kwargs: as_users_do)
 endforeach
 

@@ -4,12 +4,15 @@
 
 #include "format/format.h"
 
+#include <stdbool.h>
 #include <ucontext.h>
 
 typedef struct {
     uint64_t user_ns;
     uint64_t total_ns;
     long faults;
+    long switches;
+    bool was_in_kernel; /* At every tick between the last two calls. */
 } ModeProbe;
 
 /* Both on the sampled thread; signal-safe. */

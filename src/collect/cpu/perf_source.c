@@ -13,7 +13,7 @@ static size_t mapping_size(void)
     return 2 * getauxval(AT_PAGESZ);
 }
 
-int perf_source_start(PerfSource *source, int descriptor)
+static int attach(PerfSource *source, int descriptor)
 {
     *source = (PerfSource){0};
     if (descriptor < 0)
@@ -26,9 +26,25 @@ int perf_source_start(PerfSource *source, int descriptor)
         source->mapping = (const struct perf_event_mmap_page *)address;
         error = shared_signal_send_for(descriptor) ? 0 : EAGAIN;
     }
-    kernel_close(descriptor);
     if (error != 0)
         perf_source_stop(source);
+    return error;
+}
+
+int perf_source_start(PerfSource *source, int descriptor)
+{
+    int error = attach(source, descriptor);
+    kernel_close(descriptor);
+    return error;
+}
+
+int perf_source_start_once(PerfSource *source, int descriptor)
+{
+    /* The limit must not be used up before there is a signal to send. */
+    int error = attach(source, descriptor);
+    if (error == 0)
+        KERNEL_CALL(SYS_ioctl, descriptor, PERF_EVENT_IOC_REFRESH, 1);
+    kernel_close(descriptor);
     return error;
 }
 

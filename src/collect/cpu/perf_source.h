@@ -13,6 +13,9 @@ typedef struct {
 /* All on the thread itself. Takes what opening an event has returned; returns 0 or an error number.
  */
 int perf_source_start(PerfSource *source, int descriptor);
+
+/* Likewise, for an event that stops at the first overflow that it signals. */
+int perf_source_start_once(PerfSource *source, int descriptor);
 void perf_source_stop(PerfSource *source);
 
 /* The overflows since the last call; signals merge, so there may be several. Signal-safe. */

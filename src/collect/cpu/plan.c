@@ -11,6 +11,8 @@
 #include "events/papi_library.h"
 #include "format/run_layout.h"
 
+#include <sys/prctl.h>
+
 enum {
     /* 17 minutes at the default rate. A day then takes 7 halvings, and some 12 MB a thread. */
     SAMPLES_BETWEEN_THINNINGS = 250000,
@@ -115,13 +117,16 @@ static void choose_rate(void)
         at_least_shortest_period(NANOSECONDS_PER_SECOND / (rate != 0 ? rate : RUN_DEFAULT_RATE));
 
     current.timer_period_ns = cpu_timer_period_ns(period_ns);
-    current.cpu_period_ns = current.timer_period_ns;
-    if (rate != 0 && period_ns < current.timer_period_ns &&
-        try_kernel_event(kernel_event_named("task-clock"), period_ns) == NULL) {
-        current.cpu_period_ns = period_ns;
-        current.perf_period_ns =
-            period_ns * current.timer_period_ns / (current.timer_period_ns - period_ns);
+    current.has_chosen_rate = rate != 0;
+    current.has_cpu_event = settings_read_number(RUN_VARIABLE_TICK, 0, 0) != 1;
+    if (current.has_cpu_event) {
+        int descriptor = plan_open_cpu_event(period_ns);
+        current.has_cpu_event = descriptor >= 0;
+        kernel_close(descriptor);
     }
+
+    bool exceeds_timer = current.has_chosen_rate && current.has_cpu_event;
+    current.cpu_period_ns = exceeds_timer ? period_ns : current.timer_period_ns;
     if (rate == 0)
         current.samples_between_thinnings =
             settings_read_number(RUN_VARIABLE_THINNING, 0, SAMPLES_BETWEEN_THINNINGS);
@@ -183,4 +188,18 @@ int plan_open_perf_event(size_t index)
     return is_translated(index)
                ? kernel_event_open_like(&current.translations[index], event->threshold)
                : kernel_event_open(event->kernel_event, event->threshold);
+}
+
+/* A seccomp filter may kill for the call. For a rate that was chosen, vmon has tried that. */
+int plan_open_cpu_event(uint64_t period_ns)
+{
+    if (!current.has_cpu_event ||
+        (!current.has_chosen_rate && KERNEL_CALL(SYS_prctl, PR_GET_SECCOMP) != 0))
+        return -EPERM;
+
+    /* A bare call, since the signal handler makes it too. */
+    struct perf_event_attr attributes =
+        kernel_event_attributes(kernel_event_named("task-clock"), period_ns);
+    return (int)KERNEL_CALL(SYS_perf_event_open, (long)&attributes, 0, -1, -1,
+                            PERF_FLAG_FD_CLOEXEC);
 }

@@ -11,7 +11,8 @@ typedef struct {
     bool polls_papi; /* Even the events that could overflow. */
     uint64_t cpu_period_ns;
     uint64_t timer_period_ns;
-    uint64_t perf_period_ns; /* Of the event that adds what the timer's rate lacks, or 0. */
+    bool has_chosen_rate;
+    bool has_cpu_event;                 /* Perf events are allowed. */
     uint64_t samples_between_thinnings; /* 0 for a fixed rate. */
 
     /* For each of PAPI's events, the perf event that PAPI has turned it into; or one whose period
@@ -30,3 +31,4 @@ bool plan_has_papi_event(size_t index);
 
 /* For the calling thread. Returns a descriptor, or a negated error number. */
 int plan_open_perf_event(size_t index);
+int plan_open_cpu_event(uint64_t period_ns);

@@ -57,6 +57,13 @@ static void send_unsent(SampledThread *thread)
     thread->unsent = (Overflows){0};
 }
 
+static void send_unseen(uint32_t weight)
+{
+    CodeAddress marker = code_address_of_marker(CAPTURE_MARKER_UNSEEN);
+    Measurement sample = {plan()->metrics[plan()->cpu_time], CAPTURE_MODE_SYSTEM_CALL, weight};
+    recorder_record(&sample, (CallStack){&marker, 1});
+}
+
 static void take_samples(SampledThread *thread, const Overflows *overflows,
                          const ucontext_t *context)
 {
@@ -64,6 +71,8 @@ static void take_samples(SampledThread *thread, const Overflows *overflows,
         thread->depth = 0;
         return;
     }
+    if (overflows->unseen_cpu_time > 0)
+        send_unseen(overflows->unseen_cpu_time);
     if (!add_to_unsent(&thread->unsent, overflows))
         return;
 
@@ -83,10 +92,10 @@ static void take_samples(SampledThread *thread, const Overflows *overflows,
 /* No later sample will carry what is left, so the last one does. */
 static void send_remainder(SampledThread *thread)
 {
+    Overflows overdue = sources_take_overdue(&thread->sources);
     if (thread->depth == 0 || !measuring_is_on())
         return;
 
-    Overflows overdue = sources_take_overdue(&thread->sources);
     add_to_unsent(&thread->unsent, &overdue);
 
     uint64_t mask = kernel_block_signals();
@@ -135,6 +144,7 @@ static void begin_process(void)
     }
 
     plan_make();
+    cpu_time_begin_process();
     is_ready = shared_signal_install();
 }
 

@@ -1,34 +1,20 @@
-/* All that interrupts one thread for a sample: its CPU timer, perf events and PAPI's overflows. */
+/* All that interrupts one thread for a sample: CPU time, perf events and PAPI's overflows. */
 #pragma once
 
-#include "collect/cpu/cpu_timer.h"
-#include "collect/cpu/mode_probe.h"
+#include "collect/cpu/cpu_time.h"
 #include "collect/cpu/papi_source.h"
 #include "collect/cpu/perf_source.h"
 #include "collect/cpu/plan.h"
-
-enum {
-    SOURCES_MOST_THINNING = 1024,
-
-    /* A perf event misses a thread's last part of a period, and so all of a short thread. Until
-     * it has overflowed this often, CPU time is left to the timer. */
-    SOURCES_OVERFLOWS_TO_TAKE_OVER = 8,
-};
 
 /* What a signal stands for, by the plan's index of each event. */
 typedef struct {
     uint32_t weights[EVENT_LIST_CAPACITY];
     CaptureMode modes[EVENT_LIST_CAPACITY];
+    uint32_t unseen_cpu_time; /* A weight that belongs to no stack. */
 } Overflows;
 
 typedef struct {
-    CpuTimer timer;
-    ModeProbe mode_probe;
-    uint64_t timer_samples;
-    uint64_t covered_cpu_ns;  /* The thread's clock, up to which the timer's signals have come. */
-    uint32_t thinning;        /* The timer's period is this many of the plan's. */
-    uint64_t unweighed_ns;    /* The timer's time that is less than a period so far. */
-    uint64_t clock_overflows; /* Of the perf event for CPU time. */
+    CpuTime cpu_time;
     PerfSource perf[EVENT_LIST_CAPACITY];
     PapiSource papi;
 } Sources;

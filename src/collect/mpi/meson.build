@@ -9,6 +9,7 @@ message_collector = static_library(
 mpi_entry_sources = files(
   '../../format/buffer.c',
   '../../format/rank.c',
+  '../runtime/modules/imports.c',
   'entries.c',
   'loader.c',
   'weak_references.c',

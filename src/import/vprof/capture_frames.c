@@ -2,7 +2,7 @@
 
 #include "format/format.h"
 
-G_STATIC_ASSERT(CAPTURE_LAST_MARKER - CAPTURE_MARKER_TRUNCATED == MARKER_IDLE);
+G_STATIC_ASSERT(CAPTURE_MARKER_IDLE - CAPTURE_MARKER_TRUNCATED == MARKER_IDLE);
 
 static char *hexadecimal_or_null(Fields bytes)
 {
@@ -73,6 +73,8 @@ static FrameId locate(const CaptureState *state, guint64 file_module, guint64 ad
     Code *code = state->profile->code;
 
     if (file_module == CAPTURE_MODULE_MARKER) {
+        if (address == CAPTURE_MARKER_UNSEEN)
+            return code_add_marker(code, MARKER_UNSEEN);
         guint64 marker = address - CAPTURE_MARKER_TRUNCATED;
         return marker <= MARKER_IDLE ? code_add_marker(code, marker) : NO_ID;
     }

@@ -63,6 +63,12 @@ void elf_file_close(ElfFile *file)
     KERNEL_CALL(SYS_munmap, (long)file->bytes, (long)file->size);
 }
 
+const void *elf_file_bytes(const ElfFile *file, const ElfW(Shdr) * section)
+{
+    return holds(file, section->sh_offset, section->sh_size) ? file->bytes + section->sh_offset
+                                                             : NULL;
+}
+
 const void *elf_file_table(const ElfFile *file, const ElfW(Shdr) * section)
 {
     return holds_table(file, section->sh_offset, section->sh_size)

@@ -21,5 +21,6 @@ void elf_file_close(ElfFile *file);
 
 /* These are NULL for what is not there, or not whole. */
 const ElfW(Shdr) * elf_file_section_named(const ElfFile *file, const char *name);
+const void *elf_file_bytes(const ElfFile *file, const ElfW(Shdr) * section);
 const void *elf_file_table(const ElfFile *file, const ElfW(Shdr) * section);
 const char *elf_file_text(const ElfFile *file, size_t section_index, size_t offset);

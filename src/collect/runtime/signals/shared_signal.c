@@ -21,7 +21,7 @@ static KernelSignalAction displaced;
 
 static void on_signal(int number, siginfo_t *info, void *context)
 {
-    if (info->si_code != SI_TIMER && info->si_code != POLL_IN) {
+    if (info->si_code != SI_TIMER && info->si_code != POLL_IN && info->si_code != POLL_HUP) {
         KernelSignalHandler handler = displaced.handler;
         if ((uintptr_t)handler != (uintptr_t)SIG_DFL && (uintptr_t)handler != (uintptr_t)SIG_IGN)
             handler(number, info, context);

@@ -1,4 +1,4 @@
-/* Reads an entry of .eh_frame. */
+/* Reads an entry of .eh_frame, or of .debug_frame, which differs little. */
 #pragma once
 
 #include "collect/runtime/modules/loaded_object.h"
@@ -26,3 +26,6 @@ static inline Cursor cursor_in_object(const LoadedObject *object, uintptr_t addr
 
 /* False if the entry that lies at `place` describes no function. */
 bool eh_frame_read(const LoadedObject *object, uintptr_t place, FrameDescription *description);
+
+/* Likewise, at an offset into the section. The function's start is as in the file. */
+bool debug_frame_read(Cursor section, size_t offset, FrameDescription *description);

@@ -1,46 +1,28 @@
 #include "collect/stack/unwind/static_index.h"
 
 #include "collect/runtime/modules/elf_file.h"
-#include "collect/runtime/system/kernel.h"
 #include "collect/stack/unwind/eh_frame.h"
+#include "collect/stack/unwind/function_index.h"
 
-#include <stdlib.h>
 #include <sys/auxv.h>
 
 enum {
     SMALLEST_ENTRY_SIZE = 16,
 };
 
-typedef struct {
-    uintptr_t function;
-    uintptr_t description;
-} IndexEntry;
-
-static IndexEntry *entries;
-static size_t entry_count;
-
-static int compare_entries(const void *first, const void *second)
-{
-    uintptr_t a = ((const IndexEntry *)first)->function;
-    uintptr_t b = ((const IndexEntry *)second)->function;
-    return (a > b) - (a < b);
-}
+static FunctionIndex descriptions;
 
 static void index_section(const LoadedObject *program, uintptr_t start, size_t size)
 {
-    size_t capacity = size / SMALLEST_ENTRY_SIZE + 1;
-    size_t count = 0;
-    entries = kernel_reserve(capacity * sizeof *entries);
+    function_index_reserve(&descriptions, size / SMALLEST_ENTRY_SIZE + 1);
 
-    for (uintptr_t next = start; entries != NULL && next < start + size && count < capacity;) {
+    for (uintptr_t next = start; next < start + size;) {
         FrameDescription description;
         if (eh_frame_read(program, next, &description) && description.function_size > 0)
-            entries[count++] = (IndexEntry){description.function_start, next};
+            function_index_add(&descriptions, description.function_start, next);
         next += sizeof(uint32_t) + *(const uint32_t *)next;
     }
-    if (entries != NULL)
-        qsort(entries, count, sizeof *entries, compare_entries);
-    entry_count = count;
+    function_index_sort(&descriptions);
 }
 
 void static_index_build(void)
@@ -60,15 +42,6 @@ void static_index_build(void)
 
 uintptr_t static_index_search(uintptr_t address)
 {
-    size_t low = 0;
-    size_t high = entry_count;
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (entries[middle].function <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 ? entries[low - 1].description : 0;
+    const FunctionEntry *entry = function_index_search(&descriptions, address);
+    return entry != NULL ? entry->value : 0;
 }

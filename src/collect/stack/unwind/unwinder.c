@@ -2,11 +2,13 @@
 
 #include "collect/runtime/modules/modules.h"
 #include "collect/runtime/system/hash.h"
+#include "collect/stack/unwind/eh_frame_search.h"
 #include "collect/stack/unwind/expression.h"
+#include "collect/stack/unwind/file_tables.h"
 #include "collect/stack/unwind/generated_step.h"
+#include "collect/stack/unwind/prologue.h"
 #include "collect/stack/unwind/stubs.h"
 
-#include "collect/stack/unwind/eh_frame_search.h"
 #include <string.h>
 
 static bool evaluate(const Rule *rule, FrameState *state, uintptr_t cfa, uintptr_t *value)
@@ -110,6 +112,16 @@ static bool compact_row(const RuleRow *row, const FrameDescription *description,
     return true;
 }
 
+static UnwindStep step_without_table(const LoadedObject *object, FrameState *state,
+                                     uintptr_t address, CodeAddress code)
+{
+    if (stubs_leave_plt(state))
+        return STEP_TO_CALLER;
+
+    uintptr_t start = file_tables_find_routine(object, code);
+    return start != 0 && prologue_leave(start, address, state) ? STEP_TO_CALLER : STEP_FAILED;
+}
+
 UnwindStep unwinder_step(Unwinder *unwinder, FrameState *state, uintptr_t address,
                          CodeAddress *code)
 {
@@ -131,8 +143,9 @@ UnwindStep unwinder_step(Unwinder *unwinder, FrameState *state, uintptr_t addres
         return generated_step(address, state) ? STEP_TO_CALLER : STEP_FAILED;
 
     FrameDescription description;
-    if (!eh_frame_find(&object, address, &description))
-        return stubs_leave_plt(state) ? STEP_TO_CALLER : STEP_FAILED;
+    if (!eh_frame_find(&object, address, &description) &&
+        !file_tables_find_description(&object, *code, &description))
+        return step_without_table(&object, state, address, *code);
     if (description.return_register >= ARCH_REGISTER_COUNT)
         return STEP_FAILED;
     RuleRow *row = cfi_row_at(&unwinder->machine, &description, address);

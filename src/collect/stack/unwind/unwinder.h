@@ -1,4 +1,4 @@
-/* Walks the call stack of an interrupted thread by its .eh_frame tables.
+/* Walks the call stack of an interrupted thread by its unwind tables, or its routines' prologues.
  * Signal-safe: it takes no lock and never allocates, so it cannot deadlock against the loader. */
 #pragma once
 

@@ -1,0 +1,163 @@
+/* Every part of a program is sampled as often as it deserves, whatever its rhythm and wherever it
+ * runs. */
+
+#include "support/compile.h"
+#include "support/json_report.h"
+
+#include <linux/perf_event.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    STAGE_COUNT = 4,
+};
+
+/* Four standard errors, for a quarter of 375 samples. */
+#define SHARE_SLACK 0.09
+
+static gboolean has_perf_events(void)
+{
+    struct perf_event_attr attributes = {.size = sizeof attributes,
+                                         .type = PERF_TYPE_SOFTWARE,
+                                         .config = PERF_COUNT_SW_TASK_CLOCK,
+                                         .exclude_kernel = TRUE,
+                                         .exclude_hv = TRUE};
+    int event = prctl(PR_GET_SECCOMP) == 0
+                    ? (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, 0)
+                    : -1;
+    if (event < 0)
+        g_test_skip("perf events are denied here");
+    else
+        close(event);
+    return event >= 0;
+}
+
+/* Returns the sum of the stages' times. */
+static double record_stages(const char *command, double *spent)
+{
+    g_autofree char *output = shell_output("%s", command);
+    char *next = output;
+    double sum = 0;
+    for (int i = 0; i < STAGE_COUNT; i++) {
+        spent[i] = g_ascii_strtod(next, &next);
+        sum += spent[i];
+    }
+    return sum;
+}
+
+static void assert_stages_have_their_shares(const char *command)
+{
+    static const char *const names[] = {"first_stage", "second_stage", "third_stage",
+                                        "fourth_stage"};
+    double spent[STAGE_COUNT];
+    double sum = record_stages(command, spent);
+    g_autoptr(Report) report = report_of("run");
+
+    double sampled = 0;
+    for (int i = 0; i < STAGE_COUNT; i++)
+        sampled += report_total(report, names[i]);
+    assert_near(sampled / sum, 1, 0.2);
+    for (int i = 0; i < STAGE_COUNT; i++)
+        assert_near(report_total(report, names[i]) / sampled, spent[i] / sum, SHARE_SLACK);
+}
+
+static void test_loop_that_sleeps(void)
+{
+    if (has_perf_events())
+        assert_stages_have_their_shares("vmon -o run rhythms sleeps");
+}
+
+static void test_loop_that_spins(void)
+{
+    if (has_perf_events())
+        assert_stages_have_their_shares("vmon -o run rhythms spins");
+}
+
+static void test_threads_of_a_millisecond(void)
+{
+    if (has_perf_events())
+        assert_stages_have_their_shares("vmon -o run rhythms short-threads");
+}
+
+/* The ticks meet the call always or never. Its time must neither swell, nor go to other code. */
+static void test_loop_with_system_time(void)
+{
+    if (!has_perf_events())
+        return;
+
+    double spent[STAGE_COUNT];
+    double sum = record_stages("vmon -o run rhythms sleeps-and-reads", spent);
+    g_autoptr(Report) report = report_of("run");
+    double in_kernel = report_total(report, "read_zeros") + report_total(report, "[not seen]");
+
+    assert_near(in_kernel / sum, spent[1] / sum, SHARE_SLACK + 0.03);
+    assert_near(report_sampled_seconds(report) / report_kernel_seconds(report), 1, 0.05);
+}
+
+static void test_short_threads_without_perf_events(void)
+{
+    double spent[STAGE_COUNT];
+    double sum = record_stages("deny_perf vmon -o run rhythms short-threads", spent);
+    g_autoptr(Report) report = report_of("run");
+    assert_near(report_total(report, "run_stages") / sum, 1, 0.15);
+}
+
+static void test_no_wait_is_interrupted(void)
+{
+    shell_ok("vmon -o run --rate 5000 rhythms polls");
+}
+
+static void test_constructors(void)
+{
+    write_file("first.c", "#include \"work.h\"\n"
+                          "__attribute__((constructor)) void set_up(void) { WORK_FOR(0.3); }\n");
+    write_file("main.c", "int main(void) { return 0; }\n");
+    shell_ok("gcc -g -O2 -shared -fPIC -I" PROGRAMS " first.c -o libfirst.so &&"
+             " gcc main.c -Wl,--no-as-needed $PWD/libfirst.so");
+
+    g_autoptr(Report) report = report_of_recording("./a.out");
+    assert_near(report_total(report, "set_up"), work_seconds("set_up"), 0.05);
+    g_assert_cmpfloat(report_total(report, "[truncated]"), ==, 0);
+}
+
+static void test_threads_of_a_deeply_bound_library(void)
+{
+    static const char *const bindings[][2] = {
+        {"-Wl,-z,lazy", "RTLD_LAZY"},
+        {"-Wl,-z,lazy", "RTLD_NOW"},
+        {"-fno-plt -Wl,-z,now,-z,relro", "RTLD_LAZY"},
+    };
+    write_file("deep.c", "#include \"work.h\"\n"
+                         "#include <pthread.h>\n"
+                         "static void *in_thread(void *unused) { WORK_FOR(0.2); return NULL; }\n"
+                         "__attribute__((constructor)) static void start(void) {\n"
+                         "    pthread_t thread;\n"
+                         "    pthread_create(&thread, NULL, in_thread, NULL);\n"
+                         "    pthread_join(thread, NULL);\n"
+                         "}\n");
+    write_file("main.c", "#include <dlfcn.h>\n"
+                         "int main(void) { return !dlopen(\"./deep.so\", MODE | RTLD_DEEPBIND); }");
+
+    for (gsize i = 0; i < G_N_ELEMENTS(bindings); i++) {
+        shell_ok("gcc -g -O2 -shared -fPIC -pthread %s -I" PROGRAMS " deep.c -o deep.so &&"
+                 " gcc -D_GNU_SOURCE -DMODE=%s main.c -ldl",
+                 bindings[i][0], bindings[i][1]);
+        g_autoptr(Report) report = report_of_recording("./a.out");
+        assert_near(report_total(report, "in_thread"), work_seconds("in_thread"), 0.05);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/coverage/sleeping-loop", test_loop_that_sleeps);
+    test_add("/coverage/spinning-loop", test_loop_that_spins);
+    test_add("/coverage/system-time", test_loop_with_system_time);
+    test_add("/coverage/short-threads", test_threads_of_a_millisecond);
+    test_add("/coverage/short-threads-without-perf", test_short_threads_without_perf_events);
+    test_add("/coverage/no-interruption", test_no_wait_is_interrupted);
+    test_add("/coverage/constructors", test_constructors);
+    test_add("/coverage/deep-binding", test_threads_of_a_deeply_bound_library);
+    return g_test_run();
+}

@@ -1,0 +1,131 @@
+/* Programs that keep time with the kernel's tick, or that run between two ticks. Each prints the
+ * CPU time of its stages. */
+
+#include "work.h"
+
+#include <poll.h>
+#include <pthread.h>
+
+enum {
+    STAGE_COUNT = 4,
+    STAGE_NS = 900000,
+};
+
+static long long now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+#define SPIN_UNTIL(end_ns)                                                                         \
+    while (now_ns() < (end_ns))                                                                    \
+        for (int turn = 0; turn < 2000; turn++)                                                    \
+    __asm__ volatile("nop")
+
+/* Each has a constant of its own, so that the compiler does not merge them. */
+#define DEFINE_STAGE(name, number)                                                                 \
+    static NOINLINE void name(long long end_ns)                                                    \
+    {                                                                                              \
+        SPIN_UNTIL(end_ns + (number));                                                             \
+    }
+
+DEFINE_STAGE(first_stage, 1)
+DEFINE_STAGE(second_stage, 2)
+DEFINE_STAGE(third_stage, 3)
+DEFINE_STAGE(fourth_stage, 4)
+
+static NOINLINE void read_zeros(long long end_ns)
+{
+    static char block[1 << 20];
+    int zeros = open("/dev/zero", O_RDONLY);
+    while (now_ns() < end_ns)
+        REQUIRE(read(zeros, block, sizeof block) > 0);
+    close(zeros);
+}
+
+static void (*stages[STAGE_COUNT])(long long) = {first_stage, second_stage, third_stage,
+                                                 fourth_stage};
+static double spent[STAGE_COUNT];
+
+static void run_stage(int index, long long end_ns)
+{
+    double start = cpu_seconds();
+    stages[index](end_ns);
+    spent[index] += cpu_seconds() - start;
+}
+
+static void print_spent(void)
+{
+    for (int i = 0; i < STAGE_COUNT; i++)
+        printf("%f\n", spent[i]);
+}
+
+static double spent_in_all(void)
+{
+    return spent[0] + spent[1] + spent[2] + spent[3];
+}
+
+static void sleeps(void)
+{
+    for (long long next_ns = now_ns(); spent_in_all() < 1.5;) {
+        for (int i = 0; i < STAGE_COUNT; i++)
+            run_stage(i, now_ns() + STAGE_NS);
+        next_ns += 8000000;
+        struct timespec next = {next_ns / 1000000000, next_ns % 1000000000};
+        REQUIRE(clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &next, NULL) == 0);
+    }
+    print_spent();
+}
+
+static void sleeps_and_reads(void)
+{
+    stages[1] = read_zeros;
+    sleeps();
+}
+
+/* It never sleeps, and the clock says which stage is due. */
+static void spins(void)
+{
+    while (spent_in_all() < 1.5) {
+        long long millisecond = now_ns() / 1000000;
+        run_stage((int)(millisecond % STAGE_COUNT), (millisecond + 1) * 1000000);
+    }
+    print_spent();
+}
+
+static void *run_stages(void *unused)
+{
+    for (int i = 0; i < STAGE_COUNT; i++)
+        run_stage(i, now_ns() + 250000);
+    return NULL;
+}
+
+static void short_threads(void)
+{
+    while (spent_in_all() < 1.5) {
+        pthread_t thread;
+        REQUIRE(pthread_create(&thread, NULL, run_stages, NULL) == 0);
+        pthread_join(thread, NULL);
+    }
+    print_spent();
+}
+
+/* A sample is often due just as it enters the kernel. */
+static void polls(void)
+{
+    for (int i = 0; i < 4000; i++) {
+        first_stage(now_ns() + 100000);
+        REQUIRE(ppoll(NULL, 0, &(struct timespec){.tv_nsec = 20000}, NULL) == 0);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static const Scenario scenarios[] = {
+        {"sleeps", sleeps}, {"sleeps-and-reads", sleeps_and_reads},
+        {"spins", spins},   {"short-threads", short_threads},
+        {"polls", polls},   {0},
+    };
+    return run_scenario(scenarios, argc, argv);
+}
