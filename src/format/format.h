@@ -127,6 +127,7 @@ typedef struct {
     size_t arguments_size;
     uint32_t rank_count;  /* Of its job; 0 if the launcher has not said. */
     uint32_t vector_bits; /* The widest that the processor has. */
+    const char *cpus;     /* Those that it may run on, as "0-3,8"; or NULL. */
 } CaptureImage;
 
 /* model/metric.h says what these three mean. */

@@ -130,6 +130,7 @@ void capture_write_image(CaptureWriter *writer, const CaptureImage *image)
     add_bytes(writer, image->arguments, image->arguments_size);
     capture_add_number(writer, image->rank_count);
     capture_add_number(writer, image->vector_bits);
+    capture_add_text(writer, image->cpus != NULL ? image->cpus : "");
     capture_finish_record(writer, CAPTURE_RECORD_IMAGE);
     finish_block(writer);
 }

@@ -38,6 +38,7 @@ typedef struct {
     const char *command;
     double program_start;
     guint vector_bits; /* The widest that its processor has; 0 if that is not known. */
+    const char *cpus;  /* Those that it could run on then, as "0-3,8"; or empty, or NULL. */
 
     /* Set by profile_finish(). */
     const char *label;

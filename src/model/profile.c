@@ -48,6 +48,8 @@ void profile_free(Profile *profile)
     g_hash_table_unref(profile->processes_by_key);
     g_ptr_array_unref(profile->processes);
     g_ptr_array_unref(profile->runtime_transforms);
+    if (profile->study != NULL)
+        profile->free_study(profile->study);
     g_ptr_array_unref(profile->metrics);
     sources_free(profile->sources);
     loops_free(profile->loops);

@@ -34,6 +34,10 @@ typedef struct Profile {
 
     struct Profile *baseline; /* The run to compare with, which it owns; or NULL. */
 
+    /* What a feature has made of the runs that this is the largest of; or NULL. */
+    struct Study *study;
+    GDestroyNotify free_study;
+
     /* Set by profile_finish(). */
     gint64 start_unix;
     double watched_from; /* Later than 0 if vmon attached to a running job. */

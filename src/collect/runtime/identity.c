@@ -20,6 +20,7 @@ static _Atomic int32_t told_rank;
 static uint64_t nanoseconds_per_tick;
 static char executable[CAPTURE_MAX_TEXT];
 static char arguments[CAPTURE_MAX_TEXT];
+static char status[PROC_TEXT_SIZE];
 
 void identity_reset(bool is_fork)
 {
@@ -53,6 +54,19 @@ static void read_start_time(CaptureHeader *process)
     process->start_unix_ns = kernel_clock_ns(CLOCK_REALTIME) - (now - process->start_boot_ns);
 }
 
+/* A list that does not fit is left out. */
+static const char *read_allowed_cpus(void)
+{
+    static const char key[] = "\nCpus_allowed_list:\t";
+    kernel_read_file("/proc/thread-self/status", status, sizeof status);
+    char *list = strstr(status, key);
+    char *end = list != NULL ? strchr(list + 1, '\n') : NULL;
+    if (end == NULL)
+        return NULL;
+    *end = '\0';
+    return list + strlen(key);
+}
+
 void identity_read_once(void)
 {
     if (is_read)
@@ -75,6 +89,7 @@ void identity_read_once(void)
         .arguments = arguments,
         .arguments_size =
             kernel_read_file("/proc/thread-self/cmdline", arguments, sizeof arguments),
+        .cpus = read_allowed_cpus(),
     };
 }
 

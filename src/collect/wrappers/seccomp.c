@@ -89,6 +89,9 @@ void seccomp_prepare(unsigned long mode, unsigned long filter_address)
     if (is_filter && seccomp_filter_judge(filter, SYS_rt_sigreturn) != SECCOMP_ALLOWS)
         shared_signal_ignore();
     kernel_calls_are_forbidden = true;
+
+    /* The filter may be for all threads, and one may be about to make a call of ours. */
+    shared_signal_await_handlers();
 }
 
 bool seccomp_forbids_calls(void)

@@ -36,6 +36,7 @@ static gboolean read_image(CaptureState *state, Fields *fields)
     g_autofree char *command = join_arguments(fields_block(fields));
     guint32 rank_count = fields_remain(fields) ? fields_number32(fields) : 0;
     guint32 vector_bits = fields_remain(fields) ? fields_number32(fields) : 0;
+    g_autofree char *cpus = fields_remain(fields) ? fields_text(fields) : g_strdup("");
     if (fields->failed)
         return FALSE;
 
@@ -48,6 +49,7 @@ static gboolean read_image(CaptureState *state, Fields *fields)
         process->rank = rank;
         process->rank_count = rank_count;
         process->vector_bits = vector_bits;
+        process->cpus = strings_text(state->profile->strings, cpus);
         process->executable = strings_text(state->profile->strings, executable);
         process->command = strings_text(state->profile->strings, command);
     }

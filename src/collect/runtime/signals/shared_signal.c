@@ -5,16 +5,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <sys/resource.h>
 
 enum {
     /* Signals of perf events queue up. If there is no room for one, the kernel sends SIGIO, which
      * would kill the program. */
     SMALLEST_SAFE_QUEUE = 1024,
+
+    PAUSE_NS = 1000000,
+    MOST_PAUSES = 1000,
 };
 
 static atomic_bool is_installed;
 static atomic_bool has_events;
+static atomic_int running_handlers;
 
 /* Whose place our handler has taken: none, glibc's, or a language runtime's. */
 static KernelSignalAction displaced;
@@ -31,7 +36,9 @@ static void on_signal(int number, siginfo_t *info, void *context)
         return;
 
     int saved_errno = errno;
+    running_handlers++;
     FOR_EACH_COLLECTOR(on_signal, info, context)
+    running_handlers--;
     errno = saved_errno;
 }
 
@@ -66,6 +73,7 @@ static bool put_handler_in_place(void)
 
 bool shared_signal_install(void)
 {
+    running_handlers = 0;
     is_installed = put_handler_in_place();
     shared_signal_begin_thread();
     return is_installed;
@@ -137,6 +145,15 @@ void shared_signal_ignore(void)
 {
     if (atomic_exchange(&is_installed, false))
         ignore();
+}
+
+void shared_signal_await_handlers(void)
+{
+    for (int i = 0; i < MOST_PAUSES && running_handlers > 0; i++) {
+        struct timespec pause = timespec_of(PAUSE_NS);
+        KERNEL_CALL_FOR_PROGRAM(SYS_futex, (long)&running_handlers, FUTEX_WAIT_PRIVATE,
+                                running_handlers, (long)&pause);
+    }
 }
 
 bool shared_signal_action(const KernelSignalAction *action, KernelSignalAction *old_action)

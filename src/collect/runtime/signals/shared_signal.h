@@ -36,6 +36,9 @@ void shared_signal_prepare_exec(void);
 /* For good, in a process that may no longer return from a handler. */
 void shared_signal_ignore(void);
 
+/* Gives other threads up to a second to leave the handler. */
+void shared_signal_await_handlers(void);
+
 /* Takes the place of a bare rt_sigaction() for this signal. False if that is to be made after all.
  */
 bool shared_signal_action(const KernelSignalAction *action, KernelSignalAction *old_action);
