@@ -17,6 +17,7 @@ _vprof_complete_value() {
     case $option in
     --view) _vprof_offer "$("$command" --list-views)" ;;
     --format) _vprof_offer "$(sed -n 's/^ *--format=FORMAT//p' <<< "$help" | tr -d ,)" ;;
+    --fail-on) _vprof_offer cpu elapsed memory ;;
     --group) _vprof_offer routine line file module ;;
     --measure) _vprof_offer messages bytes waiting ;;
     --paper) _vprof_offer a4 letter ;;

@@ -21,6 +21,15 @@ typedef struct {
     gboolean (*write)(const Query *query, FILE *output, GError **error);
 } Exporter;
 
+/* The runs of a scaling study. Only the one that is shown outlives the call. */
+typedef struct {
+    Profile *shown;
+    const Profile *const *profiles;
+    const char *const *names;
+    guint count;
+    gboolean is_weak; /* The problem grows with the workers. */
+} StudiedRuns;
+
 /* Anything may be NULL. Each array is ended by NULL, or by an entry of zeros. */
 typedef struct {
     const View *const *views;
@@ -33,6 +42,9 @@ typedef struct {
      * the profile, and then every `check`, which may add warnings. `whole` has no filter. */
     void (*prepare)(Profile *profile);
     void (*check)(Profile *profile, const Query *whole);
+
+    /* With --scaling, once all the runs are loaded. */
+    gboolean (*study)(const StudiedRuns *runs, GError **error);
 
     /* After the output: fails if the options have asked for something that the run does not meet.
      */

@@ -18,6 +18,7 @@ feature_names = [
   'io',
   'ranks',
   'openmp',
+  'scaling',
   'mpi',
   'messages',
 ]

@@ -63,6 +63,15 @@ void features_interpret(Profile *profile)
     }
 }
 
+gboolean features_study(const StudiedRuns *runs, GError **error)
+{
+    for (const Feature *const *feature = features; *feature != NULL; feature++) {
+        if ((*feature)->study != NULL && !(*feature)->study(runs, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean features_verify(const Query *query, const ViewOptions *options, GError **error)
 {
     for (const Feature *const *feature = features; *feature != NULL; feature++) {

@@ -15,5 +15,6 @@ const GArray *query_findings(const Query *query);
 
 /* The last step of loading. */
 void features_interpret(Profile *profile);
+gboolean features_study(const StudiedRuns *runs, GError **error);
 
 gboolean features_verify(const Query *query, const ViewOptions *options, GError **error);

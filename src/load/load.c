@@ -87,6 +87,56 @@ Profile *load_profile(const char *const *paths, const Progress *progress, GError
     return g_steal_pointer(&profile);
 }
 
+static guint count_threads(const Profile *profile)
+{
+    guint count = 0;
+    for (guint i = 0; i < profile->processes->len; i++)
+        count += MAX(profile_process(profile, i)->threads->len, 1);
+    return count;
+}
+
+/* Each warning says which run it is of. */
+static void gather_warnings(const StudiedRuns *runs, guint own_count)
+{
+    for (guint i = 0; i < runs->count; i++) {
+        const Profile *profile = runs->profiles[i];
+        for (guint j = 0; j < (profile == runs->shown ? own_count : profile->warnings->len); j++) {
+            Warning warning = *profile_warning(profile, j);
+            profile_warn(runs->shown, warning.kind, "%s: %s", runs->names[i], warning.text);
+        }
+    }
+    g_array_remove_range(runs->shown->warnings, 0, own_count);
+}
+
+Profile *load_runs(const char *const *paths, StudyKind study, const Progress *progress,
+                   GError **error)
+{
+    if (study == STUDY_NONE)
+        return load_profile(paths, progress, error);
+
+    g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    guint largest = 0;
+    for (guint i = 0; paths[i] != NULL; i++) {
+        Profile *profile = load_profile((const char *[]){paths[i], NULL}, progress, error);
+        if (profile == NULL)
+            return NULL;
+        g_ptr_array_add(profiles, profile);
+        g_ptr_array_add(names, text_make_printable(paths[i]));
+        if (count_threads(profile) > count_threads(profiles->pdata[largest]))
+            largest = i;
+    }
+
+    /* The study's own warnings name their runs already, and come first. */
+    StudiedRuns runs = {profiles->pdata[largest], (const Profile *const *)profiles->pdata,
+                        (const char *const *)names->pdata, profiles->len, study == STUDY_WEAK};
+    guint own_count = runs.shown->warnings->len;
+    if (!features_study(&runs, error))
+        return NULL;
+    gather_warnings(&runs, own_count);
+    return g_ptr_array_steal_index(profiles, largest);
+}
+
 Profile *load_and_store_names(const char *const *paths, const SourceSearch *search,
                               const Progress *progress, guint *source_count, GError **error)
 {

@@ -8,6 +8,17 @@
  * for each. `paths` ends with NULL. */
 Profile *load_profile(const char *const *paths, const Progress *progress, GError **error);
 
+typedef enum {
+    STUDY_NONE,
+    STUDY_STRONG,
+    STUDY_WEAK,
+} StudyKind;
+
+/* For a study, each path is a run of its own, and the profile is that of the largest. Without one,
+ * this is load_profile(). */
+Profile *load_runs(const char *const *paths, StudyKind study, const Progress *progress,
+                   GError **error);
+
 /* Loads all that is in the folders of `paths`, and stores the names and hot sources there. The
  * profile lacks the traced MPI calls, which take much memory and have no names of their own. */
 Profile *load_and_store_names(const char *const *paths, const SourceSearch *search,

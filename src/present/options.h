@@ -15,7 +15,7 @@ extern const SettingGroup views_group;
 extern const SettingGroup comparing_group;
 
 /* A number that only one feature knows the meaning of. */
-typedef struct {
+typedef struct Setting {
     const char *name; /* Of its option, or NULL. The next two are untranslated. */
     const char *description;
     const char *argument; /* NULL for a switch, which is 1 if it is given. */
@@ -26,6 +26,7 @@ typedef struct {
     double usual;
     const SettingGroup *group;
     gboolean needs_baseline; /* It asks for a check against one, which has no place in a window. */
+    const struct Setting *needs; /* Another, without which it does nothing; or NULL. */
 } Setting;
 
 typedef enum {

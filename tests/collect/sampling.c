@@ -54,7 +54,8 @@ static void test_every_thread(void)
 static void test_threads_shorter_than_a_period(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes short-threads");
-    assert_near(report_total(report, "run_short_thread") / work_seconds("run_short_thread"), 1, 0.2);
+    assert_near(report_total(report, "run_short_thread") / work_seconds("run_short_thread"), 1,
+                0.2);
     g_assert_cmpfloat(row_number(report_row(report, "processes", 0), "peak_rss_bytes"), <, 16e6);
 }
 

@@ -1,6 +1,7 @@
 names += [
   'features/budget',
   'features/findings',
+  'features/gate',
   'features/graph',
   'features/heap',
   'features/job',
@@ -11,6 +12,7 @@ names += [
   'features/memory',
   'features/ranks',
   'features/small_calls',
+  'features/scaling',
   'features/spreads',
   'features/time',
 ]

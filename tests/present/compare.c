@@ -35,7 +35,7 @@ static void assert_change(const Comparison *comparison, guint position, const ch
     const RoutineChange *routine = comparison_routine(comparison, position);
     g_assert_cmpstr(routine->name, ==, name);
     assert_near(change_difference(&routine->self), difference, 1e-9);
-    g_assert_cmpstr(change_verdict(&routine->self), ==, verdict);
+    g_assert_cmpstr(change_verdict(&routine->self, UNIT_SECONDS), ==, verdict);
 }
 
 static void test_routines_and_paths_are_matched_by_name(void)
@@ -48,8 +48,8 @@ static void test_routines_and_paths_are_matched_by_name(void)
     assert_change(comparison, 1, "fresh", 3, "slower");
     assert_change(comparison, 2, "gone", -3, "faster");
     assert_change(comparison, 3, "copy", 0.1, "noise");
-    g_assert_true(comparison_exceeds(comparison, 0.29));
-    g_assert_false(comparison_exceeds(comparison, 0.31));
+    g_assert_true(change_exceeds(&comparison->whole, 0.29));
+    g_assert_false(change_exceeds(&comparison->whole, 0.31));
 
     NodeId main_node = call_tree_children(query_tree(query), CALL_TREE_ROOT).ids[0];
     NodeId solve_node = call_tree_children(query_tree(query), main_node).ids[0];
@@ -97,7 +97,7 @@ static void test_chance_is_seldom_called_a_change(void)
         for (guint j = 0; j < query_comparison(query)->routines->len; j++)
             false_alarms +=
                 change_is_real(&comparison_routine(query_comparison(query), j)->self) ? 1 : 0;
-        g_assert_false(comparison_exceeds(query_comparison(query), 0));
+        g_assert_false(change_exceeds(&query_comparison(query)->whole, 0));
     }
     g_assert_cmpuint(false_alarms, <=, DRAWN_PAIRS * DRAWN_ROUTINES * 6 / 1000);
 }
@@ -114,7 +114,7 @@ static void test_a_regression_fails_the_job(void)
     shell_ok("mkdir bare && cp old/procmon_* bare");
 
     static const WrongCall calls[] = {
-        {"--baseline old --fail-above 20 new", 3, "The largest real change is in heavy"},
+        {"--baseline old --fail-above 20 new", 3, "The largest growth is in heavy"},
         {"--baseline old --fail-above 20,5 --within heavy --format json new", 3,
          "larger than 20.5%"},
         {"--baseline bare --fail-above 20 new", 1, "cannot be compared"},

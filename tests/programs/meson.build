@@ -7,7 +7,7 @@ as_users_do = {
 }
 
 programs = []
-foreach name : ['awkward', 'confined', 'deny_perf', 'growth', 'holder', 'lives', 'lossy', 'own_signals', 'rhythms', 'shapes', 'shares', 'tableless', 'traffic', 'waits']
+foreach name : ['awkward', 'confined', 'deny_perf', 'growth', 'holder', 'lives', 'lossy', 'own_signals', 'regressing', 'rhythms', 'shapes', 'shares', 'tableless', 'traffic', 'waits']
   programs += executable(name, name + '.c', build_rpath: '$ORIGIN', kwargs: as_users_do)
 endforeach
 
@@ -29,6 +29,9 @@ foreach name : ['one', 'two']
 endforeach
 
 programs += executable('generator', 'generator.c', export_dynamic: true, kwargs: as_users_do)
+with_openmp = as_users_do + {'dependencies': [dependency('openmp'), dependency('threads')]}
+programs += executable('amdahl', 'amdahl.c', kwargs: with_openmp)
+
 programs += shared_module('mock-counters', 'mock_counters.c', kwargs: as_users_do)
 
 made_up_collector = shared_library(

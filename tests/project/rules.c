@@ -122,7 +122,7 @@ static void test_collectors_export_only_wrappers_and_their_interface(void)
         " comm -23 <({ names -D *.so; names libvmon.a; } | sort -u)"
         " <(names -D $(gcc -print-file-name=libc.so.6) $(gcc -print-file-name=libgomp.so)"
         " $(gcc -print-file-name=libstdc++.so) $(clang -print-file-name=libomp.so.5) |"
-        " sort -u) | grep -viE '^(vmon_|p?mpix?_|pfm_|ompt_start_tool$)'");
+        " sort -u) | grep -viE '^(vmon_|p?mpix?_|pfm_|ompt_start_tool$|__gmon_start__$)'");
 }
 
 static void test_every_file_with_messages_is_translatable(void)

@@ -4,7 +4,6 @@
 #include "export/classic/text.h"
 #include "export/folded.h"
 #include "export/json.h"
-#include "features/compare/comparison.h"
 #include "features/composition.h"
 #include "features/messages/export/chrome.h"
 #include "features/tree/dot.h"
@@ -199,7 +198,7 @@ static void test_comparison(void)
     g_autoptr(Filter) filter = choose_metric();
     g_autoptr(Query) query = made_up_query(profile, filter);
 
-    g_autofree char *summary = comparison_describe(query);
+    g_autofree char *summary = view_named("compare")->headline(query);
     assert_contains(summary, "from 460 KiB to 510 KiB");
     assert_contains(summary, "in table: +50.0 KiB (+50.0%)");
 }

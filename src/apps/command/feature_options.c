@@ -78,3 +78,14 @@ const char *feature_options_needing_baseline(const ViewOptions *options)
     }
     return NULL;
 }
+
+gboolean feature_options_check(const ViewOptions *options, GError **error)
+{
+    for (guint i = 0; i < MOST_SETTINGS && options->settings[i].setting != NULL; i++) {
+        const Setting *setting = options->settings[i].setting;
+        if (setting->needs != NULL && !options_has(options, setting->needs))
+            return vprof_fail(error, VPROF_ERROR_USAGE, _("--%s needs --%s"), setting->name,
+                              setting->needs->name);
+    }
+    return TRUE;
+}

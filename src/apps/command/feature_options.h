@@ -8,3 +8,6 @@ void feature_options_add(GOptionContext *context, ViewOptions *options, GStrv *b
 
 /* The name of a setting that was given and needs a baseline, or NULL. */
 const char *feature_options_needing_baseline(const ViewOptions *options);
+
+/* Fails for an option that lacks the one that it goes with. */
+gboolean feature_options_check(const ViewOptions *options, GError **error);

@@ -16,7 +16,7 @@
 #include <stdio.h>
 
 static const char *const common_options[] = {
-    "view", "list-views", "format", "export", "rank", "time", "within", "baseline", NULL,
+    "view", "list-views", "format", "export", "rank", "time", "within", "baseline", "scaling", NULL,
 };
 
 void request_free(Request *request)
@@ -105,6 +105,8 @@ static void imply_view(Request *request, gboolean has_grouping)
         return;
     if (request->routine != NULL || has_grouping)
         add_view(request, "source", NULL);
+    else if (request->study != STUDY_NONE)
+        add_view(request, "scaling", NULL);
     else if (request->baseline_paths != NULL)
         add_view(request, "compare", NULL);
 }
@@ -125,6 +127,8 @@ typedef struct {
     char *view;
     char *grouping;
     char *paper;
+    gboolean is_study;
+    gboolean is_weak;
     gboolean lists_views;
     gboolean shows_version;
 } Words;
@@ -137,6 +141,18 @@ static void words_clear(Words *words)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)
+
+static gboolean choose_study(Request *request, const Words *words, GError **error)
+{
+    if (!words->is_study)
+        return !words->is_weak ||
+               vprof_fail(error, VPROF_ERROR_USAGE, _("--%s needs --%s"), "weak", "scaling");
+
+    request->study = words->is_weak ? STUDY_WEAK : STUDY_STRONG;
+    return (request->paths != NULL && g_strv_length(request->paths) >= 2) ||
+           vprof_fail(error, VPROF_ERROR_USAGE,
+                      _("--scaling needs two runs or more, each in a folder of its own"));
+}
 
 static gboolean take_words(Request *request, const Words *words, GError **error)
 {
@@ -152,6 +168,9 @@ static gboolean take_words(Request *request, const Words *words, GError **error)
     const char *needy = feature_options_needing_baseline(&request->view_options);
     if (needy != NULL && request->baseline_paths == NULL)
         return vprof_fail(error, VPROF_ERROR_USAGE, _("--%s needs a --baseline"), needy);
+    if (!feature_options_check(&request->view_options, error) ||
+        !choose_study(request, words, error))
+        return FALSE;
 
     if (request->paths == NULL)
         request->paths = g_new0(char *, 1);
@@ -190,6 +209,10 @@ Request *request_parse(char **arguments, const char *summary, const GOptionEntry
          N_("Leave out rows with less than this"), N_("PERCENT")},
         {"cutoff", 0, 0, G_OPTION_ARG_DOUBLE, &request->significance.cutoff,
          N_("End a table when its rows add up to this"), N_("PERCENT")},
+        {"scaling", 0, 0, G_OPTION_ARG_NONE, &words.is_study,
+         N_("Study how the runs that are named scale")},
+        {"weak", 0, 0, G_OPTION_ARG_NONE, &words.is_weak,
+         N_("Their problem grows with the workers")},
         {"version", 'v', 0, G_OPTION_ARG_NONE, &words.shows_version, N_("Print the version")},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->paths},
         {0},
@@ -221,7 +244,7 @@ static Profile *load(const Request *request, GError **error)
     return request->stored_source_count != NULL
                ? load_and_store_names(paths, request->source_search, progress,
                                       request->stored_source_count, error)
-               : load_profile(paths, progress, error);
+               : load_runs(paths, request->study, progress, error);
 }
 
 static void keep_warnings(GArray *warnings, const char *kinds)

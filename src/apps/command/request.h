@@ -2,11 +2,13 @@
 #pragma once
 
 #include "features/composition.h"
+#include "load/load.h"
 #include "present/significance.h"
 
 typedef struct {
     GStrv paths;          /* Never NULL. */
     GStrv baseline_paths; /* NULL without a baseline. */
+    StudyKind study;
     Filter *filter;
     SourceSearch *source_search;
     GPtrArray *views;         /* Those that were named, if any. */

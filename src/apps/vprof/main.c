@@ -17,6 +17,7 @@ static void on_activate(GtkApplication *application, const Request *request)
     g_autoptr(RunInputs) inputs =
         run_inputs_new((const char *const *)request->paths,
                        (const char *const *)request->baseline_paths, request->source_search);
+    inputs->study = request->study;
     if (request->paths[0] != NULL)
         vprof_window_load(window, inputs, request->filter);
     gtk_window_present(GTK_WINDOW(window));

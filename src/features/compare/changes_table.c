@@ -19,7 +19,7 @@ static FunctionId function_of(const Table *table, ItemId item)
 
 static ColourIndex colour_of(const Table *table, ItemId item)
 {
-    const Change *change = &routine_of(table, item)->self;
+    const Change *change = routine_change_deciding(routine_of(table, item));
     if (!change_is_real(change))
         return COLOUR_OTHER;
     return change_difference(change) > 0 ? COLOUR_SLOWER : COLOUR_FASTER;
@@ -56,9 +56,31 @@ static Cell noise(const Table *table, ItemId item)
     return cell_number(routine_of(table, item)->self.noise);
 }
 
+static const char *verdict_on(const Table *table, ItemId item)
+{
+    return change_verdict(routine_change_deciding(routine_of(table, item)),
+                          query_unit(table->query));
+}
+
 static Cell verdict(const Table *table, ItemId item)
 {
-    return cell_text(_(change_verdict(&routine_of(table, item)->self)));
+    return cell_text(_(verdict_on(table, item)));
+}
+
+static Cell total_before(const Table *table, ItemId item)
+{
+    return cell_number(routine_of(table, item)->total.before);
+}
+
+static Cell total_after(const Table *table, ItemId item)
+{
+    return cell_number(routine_of(table, item)->total.after);
+}
+
+static Cell total_change_share(const Table *table, ItemId item)
+{
+    const Change *total = &routine_of(table, item)->total;
+    return cell_number_if(total->before > 0, change_difference(total) / total->before);
 }
 
 static Cell total_change(const Table *table, ItemId item)
@@ -75,12 +97,18 @@ static const Column columns[] = {
     {"noise", N_("Noise"), CELL_AMOUNT, 0, noise},
     {"verdict", N_("Verdict"), CELL_WORD, 0, verdict},
     {"total_change", N_("Total change"), CELL_AMOUNT, COLUMN_IS_SIGNED, total_change},
+    {"total_change_share", N_("Total %"), CELL_SHARE, COLUMN_IS_SIGNED, total_change_share},
     {0},
 };
 
 static Cell untranslated_verdict(const Table *table, ItemId item)
 {
-    return cell_text(change_verdict(&routine_of(table, item)->self));
+    return cell_text(verdict_on(table, item));
+}
+
+static Cell self_verdict(const Table *table, ItemId item)
+{
+    return cell_text(change_verdict(&routine_of(table, item)->self, query_unit(table->query)));
 }
 
 static const Column fields[] = {
@@ -89,6 +117,9 @@ static const Column fields[] = {
     {"after", NULL, CELL_AMOUNT, 0, after},
     {"noise", NULL, CELL_AMOUNT, 0, noise},
     {"verdict", NULL, CELL_WORD, 0, untranslated_verdict},
+    {"self_verdict", NULL, CELL_WORD, 0, self_verdict},
+    {"total_before", NULL, CELL_AMOUNT, 0, total_before},
+    {"total_after", NULL, CELL_AMOUNT, 0, total_after},
     {0},
 };
 

@@ -1,8 +1,13 @@
-/* This run against its baseline: a differential flame graph, and the change of each routine. */
+/* This run against its baseline: what has changed for the user, a differential flame graph, and the
+ * change of each routine. */
 
+#include "features/compare/causes.h"
 #include "features/compare/changes_table.h"
+#include "features/compare/compare.h"
 #include "features/compare/comparison.h"
+#include "features/compare/totals.h"
 #include "features/tree/tree.h"
+#include "model/abbreviation.h"
 #include "present/view.h"
 
 #include <glib/gi18n.h>
@@ -11,6 +16,7 @@
 enum {
     CHART_HEIGHT = 400,
     ROWS_ON_PAPER = 40,
+    LONGEST_NAME = 80,
 };
 
 #define FAINTEST_CHANGE 0.3
@@ -38,20 +44,126 @@ static void read_out_change(const Query *query, NodeId node, Readout *readout)
     const Change *change = &query_comparison(query)->by_node[node];
     readout_add(readout, _("In the baseline"), unit_format(query_unit(query), change->before));
     readout_add(readout, _("Change"), change_describe(change, query_unit(query)));
-    readout_add(readout, _("Verdict"), g_strdup(_(change_verdict(change))));
+    readout_add(readout, _("Verdict"), g_strdup(_(change_verdict(change, query_unit(query)))));
 }
 
 static const FlameColouring by_change = {
     colour_of_change, read_out_change,
     N_("; red is slower than the baseline, blue faster, grey noise")};
 
+static void add_sentence(GString *text, const char *sentence)
+{
+    if (sentence != NULL)
+        g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", sentence);
+}
+
+static void add_change(GString *text, const Change *change, const char *title, Unit unit)
+{
+    g_autofree char *sentence = change_tell(change, title, unit);
+    add_sentence(text, sentence);
+    if (!change_is_real(change))
+        add_sentence(text, _("That is within the noise."));
+}
+
+/* NULL if it is not recorded. */
+static char *describe_elapsed_time(const Query *query)
+{
+    const Totals *totals = query_totals(query);
+    if (!change_is_recorded(&totals->elapsed))
+        return NULL;
+
+    GString *text = g_string_new(NULL);
+    if (totals->was_busy) {
+        g_autofree char *measured = change_tell(&totals->elapsed, _("elapsed time"), UNIT_SECONDS);
+        add_sentence(text, measured);
+        add_sentence(text, _("But threads had to wait for a CPU."));
+        add_change(text, &totals->with_free_cpus, _("elapsed time with free CPUs"), UNIT_SECONDS);
+    } else {
+        add_change(text, &totals->elapsed, _("elapsed time"), UNIT_SECONDS);
+    }
+
+    if (change_is_real(&totals->with_free_cpus) && change_difference(&totals->with_free_cpus) > 0) {
+        g_autofree char *cause = cause_of_elapsed_time(query);
+        add_sentence(text, cause);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* How the query's metric has changed, and in which routine most. */
+static char *describe_metric(const Query *query)
+{
+    const Comparison *comparison = query_comparison(query);
+    if (comparison->obstacle != NULL)
+        return g_strdup_printf(_("The routines cannot be compared: %s."), comparison->obstacle);
+
+    GString *text = g_string_new(NULL);
+    const char *title = metric_counts_calls(query->metric) ? _("time in traced calls")
+                                                           : metric_title(query->metric);
+    add_change(text, &comparison->whole, title, query_unit(query));
+    if (comparison->routines->len == 0 ||
+        !change_is_real(&comparison_routine(comparison, 0)->self)) {
+        add_sentence(text, _("No routine has changed by more than the noise."));
+        return g_string_free(text, FALSE);
+    }
+
+    const RoutineChange *first = comparison_routine(comparison, 0);
+    g_autofree char *name = abbreviate_to(first->name, LONGEST_NAME);
+    g_autofree char *own = change_describe(&first->self, query_unit(query));
+    g_autofree char *sentence =
+        g_strdup_printf(_("The largest real change is in %s: %s."), name, own);
+    add_sentence(text, sentence);
+    return g_string_free(text, FALSE);
+}
+
+/* A run that ended early would otherwise look faster. */
+static char *describe_failure(const Query *query)
+{
+    const Profile *baseline = query->profile->baseline;
+    g_autofree char *before = profile_describe_failure(baseline, baseline);
+    if (before != NULL)
+        return g_strdup_printf(_("The baseline is not a whole run: %s."), before);
+
+    g_autofree char *after = profile_describe_failure(query->profile, baseline);
+    return after != NULL ? g_strdup_printf(_("This run has failed, or is incomplete: %s."), after)
+                         : NULL;
+}
+
+static char *headline(const Query *query)
+{
+    char *text = describe_failure(query);
+    if (text == NULL)
+        text = describe_elapsed_time(query);
+    return text != NULL ? text : describe_metric(query);
+}
+
+static void add_bullet(Document *document, char *text)
+{
+    if (text != NULL)
+        document_add_text(document, BLOCK_BULLET, text);
+    g_free(text);
+}
+
+static void add_facts(Document *document, const char *heading, GArray *facts)
+{
+    if (facts->len == 0) {
+        g_array_unref(facts);
+        return;
+    }
+    document_add_text(document, BLOCK_HEADING, heading);
+    document_add_facts(document, facts);
+}
+
 static void compose(Document *document, const Query *query, const ViewOptions *options)
 {
-    g_autofree char *summary = comparison_describe(query);
-    document_add_text(document, BLOCK_BULLET, summary);
+    add_bullet(document, describe_failure(query));
+    add_bullet(document, describe_elapsed_time(query));
+    add_bullet(document, describe_metric(query));
+    add_facts(document, _("The run"), totals_list_facts(query));
+    add_facts(document, _("Time budget, summed over threads"), totals_list_budget_facts(query));
     if (query_comparison(query)->obstacle != NULL)
         return;
 
+    document_add_text(document, BLOCK_HEADING, _("Routines"));
     document_add_chart(document, flame_new_coloured(query, &by_change), CHART_HEIGHT);
     document_add_table(document, changes_table_new(query), view_row_limit(options, ROWS_ON_PAPER));
 }
@@ -65,6 +177,6 @@ const View compare_view = {
     .has_data = has_data,
     .compose = compose,
     .in_report = {.chart_height = 200, .rows = 8},
-    .headline = comparison_describe,
+    .headline = headline,
     .headline_title = N_("Change"),
 };

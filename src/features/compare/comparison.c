@@ -1,7 +1,6 @@
 #include "features/compare/comparison.h"
 
 #include "features/compare/baseline_matching.h"
-#include "model/abbreviation.h"
 #include "model/order.h"
 #include "query/filter_edits.h"
 #include "query/heap_error.h"
@@ -12,15 +11,8 @@
 
 #define STANDARD_DEVIATIONS 3.0
 
-/* Two runs of one program differ by some percent, however finely they are sampled. */
-#define RUN_TO_RUN_SHARE 0.05
-
 /* Among thousands of small routines, some would pass any test by chance. */
 #define SMALLEST_SHARE_OF_WHOLE 0.005
-
-enum {
-    LONGEST_NAME = 80,
-};
 
 typedef struct {
     Cost sides[SIDE_COUNT];
@@ -77,10 +69,10 @@ static Change judge(const Matching *matching, CostPair pair, guint thread_count)
         whole = fmax(whole, query_amount(query, query_total(query)));
     }
 
-    double error = STANDARD_DEVIATIONS * sqrt(variance);
-    double noise = hypot(error, RUN_TO_RUN_SHARE * fmax(amounts[BEFORE], amounts[AFTER]));
-    return (Change){amounts[BEFORE], amounts[AFTER], error,
-                    fmax(noise, SMALLEST_SHARE_OF_WHOLE * whole)};
+    Change change =
+        change_new(amounts[BEFORE], amounts[AFTER], STANDARD_DEVIATIONS * sqrt(variance));
+    change.noise = fmax(change.noise, SMALLEST_SHARE_OF_WHOLE * whole);
+    return change;
 }
 
 static void sum_routines(Matching *matching, int side)
@@ -105,14 +97,21 @@ static void sum_routines(Matching *matching, int side)
     }
 }
 
+static int rank_of(const RoutineChange *routine)
+{
+    return change_is_real(&routine->self) ? 2 : change_is_real(&routine->total);
+}
+
+static double size_of(const RoutineChange *routine)
+{
+    return fabs(change_difference(rank_of(routine) == 1 ? &routine->total : &routine->self));
+}
+
 static int compare_routines(gconstpointer first, gconstpointer second)
 {
-    const Change *a = &((const RoutineChange *)first)->self;
-    const Change *b = &((const RoutineChange *)second)->self;
-
-    if (change_is_real(a) != change_is_real(b))
-        return ORDER_DESCENDING(change_is_real(a), change_is_real(b));
-    return ORDER_DESCENDING(fabs(change_difference(a)), fabs(change_difference(b)));
+    if (rank_of(first) != rank_of(second))
+        return ORDER_DESCENDING(rank_of(first), rank_of(second));
+    return ORDER_DESCENDING(size_of(first), size_of(second));
 }
 
 static void compare_by_routine(Comparison *comparison, const Matching *matching)
@@ -210,30 +209,42 @@ static gboolean translate_ids(Filter *filter, const Query *query)
     return picks->len > 0;
 }
 
-/* NULL if there is an obstacle. */
-static Query *analyse_baseline(const Query *query, char **obstacle)
+Query *comparison_query_baseline(const Query *query, const char *metric, char **obstacle)
 {
     g_autoptr(Filter) filter = filter_copy(query->filter);
     g_autoptr(GError) error = NULL;
-    if (!query_has_samples(query)) {
-        *obstacle = g_strdup(_("this run has no samples to compare"));
-        return NULL;
-    }
     if (!translate_ids(filter, query)) {
-        *obstacle = g_strdup(_("the baseline has other processes or threads, so the filter's "
-                               "cannot be found in it"));
+        if (obstacle != NULL)
+            *obstacle = g_strdup(_("the baseline has other processes or threads, so the filter's "
+                                   "cannot be found in it"));
         return NULL;
     }
 
     g_free(filter->metric);
-    filter->metric = g_strdup(query->metric->name);
-    g_autoptr(Query) baseline = query_new(query->profile->baseline, filter, &error);
-    if (baseline != NULL && query_has_samples(baseline))
-        return g_steal_pointer(&baseline);
+    filter->metric = g_strdup(metric);
+    Query *baseline = query_new(query->profile->baseline, filter, &error);
+    if (baseline == NULL && obstacle != NULL)
+        *obstacle = g_strdup_printf(_("in the baseline, %s"), error->message);
+    return baseline;
+}
 
-    *obstacle = baseline != NULL ? g_strdup(_("the baseline has no samples to compare"))
-                                 : g_strdup_printf(_("in the baseline, %s"), error->message);
-    return NULL;
+/* NULL if there is an obstacle. */
+static Query *analyse_baseline(const Query *query, char **obstacle)
+{
+    if (query->metric == NULL) {
+        *obstacle = g_strdup(_("this run has no samples to compare"));
+        return NULL;
+    }
+
+    /* A run may well have no blocked time, or no leak, where the other has. */
+    g_autoptr(Query) baseline = comparison_query_baseline(query, query->metric->name, obstacle);
+    gboolean needs_samples =
+        metric_is_of_processor(query->metric) || metric_counts_calls(query->metric);
+    if (baseline != NULL && needs_samples && !query_has_samples(query))
+        *obstacle = g_strdup(_("this run has no samples to compare"));
+    else if (baseline != NULL && needs_samples && !query_has_samples(baseline))
+        *obstacle = g_strdup(_("the baseline has no samples to compare"));
+    return *obstacle == NULL ? g_steal_pointer(&baseline) : NULL;
 }
 
 static Comparison *comparison_new(const Query *query)
@@ -259,49 +270,3 @@ static void comparison_free(Comparison *comparison)
 }
 
 QUERY_DEFINE_CACHED(const Comparison *, query_comparison, comparison_new, comparison_free)
-
-gboolean comparison_exceeds(const Comparison *comparison, double share)
-{
-    const Change *whole = &comparison->whole;
-    return change_difference(whole) > fmax(share * whole->before, whole->sampling_error);
-}
-
-static char *describe_whole(const Query *query)
-{
-    const Change *whole = &query_comparison(query)->whole;
-    const Metric *metric = query->metric;
-    g_autofree char *before = unit_format(metric->unit, whole->before);
-    g_autofree char *after = unit_format(metric->unit, whole->after);
-    g_autofree char *change = change_describe(whole, metric->unit);
-
-    if (metric_means(metric, MEANING_CALLS))
-        return g_strdup_printf(_("The elapsed time went from %s to %s: %s."), before, after,
-                               change);
-    if (metric_means(metric, MEANING_CPU))
-        return g_strdup_printf(_("The CPU time went from %s to %s: %s."), before, after, change);
-    return g_strdup_printf(_("The event %s went from %s to %s: %s."), metric->name, before, after,
-                           change);
-}
-
-char *comparison_describe(const Query *query)
-{
-    const Comparison *comparison = query_comparison(query);
-    if (comparison->obstacle != NULL)
-        return g_strdup_printf(_("The runs cannot be compared: %s."), comparison->obstacle);
-
-    Unit unit = query_unit(query);
-    g_autofree char *whole = describe_whole(query);
-    GString *text = g_string_new(whole);
-    if (!change_is_real(&comparison->whole))
-        g_string_append_printf(text, " %s", _("That is within the noise."));
-
-    const RoutineChange *first = comparison_routine(comparison, 0);
-    g_autofree char *name = abbreviate_to(first->name, LONGEST_NAME);
-    g_autofree char *own = change_describe(&first->self, unit);
-    g_string_append_c(text, ' ');
-    if (change_is_real(&first->self))
-        g_string_append_printf(text, _("The largest real change is in %s: %s."), name, own);
-    else
-        g_string_append(text, _("No routine has changed by more than the noise."));
-    return g_string_free(text, FALSE);
-}

@@ -18,22 +18,27 @@ typedef struct {
     Change total;
 } RoutineChange;
 
+/* A routine is slower if its callees are, though its own code is as before. */
+static inline const Change *routine_change_deciding(const RoutineChange *routine)
+{
+    return change_is_real(&routine->self) ? &routine->self : &routine->total;
+}
+
 typedef struct {
     char *obstacle; /* Why the runs cannot be compared; the rest is then empty. */
     Query *baseline;
     Change whole;
-    GArray *routines; /* Real changes of self cost first, and then the largest. */
+    GArray *routines; /* Real changes of self cost, then of total cost, and then the rest. */
     Change *by_node;  /* For the top-down tree: the total of each call path. */
 } Comparison;
 
 /* With the profile's baseline, under the same filter. NULL if it has none. */
 const Comparison *query_comparison(const Query *query);
 
-/* A sentence or two: how the whole has changed, and which routine has changed most. */
-char *comparison_describe(const Query *query);
-
-/* Whether the whole has grown by more than `share`, and by more than sampling can explain. */
-gboolean comparison_exceeds(const Comparison *comparison, double share);
+/* The baseline under the counterpart of the query's filter, with the metric of that name or
+ * with NULL its first. Returns NULL, and why in `obstacle` unless that is NULL, if there is none.
+ */
+Query *comparison_query_baseline(const Query *query, const char *metric, char **obstacle);
 
 static inline const RoutineChange *comparison_routine(const Comparison *comparison, guint index)
 {

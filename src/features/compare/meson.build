@@ -1,8 +1,13 @@
 analysis_sources += files(
   'baseline_matching.c',
+  'causes.c',
   'change.c',
   'changes_table.c',
   'compare_feature.c',
   'compare_view.c',
   'comparison.c',
+  'elapsed.c',
+  'failure.c',
+  'gate.c',
+  'totals.c',
 )

@@ -49,7 +49,7 @@ static UnitScale scale_of_axis(Unit unit, double highest)
     return unit_scale_for(unit, highest);
 }
 
-static void draw_upright_title(Canvas *canvas, Box plot, const char *title)
+void axis_draw_upright_title(Canvas *canvas, Box plot, const char *title)
 {
     TextStyle style = {.alignment = ALIGN_CENTRE,
                        .is_dim = TRUE,
@@ -88,7 +88,7 @@ double axis_draw_values(Canvas *canvas, Box plot, double highest, Unit unit, con
     }
 
     g_autofree char *full_title = title_with_unit(title, scale);
-    draw_upright_title(canvas, plot, full_title);
+    axis_draw_upright_title(canvas, plot, full_title);
     return step_count * step * scale.size;
 }
 

@@ -24,3 +24,4 @@ void axis_draw_time_in_one_line(Canvas *canvas, Box plot, const Viewport *second
 /* For an axis that labels itself. */
 void axis_draw_tick(Canvas *canvas, Box plot, double x, const char *label);
 void axis_draw_title(Canvas *canvas, Box plot, const char *title);
+void axis_draw_upright_title(Canvas *canvas, Box plot, const char *title);

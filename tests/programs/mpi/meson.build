@@ -19,3 +19,14 @@ foreach family, mpi : mpis
     )
   endforeach
 endforeach
+
+foreach family, mpi : mpis
+  programs += executable(
+    'amdahl-' + family,
+    '../amdahl.c',
+    kwargs: with_openmp + {
+      'c_args': '-DWITH_MPI',
+      'dependencies': with_openmp['dependencies'] + [mpi.as_system()],
+    },
+  )
+endforeach

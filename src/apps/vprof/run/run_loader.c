@@ -36,6 +36,7 @@ RunInputs *run_inputs_copy(const RunInputs *inputs)
     RunInputs *copy =
         run_inputs_new((const char *const *)inputs->paths,
                        (const char *const *)inputs->baseline_paths, inputs->source_search);
+    copy->study = inputs->study;
     copy->known_fingerprint = inputs->known_fingerprint;
     return copy;
 }
@@ -154,7 +155,8 @@ static Run *load(RunLoader *loader, GError **error)
     if (fingerprint_of(survey) == inputs->known_fingerprint)
         return NULL;
 
-    g_autoptr(Profile) profile = load_profile((const char *const *)inputs->paths, &progress, error);
+    g_autoptr(Profile) profile =
+        load_runs((const char *const *)inputs->paths, inputs->study, &progress, error);
     if (profile == NULL ||
         !load_baseline(profile, (const char *const *)inputs->baseline_paths, &progress, error) ||
         !progress_update(&progress, 1, _("Adding up the samples"), error))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "apps/vprof/run/run.h"
+#include "load/load.h"
 #include "model/source_search.h"
 
 /* What to load. */
@@ -9,6 +10,7 @@ typedef struct {
     GStrv paths;
     GStrv baseline_paths; /* May be NULL. */
     SourceSearch *source_search;
+    StudyKind study;
 
     /* If the files still have this one, loading ends with neither a run nor an error. */
     guint64 known_fingerprint;

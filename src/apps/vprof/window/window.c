@@ -54,6 +54,8 @@ static char *make_subtitle(VprofWindow *self)
         g_autofree char *baseline = run_name_of((const char *const *)self->inputs->baseline_paths);
         return g_strdup_printf(_("%s, against %s"), name, baseline);
     }
+    if (self->inputs->study != STUDY_NONE)
+        return g_strdup(_("Scaling study; the other pages show its largest run"));
     if (follower_is_live(self->follower))
         return g_strdup_printf(_("%s, followed live"), name);
     return g_steal_pointer(&name);
@@ -228,6 +230,7 @@ void vprof_window_compare_with(VprofWindow *self, const char *const *baseline_pa
 {
     g_autoptr(RunInputs) inputs = run_inputs_new((const char *const *)self->inputs->paths,
                                                  baseline_paths, source_search_of(self));
+    inputs->study = self->inputs->study;
     vprof_window_load(self, inputs, current_filter(self));
     self->is_adding_baseline = vprof_window_get_run_view(self) != NULL;
 }

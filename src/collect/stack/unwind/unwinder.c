@@ -9,7 +9,9 @@
 #include "collect/stack/unwind/prologue.h"
 #include "collect/stack/unwind/stubs.h"
 
+#include <link.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 static bool evaluate(const Rule *rule, FrameState *state, uintptr_t cfa, uintptr_t *value)
 {
@@ -112,11 +114,23 @@ static bool compact_row(const RuleRow *row, const FrameDescription *description,
     return true;
 }
 
+/* The loader calls libraries' constructors from its first few instructions, which have no table. */
+static bool is_start_of_loader(const LoadedObject *object, uintptr_t address)
+{
+    enum {
+        LONGEST_START = 256
+    };
+    return object->bias != 0 && object->bias == getauxval(AT_BASE) &&
+           address - object->bias - ((const ElfW(Ehdr) *)object->start)->e_entry < LONGEST_START;
+}
+
 static UnwindStep step_without_table(const LoadedObject *object, FrameState *state,
                                      uintptr_t address, CodeAddress code)
 {
     if (stubs_leave_plt(state))
         return STEP_TO_CALLER;
+    if (is_start_of_loader(object, address))
+        return STEP_WAS_OUTERMOST;
 
     uintptr_t start = file_tables_find_routine(object, code);
     return start != 0 && prologue_leave(start, address, state) ? STEP_TO_CALLER : STEP_FAILED;

@@ -1,0 +1,30 @@
+/* What must be known of a run before it is set beside another. */
+#pragma once
+
+#include "query/query.h"
+
+/* A run's elapsed time, and what it would have been had the machine been idle.
+ * help/reference/comparing.md gives the method. */
+typedef struct {
+    double seconds;
+    double with_free_cpus;
+    double uncertainty;   /* Of the second. */
+    double ready_seconds; /* For which its threads, all together, waited for a CPU. */
+    double ready_share;   /* Of their time. */
+    double spin_seconds;  /* CPU time in MPI and in OpenMP's runtime. */
+} Elapsed;
+
+/* Above this, other work has slowed the run. */
+#define ELAPSED_BUSY_SHARE 0.05
+
+/* The query must have a budget. For a part of the stacks or threads, or a run that is measured only
+ * in part, it is the longest time of a thread. */
+const Elapsed *query_elapsed(const Query *query);
+
+/* Summed over its hosts; 0 if the files do not say. */
+guint profile_count_cpus(const Profile *profile);
+
+/* Why the run is not a whole one, as "solver (rank 3) was killed by signal 11"; or NULL. An ending
+ * that may be routine, as a child's SIGTERM or any exit status, counts only if `usual`, which may
+ * be NULL, does not have it too. */
+char *profile_describe_failure(const Profile *profile, const Profile *usual);

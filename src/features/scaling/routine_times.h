@@ -1,0 +1,13 @@
+/* The elapsed time that each routine and each parallel region takes of a run. */
+#pragma once
+
+#include "features/scaling/team.h"
+
+typedef struct RoutineTally RoutineTally;
+
+RoutineTally *routine_tally_new(const Code *code);
+void routine_tally_add(RoutineTally *tally, const Team *team);
+
+/* These give RoutineTimes by name. The first frees the tally. */
+GHashTable *routine_tally_finish(RoutineTally *tally);
+GHashTable *region_times_new(const Query *query);

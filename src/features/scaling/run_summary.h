@@ -1,0 +1,46 @@
+/* What a scaling study keeps of one run. help/reference/scaling.md gives the method. */
+#pragma once
+
+#include "query/query.h"
+
+typedef enum {
+    PART_SERIAL,
+    PART_IMBALANCE,
+    PART_COMMUNICATION,
+    PART_COMPUTATION,
+    PART_WAITS,
+    PART_NO_CPU,
+    PART_OTHER,
+    PART_COUNT,
+} Part;
+
+/* Elapsed seconds. */
+typedef struct {
+    double self;
+    double total; /* With its callees, but without MPI. */
+} RoutineTime;
+
+typedef struct {
+    char *name;
+    guint ranks; /* 0 without MPI. */
+    guint workers;
+    double elapsed;
+
+    /* If other work has slowed it, an estimate of its time with a CPU for each worker. Otherwise
+     * the elapsed time. */
+    double undisturbed;
+    gboolean was_busy;
+
+    double parts[PART_COUNT]; /* Of the mean worker's time. They add up to the elapsed time. */
+    GHashTable *routines;     /* RoutineTimes, by name. */
+    GHashTable *regions;      /* Likewise. */
+} RunSummary;
+
+/* The query is of the whole run, and has a budget. */
+RunSummary *run_summary_new(const Query *query, const char *name);
+void run_summary_free(RunSummary *run);
+
+static inline guint run_threads_per_rank(const RunSummary *run)
+{
+    return run->ranks > 0 ? (run->workers + run->ranks / 2) / run->ranks : run->workers;
+}

@@ -1,0 +1,140 @@
+/* A scaling study: runs of one program on different numbers of workers. */
+
+#include "features/budget/budget.h"
+#include "features/scaling/scaling_chart.h"
+#include "features/scaling/scaling_finding.h"
+#include "features/scaling/scaling_tables.h"
+#include "features/scaling/study.h"
+
+enum {
+    POINTS_ON_PAPER = 24,
+    ROUTINES_ON_PAPER = 10,
+    ROUTINES_ON_TERMINAL = 15,
+};
+
+typedef enum {
+    TABLE_POINTS,
+    TABLE_LOSSES,
+    TABLE_ROUTINES,
+    TABLE_REGIONS,
+} TableChoice;
+
+/* The window has room for one. */
+static const Setting table_setting = {.usual = TABLE_POINTS};
+
+static gboolean has_data(const Query *query)
+{
+    return query->profile->study != NULL;
+}
+
+static void list_tables(const ShownView *view, GArray *choices)
+{
+    choices_add(choices, g_strdup(_("Speed-up")), TABLE_POINTS);
+    choices_add(choices, g_strdup(_("Losses")), TABLE_LOSSES);
+    choices_add(choices, g_strdup(_("Routines")), TABLE_ROUTINES);
+    if (view->query->profile->study->regions->len > 0)
+        choices_add(choices, g_strdup(_("Regions")), TABLE_REGIONS);
+}
+
+static Table *make_table(const Query *query, TableChoice choice)
+{
+    static Table *(*const makers[])(const Query *) = {
+        [TABLE_POINTS] = scaling_points_table_new,
+        [TABLE_LOSSES] = scaling_losses_table_new,
+        [TABLE_ROUTINES] = scaling_routines_table_new,
+        [TABLE_REGIONS] = scaling_regions_table_new,
+    };
+    return makers[choice](query);
+}
+
+/* The chart's items are points, and it must not take a routine's for one. */
+static void show_table(ShownView *view, double choice)
+{
+    view->new_table = make_table(view->query, (TableChoice)choice);
+    view->hides_chart = choice >= TABLE_ROUTINES;
+}
+
+static const Control controls[] = {
+    {CONTROL_CHOICE, N_("_Table"), .setting = &table_setting, show_table, list_tables},
+    {0},
+};
+
+static void add_notes(Document *document, const Query *query)
+{
+    const Study *study = query->profile->study;
+    g_autofree char *filter = filter_describe(query->filter);
+    gboolean was_busy = FALSE;
+    for (guint i = 0; i < study->points->len; i++)
+        was_busy |= study_point(study, i)->median->was_busy;
+
+    if (was_busy)
+        document_add_text(
+            document, BLOCK_BULLET,
+            _("Workers had to wait for a CPU. The speed-up is as measured; the serial "
+              "fraction and the routines' times leave those waits out."));
+    if (filter != NULL)
+        document_add_text(document, BLOCK_BULLET,
+                          _("A study is of whole runs, whatever the filter."));
+}
+
+static void compose(Document *document, const Query *query, const ViewOptions *options)
+{
+    g_autofree char *summary = scaling_describe(query);
+    document_add_text(document, BLOCK_BULLET, summary);
+    findings_add_to_document(document, findings_of(query, scaling_add_findings), "scaling");
+    add_notes(document, query);
+    document_add_chart(document, scaling_chart_new(query), SCALING_CHART_HEIGHT);
+
+    guint points = view_row_limit(options, POINTS_ON_PAPER);
+    if (options->medium == MEDIUM_WINDOW) {
+        document_add_table(document,
+                           make_table(query, (TableChoice)options_get(options, &table_setting)),
+                           ALL_ROWS);
+        return;
+    }
+
+    guint routines = options->medium == MEDIUM_PAPER ? ROUTINES_ON_PAPER : ROUTINES_ON_TERMINAL;
+    document_add_titled_table(document, _("Speed-up"), make_table(query, TABLE_POINTS), points);
+    document_add_titled_table(document, _("Where the workers' time is lost"),
+                              make_table(query, TABLE_LOSSES), points);
+    document_add_titled_table(document, _("Routines, by the elapsed time that they lose"),
+                              make_table(query, TABLE_ROUTINES), routines);
+    document_add_titled_table(document, _("Parallel regions"), make_table(query, TABLE_REGIONS),
+                              routines);
+}
+
+static const View scaling_view = {
+    .name = "scaling",
+    .section = SECTION_PARALLEL,
+    .title = N_("Scaling"),
+    .without_data = N_("A study needs runs on different numbers of threads or ranks. Name them "
+                       "all: --scaling RUN RUN..."),
+    .has_data = has_data,
+    .compose = compose,
+    .controls = controls,
+    .headline = scaling_describe,
+    .headline_title = N_("Scaling"),
+};
+
+static gboolean make_study(const StudiedRuns *runs, GError **error)
+{
+    for (guint i = 0; i < runs->count; i++) {
+        g_autoptr(Query) whole = query_new_of_whole(runs->profiles[i]);
+        if (!query_has_budget(whole) || whole->to <= whole->from)
+            return vprof_fail(error, VPROF_ERROR_INPUT,
+                              _("%s does not say how long the run took; --scaling needs the whole "
+                                "folders that vmon has recorded"),
+                              runs->names[i]);
+    }
+
+    runs->shown->study = study_new(runs);
+    runs->shown->free_study = (GDestroyNotify)study_free;
+    return TRUE;
+}
+
+const Feature scaling_feature = {
+    .views = (const View *const[]){&scaling_view, NULL},
+    .lists = (const ReportList[]){{"scaling", scaling_list_new}, {0}},
+    .find = scaling_add_findings,
+    .study = make_study,
+};

@@ -1,0 +1,115 @@
+/* What a comparison opens with, and the check that CI makes of it. */
+
+#include "support/json_report.h"
+
+#define GATE "--baseline old --fail-above 50 "
+
+static void record(const char *changes)
+{
+    shell_ok("ulimit -c 0; vmon -o old regressing &&"
+             " for change in %s; do vmon -o $change regressing $change; :; done",
+             changes);
+}
+
+static JsonObject *total_change(Report *report, const char *name)
+{
+    return report_find(report, "total_changes", "name", name);
+}
+
+static void test_elapsed_time(void)
+{
+    record("naps");
+    shell_ok("cprof " GATE "--fail-on cpu naps && cprof --baseline naps --fail-above 50 old");
+    shell_ok("cprof " GATE "--within solve naps");
+
+    static const WrongCall calls[] = {
+        {GATE "naps", 3, "The elapsed time"},
+        {GATE "naps", 3, "The largest growth is in nap: +1."},
+        {GATE "--fail-on ' Elapsed, memory' naps", 3, "(Sleep)"},
+        {GATE "--fail-on time naps", 2, "takes cpu, elapsed or memory"},
+        {GATE "--fail-on '' naps", 2, "takes cpu, elapsed or memory"},
+        {"--baseline old --fail-on cpu naps", 2, "needs --fail-above"},
+    };
+    assert_wrong_calls("cprof", calls, G_N_ELEMENTS(calls));
+
+    g_autoptr(Report) report = report_of("--baseline old naps");
+    JsonObject *sleep = total_change(report, "sleep");
+    assert_near(row_number(sleep, "after") - row_number(sleep, "before"), 1.5, 0.15);
+    g_assert_cmpstr(row_text(total_change(report, "with_free_cpus"), "verdict"), ==, "slower");
+    g_assert_cmpstr(row_text(total_change(report, "cpu"), "verdict"), ==, "noise");
+    shell_ok("cprof --baseline old naps | sed -n 2p | grep 'The elapsed time went from'");
+    shell_ok("cprof --baseline old --event blocked naps | grep -E '^  nap .* slower'");
+}
+
+static void test_memory(void)
+{
+    record("fills");
+    shell_ok("cprof --baseline old fills | grep -E 'Peak memory .* larger'");
+    shell_ok("cprof --baseline fills --fail-above 10 --fail-on memory old");
+    assert_wrong_calls("cprof", &(WrongCall){GATE "--fail-on memory fills", 3, "The peak memory"},
+                       1);
+}
+
+static void test_caller_of_slower_code_is_slower(void)
+{
+    record("solves-more");
+    g_autoptr(Report) report = report_of("--baseline old solves-more");
+    JsonObject *solve = report_find(report, "changes", "name", "solve");
+
+    g_assert_cmpstr(row_text(solve, "verdict"), ==, "slower");
+    g_assert_cmpstr(row_text(solve, "self_verdict"), ==, "noise");
+    assert_near(row_number(solve, "total_after") / row_number(solve, "total_before"), 4, 0.6);
+}
+
+static void test_failed_runs_never_pass(void)
+{
+    record("crashes is-killed gives-up crashes-a-child ends-a-child");
+    shell_ok("cp -r old cut && truncate -s -30 cut/vmon.out");
+    shell_ok("cprof --baseline ends-a-child --fail-above 50 ends-a-child");
+    shell_ok("cprof --baseline old crashes | sed -n 2p | grep 'has failed'");
+
+    static const WrongCall calls[] = {
+        {GATE "crashes", 3, "killed by signal 11"},
+        {GATE "--fail-on memory is-killed", 3, "killed by signal 9"},
+        {GATE "gives-up", 3, "exited with status 1"},
+        {GATE "ends-a-child", 3, "killed by signal 15"},
+        {GATE "cut", 3, "incomplete"},
+        {"--baseline crashes --fail-above 50 crashes", 1, "the baseline is not a whole run"},
+        {"--baseline crashes-a-child --fail-above 50 crashes-a-child", 1, "signal 6"},
+    };
+    assert_wrong_calls("cprof", calls, G_N_ELEMENTS(calls));
+}
+
+static void test_busy_machine_is_no_regression(void)
+{
+    record("");
+    shell_ok("cpu=$(taskset -cp $$ | grep -oE '[0-9]+$');"
+             " for i in 1 2; do taskset -c $cpu regressing solves-more & done;"
+             " taskset -c $cpu vmon -o crowded regressing; wait");
+    shell_ok("cprof " GATE "crowded | grep 'With free CPUs'");
+}
+
+static void test_files_without_elapsed_time(void)
+{
+    write_file("old", "main;solve 1000\n");
+    write_file("new", "main;solve 3000\n");
+    shell_ok("cprof " GATE "old");
+
+    static const WrongCall calls[] = {
+        {GATE "new", 3, "in solve"},
+        {GATE "--fail-on elapsed old", 1, "not recorded in both"},
+    };
+    assert_wrong_calls("cprof", calls, G_N_ELEMENTS(calls));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    test_add("/gate/memory", test_memory);
+    test_add("/gate/caller", test_caller_of_slower_code_is_slower);
+    test_add("/gate/failed-runs", test_failed_runs_never_pass);
+    test_add("/gate/busy-machine", test_busy_machine_is_no_regression);
+    test_add("/gate/other-files", test_files_without_elapsed_time);
+    test_add("/gate/elapsed", test_elapsed_time);
+    return g_test_run();
+}
