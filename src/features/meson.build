@@ -1,6 +1,7 @@
 # A feature is a folder and a row here. Views, lists and options come in this order.
 feature_names = [
   'summary',
+  'scaling',
   'hotspots',
   'python',
   'generated',
@@ -18,7 +19,6 @@ feature_names = [
   'io',
   'ranks',
   'openmp',
-  'scaling',
   'mpi',
   'messages',
 ]

@@ -16,6 +16,8 @@
 enum {
     CHART_HEIGHT = 400,
     ROWS_ON_PAPER = 40,
+    CHART_HEIGHT_IN_REPORT = 200,
+    ROWS_IN_REPORT = 8,
     LONGEST_NAME = 80,
 };
 
@@ -153,19 +155,30 @@ static void add_facts(Document *document, const char *heading, GArray *facts)
     document_add_facts(document, facts);
 }
 
-static void compose(Document *document, const Query *query, const ViewOptions *options)
+static void add_details(Document *document, const Query *query, double chart_height, guint rows)
 {
-    add_bullet(document, describe_failure(query));
-    add_bullet(document, describe_elapsed_time(query));
-    add_bullet(document, describe_metric(query));
     add_facts(document, _("The run"), totals_list_facts(query));
     add_facts(document, _("Time budget, summed over threads"), totals_list_budget_facts(query));
     if (query_comparison(query)->obstacle != NULL)
         return;
 
     document_add_text(document, BLOCK_HEADING, _("Routines"));
-    document_add_chart(document, flame_new_coloured(query, &by_change), CHART_HEIGHT);
-    document_add_table(document, changes_table_new(query), view_row_limit(options, ROWS_ON_PAPER));
+    document_add_chart(document, flame_new_coloured(query, &by_change), chart_height);
+    document_add_table(document, changes_table_new(query), rows);
+}
+
+static void compose(Document *document, const Query *query, const ViewOptions *options)
+{
+    add_bullet(document, describe_failure(query));
+    add_bullet(document, describe_elapsed_time(query));
+    add_bullet(document, describe_metric(query));
+    add_details(document, query, CHART_HEIGHT, view_row_limit(options, ROWS_ON_PAPER));
+}
+
+static void compose_for_report(Document *document, const Query *query, const ViewOptions *options)
+{
+    add_details(document, query, options->is_for_browser ? CHART_HEIGHT : CHART_HEIGHT_IN_REPORT,
+                ROWS_IN_REPORT);
 }
 
 const View compare_view = {
@@ -176,7 +189,7 @@ const View compare_view = {
                        "the window with Compare."),
     .has_data = has_data,
     .compose = compose,
-    .in_report = {.chart_height = 200, .rows = 8},
+    .in_report = {.compose = compose_for_report},
     .headline = headline,
     .headline_title = N_("Change"),
 };

@@ -10,6 +10,8 @@ enum {
     POINTS_ON_PAPER = 24,
     ROUTINES_ON_PAPER = 10,
     ROUTINES_ON_TERMINAL = 15,
+    ROUTINES_IN_REPORT = 5,
+    CHART_HEIGHT_IN_REPORT = 280,
 };
 
 typedef enum {
@@ -103,6 +105,15 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
                               routines);
 }
 
+/* The summary has its sentences already. */
+static void compose_for_report(Document *document, const Query *query, const ViewOptions *options)
+{
+    document_add_chart(document, scaling_chart_new(query),
+                       options->is_for_browser ? SCALING_CHART_HEIGHT : CHART_HEIGHT_IN_REPORT);
+    document_add_table(document, make_table(query, TABLE_POINTS), POINTS_ON_PAPER);
+    document_add_table(document, make_table(query, TABLE_ROUTINES), ROUTINES_IN_REPORT);
+}
+
 static const View scaling_view = {
     .name = "scaling",
     .section = SECTION_PARALLEL,
@@ -112,6 +123,7 @@ static const View scaling_view = {
     .has_data = has_data,
     .compose = compose,
     .controls = controls,
+    .in_report = {.compose = compose_for_report},
     .headline = scaling_describe,
     .headline_title = N_("Scaling"),
 };

@@ -146,7 +146,10 @@ static void test_under_a_launcher(void)
 {
     shell_ok(MPIRUN " vmon -o run shares 0.01");
     g_autoptr(Outcome) again = shell(MPIRUN " vmon -o run shares 0.2");
-    g_assert_cmpuint(count_lines(again->errors), ==, 2);
+
+    /* The rank that ends last has a line of its own, unless it is the one that speaks. */
+    guint stored_lines = strstr(again->errors, "stored with the run") != NULL;
+    g_assert_cmpuint(count_lines(again->errors), ==, 2 + stored_lines);
     assert_has_four_ranks("run", 4);
     shell_ok("ls run/earlier-1/vmon.out.{0,1,2,3}");
 
