@@ -54,7 +54,10 @@ static void test_caller_of_slower_code_is_slower(void)
 {
     record("solves-more");
     g_autoptr(Report) report = report_of("--baseline old solves-more");
-    JsonObject *solve = report_find(report, "changes", "name", "solve");
+    guint row = 1; /* The first is the whole run. */
+    while (strcmp(row_text(report_row(report, "changes", row), "name"), "solve") != 0)
+        row++;
+    JsonObject *solve = report_row(report, "changes", row);
 
     g_assert_cmpstr(row_text(solve, "verdict"), ==, "slower");
     g_assert_cmpstr(row_text(solve, "self_verdict"), ==, "noise");

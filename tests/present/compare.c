@@ -47,7 +47,9 @@ static void test_routines_and_paths_are_matched_by_name(void)
     assert_change(comparison, 0, "relax", 5, "slower");
     assert_change(comparison, 1, "fresh", 3, "slower");
     assert_change(comparison, 2, "gone", -3, "faster");
-    assert_change(comparison, 3, "copy", 0.1, "noise");
+    assert_change(comparison, 3, "main", 0, "noise");
+    g_assert_true(change_is_real(routine_change_deciding(comparison_routine(comparison, 3))));
+    assert_change(comparison, 5, "copy", 0.1, "noise");
     g_assert_true(change_exceeds(&comparison->whole, 0.29));
     g_assert_false(change_exceeds(&comparison->whole, 0.31));
 

@@ -1,7 +1,5 @@
 #include "features/scaling/routine_times.h"
 
-#include "features/scaling/run_summary.h"
-
 #include <math.h>
 
 #define SAMPLE_SECONDS 0.004

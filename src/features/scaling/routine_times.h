@@ -3,6 +3,12 @@
 
 #include "features/scaling/team.h"
 
+/* Elapsed seconds. */
+typedef struct {
+    double self;
+    double total; /* With its callees, but without MPI. */
+} RoutineTime;
+
 typedef struct RoutineTally RoutineTally;
 
 RoutineTally *routine_tally_new(const Code *code);

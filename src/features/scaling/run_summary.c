@@ -1,7 +1,6 @@
 #include "features/scaling/run_summary.h"
 
 #include "features/compare/compare.h"
-#include "features/scaling/routine_times.h"
 
 #include <math.h>
 

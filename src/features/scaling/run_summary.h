@@ -1,7 +1,7 @@
 /* What a scaling study keeps of one run. help/reference/scaling.md gives the method. */
 #pragma once
 
-#include "query/query.h"
+#include "features/scaling/routine_times.h"
 
 typedef enum {
     PART_SERIAL,
@@ -13,12 +13,6 @@ typedef enum {
     PART_OTHER,
     PART_COUNT,
 } Part;
-
-/* Elapsed seconds. */
-typedef struct {
-    double self;
-    double total; /* With its callees, but without MPI. */
-} RoutineTime;
 
 typedef struct {
     char *name;

@@ -39,15 +39,22 @@ static const char *build_of(const Run *run)
     return NULL;
 }
 
-/* As "-t4" or "out.4" does in a run of four threads. */
-static gboolean holds_count(const char *word, const RunSummary *run)
+/* Makes "-t#" of "-t4" in a run of four threads. */
+static char *mask_counts(const char *word, const RunSummary *run)
 {
-    while (*(word += strcspn(word, G_CSET_DIGITS)) != '\0') {
-        guint64 number = g_ascii_strtoull(word, (char **)&word, 10);
-        if (number == run->workers || number == run->ranks || number == run_threads_per_rank(run))
-            return TRUE;
+    GString *masked = g_string_new(NULL);
+
+    while (*word != '\0') {
+        gsize length = strspn(word, G_CSET_DIGITS);
+        guint64 number = length > 0 ? g_ascii_strtoull(word, NULL, 10) : 0;
+        if (number > 0 &&
+            (number == run->workers || number == run->ranks || number == run_threads_per_rank(run)))
+            g_string_append_c(masked, '#');
+        else
+            g_string_append_len(masked, word, (gssize)MAX(length, 1));
+        word += MAX(length, 1);
     }
-    return FALSE;
+    return g_string_free(masked, FALSE);
 }
 
 /* A layout such as "-grid 4 2" is no count, and so is taken for a difference. */
@@ -59,8 +66,9 @@ static gboolean have_other_arguments(const Run *first, const Run *second)
         return TRUE;
 
     for (guint i = 1; i < g_strv_length(a); i++) {
-        if (strcmp(a[i], b[i]) != 0 &&
-            !(holds_count(a[i], first->summary) && holds_count(b[i], second->summary)))
+        g_autofree char *own = mask_counts(a[i], first->summary);
+        g_autofree char *others = mask_counts(b[i], second->summary);
+        if (strcmp(a[i], b[i]) != 0 && strcmp(own, others) != 0)
             return TRUE;
     }
     return FALSE;
