@@ -77,7 +77,18 @@ char *scaling_describe(const Query *query)
     return g_string_free(text, FALSE);
 }
 
-/* By name. */
+static guint distance_of(GHashTable *callers, const char *name)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(callers, name));
+}
+
+static void note_distance(GHashTable *callers, const char *name, guint distance)
+{
+    if (distance_of(callers, name) == 0 || distance < distance_of(callers, name))
+        g_hash_table_insert(callers, (gpointer)name, GUINT_TO_POINTER(distance));
+}
+
+/* Maps their names to how many calls they are from the routine, at the least, plus one. */
 static GHashTable *find_callers(const Query *query, const char *name)
 {
     const Code *code = query->code;
@@ -88,11 +99,13 @@ static GHashTable *find_callers(const Query *query, const char *name)
         if (site == NULL || strcmp(code_function(code, site->function)->name, name) != 0)
             continue;
 
+        guint distance = 0;
         for (StackId outer = id; outer != NO_ID; outer = code_stack(code, outer)->parent) {
             FrameId frame = code_stack(code, outer)->frame;
             for (guint depth = 0; depth < code_site_count(code, frame); depth++) {
-                FunctionId caller = code_site(code, frame, depth)->function;
-                g_hash_table_add(callers, (gpointer)code_function(code, caller)->name);
+                const Site *caller = code_site(code, frame, depth);
+                if (distance > 0 || caller == site)
+                    note_distance(callers, code_function(code, caller->function)->name, ++distance);
             }
         }
     }
@@ -111,7 +124,7 @@ static const Loss *find_caller_to_blame(const Query *query, const Loss *callee)
         if (loss != callee && g_hash_table_contains(callers, loss->name) &&
             loss->lost.total >= CALLERS_LEAST_LOSS * callee->lost.self &&
             loss->first.total <= CALLERS_MOST_TIME * callee->first.self &&
-            (best == NULL || loss->first.total < best->first.total))
+            (best == NULL || distance_of(callers, loss->name) < distance_of(callers, best->name)))
             best = loss;
     }
     return best;
