@@ -123,8 +123,8 @@ static void assert_wait_has_its_line(const char *command)
 
     assert_near(report_total(report, "mpi_solve"), work_seconds("mpi_solve"), 0.06);
     assert_near(report_total(report, "slow_sum"), work_seconds("slow_sum"), 0.04);
-    shell_ok("cprof --format folded run | grep -q ';main;MPI_Reduce;slow_sum'");
-    shell_ok("cprof --show-runtime --format folded run | grep -qE ';main;P?MPI_Allreduce;.*;'");
+    shell_ok("cprof --format folded run | grep -c ';main;MPI_Reduce;slow_sum'");
+    shell_ok("cprof --show-runtime --format folded run | grep -cE ';main;P?MPI_Allreduce;.*;'");
 }
 
 static void test_open_mpi(void)

@@ -5,6 +5,8 @@
 #include "collect/runtime/system/kernel.h"
 #include "collect/stack/unwind/stubs.h"
 
+#include <sys/resource.h>
+
 enum {
     MOST_THINNING = 1024,
     SAMPLES_PER_ROUNDING = 16,
@@ -17,7 +19,7 @@ enum {
 
     /* The kernel starts and stops the event's timer at each switch of threads, which takes 5 µs in
      * a virtual machine. */
-    TICKS_PER_WINDOW = 16,
+    SIGNALS_PER_WINDOW = 24,
     MOST_SWITCHES_PER_SECOND = 5000,
     LEAST_CPU_NS_PER_SWITCH = 25000,
 };
@@ -88,10 +90,17 @@ static void start_first_event(CpuTime *source)
     source->covered_ns = due_ns - source->interval_ns;
 }
 
+static long count_switches(void)
+{
+    struct rusage usage = {0};
+    KERNEL_CALL(SYS_getrusage, RUSAGE_THREAD, (long)&usage);
+    return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
 static void start_window(CpuTime *source, uint64_t now_ns)
 {
-    source->window.ticks = 0;
-    source->window.switches = source->mode_probe.switches;
+    source->window.signals = 0;
+    source->window.switches = count_switches();
     source->window.cpu_ns = now_ns;
     source->window.monotonic_ns = kernel_clock_ns(CLOCK_MONOTONIC);
 }
@@ -122,11 +131,11 @@ void cpu_time_stop(CpuTime *source)
 /* A thread that switches very often is left to the timer meanwhile, unless that is too slow. */
 static void watch_switches(CpuTime *source, uint64_t now_ns)
 {
-    if (++source->window.ticks < TICKS_PER_WINDOW ||
+    if (++source->window.signals < SIGNALS_PER_WINDOW ||
         plan()->cpu_period_ns < plan()->timer_period_ns)
         return;
 
-    uint64_t switches = (uint64_t)(source->mode_probe.switches - source->window.switches);
+    uint64_t switches = (uint64_t)(count_switches() - source->window.switches);
     uint64_t elapsed_ns = kernel_clock_ns(CLOCK_MONOTONIC) - source->window.monotonic_ns;
     if (source->switches_often)
         switches *= 2; /* So that a thread near the limit does not go back and forth. */
@@ -226,10 +235,9 @@ CpuTimeSample cpu_time_take(CpuTime *source, const siginfo_t *info, const uconte
     uint32_t ticks = cpu_timer_weight(info);
     CpuTimeSample sample = {.mode = stubs_is_after_system_call(context) ? CAPTURE_MODE_SYSTEM_CALL
                                                                         : CAPTURE_MODE_USER};
-    if (ticks > 0) {
+    if (ticks > 0)
         sample.mode = mode_probe_classify(&source->mode_probe, context);
-        watch_switches(source, now_ns);
-    }
+    watch_switches(source, now_ns);
     if (!has_event(source)) {
         sample.weight = weigh(source, take_from_timer_alone(source, ticks, now_ns));
         return sample;

@@ -36,7 +36,7 @@ typedef struct {
 
     /* The stretch over which the thread's switches are being counted. */
     struct {
-        uint32_t ticks;
+        uint32_t signals;
         long switches;
         uint64_t cpu_ns;
         uint64_t monotonic_ns;

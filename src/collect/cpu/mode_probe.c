@@ -19,7 +19,6 @@ void mode_probe_start(ModeProbe *probe)
     probe->user_ns = kernel_clock_ns(THREAD_USER_CLOCK);
     probe->total_ns = kernel_clock_ns(THREAD_USER_AND_SYSTEM_CLOCK);
     probe->faults = usage.ru_minflt + usage.ru_majflt;
-    probe->switches = usage.ru_nvcsw + usage.ru_nivcsw;
 }
 
 /* Exact when every tick gives a sample. At lower rates it goes by most of the ticks since the last.

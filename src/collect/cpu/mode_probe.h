@@ -11,7 +11,6 @@ typedef struct {
     uint64_t user_ns;
     uint64_t total_ns;
     long faults;
-    long switches;
     bool was_in_kernel; /* At every tick between the last two calls. */
 } ModeProbe;
 
