@@ -9,7 +9,11 @@
 #define OBSTACLES                                                                                  \
     (LOOP_HAS_RECURRENCE | LOOP_HAS_INDIRECT_ACCESS | LOOP_HAS_REDUCTION | LOOP_CALLS_OTHERS)
 
-/* As if every instruction of ./program had been sampled. */
+enum {
+    SPARSE_ALIGNMENT = 64,
+};
+
+/* As if ./program had a sample at every so many bytes. */
 static Names *search_program(guint alignment)
 {
     g_autoptr(ObjectFile) file = object_file_open("program", NULL);
@@ -143,6 +147,42 @@ static void test_arm_unoptimised(void)
         g_assert_cmpint(find_routine(names, "triad")->build.optimisation, ==, OPTIMISATION_NONE);
 }
 
+/* Whatever the code, a loop's header is in that loop, and its spans are within its routine. */
+static void check_library(const char *compiler, const char *name)
+{
+    shell_ok("cp -L $(%s -print-file-name=%s) program", compiler, name);
+    g_autoptr(Names) names = search_program(SPARSE_ALIGNMENT);
+    guint count = 0;
+
+    for (guint i = 0; i < names->loops->routines->len; i++) {
+        const RoutineLoops *routine = loops_routine(names->loops, i);
+        for (guint32 index = 0; index < routine->loops->len; index++, count++) {
+            const LoopSpan *span =
+                routine_loops_find_span(routine, routine_loop(routine, index)->header);
+            g_assert_nonnull(span);
+            g_assert_cmpuint(span->loop, ==, index);
+            g_assert_cmpuint(span->range.end, <=, routine->range.end);
+        }
+    }
+    g_assert_cmpuint(count, >, 500);
+}
+
+static void test_arm_library(void)
+{
+    g_autoptr(Names) kernels = search_arm_kernels("aarch64-linux-gnu-gcc");
+    if (kernels != NULL)
+        check_library("aarch64-linux-gnu-gcc", "libc.so.6");
+}
+
+static void test_x86_library(void)
+{
+#if defined(__x86_64__) && defined(HAVE_ZYDIS)
+    check_library("gfortran", "libgfortran.so.5");
+#else
+    g_test_skip("this needs Zydis, and x86-64");
+#endif
+}
+
 /* The depth of each loop, in the order of their headers. */
 static void assert_nesting(const char *instructions, const char *expected)
 {
@@ -190,6 +230,8 @@ int main(int argc, char **argv)
     test_add("/loops/arm/clang", test_arm_clang);
     test_add("/loops/arm/sve", test_arm_scalable_vectors);
     test_add("/loops/arm/unoptimised", test_arm_unoptimised);
+    test_add("/loops/arm/library", test_arm_library);
+    test_add("/loops/x86/library", test_x86_library);
     test_add("/loops/control-flow", test_control_flow);
     return g_test_run();
 }
