@@ -6,7 +6,8 @@
 
 enum {
     HEAP_LOCK_SPINS = 200,
-    HEAP_LOCK_NAP_NS = 20000,
+    HEAP_LOCK_FIRST_NAP_NS = 20000,
+    HEAP_LOCK_LONGEST_NAP_NS = 2000000,
 };
 
 /* Odd while the lock is held. A reader without the lock sees by it whether anything has changed. */
@@ -14,14 +15,19 @@ extern __attribute__((visibility("hidden"))) atomic_int heap_lock_turn;
 
 static inline void heap_lock(void)
 {
+    uint64_t nap_ns = HEAP_LOCK_FIRST_NAP_NS;
+
     for (unsigned tries = 0;; tries++) {
         int turn = atomic_load_explicit(&heap_lock_turn, memory_order_relaxed);
         if (turn % 2 == 0 && atomic_compare_exchange_weak(&heap_lock_turn, &turn, turn | 1))
             return;
+        if (tries < HEAP_LOCK_SPINS)
+            continue;
 
-        /* Yielding would not let a holder of lower real-time priority run. */
-        if (tries >= HEAP_LOCK_SPINS)
-            kernel_wait(&heap_lock_turn, turn | 1, HEAP_LOCK_NAP_NS);
+        /* The holder has lost its CPU. Yielding would not help one of lower real-time priority. */
+        kernel_wait(&heap_lock_turn, turn | 1, nap_ns);
+        if (nap_ns < HEAP_LOCK_LONGEST_NAP_NS)
+            nap_ns *= 2;
     }
 }
 

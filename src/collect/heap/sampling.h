@@ -2,44 +2,53 @@
  *
  * A thread's allocated bytes are cut into intervals, and one random byte of each is a sample, which
  * stands for the whole interval. A block that is as large as an interval is followed by itself,
- * exactly. Intervals grow while sampling costs too much time. Small and large blocks have intervals
- * of their own, so that a flood of either leaves the other's precision alone. */
+ * exactly. Intervals grow while sampling costs too much time; those of small and of large blocks
+ * each by themselves.
+ *
+ * Sizes are dealt out to several streams of bytes. Blocks of one size tend to live alike, and a
+ * stream whose blocks all stay is known to within one interval, however much the others churn. */
 #pragma once
 
 #include "collect/runtime/collector.h"
-
-#include <stddef.h>
+#include "collect/runtime/system/hash.h"
 
 enum {
     SAMPLING_LARGE_BLOCK = 4096,
+    SAMPLING_STREAM_BITS = 4,
+    SAMPLING_STREAM_COUNT = 1 << SAMPLING_STREAM_BITS,
 };
 
-/* All zeros is a stream that has not begun. */
+/* Of one thread, for small or for large blocks. A stream that is all zeros has not begun. */
 typedef struct {
-    size_t bytes_to_sample;
     size_t interval;
-    size_t sample_weight; /* The interval in which the next sample lies. */
-    size_t bytes_after_sample;
-    uint64_t overspent_ns;
-    uint64_t last_paid_ns;
-} ByteStream;
+    uint32_t bytes_to_sample[SAMPLING_STREAM_COUNT];
+    uint32_t bytes_after_sample[SAMPLING_STREAM_COUNT];
+    uint8_t interval_bits[SAMPLING_STREAM_COUNT]; /* Of the one in which the next sample lies. */
+    uint64_t next_allowance_ns;
+    uint64_t allowed_for_cpu_ns;
+} SizeClass;
 
-/* Of small blocks, and of large ones. */
-extern THREAD_LOCAL __attribute__((visibility("hidden"))) ByteStream sampling_streams[2];
+extern THREAD_LOCAL __attribute__((visibility("hidden"))) SizeClass sampling_classes[2];
 
-static inline ByteStream *sampling_stream_of(size_t size)
+static inline size_t sampling_stream_of(size_t size)
 {
-    return &sampling_streams[size >= SAMPLING_LARGE_BLOCK];
+    return hash_to_bits(size, SAMPLING_STREAM_BITS);
 }
 
 /* All that most allocations cost. A thread's first call gives false. */
 static inline bool sampling_skips(size_t size)
 {
-    ByteStream *stream = sampling_stream_of(size);
-    if (__builtin_expect(size >= stream->bytes_to_sample || size >= stream->interval, 0))
+    bool is_large = size >= SAMPLING_LARGE_BLOCK;
+    uint32_t *left = &sampling_classes[0].bytes_to_sample[sampling_stream_of(size)];
+    if (__builtin_expect(is_large, 0)) {
+        if (size >= sampling_classes[1].interval)
+            return false;
+        left = &sampling_classes[1].bytes_to_sample[sampling_stream_of(size)];
+    }
+    if (__builtin_expect(size >= *left, 0))
         return false;
 
-    stream->bytes_to_sample -= size;
+    *left -= (uint32_t)size;
     return true;
 }
 
