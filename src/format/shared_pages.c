@@ -10,7 +10,7 @@ enum {
 
     /* The pause is this many times the last count's cost: after a change, and otherwise. */
     SHORT_PAUSE_PER_COST = 10,
-    LONG_PAUSE_PER_COST = 1000,
+    LONG_PAUSE_PER_COST = 2000,
     SHORTEST_PAUSE = 100000,
     SHORTEST_LONG_PAUSE = 500000,
 
@@ -31,15 +31,16 @@ static uint64_t shareable(const ProcmonRow *row)
 
 static bool has_sharing_changed(const SharedPages *pages, const ProcmonRow *row, uint64_t worth)
 {
-    uint64_t now = shareable(row);
-    uint64_t then = pages->shareable_when_counted;
-    if (pages->has_forked || (now > then ? now - then : then - now) >= worth ||
+    uint64_t now = row->values[PROCMON_SHARED];
+    uint64_t then = pages->shared_when_counted;
+    bool is_first = pages->time_counted == 0 && shareable(row) >= worth;
+    if (is_first || pages->has_forked || (now > then ? now - then : then - now) >= worth ||
         pages->others_part > row->values[PROCMON_RESIDENT])
         return true;
 
     /* After a fork, each fault may have copied a page. */
     uint64_t faults = row->values[PROCMON_MINOR_FAULTS] - pages->faults_when_counted;
-    return pages->others_part >= now + worth && faults * SMALLEST_PAGE_KIB >= worth;
+    return pages->others_part >= shareable(row) + worth && faults * SMALLEST_PAGE_KIB >= worth;
 }
 
 bool shared_pages_are_due(SharedPages *pages, const ProcmonRow *row)
@@ -73,7 +74,7 @@ void shared_pages_update(SharedPages *pages, const ProcmonRow *row, const char *
     *pages = (SharedPages){
         .is_unavailable = resident == 0,
         .others_part = resident > own ? resident - own : 0,
-        .shareable_when_counted = shareable(row),
+        .shared_when_counted = row->values[PROCMON_SHARED],
         .faults_when_counted = row->values[PROCMON_MINOR_FAULTS],
         .time_counted = row->values[PROCMON_TIME],
         .last_cost = cost,

@@ -11,7 +11,7 @@ typedef struct {
 
     bool is_unavailable;
     uint64_t others_part; /* Of its resident memory. */
-    uint64_t shareable_when_counted;
+    uint64_t shared_when_counted;
     uint64_t faults_when_counted;
     uint64_t time_counted;
     uint64_t last_cost;

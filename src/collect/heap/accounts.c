@@ -9,6 +9,9 @@
 enum {
     BUCKET_BITS = 12,
     FRAMES_PER_PIECE = 15,
+
+    /* So many stay open even when empty, since the stacks of temporaries come again. */
+    ACCOUNTS_KEPT = 512,
 };
 
 struct StackPiece {
@@ -20,6 +23,7 @@ static RecordPool accounts = {sizeof(Account)};
 static RecordPool pieces = {sizeof(StackPiece)};
 static Account *buckets[1 << BUCKET_BITS];
 static Account *first_changed;
+static size_t open_count;
 
 static _Atomic uint64_t live_bytes;
 static _Atomic uint64_t peak_bytes;
@@ -116,6 +120,7 @@ Account *accounts_open(CallStack stack, uint32_t tid, uint32_t kind)
         release(account);
         return NULL;
     }
+    open_count++;
     note_change(account);
     return *link = account;
 }
@@ -191,7 +196,8 @@ void accounts_close_empty(AccountsReading reading)
         Account *account = next;
         next = account->change.next;
 
-        if (account->live.bytes == 0 && !account->is_changed) {
+        if (open_count > ACCOUNTS_KEPT && account->live.bytes == 0 && !account->is_changed) {
+            open_count--;
             *find_link(account->key) = account->next_in_bucket;
             release(account);
         }
@@ -205,6 +211,7 @@ void accounts_forget(void)
     record_pool_abandon(&accounts);
     record_pool_abandon(&pieces);
     first_changed = NULL;
+    open_count = 0;
     live_bytes = 0;
     peak_bytes = 0;
     recent_peak.bytes = 0;

@@ -46,7 +46,7 @@ typedef struct Account {
     AccountChange change;
 } Account;
 
-/* One that has no bytes is closed at the next reading. NULL if memory has run out. */
+/* One that has no bytes may be closed at the next reading. NULL if memory has run out. */
 Account *accounts_open(CallStack stack, uint32_t tid, uint32_t kind);
 
 /* `boot_ns` matters only if the bytes are positive. */

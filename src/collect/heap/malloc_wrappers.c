@@ -10,7 +10,8 @@
 
 #define SLOW_PATH static __attribute__((noinline))
 
-/* sampling_skips() is false until a slow path has run, so the allocator is found before any jump. */
+/* sampling_skips() is false until a slow path has run, so the allocator is found before any jump.
+ */
 #define WRAP_ALLOCATION(name, size, parameters, arguments)                                         \
     SLOW_PATH void *sample_##name parameters                                                       \
     {                                                                                              \

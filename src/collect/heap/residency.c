@@ -112,6 +112,10 @@ static bool look_at_next(uint64_t time)
     heap_lock();
     LiveBlock *block = watched.next_watched;
     bool has_any = block != &watched;
+
+    /* Most blocks are gone by the next pass, and so are spared a look. */
+    if (has_any && block->next_look_time == 0)
+        block->next_look_time = time + 1;
     bool is_due = has_any && block->next_look_time <= time;
     uintptr_t address = block->address;
     size_t size = block->size;

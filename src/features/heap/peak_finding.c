@@ -26,11 +26,21 @@ static int compare_touched(gconstpointer first, gconstpointer second, gpointer d
                             holding_touched(&by_owner[*(const guint32 *)second].peak));
 }
 
+static char *describe_touched(const Holding *held)
+{
+    g_autofree char *bytes = holding_describe(held);
+    if (held->untouched < MENTIONED_UNTOUCHED_SHARE * held->bytes)
+        return g_steal_pointer(&bytes);
+
+    g_autofree char *touched = unit_format(UNIT_BYTES, holding_touched(held));
+    return g_strdup_printf(_("%s in memory, of %s"), touched, bytes);
+}
+
 static void add_owner(GString *text, const Owners *owners, guint32 owner, const Holding *held,
                       gboolean is_first)
 {
     g_autofree char *place = owner_describe(owners, owner);
-    g_autofree char *bytes = holding_describe(held);
+    g_autofree char *bytes = describe_touched(held);
     g_string_append_c(text, ' ');
     g_string_append_printf(
         text, is_first ? _("The largest owner is %s, with %s.") : _("Next is %s, with %s."), place,

@@ -3,8 +3,8 @@
 #include <math.h>
 
 /* About as long as the monitor takes to count shared pages again. */
-#define SHORTEST_LAG_SECONDS 1.0
-#define LAG_SECONDS_PER_BYTE 8e-9
+#define SHORTEST_LAG_SECONDS 2.0
+#define LAG_SECONDS_PER_BYTE 12e-9
 
 static double *values_of(Process *process, guint index)
 {
