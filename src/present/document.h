@@ -36,6 +36,7 @@ typedef enum {
 
 typedef struct {
     char *title;
+    gboolean is_untitled; /* The title is not printed. */
     Paper paper;
     guint most_pages; /* A PDF gets smaller type sooner than more pages; 0 for any number. */
     GArray *blocks;

@@ -228,6 +228,8 @@ static void test_runs_that_do_not_belong(void)
     shell_ok("cprof --scaling --export report.pdf one crowded && pdftotext report.pdf - |"
              " grep -c 'Speed-up'");
     shell_ok("cprof --scaling --view scaling --export plot.svg one again && test -s plot.svg");
+    shell_ok("cprof --scaling --view scaling --plot-only --export plot.pdf one crowded &&"
+             " pdftotext plot.pdf && grep Measured plot.txt && ! grep 'Serial fraction' plot.txt");
     shell_ok("cprof --scaling --format csv one again crowded | grep -E '^1,,2,'");
 }
 

@@ -32,6 +32,7 @@ static NOINLINE void fill_table(void)
     char *volatile table = malloc(TABLE_SIZE);
     REQUIRE(table != NULL);
     memset(table, 1, TABLE_SIZE);
+    KEEP_FRAME();
     free(table);
 }
 

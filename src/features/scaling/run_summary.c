@@ -113,7 +113,7 @@ RunSummary *run_summary_new(const Query *query, const char *name)
     const Elapsed *elapsed = query_elapsed(query);
     RunSummary *run = g_new0(RunSummary, 1);
     run->name = g_strdup(name);
-    run->elapsed = run->undisturbed = elapsed->seconds;
+    run->elapsed = elapsed->seconds;
     run->was_busy = elapsed->ready_share > ELAPSED_BUSY_SHARE;
 
     Summing summing = {run, routine_tally_new(query->code), .least_mpi = INFINITY};
@@ -123,9 +123,8 @@ RunSummary *run_summary_new(const Query *query, const char *name)
     run->regions = region_times_new(query);
 
     /* Each is too short if anything, so the longer is the better. */
-    if (run->was_busy)
-        run->undisturbed =
-            fmin(run->elapsed, fmax(summing.longest_path, run->elapsed - elapsed->ready_seconds));
+    run->undisturbed =
+        fmin(run->elapsed, fmax(summing.longest_path, run->elapsed - elapsed->ready_seconds));
     return run;
 }
 

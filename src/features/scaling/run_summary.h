@@ -20,10 +20,8 @@ typedef struct {
     guint workers;
     double elapsed;
 
-    /* If other work has slowed it, an estimate of its time with a CPU for each worker. Otherwise
-     * the elapsed time. */
-    double undisturbed;
-    gboolean was_busy;
+    double undisturbed; /* An estimate of its elapsed time with a CPU for each worker. */
+    gboolean was_busy;  /* Its workers have waited for a CPU enough for that to matter. */
 
     double parts[PART_COUNT]; /* Of the mean worker's time. They add up to the elapsed time. */
     GHashTable *routines;     /* RoutineTimes, by name. */

@@ -295,9 +295,9 @@ static double draw_keys(const ScalingChart *self, Canvas *canvas)
 static void draw(Chart *chart, Canvas *canvas)
 {
     ScalingChart *self = (ScalingChart *)chart;
-    double width = fmax((chart->bounds.width - MARGIN) / 2 - AXIS_LEFT_MARGIN, 1);
+    double width = fmax((chart->bounds.width - 2 * MARGIN) / 2 - AXIS_LEFT_MARGIN, 1);
     self->curve = (Box){AXIS_LEFT_MARGIN, 0, width};
-    self->bars = (Box){2 * AXIS_LEFT_MARGIN + width, 0, width};
+    self->bars = (Box){2 * AXIS_LEFT_MARGIN + width + MARGIN, 0, width};
 
     self->curve.y = self->bars.y = draw_keys(self, canvas) + MARGIN;
     self->curve.height = self->bars.height =

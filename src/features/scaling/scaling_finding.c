@@ -150,16 +150,33 @@ static const char *advise(const Study *study, gboolean is_mpi)
     }
 }
 
+static gboolean is_call_of_mpi(const Query *query, const char *name)
+{
+    FunctionId function = scaling_find_function(query, name);
+    return function != NO_ID && code_site_category(query->code, &(Site){function}) == CATEGORY_MPI;
+}
+
+/* Where ranks lack a CPU, the others spin in MPI meanwhile, which is no fault of the call's. */
+static const Loss *find_first_loss(const Query *query)
+{
+    const Study *study = query->profile->study;
+    for (guint i = 0; i < study->routines->len; i++) {
+        const Loss *loss = &g_array_index(study->routines, Loss, i);
+        if (!study_last(study)->was_busy || !is_call_of_mpi(query, loss->name))
+            return loss;
+    }
+    return NULL;
+}
+
 void scaling_add_findings(const Query *query, GArray *findings)
 {
     const Study *study = query->profile->study;
-    if (study == NULL || study->routines->len == 0 ||
-        study_last(study)->workers == study_first(study)->workers)
+    if (study == NULL || study_last(study)->workers == study_first(study)->workers)
         return;
 
-    const Loss *loss = &g_array_index(study->routines, Loss, 0);
-    if (loss->lost.self <
-        fmax(SMALLEST_LOST_SHARE * study_last(study)->undisturbed, SMALLEST_LOST_SECONDS))
+    const Loss *loss = find_first_loss(query);
+    if (loss == NULL || loss->lost.self < fmax(SMALLEST_LOST_SHARE * study_last(study)->undisturbed,
+                                               SMALLEST_LOST_SECONDS))
         return;
 
     const Loss *caller = find_caller_to_blame(query, loss);
@@ -183,8 +200,7 @@ void scaling_add_findings(const Query *query, GArray *findings)
     }
 
     FunctionId function = scaling_find_function(query, blamed);
-    gboolean is_mpi =
-        function != NO_ID && code_site_category(query->code, &(Site){function}) == CATEGORY_MPI;
+    gboolean is_mpi = is_call_of_mpi(query, blamed);
     gboolean is_start_up = g_str_has_prefix(blamed, "MPI_Init");
     Finding finding = {"scaling",
                        _("Scaling"),

@@ -24,6 +24,9 @@ typedef enum {
 /* The window has room for one. */
 static const Setting table_setting = {.usual = TABLE_POINTS};
 
+static const Setting plot_setting = {"plot-only", N_("Export a study's plots without any text"),
+                                     .group = &views_group};
+
 static gboolean has_data(const Query *query)
 {
     return query->profile->study != NULL;
@@ -72,15 +75,34 @@ static void add_notes(Document *document, const Query *query)
     if (was_busy)
         document_add_text(
             document, BLOCK_BULLET,
-            _("Workers had to wait for a CPU. The speed-up is as measured; the serial "
-              "fraction and the routines' times leave those waits out."));
+            _("Workers had to wait for a CPU. The speed-up and the regions' times are as "
+              "measured; the serial fraction and the routines' times leave those waits out."));
+    if (was_busy && study_last(study)->ranks > 1)
+        document_add_text(
+            document, BLOCK_BULLET,
+            _("Ranks spin while another has no CPU, so the time in MPI is overstated."));
     if (filter != NULL)
         document_add_text(document, BLOCK_BULLET,
                           _("A study is of whole runs, whatever the filter."));
 }
 
+/* A paper has a caption of its own. Beside other views, the headings stay. */
+static void compose_plots(Document *document, const Query *query)
+{
+    if (document->blocks->len == 1) {
+        g_array_set_size(document->blocks, 0);
+        document->is_untitled = TRUE;
+    }
+    document_add_chart(document, scaling_chart_new(query), SCALING_CHART_HEIGHT);
+}
+
 static void compose(Document *document, const Query *query, const ViewOptions *options)
 {
+    if (options->medium == MEDIUM_PAPER && options_is_on(options, &plot_setting)) {
+        compose_plots(document, query);
+        return;
+    }
+
     g_autofree char *summary = scaling_describe(query);
     document_add_text(document, BLOCK_BULLET, summary);
     findings_add_to_document(document, findings_of(query, scaling_add_findings), "scaling");
@@ -146,6 +168,7 @@ static gboolean make_study(const StudiedRuns *runs, GError **error)
 
 const Feature scaling_feature = {
     .views = (const View *const[]){&scaling_view, NULL},
+    .settings = (const Setting *const[]){&plot_setting, NULL},
     .lists = (const ReportList[]){{"scaling", scaling_list_new}, {0}},
     .find = scaling_add_findings,
     .study = make_study,

@@ -123,7 +123,8 @@ double study_serial_fraction(const Study *study, const RunSummary *run)
     if (run->workers == first->workers)
         return NAN;
 
-    double ratio = run->undisturbed / first->undisturbed;
+    double ratio = run->was_busy || first->was_busy ? run->undisturbed / first->undisturbed
+                                                    : run->elapsed / first->elapsed;
     double ideal = study_ideal_speedup(study, run);
     if (study->is_weak)
         return CLAMP((ideal - ideal / ratio) / (ideal - 1), 0, 1);

@@ -102,8 +102,9 @@ static void check_cpus(const StudiedRuns *runs, const Run *run)
 {
     const RunSummary *summary = run->summary;
     guint cpus = profile_count_cpus(run->query->profile);
+    gboolean needs_cpus = summary->parts[PART_COMPUTATION] > summary->parts[PART_WAITS];
 
-    if (cpus > 0 && summary->workers > cpus) {
+    if (cpus > 0 && summary->workers > cpus && needs_cpus) {
         profile_warn(runs->shown, WARNING_KIND,
                      _("%s has more workers than CPUs, %u on %u, so they take turns"),
                      summary->name, summary->workers, cpus);

@@ -93,7 +93,7 @@ static void add_to_stack(const Walk *walk, ThreadTime *thread, StackId stack, co
         g_array_append_vals(thread->stacks, &(StackTime){stack, &walk->facts[stack]}, 1);
     }
     StackTime *time = &g_array_index(thread->stacks, StackTime, walk->entries[stack]);
-    *(use->reason == WAIT_NO_CPU ? &time->ready : &time->seconds) += use->seconds;
+    *(use->label == LABEL_READY ? &time->ready : &time->seconds) += use->seconds;
 }
 
 static gboolean starts_or_ends_mpi(const Code *code, StackId stack)
@@ -120,6 +120,8 @@ static double *sum_for(const Walk *walk, ThreadTime *thread, StackId stack, cons
     case WAIT_NO_CPU:
         return &thread->ready;
     case WAIT_MPI:
+        if (use->label == LABEL_READY)
+            return &thread->ready;
         return stack != NO_ID && starts_or_ends_mpi(code, stack) ? &thread->mpi_start_up
                                                                  : &thread->mpi;
     case WAIT_LOCK:

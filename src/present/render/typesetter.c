@@ -286,6 +286,8 @@ static void set_block(Typesetter *typesetter, const Document *document, guint in
 
 void typesetter_set_title(Typesetter *typesetter, const Document *document)
 {
+    if (document->is_untitled)
+        return;
     set_line(typesetter, document->title, TITLE_SIZE, TITLE_SIZE + 18);
 }
 
