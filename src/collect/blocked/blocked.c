@@ -22,10 +22,11 @@ enum {
     QUIET_FACTOR = 4,
 
     YOUNG_REST_PER_COST = 50,
-    REST_PER_COST = 300,
+    REST_PER_COST = 500,
     LOOKS_IN_MEAN_COST = 16,
 
     TIMES_PER_AGE = 300,
+    TIMES_REST_PER_COST = 1500,
     LONGEST_TIMES_PAUSE = 30000000,
 };
 
@@ -34,6 +35,7 @@ typedef struct {
     uint64_t next_times;
     uint64_t mean_cost_ns;
     uint64_t looks_without_news;
+    unsigned ends_seen;
 } Pace;
 
 static bool is_wanted;
@@ -82,6 +84,14 @@ static void plan_next_look(uint64_t age)
     pace.next_look = age + period / 2 + hash_mix(age, pace.mean_cost_ns) / 1024 % period;
 }
 
+/* They cost a record for every thread, however long it has slept. */
+static void plan_next_times(uint64_t age, uint64_t cost_ns)
+{
+    uint64_t affordable = age < YOUNG_AGE ? 0 : cost_ns * TIMES_REST_PER_COST / 1000;
+    uint64_t usual = age / TIMES_PER_AGE;
+    pace.next_times = age + clamp(usual > affordable ? usual : affordable, 0, LONGEST_TIMES_PAUSE);
+}
+
 static void look_at_all(const Look *look, bool is_due)
 {
     for (WatchedThread *thread = NULL; (thread = watched_thread_after(thread)) != NULL;) {
@@ -110,6 +120,11 @@ static uint64_t serve(const WriterPass *pass)
     bool is_periodic = pass->kind == PASS_PERIODIC;
     bool is_due = is_periodic && pass->time >= pace.next_look;
     bool writes_times = !is_periodic || (pass->flush && pass->time >= pace.next_times);
+    unsigned ends = watched_threads_count_ends();
+    if (!is_due && !writes_times && ends == pace.ends_seen)
+        return pace.next_look;
+    pace.ends_seen = ends;
+
     uint64_t start_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     Look look = {
         .file = pass->capture,
@@ -120,13 +135,12 @@ static uint64_t serve(const WriterPass *pass)
     };
     look_at_all(&look, is_due);
 
+    uint64_t cost_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns;
     if (writes_times)
-        pace.next_times = pass->time + clamp(pass->time / TIMES_PER_AGE, 0, LONGEST_TIMES_PAUSE);
+        plan_next_times(pass->time, cost_ns);
     if (is_due) {
+        pace.mean_cost_ns += cost_ns / LOOKS_IN_MEAN_COST - pace.mean_cost_ns / LOOKS_IN_MEAN_COST;
         pace.looks_without_news++;
-        pace.mean_cost_ns -= pace.mean_cost_ns / LOOKS_IN_MEAN_COST;
-        pace.mean_cost_ns +=
-            (kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns) / LOOKS_IN_MEAN_COST;
         plan_next_look(pass->time);
     }
     if (!is_periodic)

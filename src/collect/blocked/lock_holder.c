@@ -3,6 +3,7 @@
 #include "collect/blocked/wait_records.h"
 #include "collect/runtime/system/kernel.h"
 #include "collect/runtime/system/safe_memory.h"
+#include "collect/stack/interpreter.h"
 
 #include <linux/futex.h>
 
@@ -26,12 +27,16 @@ void lock_holder_collect(CaptureFile *file, WatchedThread *thread, bool stops_as
         atomic_compare_exchange_strong(&thread->hold.state, &state, HOLD_NOT_ASKED);
 }
 
-/* The lock may have been freed. One that names no holder is taken to be held still. */
+/* The lock may have been freed. */
 static bool holds(const WatchedThread *thread, uintptr_t owner_word)
 {
+    pthread_t holder = 0;
+    if (interpreter_lock_at(owner_word, &holder) != NULL)
+        return holder == thread->handle;
+
     uint32_t word = 0;
-    return owner_word == 0 || (safe_memory_copy(&word, owner_word, sizeof word) &&
-                               (pid_t)(word & FUTEX_TID_MASK) == thread->task.tid);
+    return safe_memory_copy(&word, owner_word, sizeof word) &&
+           (pid_t)(word & FUTEX_TID_MASK) == thread->task.tid;
 }
 
 void lock_holder_answer(const siginfo_t *info, const ucontext_t *context)

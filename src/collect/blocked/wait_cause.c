@@ -173,6 +173,7 @@ static bool is_lock_of_interpreter(const Task *task, uintptr_t futex, WaitCause 
     const WatchedThread *holder = watched_thread_of_handle(handle);
     cause->reason = CAPTURE_WAIT_LOCK;
     cause->holder = holder != NULL && holder->task.tid != task->tid ? holder->task.tid : 0;
+    cause->owner_word = futex;
     memcpy(cause->name, name, strlen(name) + 1);
     return true;
 }

@@ -84,6 +84,11 @@ WatchedThread *watched_thread_of_handle(pthread_t handle)
     return thread;
 }
 
+unsigned watched_threads_count_ends(void)
+{
+    return end_count;
+}
+
 void watched_thread_release(WatchedThread *thread)
 {
     task_close(&thread->task);

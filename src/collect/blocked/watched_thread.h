@@ -23,7 +23,7 @@ typedef enum {
 typedef struct {
     CaptureWaitReason reason;
     pid_t holder;         /* Of a lock, or 0. */
-    uintptr_t owner_word; /* Where the lock has its holder's id; 0 if it has that nowhere. */
+    uintptr_t owner_word; /* Where it has its holder's id; or the futex of an interpreter's. */
     char name[WAIT_NAME_SIZE];
 } WaitCause;
 
@@ -69,8 +69,8 @@ typedef struct {
     Task task;
     TaskClocks written; /* Up to where its times are in the file. */
     TaskClocks seen;    /* At the latest look. */
-    Hold hold;
     OpenWait wait;
+    Hold hold;
 } WatchedThread;
 
 /* On the thread itself. The second is signal-safe, and gives NULL for one that is not watched. */
@@ -87,5 +87,8 @@ WatchedThread *watched_thread_after(const WatchedThread *thread);
 /* NULL unless there is such a live thread. */
 WatchedThread *watched_thread_of_tid(pid_t tid);
 WatchedThread *watched_thread_of_handle(pthread_t handle);
+
+/* It changes whenever a thread has ended. */
+unsigned watched_threads_count_ends(void);
 
 void watched_thread_release(WatchedThread *thread);

@@ -351,7 +351,7 @@ void idle_waits_mark(Profile *profile)
     g_autofree StackRole *roles = stack_roles_new(profile->code);
     g_autofree gboolean *holds_lock = find_holders(profile);
     g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(ThreadFacts));
-    g_autofree Span *children = g_new(Span, profile->processes->len);
+    g_autofree Span *children = g_new0(Span, profile->processes->len);
     g_autofree double *worked = g_new0(double, slice_count);
     g_autofree const Thread **substitutes = g_new0(const Thread *, slice_count);
     Marking marking = {

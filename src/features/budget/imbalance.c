@@ -10,7 +10,7 @@
 
 /* The threads of one process that meet at barriers. */
 typedef struct {
-    const BudgetPart *straggler; /* It waits the least. */
+    const BudgetPart *straggler; /* It is occupied the longest. */
     GHashTable *members;
     double mean_wait;
     double mean_own;
@@ -32,12 +32,11 @@ static double blocked_seconds(const Budget *budget)
 /* The thread that is always last has never waited, so it is known by its work. */
 static Team find_team(const GArray *threads, guint first, guint end)
 {
-    Team team = {.members = g_hash_table_new(NULL, NULL)};
+    Team team = {budget_part(threads, first), g_hash_table_new(NULL, NULL)};
 
     for (guint i = first; i < end; i++) {
         const BudgetPart *part = budget_part(threads, i);
-        if (team.straggler == NULL ||
-            budget_own_seconds(&part->budget) > budget_own_seconds(&team.straggler->budget))
+        if (budget_own_seconds(&part->budget) > budget_own_seconds(&team.straggler->budget))
             team.straggler = part;
     }
     for (guint i = first; i < end; i++) {

@@ -139,6 +139,7 @@ static const char *name_of_symbol(GHashTable *names, const char *symbol)
 static const char *name_of(const Summing *summing, const TimeUse *use)
 {
     const Query *query = summing->query;
+    const char *recorded = use->wait != NULL ? use->wait->name : NULL;
 
     switch (use->reason) {
     case WAIT_MPI: {
@@ -150,9 +151,9 @@ static const char *name_of(const Summing *summing, const TimeUse *use)
     case WAIT_LOCK:
     case WAIT_CONDITION:
     case WAIT_BARRIER:
-        return name_of_symbol(summing->lock_names, use->wait->name);
+        return name_of_symbol(summing->lock_names, recorded);
     default:
-        return use->wait != NULL ? use->wait->name : NULL;
+        return recorded;
     }
 }
 
@@ -182,7 +183,7 @@ static void add_use(const TimeUse *use, gpointer data)
     WaitSum *row = &g_array_index(summing->rows.sums, WaitSum, index);
     row->seconds += use->seconds;
     row->seconds_for_name += use->seconds;
-    if (use->reason == WAIT_LOCK)
+    if (use->reason == WAIT_LOCK && use->wait != NULL)
         site_shares_add(row->holders, calling_site(summing->query, use->wait->holder),
                         use->seconds);
 

@@ -121,7 +121,10 @@ static void add_lock(const Query *query, const WaitSum *lock, GArray *findings)
     g_autofree char *holder = describe_site_or_null(query, &lock->holder);
 
     GString *text = g_string_new(NULL);
-    if (name != NULL)
+    gboolean is_gil = g_strcmp0(lock->name, WAIT_NAME_OF_GIL) == 0;
+    if (is_gil)
+        add_sentence(text, _("Threads wait %s for Python's GIL."), cost);
+    else if (name != NULL)
         add_sentence(text, _("Threads wait %s for the lock %s."), cost, name);
     else
         add_sentence(text, _("Threads wait %s for a lock."), cost);
@@ -134,8 +137,11 @@ static void add_lock(const Query *query, const WaitSum *lock, GArray *findings)
     finding.kind = "lock";
     finding.title = _("Lock");
     finding.text = g_string_free(text, FALSE);
-    finding.advice = g_strdup(_("Do less while the lock is held, or give each thread data of its "
-                                "own and combine the results at the end."));
+    finding.advice = g_strdup(
+        is_gil ? _("Only one thread runs Python code at a time. Use processes, as multiprocessing "
+                   "and mpi4py do, or move the work into compiled code that releases the GIL.")
+               : _("Do less while the lock is held, or give each thread data of its own and "
+                   "combine the results at the end."));
     g_array_append_val(findings, finding);
 }
 

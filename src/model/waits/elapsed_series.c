@@ -278,7 +278,8 @@ static void add_running_and_ready_time(Builder *builder)
     double factor = is_whole ? reconcile_cpu_time(builder, period) : 1;
     for (guint i = 0; i < sampled->len; i++) {
         Series *running = add_to_wall(builder, sampled->pdata[i]);
-        running->period = (guint64)CLAMP((double)running->period * factor, 1, G_MAXINT64 >> 1);
+        running->period = (guint64)CLAMP((double)running->period * factor, 1,
+                                         LONGEST_PIECE * NANOSECONDS_PER_SECOND);
         add_ready_time_like(builder, sampled->pdata[i]);
     }
     if (is_whole)

@@ -27,6 +27,9 @@ typedef enum {
     WAIT_REASON_COUNT,
 } WaitReason;
 
+/* The collector gives the interpreter's lock this name in place of a symbol. */
+#define WAIT_NAME_OF_GIL "Python's GIL"
+
 typedef struct {
     WaitReason reason;
     const char *name; /* A lock's symbol, a path or an address; or NULL. Interned. */
