@@ -7,6 +7,7 @@ enum {
     SHORT_PAUSE_PER_THREAD = 2000,
     LONG_PAUSE_PER_THREAD = 50000,
     ASLEEP_BELOW_PERCENT = 1,
+    THREADS_PER_OWN_PERCENT = 32, /* Watching many threads takes CPU time itself, in bursts. */
     BUSY_FROM_PERCENT = 95,
 };
 
@@ -49,9 +50,10 @@ bool cpu_wait_account_is_due(CpuWaitAccount *account, const ProcmonRow *row)
     account->last_time = time;
     account->last_cpu_time = cpu_time;
 
-    bool may_be_crowded = percent >= ASLEEP_BELOW_PERCENT && percent < BUSY_FROM_PERCENT;
-    uint64_t pause = may_be_crowded ? SHORT_PAUSE_PER_THREAD : LONG_PAUSE_PER_THREAD;
     uint64_t threads = row->values[PROCMON_THREADS];
+    bool may_be_crowded = percent >= ASLEEP_BELOW_PERCENT + threads / THREADS_PER_OWN_PERCENT &&
+                          percent < BUSY_FROM_PERCENT;
+    uint64_t pause = may_be_crowded ? SHORT_PAUSE_PER_THREAD : LONG_PAUSE_PER_THREAD;
     return threads > 1 && time - account->summed_at >= threads * pause;
 }
 

@@ -31,3 +31,6 @@
 /* Likewise, but only in a run that asks for events, counts, triggers or a rate, or that is under
  * no filter. */
 #define SYSTEM_CALLS_FOR_EVENTS SYS_ioctl, SYS_perf_event_open, SYS_rt_sigpending
+
+/* These are made only where there is no filter. */
+#define SYSTEM_CALLS_OUTSIDE_FILTERS SYS_sched_getattr, SYS_sched_setattr

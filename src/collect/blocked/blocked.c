@@ -2,6 +2,7 @@
 
 #include "collect/blocked/lock_holder.h"
 #include "collect/blocked/look.h"
+#include "collect/blocked/short_slice.h"
 #include "collect/blocked/wait_records.h"
 #include "collect/runtime/identity.h"
 #include "collect/runtime/settings.h"
@@ -113,8 +114,12 @@ static uint64_t serve(const WriterPass *pass)
 {
     if (!is_wanted)
         return PASS_NEVER;
-    if (pace.next_look == 0)
+
+    /* The first pass of a writer thread. */
+    if (pace.next_look == 0) {
+        short_slice_ask();
         plan_next_look(pass->time);
+    }
 
     /* A thread that has asked for this pass is blocked only because of us. */
     bool is_periodic = pass->kind == PASS_PERIODIC;
@@ -143,8 +148,10 @@ static uint64_t serve(const WriterPass *pass)
         pace.looks_without_news++;
         plan_next_look(pass->time);
     }
-    if (!is_periodic)
+    if (!is_periodic) {
         forget_files();
+        pace.next_look = 0;
+    }
     return pace.next_look;
 }
 

@@ -7,6 +7,7 @@ blocked_collector = static_library(
   'frame_pointer_search_@0@.c'.format(host_machine.cpu_family()),
   'lock_holder.c',
   'look.c',
+  'short_slice.c',
   'socket_names.c',
   'task_files.c',
   'variable_names.c',

@@ -35,6 +35,8 @@ typedef struct {
     };
 } Message;
 
+static atomic_bool has_news;
+
 static CodeAddress *innermost(ChannelStack *stack, size_t depth)
 {
     return stack->frames + CHANNEL_MAX_DEPTH - depth;
@@ -52,6 +54,7 @@ static bool send(Channel *channel, Message *message, const void *tail, size_t ta
     ring_write(&channel->ring, message, sizeof *message);
     ring_write(&channel->ring, tail, tail_size);
     ring_publish(&channel->ring);
+    atomic_store(&has_news, true);
 
     if (room >= half && room - size < half)
         writer_thread_wake();
@@ -108,6 +111,11 @@ static void receive_thread_state(const Message *message, CaptureFile *file)
         .name = message->thread.name,
     };
     capture_write_thread(&file->writer, &thread);
+}
+
+bool channels_take_news(void)
+{
+    return atomic_exchange(&has_news, false);
 }
 
 void channel_drain(Channel *channel, CaptureFile *file)

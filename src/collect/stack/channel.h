@@ -26,7 +26,9 @@ typedef struct {
 bool channel_send(Channel *channel, uint32_t tid, const Measurement *measurement, CallStack stack);
 void channel_send_thread_state(Channel *channel, uint32_t tid, bool ended);
 
-/* On the writer thread. */
+/* On the writer thread. The first tells whether any channel has been sent something since it was
+ * last asked, which saves going through those of many sleeping threads. */
+bool channels_take_news(void);
 void channel_drain(Channel *channel, CaptureFile *file);
 
 /* Only while nobody else uses the channel. */

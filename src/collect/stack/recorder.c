@@ -102,8 +102,10 @@ static void begin_process(void)
 static uint64_t serve(const WriterPass *pass)
 {
     metrics_write_list_and_losses(pass->capture);
-    for (Slot *slot = slot_pool_first(&recorders); slot != NULL; slot = slot->next)
-        channel_drain(&((Recorder *)slot)->channel, pass->capture);
+    if (channels_take_news() || pass->kind != PASS_PERIODIC) {
+        for (Slot *slot = slot_pool_first(&recorders); slot != NULL; slot = slot->next)
+            channel_drain(&((Recorder *)slot)->channel, pass->capture);
+    }
 
     /* A ring that is filling up wakes the writer thread, so the next flush is soon enough. */
     return PASS_NEVER;

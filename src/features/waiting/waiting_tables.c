@@ -88,12 +88,12 @@ Table *waits_table_new(const Query *query)
         {"reason", N_("Reason"), CELL_WORD, COLUMN_NAMES_ROW, reason},
         {"seconds", N_("Time"), CELL_SECONDS, 0, seconds},
         {"share", N_("Of the budget"), CELL_SHARE, COLUMN_HAS_BAR, share},
-        {"idle", N_("Idle"), CELL_SECONDS, COLUMN_HIDES_IF_EMPTY, idle_seconds},
-        {"threads", N_("Threads"), CELL_COUNT, 0, threads},
         {"name", N_("Waits for"), CELL_TEXT, COLUMN_HIDES_IF_EMPTY, name},
         {"waiter", N_("Waiter"), CELL_TEXT, 0, waiter},
-        {"source", N_("Source"), CELL_SOURCE, COLUMN_HIDES_IF_EMPTY, waiter_source},
         {"holder", N_("Holder is in"), CELL_TEXT, COLUMN_HIDES_IF_EMPTY, holder},
+        {"source", N_("Source"), CELL_SOURCE, COLUMN_HIDES_IF_EMPTY, waiter_source},
+        {"idle", N_("Idle"), CELL_SECONDS, COLUMN_HIDES_IF_EMPTY, idle_seconds},
+        {"threads", N_("Threads"), CELL_COUNT, 0, threads},
         {0},
     };
     static const TableKind kind = {"waiting", columns, function_of, colour_of};
