@@ -94,6 +94,25 @@ static void test_numpy_example(void)
     g_assert_cmpfloat(stacks_matching("--own-code", "numpy|fromnumeric"), ==, 0);
 }
 
+static void test_arrays_belong_to_their_lines(void)
+{
+    if (!python_has(DEBIAN_PYTHON, "numpy"))
+        return;
+
+    write_file("arrays.py", "import numpy as np\n"
+                            "def make():\n"
+                            "    first = np.ones(3_000_000)\n"
+                            "    return first, first[:2_000_000] * 2\n"
+                            "kept = make()\n");
+    json_object_unref(record_python("", DEBIAN_PYTHON, "arrays.py"));
+
+    g_autoptr(Report) peak = report_of("--event heap-peak --own-code --within make run");
+    assert_near(row_number(report_row(peak, "lines", 0), "line"), 3, 0);
+    assert_near(row_number(report_row(peak, "lines", 0), "self"), 24e6, 1.2e6);
+    assert_near(row_number(report_row(peak, "lines", 1), "line"), 4, 0);
+    assert_near(row_number(report_row(peak, "lines", 1), "self"), 16e6, 1.2e6);
+}
+
 static void test_mpi4py_calls_are_mpi(void)
 {
     if (!python_has(DEBIAN_PYTHON, "mpi4py"))
@@ -259,6 +278,7 @@ int main(int argc, char **argv)
     test_add("/python/findings", test_findings);
     test_add("/python/split", test_source_splits_python_from_native);
     test_add("/python/numpy", test_numpy_example);
+    test_add("/python/arrays", test_arrays_belong_to_their_lines);
     test_add("/python/mpi4py", test_mpi4py_calls_are_mpi);
     test_add("/python/openmp", test_openmp_workers_have_python_callers);
     test_add("/python/stored", test_scripts_are_stored_and_merged);
