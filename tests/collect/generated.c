@@ -39,6 +39,12 @@ static void test_each_source_of_names(void)
     }
 }
 
+static void test_callers_without_frame_pointers(void)
+{
+    g_autoptr(Report) report = record("-fomit-frame-pointer", "debugger-list");
+    assert_named_with_callers(report);
+}
+
 static void test_late_names_survive_merging(void)
 {
     g_autoptr(Report) report = record(WITH_FRAME_POINTERS, "late-map");
@@ -132,6 +138,7 @@ static void test_numba(void)
                             "main()\n");
     shell_ok("vmon -o run %s/python3 script.py", folder);
     assert_inner_under("main");
+    assert_inner_under("outer");
 }
 
 static void test_julia(void)
@@ -151,6 +158,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/generated/sources", test_each_source_of_names);
+    test_add("/generated/no-frame-pointers", test_callers_without_frame_pointers);
     test_add("/generated/late", test_late_names_survive_merging);
     test_add("/generated/replaced", test_replaced_code_gets_its_own_name);
     test_add("/generated/missing", test_missing_names_are_explained);

@@ -2,6 +2,7 @@
 
 #include "collect/runtime/modules/generated_routines.h"
 #include "collect/runtime/modules/loaded_object.h"
+#include "collect/stack/unwind/prologue.h"
 
 enum {
     LARGEST_FRAME = 1024 * 1024,
@@ -44,6 +45,9 @@ static bool follow_frame_pointer(FrameState *state)
 
 bool generated_step(uintptr_t address, FrameState *state)
 {
-    generated_routines_meet(address);
+    const GeneratedRoutine *routine = generated_routines_meet(address);
+    if (routine != NULL && routine->is_from_object_file &&
+        prologue_leave(routine->start, address, state))
+        return true;
     return follow_frame_pointer(state);
 }
