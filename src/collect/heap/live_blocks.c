@@ -9,14 +9,17 @@
 
 typedef _Atomic(LiveBlock *) Link;
 
-#define BUCKETS_SIZE (sizeof(Link) << LIVE_BLOCKS_BUCKET_BITS)
+#define BUCKETS_SIZE (BUCKET_COUNT * sizeof(Link))
 
 enum {
+    /* Fewer than the filter has bits, since each page of them costs a fault. */
+    BUCKET_COUNT = 16 * 1024,
+
     /* Without the lock, links may lead round in a circle. */
     LONGEST_UNLOCKED_SEARCH = 64,
 };
 
-_Atomic uint64_t live_blocks_filter[(1 << LIVE_BLOCKS_BUCKET_BITS) / 64];
+_Atomic uint64_t live_blocks_filter[(1 << LIVE_BLOCKS_FILTER_BITS) / 64];
 
 static RecordPool blocks = {sizeof(LiveBlock)};
 static _Atomic(Link *) buckets;
@@ -42,13 +45,22 @@ void live_block_free(LiveBlock *block)
     record_pool_release(&blocks, block);
 }
 
-static void update_filter(size_t bucket)
+static Link *bucket_of(uintptr_t address)
 {
-    _Atomic uint64_t *word = &live_blocks_filter[bucket / 64];
-    uint64_t bit = UINT64_C(1) << bucket % 64;
-    uint64_t others = atomic_load_explicit(word, memory_order_relaxed) & ~bit;
-    atomic_store_explicit(word, buckets[bucket] != NULL ? others | bit : others,
-                          memory_order_relaxed);
+    return &buckets[live_blocks_bit_of(address) % BUCKET_COUNT];
+}
+
+static void update_filter(uintptr_t address)
+{
+    size_t bit = live_blocks_bit_of(address);
+    const LiveBlock *user = *bucket_of(address);
+    while (user != NULL && live_blocks_bit_of(user->address) != bit)
+        user = user->next_in_bucket;
+
+    _Atomic uint64_t *word = &live_blocks_filter[bit / 64];
+    uint64_t mask = UINT64_C(1) << bit % 64;
+    uint64_t others = atomic_load_explicit(word, memory_order_relaxed) & ~mask;
+    atomic_store_explicit(word, user != NULL ? others | mask : others, memory_order_relaxed);
 }
 
 bool live_blocks_insert(LiveBlock *block)
@@ -58,10 +70,10 @@ bool live_blocks_insert(LiveBlock *block)
     if (buckets == NULL)
         return false;
 
-    size_t bucket = live_blocks_bucket_of(block->address);
-    block->next_in_bucket = buckets[bucket];
-    buckets[bucket] = block;
-    update_filter(bucket);
+    Link *bucket = bucket_of(block->address);
+    block->next_in_bucket = *bucket;
+    *bucket = block;
+    update_filter(block->address);
     return true;
 }
 
@@ -70,15 +82,14 @@ LiveBlock *live_blocks_remove(uintptr_t address)
     if (!live_blocks_may_hold((const void *)address))
         return NULL;
 
-    size_t bucket = live_blocks_bucket_of(address);
-    Link *link = &buckets[bucket];
+    Link *link = bucket_of(address);
     while (*link != NULL && (*link)->address != address)
         link = &(*link)->next_in_bucket;
 
     LiveBlock *block = *link;
     if (block != NULL) {
         *link = block->next_in_bucket;
-        update_filter(bucket);
+        update_filter(address);
     }
     return block;
 }
@@ -86,7 +97,7 @@ LiveBlock *live_blocks_remove(uintptr_t address)
 bool live_blocks_surely_lack(uintptr_t address)
 {
     int turn = heap_lock_turn;
-    const LiveBlock *block = buckets != NULL ? buckets[live_blocks_bucket_of(address)] : NULL;
+    const LiveBlock *block = buckets != NULL ? *bucket_of(address) : NULL;
 
     for (int steps = 0; block != NULL; steps++) {
         if (block->address == address || steps == LONGEST_UNLOCKED_SEARCH)

@@ -112,7 +112,7 @@ static __attribute__((noinline)) void remove_and_delete(void *block, size_t seco
     void name(void *block, size_t second, size_t third)                                            \
     {                                                                                              \
         DeleteFunction *next = operator##name.next;                                                \
-        if (next != NULL && !live_blocks_may_hold(block))                                          \
+        if (next != NULL && (!operator##name.is_followed || !live_blocks_may_hold(block)))         \
             next(block, second, third);                                                            \
         else                                                                                       \
             remove_and_delete(block, second, third, &operator##name);                              \
