@@ -1,11 +1,9 @@
-"""A call-heavy script with stacks of about a dozen functions, whose data does not fit the nearer caches.
-Prints its CPU time, and the part that it lost to short interruptions, in microseconds."""
+"""A call-heavy script with stacks of about a dozen functions, whose data does not fit the nearer
+caches. Prints its CPU time in microseconds."""
 
 import time
 
-SLICES = 4_000_000
-SHORTEST_INTERRUPTION_NS = 3_000
-LONGEST_INTERRUPTION_NS = 200_000  # A longer one is another process's turn.
+TURNS = 4_000_000
 
 data = bytearray(16 << 20)
 
@@ -15,16 +13,8 @@ def touch(index):
 
 
 def work():
-    clock = time.perf_counter_ns
-    lost = 0
-    before = clock()
-    for index in range(SLICES):
+    for index in range(TURNS):
         touch(index)
-        now = clock()
-        if SHORTEST_INTERRUPTION_NS < now - before < LONGEST_INTERRUPTION_NS:
-            lost += now - before
-        before = now
-    return lost
 
 
 def call_through(depth, function):
@@ -38,5 +28,5 @@ def call_through(depth, function):
 
 data[::4096] = bytes(len(data) // 4096)
 start = time.thread_time_ns()
-lost = call_through(8, work)
-print((time.thread_time_ns() - start) // 1000, lost // 1000)
+call_through(8, work)
+print((time.thread_time_ns() - start) // 1000)
