@@ -3,8 +3,8 @@
     vmon -o run python3 diffusion.py
     cprof --view source --routine main run
 
-step() works on whole arrays, so its time is numpy's. count_hot() loops in Python, and takes about as
-long although it runs a quarter as often. With --whole-arrays, numpy counts too.
+step() works on whole arrays, so its time is numpy's. count_hot() loops in Python, and takes about
+as long although it runs a quarter as often. With --whole-arrays, numpy counts too.
 """
 
 import sys
