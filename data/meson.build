@@ -51,6 +51,11 @@ endif
 install_data(
   'examples/cg.c',
   'examples/diffusion.py',
+  'examples/histogram.c',
   'examples/md.c',
+  'examples/orbits.c',
+  'examples/pairs.f90',
+  'examples/particles.c',
+  'examples/smooth.c',
   install_dir: get_option('datadir') / 'vprof/examples',
 )

@@ -99,3 +99,7 @@ if has_gui
   executable('bench-latency', 'bench/latency.c', link_with: driver, dependencies: [gui, support])
   executable('bench-window', 'bench/window.c', link_with: driver, dependencies: [gui, trace_support])
 endif
+
+if mpis.has_key('openmpi') and zydis.found() and not is_sanitized
+  test('project/tutorials', find_program('project/tutorials.py'), kwargs: every_test)
+endif
