@@ -159,7 +159,7 @@ static void add_stretches(const Timeline *timeline, const TimelineRow *row, cons
 
 static void add_samples(const Timeline *timeline, const TimelineRow *row, const Thread *thread)
 {
-    for (guint i = 0; i < thread->series->len; i++) {
+    for (guint i = 0; timeline->metric != NULL && i < thread->series->len; i++) {
         const Series *series = g_ptr_array_index(thread->series, i);
         if (series->metric != timeline->metric)
             continue;

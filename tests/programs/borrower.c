@@ -20,7 +20,7 @@ static atomic_int alarms;
 
 static void on_alarm(int number)
 {
-    borrow(1, 0);
+    borrow(1, 0); /* NOLINT(bugprone-signal-handler): that it is safe is what is tested. */
     alarms++;
 }
 

@@ -6,7 +6,7 @@ enum {
 };
 
 /* Compilers give a few instructions of an inlined loop to its caller. */
-#define OWNING_SHARE 0.75
+#define OWNING_SHARE 0.66
 
 typedef struct {
     ScopeId scope;

@@ -3,12 +3,13 @@
 #include "features/budget/budget.h"
 #include "features/registry.h"
 #include "features/summary/summary.h"
+#include "model/order.h"
 #include "present/charts/timeline_chart.h"
 
 #include <glib/gi18n.h>
 
 enum {
-    MOST_FINDINGS = 10,
+    MOST_FINDINGS = 12,
     MOST_OF_A_KIND = 4,
     MOST_DOUBTS = 6,
     LONGEST_DOUBT = 400,
@@ -27,14 +28,26 @@ static guint count_kind(const GPtrArray *findings, const char *kind)
     return count;
 }
 
+static int compare_places(gconstpointer first, gconstpointer second)
+{
+    return ORDER_ASCENDING(*(const Finding *const *)first, *(const Finding *const *)second);
+}
+
+/* Each kind gets one place before any gets a second. */
 GPtrArray *findings_foremost(const Query *query)
 {
+    const GArray *all = query_findings(query);
     GPtrArray *foremost = g_ptr_array_new();
-    for (guint i = 0; i < query_findings(query)->len && foremost->len < MOST_FINDINGS; i++) {
-        const Finding *finding = finding_at(query_findings(query), i);
-        if (count_kind(foremost, finding->kind) < MOST_OF_A_KIND)
-            g_ptr_array_add(foremost, (gpointer)finding);
+
+    for (guint round = 0; round < MOST_OF_A_KIND; round++) {
+        for (guint i = 0; i < all->len && foremost->len < MOST_FINDINGS; i++) {
+            const Finding *finding = finding_at(all, i);
+            if (count_kind(foremost, finding->kind) == round &&
+                !g_ptr_array_find(foremost, finding, NULL))
+                g_ptr_array_add(foremost, (gpointer)finding);
+        }
     }
+    g_ptr_array_sort(foremost, compare_places);
     return foremost;
 }
 

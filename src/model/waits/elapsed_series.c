@@ -279,7 +279,7 @@ static void add_running_and_ready_time(Builder *builder)
     for (guint i = 0; i < sampled->len; i++) {
         Series *running = add_to_wall(builder, sampled->pdata[i]);
         running->period = (guint64)CLAMP((double)running->period * factor, 1,
-                                         LONGEST_PIECE * NANOSECONDS_PER_SECOND);
+                                         (double)(LONGEST_PIECE * NANOSECONDS_PER_SECOND));
         add_ready_time_like(builder, sampled->pdata[i]);
     }
     if (is_whole)

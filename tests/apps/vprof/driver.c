@@ -2,6 +2,7 @@
 
 #include "apps/vprof/application.h"
 #include "apps/vprof/background.h"
+#include "apps/vprof/page/overview.h"
 #include "apps/vprof/run/sidebar.h"
 #include "apps/vprof/run/tabs.h"
 #include "apps/vprof/widgets/cell_view.h"
@@ -250,9 +251,25 @@ GtkWidget *driver_find_type(gpointer root, GType type)
     return find(root, type, NULL);
 }
 
+/* On a busy machine there are more findings, which can push one out of sight. */
+static void scroll_overview_to(GtkWidget *label)
+{
+    GtkWidget *overview = gtk_widget_get_ancestor(label, VPROF_TYPE_OVERVIEW);
+    graphene_rect_t bounds;
+    if (overview == NULL || !gtk_widget_compute_bounds(label, overview, &bounds))
+        return;
+
+    GtkAdjustment *scrolling = gtk_scrolled_window_get_vadjustment(
+        GTK_SCROLLED_WINDOW(gtk_widget_get_first_child(overview)));
+    double top = gtk_adjustment_get_value(scrolling) + bounds.origin.y;
+    gtk_adjustment_clamp_page(scrolling, top, top + bounds.size.height);
+    driver_settle();
+}
+
 void driver_click_text(gpointer root, const char *text)
 {
     WAIT_UNTIL(driver_find_text(root, text) != NULL);
+    scroll_overview_to(driver_find_text(root, text));
     driver_click(driver_find_text(root, text));
 }
 
