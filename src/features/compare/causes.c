@@ -105,7 +105,8 @@ static const Growth *find_cause(const GArray *growths)
         if (growth->sum > 0 && own_growth(growth) > (most_own != NULL ? own_growth(most_own) : 0))
             most_own = growth;
     }
-    return most_own != NULL && own_growth(most_own) >= SMALLEST_SHARE_OF_GROWTH * most->sum
+    return most != NULL && most_own != NULL &&
+                   own_growth(most_own) >= SMALLEST_SHARE_OF_GROWTH * most->sum
                ? most_own
                : most;
 }

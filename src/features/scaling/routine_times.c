@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     Sums sums[PHASE_COUNT][SCOPE_COUNT];
-    guint64 last_visit; /* So that recursion counts once. */
+    StackId last_stack; /* That has listed it, plus one; so that recursion counts once. */
     gboolean is_mpi;
 } Routine;
 
@@ -36,13 +36,21 @@ struct RoutineTally {
     const Code *code;
     Routine *routines; /* By function. */
     GPtrArray *touched;
-    guint64 visit;
+
+    /* Lists of the functions on a stack, each ended by NO_ID; and by stack, where its list is, or
+     * 0. */
+    GArray *lists;
+    guint32 *list_of_stack;
+
     guint lanes[PHASE_COUNT]; /* How many threads could run a phase at once. */
 };
 
 RoutineTally *routine_tally_new(const Code *code)
 {
-    RoutineTally tally = {code, g_new0(Routine, code->functions->len + 1), g_ptr_array_new()};
+    RoutineTally tally = {code, g_new0(Routine, code->functions->len + 1), g_ptr_array_new(),
+                          g_array_new(FALSE, TRUE, sizeof(FunctionId)),
+                          g_new0(guint32, code->stacks->len + 1)};
+    g_array_set_size(tally.lists, 1);
     return g_memdup2(&tally, sizeof tally);
 }
 
@@ -53,20 +61,33 @@ static void add(RoutineTally *tally, Sums *sums, double seconds)
     sums->current += seconds;
 }
 
-static void add_to_callers(RoutineTally *tally, const StackTime *time, Phase phase)
+static void list_functions(RoutineTally *tally, StackId stack)
 {
     const Code *code = tally->code;
-    tally->visit++;
+    tally->list_of_stack[stack] = tally->lists->len;
 
-    for (StackId id = time->stack; id != NO_ID; id = code_stack(code, id)->parent) {
+    for (StackId id = stack; id != NO_ID; id = code_stack(code, id)->parent) {
         ScopeId scope = code_frame(code, code_stack(code, id)->frame)->scope;
         for (; scope != NO_ID; scope = code_scope(code, scope)->parent) {
-            Routine *routine = &tally->routines[code_scope(code, scope)->site.function];
-            if (routine->last_visit != tally->visit)
-                add(tally, &routine->sums[phase][SCOPE_TOTAL], time->seconds);
-            routine->last_visit = tally->visit;
+            FunctionId function = code_scope(code, scope)->site.function;
+            if (tally->routines[function].last_stack != stack + 1)
+                g_array_append_val(tally->lists, function);
+            tally->routines[function].last_stack = stack + 1;
         }
     }
+    g_array_append_vals(tally->lists, &(FunctionId){NO_ID}, 1);
+}
+
+/* Thousands of ranks have the same stacks, so each is walked once. */
+static void add_to_callers(RoutineTally *tally, const StackTime *time, Phase phase)
+{
+    if (tally->list_of_stack[time->stack] == 0)
+        list_functions(tally, time->stack);
+
+    const FunctionId *next =
+        &g_array_index(tally->lists, FunctionId, tally->list_of_stack[time->stack]);
+    for (; *next != NO_ID; next++)
+        add(tally, &tally->routines[*next].sums[phase][SCOPE_TOTAL], time->seconds);
 }
 
 static void end_thread(RoutineTally *tally)
@@ -165,6 +186,8 @@ GHashTable *routine_tally_finish(RoutineTally *tally)
     }
 
     g_free(tally->routines);
+    g_free(tally->list_of_stack);
+    g_array_unref(tally->lists);
     g_ptr_array_unref(tally->touched);
     g_free(tally);
     return times;

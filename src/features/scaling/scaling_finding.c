@@ -64,7 +64,7 @@ char *scaling_describe(const Query *query)
     g_autofree char *before = unit_format(UNIT_SECONDS, study_first(study)->elapsed);
     g_autofree char *after = unit_format(UNIT_SECONDS, last->elapsed);
     g_autofree char *efficiency = unit_format(UNIT_SHARE, study_efficiency(study, last));
-    g_autofree char *serial = unit_format(UNIT_SHARE, study_serial_fraction(study, last));
+    g_autofree char *serial = g_strdup_printf("%.3g%%", 100 * study_serial_fraction(study, last));
     GString *text = g_string_new(NULL);
     g_string_printf(
         text,

@@ -110,7 +110,7 @@ Table *scaling_points_table_new(const Query *query)
         {"speedup_max", N_("Max"), CELL_FACTOR, COLUMN_HIDES_IF_EMPTY, most_speedup},
         {"ideal_speedup", N_("Ideal"), CELL_FACTOR, 0, ideal},
         {"efficiency", N_("Efficiency"), CELL_SHARE, 0, efficiency},
-        {"serial_fraction", N_("Serial fraction"), CELL_SHARE, 0, serial_fraction},
+        {"serial_fraction", N_("Serial fraction"), CELL_FACTOR, 0, serial_fraction},
         {"run", N_("Run"), CELL_TEXT, 0, run_name},
         {0},
     };

@@ -71,6 +71,34 @@ static GArray *rank_losses(const Study *study, GHashTable *first, GHashTable *la
     return losses;
 }
 
+typedef struct {
+    const StudiedRuns *runs;
+    GPtrArray *queries;
+    GPtrArray *summaries;
+} Summarising;
+
+/* A pool takes no null task, so the number is the run's index plus one. */
+static void summarise_run(gpointer number, gpointer data)
+{
+    const Summarising *work = data;
+    guint index = GPOINTER_TO_UINT(number) - 1;
+    work->queries->pdata[index] = query_new_of_whole(work->runs->profiles[index]);
+    work->summaries->pdata[index] =
+        run_summary_new(work->queries->pdata[index], work->runs->names[index]);
+}
+
+static void summarise_runs(Summarising *work)
+{
+    GThreadPool *pool =
+        g_thread_pool_new(summarise_run, work, (int)g_get_num_processors(), FALSE, NULL);
+    g_ptr_array_set_size(work->queries, (int)work->runs->count);
+    g_ptr_array_set_size(work->summaries, (int)work->runs->count);
+
+    for (guint number = work->runs->count; number > 0; number--)
+        g_thread_pool_push(pool, GUINT_TO_POINTER(number), NULL);
+    g_thread_pool_free(pool, FALSE, TRUE);
+}
+
 Study *study_new(const StudiedRuns *runs)
 {
     Study *study = g_new0(Study, 1);
@@ -78,10 +106,7 @@ Study *study_new(const StudiedRuns *runs)
     study->runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_summary_free);
 
     g_autoptr(GPtrArray) queries = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
-    for (guint i = 0; i < runs->count; i++) {
-        g_ptr_array_add(queries, query_new_of_whole(runs->profiles[i]));
-        g_ptr_array_add(study->runs, run_summary_new(queries->pdata[i], runs->names[i]));
-    }
+    summarise_runs(&(Summarising){runs, queries, study->runs});
     study_check(runs, queries, study->runs);
 
     g_ptr_array_sort(study->runs, compare_runs);
