@@ -148,7 +148,7 @@ static void test_known_serial_part(void)
                     row_value(report, 0, "elapsed_seconds") /
                         row_value(report, 1, "elapsed_seconds"),
                     1e-3);
-        assert_near(row_value(report, 1, "serial_fraction"), 0.3, 0.12);
+        assert_near(row_value(report, 1, "serial_fraction"), 0.3, 0.1);
         assert_blamed(report, "set_up");
     }
 }

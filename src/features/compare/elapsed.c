@@ -60,7 +60,9 @@ static void add_use(const TimeUse *use, gpointer data)
         end_thread(tally);
     tally->thread = use->thread;
     tally->position = use->position;
-    if (use->is_idle)
+
+    /* A starved thread can run so little that the budget takes it for idle. */
+    if (use->is_idle && use->reason != WAIT_NO_CPU)
         return;
 
     tally->current.all += use->seconds;

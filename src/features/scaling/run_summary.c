@@ -124,7 +124,8 @@ RunSummary *run_summary_new(const Query *query, const char *name)
 
     /* Each is too short if anything, so the longer is the better. */
     run->undisturbed =
-        fmin(run->elapsed, fmax(summing.longest_path, run->elapsed - elapsed->ready_seconds));
+        fmin(run->elapsed, fmax(summing.longest_path,
+                                run->elapsed - elapsed->ready_seconds - elapsed->uncertainty));
     return run;
 }
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* A thread that is at work for less of its life only assists. */
+/* A thread that is at work, or ready for it, for less of its life only assists. */
 #define SMALLEST_WORKING_SHARE 0.02
 
 /* Of a worker's share, that the leader must do to be one too. */
@@ -56,7 +56,8 @@ static gboolean works(const ThreadTime *time)
 
     Span life = life_of(time);
     return (is_main_thread(time) && time->mpi + time->mpi_start_up > 0) ||
-           (work_of(time) > 0 && work_of(time) >= SMALLEST_WORKING_SHARE * (life.to - life.from));
+           (work_of(time) > 0 &&
+            work_of(time) + time->ready >= SMALLEST_WORKING_SHARE * (life.to - life.from));
 }
 
 static double length_of_life(const ThreadTime *time)

@@ -111,7 +111,9 @@ static double *sum_for(const Walk *walk, ThreadTime *thread, StackId stack, cons
 
     if (use->kind == BUDGET_IO || use->kind == BUDGET_SLEEP || use->reason == WAIT_KERNEL)
         return !use->is_idle || walk->keeps_idle_waits ? &thread->waits : NULL;
-    if (use->is_idle)
+
+    /* A starved thread can run so little that the budget takes it for idle. */
+    if (use->is_idle && use->reason != WAIT_NO_CPU)
         return NULL;
 
     switch (use->reason) {
