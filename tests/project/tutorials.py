@@ -8,7 +8,6 @@ Comments before a block say what to do with the output of its last command:
 
     <!-- expect: PATTERN -->   it must match this regular expression
     <!-- show: A; B -->        the page shows only the sections with these headings
-    <!-- lines: N -->          the page shows only so many lines
     <!-- picture: COMMAND -->  stands alone, and makes the picture that follows
 """
 
@@ -26,7 +25,7 @@ SOURCE = Path(__file__).resolve().parents[2]
 TUTORIALS = SOURCE / "help" / "tutorials"
 STEP = re.compile(
     r"<!-- picture: (?P<picture>[^\n]*) -->"
-    r"|(?P<comments>(?:<!-- (?:expect|show|lines): [^\n]* -->\n)*)"
+    r"|(?P<comments>(?:<!-- (?:expect|show): [^\n]* -->\n)*)"
     r"```(?P<kind>console|diff)\n(?P<body>.*?)```",
     re.DOTALL,
 )
@@ -72,9 +71,7 @@ def shorten(output: str, comments: List[Tuple[str, str]]) -> str:
         if word == "show":
             headings = tuple(value.split("; "))
             parts = [part for part in output.split("\n\n") if part.startswith(headings)]
-            output = "\n\n".join(parts) + "\n"
-        elif word == "lines":
-            output = "".join(output.splitlines(keepends=True)[: int(value)]).rstrip() + "\n"
+            output = "\n\n".join(parts).rstrip() + "\n"
     return output
 
 
