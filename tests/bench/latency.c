@@ -18,16 +18,16 @@ static double process_seconds(void)
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-static void on_painted(gboolean *is_painted)
+static void on_painted(int *is_painted)
 {
-    *is_painted = TRUE;
+    g_atomic_int_set(is_painted, TRUE);
 }
 
 static void change(VprofWindow *window, const char *what, const View *view, const Filter *filter)
 {
     VprofRunView *run_view = vprof_window_get_run_view(window);
     GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(window));
-    gboolean is_painted = FALSE;
+    int is_painted = FALSE;
     double cpu_before = process_seconds();
     gint64 before = g_get_monotonic_time();
 
@@ -39,7 +39,7 @@ static void change(VprofWindow *window, const char *what, const View *view, cons
 
     g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(on_painted), &is_painted);
     gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-    WAIT_UNTIL(is_painted);
+    WAIT_UNTIL(g_atomic_int_get(&is_painted));
     g_signal_handlers_disconnect_by_data(clock, &is_painted);
 
     double elapsed = (double)(g_get_monotonic_time() - before) / G_USEC_PER_SEC;

@@ -70,7 +70,7 @@ def shorten(output: str, comments: List[Tuple[str, str]]) -> str:
     for word, value in comments:
         if word == "show":
             headings = tuple(value.split("; "))
-            parts = [part for part in output.split("\n\n") if part.startswith(headings)]
+            parts = [part for part in output.split("\n\n") if part.lstrip().startswith(headings)]
             output = "\n\n".join(parts).rstrip() + "\n"
     return output
 
