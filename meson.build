@@ -37,10 +37,10 @@ if not get_option('programs')
 endif
 
 glib = declare_dependency(
-  dependencies: [dependency('gio-2.0', version: '>= 2.72'), cc.find_library('m')],
+  dependencies: [dependency('gio-2.0', version: '>= 2.68'), cc.find_library('m')],
   compile_args: [
-    '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72',
-    '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72',
+    '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68',
+    '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68',
   ],
 )
 

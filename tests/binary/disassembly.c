@@ -75,7 +75,7 @@ static void check_boundaries(const char *name)
 {
     g_autofree char *path = g_strconcat(LIBRARIES, name, NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        g_test_skip_printf("%s is not installed", name);
+        test_skip("%s is not installed", name);
     if (!needs_zydis())
         return;
 

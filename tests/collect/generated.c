@@ -106,7 +106,7 @@ static char *find_folder(const char *command, const char *what)
     if (*found->output != '\0')
         return g_steal_pointer(&found->output);
 
-    g_test_skip_printf("%s is not installed", what);
+    test_skip("%s is not installed", what);
     return NULL;
 }
 

@@ -101,7 +101,7 @@ static void check_allocator(const char *library)
 {
     g_autofree char *path = shell_output("gcc -print-file-name=%s", library);
     if (*path != '/') {
-        g_test_skip_printf("%s is not installed", library);
+        test_skip("%s is not installed", library);
         return;
     }
 

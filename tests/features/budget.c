@@ -89,6 +89,12 @@ static void test_bystanders_do_not_dilute_it(void)
     g_assert_null(report_find(report, "findings", "kind", "blocked"));
 }
 
+static void test_a_thread_that_has_worked_counts_however_long_it_joins(void)
+{
+    g_autofree char *text = shell_output("vmon -o run waits works-and-joins 1.5 && cprof run");
+    assert_contains(text, "2 working threads");
+}
+
 static void test_a_sleep_counts_once_when_nobody_works(void)
 {
     static const char *const commands[] = {"waits one-sleeper 1", "sh -c 'sleep 1 | cat; true'",
@@ -232,6 +238,7 @@ int main(int argc, char **argv)
     test_add("/budget/lock", test_a_contended_lock);
     test_add("/budget/bystanders", test_bystanders_do_not_dilute_it);
     test_add("/budget/nobody-works", test_a_sleep_counts_once_when_nobody_works);
+    test_add("/budget/works-and-joins", test_a_thread_that_has_worked_counts_however_long_it_joins);
     test_add("/budget/filters", test_filters);
     test_add("/budget/starvation", test_starvation);
     test_add("/budget/straggler", test_the_thread_that_the_others_wait_for);

@@ -46,8 +46,8 @@ static void test_memory(void)
     record("fills");
     shell_ok("cprof --baseline old fills | grep -E 'Peak memory .* larger'");
     shell_ok("cprof --baseline fills --fail-above 10 --fail-on memory old");
-    assert_wrong_calls("cprof", &(WrongCall){GATE "--fail-on memory fills", 3, "growth is in fill_table"},
-                       1);
+    assert_wrong_calls(
+        "cprof", &(WrongCall){GATE "--fail-on memory fills", 3, "growth is in fill_table"}, 1);
 }
 
 static void test_caller_of_slower_code_is_slower(void)

@@ -7,9 +7,9 @@
 
 #include <alloca.h>
 #include <inttypes.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unwind.h>
@@ -53,15 +53,22 @@ static bool ends_with(const Stack *stack, const Stack *end)
                                                 end->frames, end->depth * sizeof *end->frames) == 0;
 }
 
-/* libgcc crashes on the tables of aarch64's lazy binding. */
-static bool passes_through_loader(const Stack *stack)
+static sigjmp_buf after_crash;
+
+static void on_crash(int number)
 {
-    uint32_t loader = code_address_module(modules_locate_address(getauxval(AT_BASE)));
-    for (size_t i = 0; i < stack->depth; i++) {
-        if (code_address_module(stack->frames[i]) == loader)
-            return true;
-    }
-    return false;
+    siglongjmp(after_crash, 1);
+}
+
+/* On aarch64 libgcc crashes on the tables of lazy binding, and now and then in a signal's frame. */
+static void walk_with_libgcc(Stack *stack)
+{
+    signal(SIGSEGV, on_crash);
+    if (sigsetjmp(after_crash, 1) == 0)
+        _Unwind_Backtrace(add_frame, stack);
+    else
+        stack->depth = 0;
+    signal(SIGSEGV, SIG_DFL);
 }
 
 /* libgcc starts in the handler, and gets lost in code without tables. We must not. */
@@ -74,8 +81,7 @@ static bool is_right(const Stack *ours, const ucontext_t *context)
         return false;
 
     Stack theirs = {0};
-    if (!passes_through_loader(ours))
-        _Unwind_Backtrace(add_frame, &theirs);
+    walk_with_libgcc(&theirs);
     if (!ends_with(&theirs, &outer))
         return true;
     compared_count++;

@@ -285,6 +285,13 @@ static void sleepers(void)
     run_threads(sleep_long, MOST_THREADS);
 }
 
+/* It works for less than a twentieth of its life, and waits for a thread for the rest. */
+static void works_and_joins(void)
+{
+    crunch(0.04);
+    run_threads(sleep_long, 1);
+}
+
 static void one_sleeper(void)
 {
     run_threads(sleep_long, 1);
@@ -451,6 +458,7 @@ int main(int argc, char **argv)
         {"bystanders", bystanders},
         {"sleepers", sleepers},
         {"one-sleeper", one_sleeper},
+        {"works-and-joins", works_and_joins},
         {"every-kind", every_kind},
         {0},
     };

@@ -125,6 +125,14 @@ static void test_collectors_export_only_wrappers_and_their_interface(void)
         " sort -u) | grep -viE '^(vmon_|p?mpix?_|pfm_|ompt_start_tool$|__gmon_start__$)'");
 }
 
+/* From a static library the linker takes the first of two, and says nothing. */
+static void test_no_function_is_defined_twice(void)
+{
+    assert_nothing_printed(
+        "cd \"$VPROF_BUILD\"/src && find . -name '*.a' ! -path './collect/*' |"
+        " xargs nm --defined-only | awk '$2 == \"T\" {print $3}' | sort | uniq -d");
+}
+
 static void test_every_file_with_messages_is_translatable(void)
 {
     assert_nothing_printed(
@@ -154,6 +162,7 @@ int main(int argc, char **argv)
     test_add("/rules/gtk", test_only_the_window_uses_gtk);
     test_add("/rules/collector-libraries", test_collectors_need_only_libc);
     test_add("/rules/collector-exports", test_collectors_export_only_wrappers_and_their_interface);
+    test_add("/rules/definitions", test_no_function_is_defined_twice);
     test_add("/rules/translatable", test_every_file_with_messages_is_translatable);
     test_add("/rules/warnings", test_manual_explains_every_warning);
     return g_test_run();

@@ -38,7 +38,7 @@ static void test_german(void)
     assert_contains(report, "3.000");
 
     g_autofree char *help = shell_output(IN_GERMAN "cprof --help");
-    assert_contains(help, "Diese Ansicht anzeigen");
+    assert_contains(help, "Diese Ansicht anzeigen, mehrere oder alle (all)");
 
     g_autoptr(Outcome) refusal = shell(IN_GERMAN "cprof --format xml stacks.txt");
     assert_contains(refusal->errors, "es gibt kein Format „xml“");

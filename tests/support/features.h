@@ -1,7 +1,7 @@
 /* The optional features of this build, by the names of meson's options. */
 #pragma once
 
-#include <glib.h>
+#include "support/harness.h"
 
 static inline gboolean feature_is_left_out(const char *feature)
 {
@@ -14,6 +14,6 @@ static inline gboolean build_has(const char *feature)
 {
     if (!feature_is_left_out(feature))
         return TRUE;
-    g_test_skip_printf("this build has no %s", feature);
+    test_skip("this build has no %s", feature);
     return FALSE;
 }

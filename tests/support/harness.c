@@ -170,6 +170,15 @@ void assert_near_at(const char *place, double value, double expected, double tol
         g_error("%s is %g, not %g within %g", place, value, expected, tolerance);
 }
 
+void test_skip(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_test_skip(reason);
+}
+
 char *outside_data(const char *name)
 {
     g_autofree char *path =
@@ -177,6 +186,6 @@ char *outside_data(const char *name)
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return g_canonicalize_filename(path, NULL);
 
-    g_test_skip_printf("%s, which other software wrote, is not beside the checkout", name);
+    test_skip("%s, which other software wrote, is not beside the checkout", name);
     return NULL;
 }

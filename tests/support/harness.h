@@ -45,6 +45,8 @@ double work_overrun(void);
 
 void outcome_free(Outcome *outcome);
 
+void test_skip(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 void write_file(const char *path, const char *text);
 char *read_file(const char *path);
 guint count_lines(const char *text);

@@ -11,7 +11,10 @@ enum {
 
 static char *file_path(void)
 {
-    return g_build_filename(g_get_user_state_dir(), "vprof", "state.ini", NULL);
+    const char *folder = g_getenv("XDG_STATE_HOME");
+    if (folder != NULL && g_path_is_absolute(folder))
+        return g_build_filename(folder, "vprof", "state.ini", NULL);
+    return g_build_filename(g_get_home_dir(), ".local", "state", "vprof", "state.ini", NULL);
 }
 
 /* A missing or damaged file is an empty one. */

@@ -14,6 +14,10 @@ enum {
 /* A thread that is active for less of its time only assists. */
 #define SMALLEST_WORKING_SHARE 0.05
 
+/* Of its process's CPU time. A thread that has done so much has work of its own, however long it
+ * then waits for other threads to end. */
+#define SMALLEST_SHARE_OF_CPU_TIME 0.1
+
 /* While no thread works, the first of these that exists is what the run waits for. */
 typedef enum {
     CHOICE_MAIN_THREAD,
@@ -160,8 +164,13 @@ static ThreadFacts gather_facts(const Marking *marking, guint process_index, Thr
         const Series *series = thread->series->pdata[i];
         active += series->metric == marking->wall ? add_series(&facts, series) : 0;
     }
-    for (WaitWalk wait = {marking, &facts}; wait_walk_next(&wait);)
-        *(is_part_of_work(&wait) ? &active : &passive) += wait.span.to - wait.span.from;
+
+    gboolean has_own_work =
+        active >= SMALLEST_SHARE_OF_CPU_TIME * process_cpu_seconds(facts.process);
+    for (WaitWalk wait = {marking, &facts}; wait_walk_next(&wait);) {
+        if (!has_own_work || wait.reason != WAIT_THREAD)
+            *(is_part_of_work(&wait) ? &active : &passive) += wait.span.to - wait.span.from;
+    }
 
     facts.works = active >= SMALLEST_WORKING_SHARE * (active + passive);
     return facts;

@@ -11,7 +11,7 @@ const Feature compare_feature = {
     .views = (const View *const[]){&compare_view, NULL},
     .settings = (const Setting *const[]){&gate_limit_setting, &gate_checks_setting, NULL},
     .lists = (const ReportList[]){{"changes", changes_list_new},
-                                  {"total_changes", totals_list_new},
+                                  {"total_changes", total_changes_list_new},
                                   {0}},
     .verify = gate_verify,
 };

@@ -169,7 +169,7 @@ static Cell verdict(const Table *table, ItemId item)
                                                       : NULL);
 }
 
-Table *totals_list_new(const Query *query)
+Table *total_changes_list_new(const Query *query)
 {
     static const Column fields[] = {
         {"name", NULL, CELL_WORD, 0, name},       {"before", NULL, CELL_FACTOR, 0, before},

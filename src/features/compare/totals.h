@@ -26,4 +26,4 @@ GArray *totals_list_facts(const Query *query);
 GArray *totals_list_budget_facts(const Query *query);
 
 /* For the JSON. NULL without a baseline. */
-Table *totals_list_new(const Query *query);
+Table *total_changes_list_new(const Query *query);

@@ -86,7 +86,7 @@ void pvm_groups_finish(PvmGroups *groups)
     for (guint i = 0; i < groups->acts->len && message_count <= MOST_MESSAGES; i++) {
         Act *act = &g_array_index(groups->acts, Act, i);
         if (i > 0 && act[-1].group != act->group)
-            g_tree_remove_all(members);
+            g_tree_destroy(g_tree_ref(members));
 
         if (act->kind == ACT_JOIN) {
             g_tree_insert(members, GINT_TO_POINTER(act->task->address), NULL);

@@ -50,7 +50,11 @@ static Process *add_process(Profile *profile, const CaptureHeader *header)
     Process *process = profile_add_process(profile, &key);
     process->parent_pid = header->parent_pid;
     process->run_id = header->run_id;
-    process->start_unix = (gint64)(header->start_unix_ns / 1000);
+
+    /* After an exec the date is worked out anew, and can differ by a microsecond. The order in
+     * which the files are read must not matter. */
+    if (!header->is_flow || !process->has_capture)
+        process->start_unix = (gint64)(header->start_unix_ns / 1000);
     return process;
 }
 

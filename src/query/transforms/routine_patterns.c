@@ -20,7 +20,7 @@ static GPtrArray *compile(const char *list)
 static gboolean matches_any(const GPtrArray *patterns, const char *name)
 {
     for (guint i = 0; i < patterns->len; i++) {
-        if (g_pattern_spec_match_string(g_ptr_array_index(patterns, i), name))
+        if (g_pattern_match_string(g_ptr_array_index(patterns, i), name))
             return TRUE;
     }
     return FALSE;

@@ -18,7 +18,7 @@ char *find_python(const char *version)
     if (*found->output != '\0')
         return g_steal_pointer(&found->output);
 
-    g_test_skip_printf("Python %s is not installed", version);
+    test_skip("Python %s is not installed", version);
     return NULL;
 }
 
@@ -26,7 +26,7 @@ gboolean python_has(const char *python, const char *module)
 {
     g_autoptr(Outcome) outcome = shell("%s -c 'import %s'", python, module);
     if (outcome->status != 0)
-        g_test_skip_printf("%s lacks %s", python, module);
+        test_skip("%s lacks %s", python, module);
     return outcome->status == 0;
 }
 

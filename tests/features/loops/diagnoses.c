@@ -146,8 +146,10 @@ static void check_kernel(const char *source, const Kernel *kernel, char expected
     char found = letter_of(finding);
 
     g_test_message("%s: expected %c, found %c", kernel->name, expected, found);
-    if (found != g_ascii_toupper(expected) && (found != '-' || !g_ascii_islower(expected)))
-        g_test_fail_printf("%s has the wrong diagnosis", kernel->name);
+    if (found != g_ascii_toupper(expected) && (found != '-' || !g_ascii_islower(expected))) {
+        g_test_message("%s has the wrong diagnosis", kernel->name);
+        g_test_fail();
+    }
     if (finding != NULL)
         g_assert_cmpuint(strlen(row_text(finding, "advice")), >, 0);
     if (found == 'U')

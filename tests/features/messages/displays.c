@@ -61,8 +61,8 @@ static void test_each_is_exported_and_in_the_report(void)
     static const char *const labels[] = {
         "Critical path", "Overhead", "Share of its time",  "Processes busy at once",
         "Load in the",   "Receiver", "Messages in flight", "A full row is"};
-    g_autofree char *report =
-        shell_output("cprof --critical-path --export all.pdf " RELEASED " && pdftotext all.pdf -");
+    g_autofree char *report = shell_output(
+        "cprof --critical-path --view all --export all.pdf " RELEASED " && pdftotext all.pdf -");
 
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *page = shell_output(

@@ -238,8 +238,8 @@ static void test_another_mpi_gets_a_message_and_runs(void)
 {
     shell_ok("mkdir -p apps/vmon collect && cp \"$VPROF_BUILD\"/src/apps/vmon/vmon apps/vmon &&"
              " cp \"$VPROF_BUILD\"/src/collect/libvmon{,-mpi}.so collect");
-    g_autoptr(Outcome) unbuilt =
-        shell("%s -np 4 apps/vmon/vmon --messages -o run exchanges-%s every-call", launcher, family);
+    g_autoptr(Outcome) unbuilt = shell(
+        "%s -np 4 apps/vmon/vmon --messages -o run exchanges-%s every-call", launcher, family);
     g_assert_cmpint(unbuilt->status, ==, 0);
     assert_contains(unbuilt->errors, "needs a VProf that was built against");
 

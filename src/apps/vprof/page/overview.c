@@ -32,7 +32,7 @@ struct _VprofOverview {
     double first_scroll;
 };
 
-G_DEFINE_FINAL_TYPE(VprofOverview, vprof_overview, ADW_TYPE_BIN)
+G_DEFINE_TYPE(VprofOverview, vprof_overview, ADW_TYPE_BIN)
 
 static void vprof_overview_class_init(VprofOverviewClass *class)
 {

@@ -46,7 +46,7 @@ struct _VprofPage {
     gboolean is_divided; /* The divider has been given its first place. */
 };
 
-G_DEFINE_FINAL_TYPE(VprofPage, vprof_page, GTK_TYPE_BOX)
+G_DEFINE_TYPE(VprofPage, vprof_page, GTK_TYPE_BOX)
 
 static guint picked_signal;
 

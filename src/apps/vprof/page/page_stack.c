@@ -26,7 +26,7 @@ struct _VprofPageStack {
     BackgroundJob *job;
 };
 
-G_DEFINE_FINAL_TYPE(VprofPageStack, vprof_page_stack, ADW_TYPE_BIN)
+G_DEFINE_TYPE(VprofPageStack, vprof_page_stack, ADW_TYPE_BIN)
 
 static guint shown_signal;
 static guint picked_signal;

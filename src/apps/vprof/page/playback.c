@@ -20,7 +20,7 @@ struct _VprofPlayback {
     gint64 latest_tick; /* In microseconds; 0 before the first. */
 };
 
-G_DEFINE_FINAL_TYPE(VprofPlayback, vprof_playback, GTK_TYPE_BOX)
+G_DEFINE_TYPE(VprofPlayback, vprof_playback, GTK_TYPE_BOX)
 
 static void follow(VprofPlayback *self);
 

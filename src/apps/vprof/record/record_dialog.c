@@ -24,7 +24,7 @@ struct _VprofRecordDialog {
     RecordStart start;
 };
 
-G_DEFINE_FINAL_TYPE(VprofRecordDialog, vprof_record_dialog, ADW_TYPE_WINDOW)
+G_DEFINE_TYPE(VprofRecordDialog, vprof_record_dialog, ADW_TYPE_WINDOW)
 
 /* Each is a child in the template, and a key in the state. */
 static const char *const remembered_texts[] = {"program", "arguments", "folder",  "launcher",

@@ -88,11 +88,17 @@ static char *choose_run_folder(const RecordPlan *plan, const char *typed)
     return g_strdup_printf("%s/vmon-%s-%s", plan->folder, plan->title, time);
 }
 
+static void add_words(GStrvBuilder *command, const char **words)
+{
+    for (; *words != NULL; words++)
+        g_strv_builder_add(command, *words);
+}
+
 static void add_option(GStrvBuilder *command, const char *option, const char *typed)
 {
     g_autofree char *value = trimmed(typed);
     if (*value != '\0')
-        g_strv_builder_add_many(command, option, value, NULL);
+        add_words(command, (const char *[]){option, value, NULL});
 }
 
 /* The launcher comes first, so that vmon runs on every host. */
@@ -108,8 +114,8 @@ static gboolean set_command(RecordPlan *plan, const RecordSettings *settings, co
         return FALSE;
 
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_strv_builder_addv(command, (const char **)launcher);
-    g_strv_builder_add_many(command, vmon, "-o", plan->run_folder, NULL);
+    add_words(command, (const char **)launcher);
+    add_words(command, (const char *[]){vmon, "-o", plan->run_folder, NULL});
     add_option(command, "--rate", settings->rate);
     add_option(command, "--event", settings->events);
     add_option(command, "--trigger", settings->trigger);
@@ -119,7 +125,7 @@ static gboolean set_command(RecordPlan *plan, const RecordSettings *settings, co
     if (settings->traces_messages)
         g_strv_builder_add(command, "--messages");
     g_strv_builder_add(command, program);
-    g_strv_builder_addv(command, (const char **)arguments);
+    add_words(command, (const char **)arguments);
     plan->command = g_strv_builder_end(command);
     return TRUE;
 }

@@ -34,7 +34,7 @@ struct _VprofRecorder {
     guint clock;
 };
 
-G_DEFINE_FINAL_TYPE(VprofRecorder, vprof_recorder, GTK_TYPE_BOX)
+G_DEFINE_TYPE(VprofRecorder, vprof_recorder, GTK_TYPE_BOX)
 
 static guint ended_signal;
 

@@ -32,7 +32,7 @@ struct _VprofBottomBar {
     gboolean has_panel;
 };
 
-G_DEFINE_FINAL_TYPE(VprofBottomBar, vprof_bottom_bar, GTK_TYPE_BOX)
+G_DEFINE_TYPE(VprofBottomBar, vprof_bottom_bar, GTK_TYPE_BOX)
 
 static guint edited_signal;
 static guint toggled_signal;

@@ -58,7 +58,7 @@ struct _VprofRoutinePanel {
     Lists *lists; /* Of the subject; NULL until they are there. */
 };
 
-G_DEFINE_FINAL_TYPE(VprofRoutinePanel, vprof_routine_panel, ADW_TYPE_BIN)
+G_DEFINE_TYPE(VprofRoutinePanel, vprof_routine_panel, ADW_TYPE_BIN)
 
 static guint chosen_signal;
 

@@ -44,7 +44,7 @@ struct _VprofRunView {
     int search_steps;
 };
 
-G_DEFINE_FINAL_TYPE(VprofRunView, vprof_run_view, GTK_TYPE_BOX)
+G_DEFINE_TYPE(VprofRunView, vprof_run_view, GTK_TYPE_BOX)
 
 static guint changed_signal;
 

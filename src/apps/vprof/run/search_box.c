@@ -11,7 +11,7 @@ struct _VprofSearchBox {
     GtkWidget *stepping;
 };
 
-G_DEFINE_FINAL_TYPE(VprofSearchBox, vprof_search_box, GTK_TYPE_BOX)
+G_DEFINE_TYPE(VprofSearchBox, vprof_search_box, GTK_TYPE_BOX)
 
 static guint changed_signal;
 static guint stopped_signal;

@@ -8,7 +8,7 @@ struct _VprofSidebar {
     gboolean is_updating;
 };
 
-G_DEFINE_FINAL_TYPE(VprofSidebar, vprof_sidebar, ADW_TYPE_BIN)
+G_DEFINE_TYPE(VprofSidebar, vprof_sidebar, ADW_TYPE_BIN)
 
 static guint chosen_signal;
 

@@ -6,7 +6,7 @@ struct _VprofTabs {
     GtkBox parent_instance; /* A button for each of all_views(), most of them hidden. */
 };
 
-G_DEFINE_FINAL_TYPE(VprofTabs, vprof_tabs, GTK_TYPE_BOX)
+G_DEFINE_TYPE(VprofTabs, vprof_tabs, GTK_TYPE_BOX)
 
 static void vprof_tabs_class_init(VprofTabsClass *class)
 {

@@ -32,7 +32,7 @@ struct _VprofTimelineView {
     guint anchor_row;   /* Likewise, or NO_ID. */
 };
 
-G_DEFINE_FINAL_TYPE(VprofTimelineView, vprof_timeline_view, GTK_TYPE_BOX)
+G_DEFINE_TYPE(VprofTimelineView, vprof_timeline_view, GTK_TYPE_BOX)
 
 static guint edited_signal;
 

@@ -32,7 +32,7 @@ struct _VprofSourcePane {
     SourcePosition earlier; /* All zeros once anything has been shown. */
 };
 
-G_DEFINE_FINAL_TYPE(VprofSourcePane, vprof_source_pane, GTK_TYPE_BOX)
+G_DEFINE_TYPE(VprofSourcePane, vprof_source_pane, GTK_TYPE_BOX)
 
 /* NULL if there is none. */
 static VprofTableView *disassembly_of(VprofSourcePane *self)

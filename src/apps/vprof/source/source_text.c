@@ -34,7 +34,7 @@ struct _VprofSourceText {
     double wanted_scroll; /* Instead of that; or NAN. */
 };
 
-G_DEFINE_FINAL_TYPE(VprofSourceText, vprof_source_text, GTK_SOURCE_TYPE_VIEW)
+G_DEFINE_TYPE(VprofSourceText, vprof_source_text, GTK_SOURCE_TYPE_VIEW)
 
 static guint picked_signal;
 

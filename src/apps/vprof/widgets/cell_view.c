@@ -29,7 +29,7 @@ struct _VprofCellView {
     gboolean is_shortened; /* As last drawn. */
 };
 
-G_DEFINE_FINAL_TYPE(VprofCellView, vprof_cell_view, GTK_TYPE_WIDGET)
+G_DEFINE_TYPE(VprofCellView, vprof_cell_view, GTK_TYPE_WIDGET)
 
 static gboolean names_row(VprofCellView *self)
 {

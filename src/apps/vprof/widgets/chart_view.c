@@ -22,7 +22,7 @@ struct _VprofChartView {
     Point last_mouse; /* GTK repeats motion after a redraw, which must not undo a key's step. */
 };
 
-G_DEFINE_FINAL_TYPE(VprofChartView, vprof_chart_view, GTK_TYPE_DRAWING_AREA)
+G_DEFINE_TYPE(VprofChartView, vprof_chart_view, GTK_TYPE_DRAWING_AREA)
 
 static guint picked_signal;
 static guint activated_signal;

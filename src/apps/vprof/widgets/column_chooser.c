@@ -111,6 +111,12 @@ static void arrange(ColumnChooser *chooser)
             excess -= width - narrowed;
             width = narrowed;
         }
+
+        /* GTK 4.8 does not give the room of hidden columns to one that expands. */
+        if (excess < 0 && names_row(chooser, i)) {
+            width -= excess;
+            excess = 0;
+        }
         gtk_column_view_column_set_fixed_width(widget_of(chooser, i), width);
         show_column(chooser, i, shows[i]);
     }

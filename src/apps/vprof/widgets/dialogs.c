@@ -126,5 +126,6 @@ void dialogs_show_about(GtkWindow *parent)
 {
     adw_show_about_window(parent, "application-name", "VProf", "application-icon", APPLICATION_ID,
                           "version", VPROF_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
-                          _("A profiler for C, C++, Fortran, OpenMP and MPI programs"), NULL);
+                          _("A profiler for C, C++, Fortran, Python, OpenMP and MPI programs"),
+                          NULL);
 }

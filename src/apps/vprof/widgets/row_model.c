@@ -34,8 +34,8 @@ static void list_model_init(GListModelInterface *interface)
     interface->get_item = get_item;
 }
 
-G_DEFINE_FINAL_TYPE_WITH_CODE(VprofRowModel, vprof_row_model, G_TYPE_OBJECT,
-                              G_IMPLEMENT_INTERFACE(G_TYPE_LIST_MODEL, list_model_init))
+G_DEFINE_TYPE_WITH_CODE(VprofRowModel, vprof_row_model, G_TYPE_OBJECT,
+                        G_IMPLEMENT_INTERFACE(G_TYPE_LIST_MODEL, list_model_init))
 
 static void vprof_row_model_class_init(VprofRowModelClass *class)
 {

@@ -38,7 +38,7 @@ struct _VprofTableView {
     int waiting_steps; /* To take through them once they are there. */
 };
 
-G_DEFINE_FINAL_TYPE(VprofTableView, vprof_table_view, ADW_TYPE_BIN)
+G_DEFINE_TYPE(VprofTableView, vprof_table_view, ADW_TYPE_BIN)
 
 static guint picked_signal;
 static guint activated_signal;

@@ -25,7 +25,7 @@ struct _VprofHeader {
     gboolean is_updating;
 };
 
-G_DEFINE_FINAL_TYPE(VprofHeader, vprof_header, ADW_TYPE_BIN)
+G_DEFINE_TYPE(VprofHeader, vprof_header, ADW_TYPE_BIN)
 
 static void on_metric_chosen(VprofHeader *self)
 {

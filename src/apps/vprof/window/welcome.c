@@ -13,7 +13,7 @@ struct _VprofWelcome {
     GtkListBox *recent;
 };
 
-G_DEFINE_FINAL_TYPE(VprofWelcome, vprof_welcome, ADW_TYPE_BIN)
+G_DEFINE_TYPE(VprofWelcome, vprof_welcome, ADW_TYPE_BIN)
 
 static GtkWidget *make_row(const char *path)
 {

@@ -40,7 +40,7 @@ struct _VprofWindow {
     ViewOptions options;
 };
 
-G_DEFINE_FINAL_TYPE(VprofWindow, vprof_window, ADW_TYPE_APPLICATION_WINDOW)
+G_DEFINE_TYPE(VprofWindow, vprof_window, ADW_TYPE_APPLICATION_WINDOW)
 
 VprofRunView *vprof_window_get_run_view(VprofWindow *self)
 {
