@@ -1,5 +1,6 @@
 #include "collect/python/layout.h"
 
+#include <pthread.h>
 #include <string.h>
 
 /* These hold for every 64-bit build, since the versions before 3.13 no longer change. */
@@ -20,7 +21,7 @@ static const Layout layout_3_10 = {
     LINES_BY_RANGES,
     .runtime = {.finalizing = 16, .interpreters = 32, .gil = 352},
     .interpreter = {.next = 0, .threads = 8},
-    .gil = {.holder = 8, .locked = 16},
+    .gil = {.holder = 8, .locked = 16, .mutex = 32 + sizeof(pthread_cond_t)},
     .thread = {.next = 8, .handle = 176, .call = 48, .frame = 24},
     .call = {.previous = 8},
     .frame = {.previous = 24, .code = 32, .instruction = 96},

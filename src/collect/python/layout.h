@@ -43,6 +43,7 @@ typedef struct {
     struct {
         uint32_t holder;
         uint32_t locked;
+        uint32_t mutex; /* Only where a waiter uses the interpreter after it is freed; else 0. */
     } gil;
 
     struct {

@@ -33,6 +33,13 @@ static bool is_finalizing(const Python *python)
     return *(const volatile uintptr_t *)(python->runtime + python->layout.runtime.finalizing) != 0;
 }
 
+static bool is_finalized(const Python *python)
+{
+    return is_finalizing(python) &&
+           *(const volatile uintptr_t *)(python->runtime + python->layout.runtime.interpreters) ==
+               0;
+}
+
 static size_t add_frames(WalkedStack native, const pthread_t *thread)
 {
     discovery_look_at(native.frames, native.depth);
@@ -71,6 +78,19 @@ static const char *lock_at(uintptr_t address, pthread_t *holder)
     return is_gil ? "Python's GIL" : NULL;
 }
 
+/* A daemon thread of Python 3.10 that waits for the GIL crashes if it wakes after the interpreter
+ * is freed. Alone, the process is nearly always gone by then, but ending the recording takes
+ * longer. The GIL is never used again, so keeping its mutex lets such a thread sleep on. */
+static void begin_exit(void)
+{
+    const Python *python = discovery_python();
+    if (python == NULL || python->layout.gil.mutex == 0 || !is_finalized(python))
+        return;
+
+    uintptr_t gil = python->runtime + python->layout.runtime.gil;
+    (void)pthread_mutex_trylock((pthread_mutex_t *)(gil + python->layout.gil.mutex));
+}
+
 static void begin_process(void)
 {
     static const Interpreter interpreter = {add_frames, lock_at};
@@ -90,4 +110,5 @@ static void begin_process(void)
 
 const Collector python_collector = {
     .begin_process = begin_process,
+    .begin_exit = begin_exit,
 };

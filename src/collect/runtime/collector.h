@@ -53,6 +53,9 @@ typedef struct {
     void (*begin_thread)(void);
     void (*end_thread)(void);
 
+    /* On the thread that ends the process, before anything that takes time; signal-safe. */
+    void (*begin_exit)(void);
+
     /* On a thread of the program, before exit or exec; signal-safe. */
     void (*end_program)(void);
 

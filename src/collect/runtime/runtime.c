@@ -193,6 +193,8 @@ static bool stop_writer_thread(const WriterPass *pass)
 {
     if (!runtime_is_recording())
         return false;
+    if (pass->kind == PASS_EXIT)
+        FOR_EACH_COLLECTOR(begin_exit)
     if (pass->kind != PASS_PAUSE)
         FOR_EACH_COLLECTOR(end_program)
     if (pass->kind == PASS_EXIT)
