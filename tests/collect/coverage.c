@@ -92,7 +92,7 @@ static void test_loop_with_system_time(void)
     double in_kernel = report_total(report, "read_zeros") + report_total(report, "[not seen]");
 
     assert_near(in_kernel / sum, spent[1] / sum, SHARE_SLACK + 0.03);
-    assert_near(report_sampled_seconds(report) / report_kernel_seconds(report), 1, 0.05);
+    assert_near(report_sampled_seconds(report) / report_program_seconds(report), 1, 0.05);
 }
 
 static void test_short_threads_without_perf_events(void)

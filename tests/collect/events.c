@@ -251,7 +251,7 @@ static void test_high_rates(void)
 
     g_autoptr(Report) writing =
         report_of_recording("--rate 2000 dd if=/dev/zero of=/dev/null bs=64k count=200000");
-    assert_near(report_sampled_seconds(writing) / report_kernel_seconds(writing), 1, 0.15);
+    assert_near(report_sampled_seconds(writing) / report_program_seconds(writing), 1, 0.15);
 }
 
 static void test_high_rate_without_perf_events(void)

@@ -108,7 +108,7 @@ static void test_kill_loses_at_most_a_second(void)
 
 static void test_full_disk_gets_one_warning(void)
 {
-    g_autoptr(Outcome) outcome = shell("ulimit -f 2; vmon -o run shares 0.5");
+    g_autoptr(Outcome) outcome = shell("ulimit -f 2; vmon --no-names -o run shares 0.5");
     g_assert_cmpint(outcome->status, ==, 0);
     g_assert_cmpstr(outcome->output, ==, "done\n");
     assert_contains(outcome->errors, "cannot write");

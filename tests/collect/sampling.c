@@ -15,7 +15,7 @@ static void test_three_to_one(void)
     assert_near(report_self(report, "light") / total, work_seconds("light") / work_seconds_in_all(),
                 0.04);
     g_assert_cmpfloat(report_total(report, "main") / total, >=, 0.99);
-    assert_near(total / report_kernel_seconds(report), 1, 0.05);
+    assert_near(total / report_program_seconds(report), 1, 0.05);
     assert_near(total, work_seconds_in_all(), 0.1);
     report_assert_no_warnings(report);
 
@@ -119,7 +119,7 @@ static void test_system_time_goes_to_the_call(void)
     assert_near(report_total(report, "read"), work_seconds("system_calls"), SLACK);
     assert_contains(row_text(report_find(report, "findings", "kind", "hotspot"), "text"),
                     "on behalf of system_calls, at shapes.c:");
-    assert_near(report_sampled_seconds(report) / report_kernel_seconds(report), 1, 0.1);
+    assert_near(report_sampled_seconds(report) / report_program_seconds(report), 1, 0.1);
 }
 
 static void test_loop_of_writes(void)
@@ -129,7 +129,7 @@ static void test_loop_of_writes(void)
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autoptr(Report) report = report_of_recording(commands[i]);
         g_assert_cmpstr(row_text(report_row(report, "functions", 0), "name"), ==, "write");
-        assert_near(report_sampled_seconds(report) / report_kernel_seconds(report), 1, 0.1);
+        assert_near(report_sampled_seconds(report) / report_program_seconds(report), 1, 0.1);
     }
 }
 
@@ -172,7 +172,7 @@ static void test_stripped_xz(void)
                       0.8);
     g_assert_cmpfloat(report_total(report, "[truncated]") / report_sampled_seconds(report), <,
                       0.03);
-    assert_near(report_sampled_seconds(report), report_kernel_seconds(report), 2 * SLACK);
+    assert_near(report_sampled_seconds(report), report_program_seconds(report), 2 * SLACK);
 }
 
 int main(int argc, char **argv)

@@ -215,7 +215,7 @@ static void test_a_hot_spot_has_its_share_of_all_cpu_time(void)
     g_autofree char *said = shell_output(
         "cprof run | sed -n 's/.* heavy takes \\([0-9.]*\\)%% of the CPU time.*/\\1/p'");
 
-    double share = report_self(report, "heavy") / report_kernel_seconds(report);
+    double share = report_self(report, "heavy") / report_program_seconds(report);
     g_assert_cmpfloat(g_ascii_strtod(said, NULL) / 100, <=, share * 1.25 + 0.02);
     g_assert_cmpfloat(seconds_of(report, "unknown"), >, 0);
 }

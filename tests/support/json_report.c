@@ -95,6 +95,14 @@ double report_kernel_seconds(Report *report)
     return sum;
 }
 
+double report_program_seconds(Report *report)
+{
+    double seconds = report_kernel_seconds(report);
+    for (guint i = 0; i < report_count(report, "processes"); i++)
+        seconds -= row_number(report_row(report, "processes", i), "collector_seconds");
+    return seconds;
+}
+
 void report_assert_no_warnings(Report *report)
 {
     if (report_count(report, "warnings") > 0)

@@ -28,6 +28,9 @@ double report_module_self(Report *report, const char *module_prefix);
 double report_sampled_seconds(Report *report);
 double report_kernel_seconds(Report *report);
 
+/* Without the writer thread's, which is not sampled and grows with the elapsed time. */
+double report_program_seconds(Report *report);
+
 void report_assert_no_warnings(Report *report);
 
 static inline const char *row_text(JsonObject *row, const char *key)

@@ -50,6 +50,12 @@ static Cell system_time(const Table *table, ItemId item)
     return cell_number(usage_of(process_of(table, item)).system_seconds);
 }
 
+static Cell collector_time(const Table *table, ItemId item)
+{
+    double seconds = process_of(table, item)->collector_seconds;
+    return cell_number_if(seconds > 0, seconds);
+}
+
 static Cell peak(const Table *table, ItemId item)
 {
     return cell_number(round(usage_of(process_of(table, item)).peak_resident_bytes));
@@ -137,6 +143,7 @@ static const Column fields[] = {
     {"elapsed_seconds", NULL, CELL_SECONDS, 0, elapsed},
     {"user_seconds", NULL, CELL_SECONDS, 0, user_time},
     {"system_seconds", NULL, CELL_SECONDS, 0, system_time},
+    {"collector_seconds", NULL, CELL_SECONDS, 0, collector_time},
     {"peak_rss_bytes", NULL, CELL_BYTES, 0, peak},
     {0},
 };
