@@ -5,6 +5,7 @@
 #include "support/json_report.h"
 
 #include <linux/perf_event.h>
+#include <math.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -80,19 +81,31 @@ static void test_threads_of_a_millisecond(void)
         assert_stages_have_their_shares("vmon -o run rhythms short-threads");
 }
 
-/* The ticks meet the call always or never. Its time must neither swell, nor go to other code. */
+/* By how much the share of everything but the three stages of user code is overstated. */
+static double error_of_system_share(void)
+{
+    double spent[STAGE_COUNT];
+    double sum = record_stages("rm -rf run; vmon -o run rhythms sleeps-and-reads", spent);
+    g_autoptr(Report) report = report_of("run");
+    double in_kernel = report_sampled_seconds(report) - report_total(report, "first_stage") -
+                       report_total(report, "third_stage") - report_total(report, "fourth_stage");
+
+    assert_near(report_sampled_seconds(report) / sum, 1, 0.05);
+    return (in_kernel - spent[1]) / sum;
+}
+
+/* The ticks meet the call always or never, by when the loop happens to start. Its time must
+ * neither swell, nor go to user code. */
 static void test_loop_with_system_time(void)
 {
+    const int runs = 4;
     if (!has_perf_events())
         return;
 
-    double spent[STAGE_COUNT];
-    double sum = record_stages("vmon -o run rhythms sleeps-and-reads", spent);
-    g_autoptr(Report) report = report_of("run");
-    double in_kernel = report_total(report, "read_zeros") + report_total(report, "[not seen]");
-
-    assert_near(in_kernel / sum, spent[1] / sum, SHARE_SLACK + 0.03);
-    assert_near(report_sampled_seconds(report) / report_program_seconds(report), 1, 0.05);
+    double error = 0;
+    for (int i = 0; i < runs; i++)
+        error += fabs(error_of_system_share()) / runs;
+    assert_near(error, 0, SHARE_SLACK);
 }
 
 static void test_short_threads_without_perf_events(void)
