@@ -1,5 +1,5 @@
 /* remedies NAME [mended]: a program with one fault that is not in a loop's instructions, with or
- * without the advice applied. Prints the elapsed milliseconds. The last four need two ranks. */
+ * without the advice applied. Prints the peak memory in KiB and the elapsed milliseconds. */
 
 #include <fcntl.h>
 #include <mpi.h>
@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -17,6 +18,8 @@ enum {
     STEPS = 10,
     ALLOCATIONS = 15000000,
     SCRATCH_SIZE = 2048,
+    LEAKING_STEPS = 200,
+    LEAKED_SIZE = 1 << 20,
     UNIT_MILLISECONDS = 20,
     LARGE_MESSAGE = 1 << 20,
     TINY_MESSAGES = 50000,
@@ -107,6 +110,27 @@ static void allocation_churn(bool is_mended)
     free(scratch);
 }
 
+static void leak(bool is_mended)
+{
+    static char *volatile block;
+
+    for (int step = 0; step < LEAKING_STEPS; step++) {
+        block = malloc(LEAKED_SIZE);
+        memset(block, 1, LEAKED_SIZE);
+        work(1);
+        if (is_mended)
+            free(block);
+    }
+}
+
+static void uneven_ranks(bool is_mended)
+{
+    for (int step = 0; step < 3 * STEPS; step++) {
+        work(is_mended ? 2 : 1 + 2 * rank);
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+}
+
 /* The sender's work is not needed for the message, and the receiver's needs it. */
 static void late_sender(bool is_mended)
 {
@@ -169,6 +193,8 @@ static const struct {
     {"serial", serial, false},
     {"lock", lock, false},
     {"allocation-churn", allocation_churn, false},
+    {"leak", leak, false},
+    {"uneven-ranks", uneven_ranks, true},
     {"late-sender", late_sender, true},
     {"late-receiver", late_receiver, true},
     {"collective-wait", collective_wait, true},
@@ -188,8 +214,11 @@ int main(int argc, char **argv)
         }
         double start = milliseconds();
         programs[i].run(argc > 2);
+        double elapsed = milliseconds() - start;
+        struct rusage usage;
+        getrusage(RUSAGE_SELF, &usage);
         if (rank == 0)
-            printf("%.3f\n", milliseconds() - start);
+            printf("%ld %.3f\n", usage.ru_maxrss, elapsed);
         if (programs[i].needs_ranks)
             MPI_Finalize();
         return 0;
