@@ -3,6 +3,7 @@
 
 #include "work.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -169,8 +170,11 @@ static void cancels_at_any_moment(void)
         uintptr_t restorer;
         uint64_t mask;
     } action;
-    REQUIRE(syscall(SYS_rt_sigaction, __SIGRTMIN + 1, NULL, &action, sizeof action.mask) == 0);
-    REQUIRE(action.handler == (uintptr_t)SIG_DFL || (action.mask >> (__SIGRTMIN - 1) & 1));
+
+    /* The collector's syscall() would show the action whose place it has taken. */
+    __typeof__(syscall) *libc_syscall = dlsym(dlopen("libc.so.6", RTLD_LAZY), "syscall");
+    REQUIRE(libc_syscall(SYS_rt_sigaction, __SIGRTMIN + 1, NULL, &action, sizeof action.mask) == 0);
+    REQUIRE(getenv("VMON_DIR") == NULL || (action.mask >> (__SIGRTMIN - 1) & 1));
 
     for (int i = 0; i < 100; i++) {
         pthread_t thread = start(await_cancellation);
