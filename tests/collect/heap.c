@@ -163,6 +163,12 @@ static void test_small_blocks_are_estimated(void)
     JsonObject *temporary = view_row(report, "routine", "temporary");
     assert_near(row_number(temporary, "allocations") / 500000, 1, 0.25);
     g_assert_cmpfloat(row_number(temporary, "leaked"), ==, 0);
+
+    /* The error that is stated for every figure covers each owner's. */
+    g_autofree char *mebibytes = shell_output(
+        "cprof --event heap-allocated run | sed -n 's/.*good to \\([0-9.]*\\) MiB.*/\\1/p'");
+    g_assert_cmpfloat(g_ascii_strtod(mebibytes, NULL) * (1 << 20), >,
+                      row_number(view_row(report, "routine", "node"), "error"));
 }
 
 static void test_threads_signals_and_forks(void)

@@ -119,7 +119,8 @@ static void test_cpu_total_matches_getrusage(void)
 
 static void test_a_childs_io_counts_once(void)
 {
-    shell_ok(PRELOAD "bash -c 'head -c 50000000 /dev/zero > /dev/null; echo -n 1234 > /dev/null'");
+    shell_ok(PRELOAD "bash -c '{ head -c 30000000 /dev/zero; head -c 20000000 /dev/zero; echo -n "
+                     "1234; } > /dev/null'");
     g_autofree char *written = shell_output("cprof --view job --format csv . | cut -d, -f1,8");
 
     assert_contains(written, "head,50000000\n");

@@ -25,28 +25,30 @@ static void test_other_profilers(void)
     assert_nulls(
         "stacks", "processes",
         "pid parent_pid rank exit_status signal elapsed_seconds user_seconds system_seconds "
-        "peak_rss_bytes");
+        "collector_seconds peak_rss_bytes");
 
     write_file("perf.txt", "a 7 1.0: cycles:\n\t10 f (/a)\n\na 7 2.0: cycles:\n\t10 f (/a)\n");
     assert_nulls("perf.txt", "processes",
-                 "parent_pid rank exit_status signal user_seconds system_seconds peak_rss_bytes");
+                 "parent_pid rank exit_status signal user_seconds system_seconds collector_seconds "
+                 "peak_rss_bytes");
 }
 
 static void test_traces(void)
 {
     const char *picl = "\"$VPROF_SOURCE\"/tests/fuzz/seeds/picl-new.trf";
     assert_nulls(picl, "processes",
-                 "parent_pid exit_status signal user_seconds system_seconds peak_rss_bytes");
+                 "parent_pid exit_status signal user_seconds system_seconds collector_seconds "
+                 "peak_rss_bytes");
     assert_nulls(picl, "lanes", "tid");
 }
 
 static void test_columns_cut_out_of_a_procmon_file(void)
 {
     write_file("times", PROCMON_HEAD "time_s\tuser_s\tsystem_s\n0.5\t0\t0\n# exit status: 0\n");
-    assert_nulls("times", "processes", "rank signal peak_rss_bytes");
+    assert_nulls("times", "processes", "rank signal collector_seconds peak_rss_bytes");
 
     write_file("sizes", PROCMON_HEAD "time_s\trss_kib\tuser_s\n0.5\t900\t0.25\n# exit status: 0\n");
-    assert_nulls("sizes", "processes", "rank signal system_seconds");
+    assert_nulls("sizes", "processes", "rank signal system_seconds collector_seconds");
 }
 
 static void test_own_recording(void)
