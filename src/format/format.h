@@ -1,4 +1,4 @@
-/* The records of a capture file. help/reference/capture-format.md gives their bytes. */
+/* The records of a capture file. help/internals/capture-format.md gives their bytes. */
 #pragma once
 
 #include "format/notices.h"

@@ -1,4 +1,4 @@
-/* The records of a heap profile. help/reference/capture-format.md gives their bytes.
+/* The records of a heap profile. help/internals/capture-format.md gives their bytes.
  * These numbers are in users' files: add to them, never change them. */
 #pragma once
 

@@ -1,4 +1,4 @@
-/* The records of a message trace. help/reference/capture-format.md gives their bytes.
+/* The records of a message trace. help/internals/message-records.md gives their bytes.
  * These numbers are in users' files: add to them, never change them. */
 #pragma once
 

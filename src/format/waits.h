@@ -1,4 +1,4 @@
-/* The records of threads' waits. help/reference/capture-format.md gives their bytes. */
+/* The records of threads' waits. help/internals/capture-format.md gives their bytes. */
 #pragma once
 
 /* These numbers are in users' files: add to them, never change them. */

@@ -1,6 +1,6 @@
 /* A bundle holds many of a run's files, with the stacks that they share spelt out once. Threads
  * make bundles so that a large run loads on all cores, and a merged file is a row of them.
- * help/reference/large-runs.md gives the bytes. */
+ * help/internals/merged-format.md gives the bytes. */
 #pragma once
 
 #include "import/formats.h"

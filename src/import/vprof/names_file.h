@@ -1,5 +1,5 @@
 /* The file that lets a run outlive its build: the names and lines of its addresses, its loops, and
- * its hot sources. help/reference/names.md gives its bytes. */
+ * its hot sources. help/internals/names-format.md gives its bytes. */
 #pragma once
 
 #include "format/run_layout.h"
