@@ -160,7 +160,13 @@ static void test_two_runs_are_compared(void)
     g_assert_cmpstr(row_text(largest, "name"), ==, "table");
     g_assert_cmpfloat(row_number(largest, "before"), ==, 0);
     g_assert_cmpfloat(row_number(largest, "after"), ==, 10 * MIB);
-    g_assert_cmpstr(row_text(largest, "verdict"), !=, "noise");
+    g_assert_cmpstr(row_text(largest, "verdict"), ==, "larger");
+
+    g_autofree char *page =
+        shell_output("cprof --event heap-leaked --baseline before --view compare --export page.pdf"
+                     " after > /dev/null && pdftotext page.pdf - | sed -n '/^Routines/,$p'");
+    assert_contains(page, "red is larger");
+    g_assert_null(strstr(page, "faster"));
 }
 
 int main(int argc, char **argv)

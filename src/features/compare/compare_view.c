@@ -49,9 +49,17 @@ static void read_out_change(const Query *query, NodeId node, Readout *readout)
     readout_add(readout, _("Verdict"), g_strdup(_(change_verdict(change, query_unit(query)))));
 }
 
-static const FlameColouring by_change = {
-    colour_of_change, read_out_change,
-    N_("; red is slower than the baseline, blue faster, grey noise")};
+static const FlameColouring *colouring_for(Unit unit)
+{
+    static const FlameColouring by_speed = {
+        colour_of_change, read_out_change,
+        N_("; red is slower than the baseline, blue faster, grey noise")};
+    static const FlameColouring by_size = {
+        colour_of_change, read_out_change,
+        N_("; red is larger than in the baseline, blue smaller, grey noise")};
+
+    return unit == UNIT_BYTES ? &by_size : &by_speed;
+}
 
 static void add_sentence(GString *text, const char *sentence)
 {
@@ -163,7 +171,8 @@ static void add_details(Document *document, const Query *query, double chart_hei
         return;
 
     document_add_text(document, BLOCK_HEADING, _("Routines"));
-    document_add_chart(document, flame_new_coloured(query, &by_change), chart_height);
+    document_add_chart(document, flame_new_coloured(query, colouring_for(query_unit(query))),
+                       chart_height);
     document_add_table(document, changes_table_new(query), rows);
 }
 
