@@ -79,6 +79,13 @@ static void test_a_wrapper_by_any_name(void)
     g_assert_cmpstr(row_text(pressure, "through"), ==, "grab");
     g_assert_cmpfloat(row_number(view_row(report, "routine", "velocity"), "live"), ==, 20 * MIB);
     assert_finding_names(report, "memory-peak", "pressure");
+
+    g_autoptr(Report) routines = report_of("--event heap-peak run");
+    g_assert_cmpfloat(report_self(routines, "pressure"), ==, 30 * MIB);
+    g_assert_cmpfloat(report_self(routines, "grab"), ==, 0);
+
+    g_autoptr(Report) whole = report_of("--event heap-peak --show-runtime run");
+    g_assert_cmpfloat(report_self(whole, "grab"), ==, 50 * MIB);
 }
 
 static void test_churn(void)

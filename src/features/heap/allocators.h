@@ -1,13 +1,15 @@
-/* Tells the routines that hand out memory from those that want it. */
+/* Knows the routines that hand out memory by their names. */
 #pragma once
 
-#include "query/transforms/transform.h"
+#include "model/code.h"
 
-/* Ends each stack at its owner: past the allocator, the libraries, and wrappers such as xmalloc. */
-extern const Transform allocators_transform;
+typedef enum {
+    NAME_OF_ANY_ROUTINE,
+    NAME_LIKE_WRAPPER,     /* As "fill_by_calloc", which need not be one. */
+    NAME_OF_USUAL_WRAPPER, /* As "xmalloc". */
+} NameHint;
 
-/* Whether its name is like that of a wrapper, which need not make it one. */
-gboolean allocators_may_wrap(const Function *function);
+NameHint allocators_judge_name(const Function *function);
 
 /* Whether it is malloc, free, new or a relative, in a library. */
 gboolean allocators_include(const Code *code, FunctionId function);

@@ -1,6 +1,7 @@
 #include "features/heap/heap.h"
 
 #include "features/heap/allocators.h"
+#include "features/heap/owner_search.h"
 #include "present/finding.h"
 #include "query/heap_error.h"
 #include "query/transforms/only_own_code.h"
@@ -8,110 +9,14 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-enum {
-    /* Fewer sampled blocks tell little of their size. */
-    FEWEST_BLOCKS_TO_MEASURE = 16,
-};
-
-#define TELLING_SIZE_RATIO 1.25
 #define SMALLEST_STATED_ERROR 0.005
 
-/* A shown stack that has allocated. */
+/* Where a routine allocates, and for whom. */
 typedef struct {
-    const Site *site;
-    const Site *caller; /* May be NULL. */
-    Holding allocated;
-    guint32 owner;
-} Source;
-
-/* How a routine allocates. */
-typedef struct {
-    const Source *first;
+    const Owner *first;
     gboolean has_several_lines;
     gboolean has_several_callers;
-    const Source *smallest;
-    const Source *largest;
 } Habit;
-
-static const Site *find_caller(const Code *code, StackId stack)
-{
-    FunctionId callee = code_stack_site(code, stack)->function;
-
-    for (; stack != NO_ID; stack = code_stack(code, stack)->parent) {
-        FrameId frame = code_stack(code, stack)->frame;
-        for (guint depth = 0; depth < code_site_count(code, frame); depth++) {
-            const Site *site = code_site(code, frame, depth);
-            if (site->function != callee && only_own_code_keeps(code, site) &&
-                !code_is_marker(code, site->function))
-                return site;
-        }
-    }
-    return NULL;
-}
-
-/* `source_of` is by shown stack. */
-static void add_sources(GArray *sources, guint32 *source_of, const Query *query,
-                        const Series *series)
-{
-    for (guint i = 0; i < series_length(series); i++) {
-        Sample sample = series_sample(series, i);
-        StackId shown = query->shown_stacks[sample.stack];
-        if (shown == NO_ID)
-            continue;
-
-        if (source_of[shown] == NO_ID) {
-            Source source = {code_stack_site(query->code, shown), find_caller(query->code, shown)};
-            source_of[shown] = sources->len;
-            g_array_append_val(sources, source);
-        }
-        if (metric_means(series->metric, MEANING_ALLOCATED))
-            holding_add(&g_array_index(sources, Source, source_of[shown]).allocated, sample);
-    }
-}
-
-static double mean_size(const Source *source)
-{
-    return source->allocated.bytes / source->allocated.blocks;
-}
-
-static gboolean are_one_site(const Site *first, const Site *second)
-{
-    return first != NULL && second != NULL ? site_equals(first, second) : first == second;
-}
-
-static void note_habit(Habit *habit, const Source *source)
-{
-    if (habit->first == NULL)
-        habit->first = source;
-    habit->has_several_lines |= !site_equals(habit->first->site, source->site);
-    habit->has_several_callers |= !are_one_site(habit->first->caller, source->caller);
-
-    double fewest = source->allocated.variance > 0 ? FEWEST_BLOCKS_TO_MEASURE : 1;
-    if (source->caller == NULL || source->allocated.blocks < fewest)
-        return;
-    if (habit->smallest == NULL || mean_size(source) < mean_size(habit->smallest))
-        habit->smallest = source;
-    if (habit->largest == NULL || mean_size(source) > mean_size(habit->largest))
-        habit->largest = source;
-}
-
-/* A routine that allocates at one line, for several callers, is kept apart by caller. If they
- * choose the size too, it is a wrapper whatever its name, and they are the owners. */
-static Owner owner_of(const Code *code, const Source *source, const Habit *habit)
-{
-    Owner owner = {*source->site, NO_ID, {NO_ID}};
-    if (habit->has_several_lines || source->caller == NULL ||
-        !(habit->has_several_callers ||
-          allocators_may_wrap(code_function(code, owner.site.function))))
-        return owner;
-
-    if (habit->smallest != NULL && !site_equals(habit->smallest->caller, habit->largest->caller) &&
-        mean_size(habit->largest) > TELLING_SIZE_RATIO * mean_size(habit->smallest))
-        return (Owner){*source->caller, source->site->function, {NO_ID}};
-
-    owner.caller = *source->caller;
-    return owner;
-}
 
 static guint hash_owner(gconstpointer data)
 {
@@ -127,69 +32,116 @@ static gboolean are_one_owner(gconstpointer first, gconstpointer second)
            site_equals(&a->caller, &b->caller);
 }
 
-/* Of the sources that share a line and its caller, the first gets what they all have allocated. */
-static void sum_by_caller(GArray *sources)
+/* Transforms rename some routines, such as OpenMP's regions. */
+static gboolean are_one_line(const Site *first, const Site *second)
 {
-    g_autoptr(GHashTable) firsts = g_hash_table_new_full(hash_owner, are_one_owner, g_free, NULL);
-
-    for (guint i = 0; i < sources->len; i++) {
-        Source *source = &g_array_index(sources, Source, i);
-        Owner key = {*source->site, NO_ID,
-                     source->caller != NULL ? *source->caller : (Site){NO_ID}};
-        Source *first = g_hash_table_lookup(firsts, &key);
-        if (first == NULL) {
-            g_hash_table_insert(firsts, g_memdup2(&key, sizeof key), source);
-            continue;
-        }
-        holding_add_holding(&first->allocated, &source->allocated);
-        source->allocated = (Holding){0};
-    }
+    return first->file == second->file && first->line == second->line &&
+           (first->file != NULL || first->function == second->function);
 }
 
-static void assign_owners(Owners *owners, GArray *sources)
+/* `innermost` is the owner by names alone, in the recorded code. */
+static FunctionId find_wrapper(const Code *code, CallPlace innermost, const Site *owner)
 {
-    g_autofree Habit *habits = g_new0(Habit, owners->peak->code->functions->len);
-    g_autoptr(GHashTable) indexes = g_hash_table_new_full(hash_owner, are_one_owner, g_free, NULL);
+    const Site *site = place_site(code, innermost);
+    if (are_one_line(site, owner) || !only_own_code_keeps(code, site))
+        return NO_ID;
 
-    for (guint i = 0; i < sources->len; i++) {
-        const Source *source = &g_array_index(sources, Source, i);
-        note_habit(&habits[source->site->function], source);
+    for (CallPlace next = innermost; next.stack != NO_ID; next = place_outside(code, next)) {
+        if (are_one_line(place_site(code, next), owner))
+            return site->function;
     }
+    return NO_ID;
+}
 
-    for (guint i = 0; i < sources->len; i++) {
-        Source *source = &g_array_index(sources, Source, i);
-        Owner owner = owner_of(owners->peak->code, source, &habits[source->site->function]);
-        if (!g_hash_table_contains(indexes, &owner)) {
-            g_hash_table_insert(indexes, g_memdup2(&owner, sizeof owner),
-                                GUINT_TO_POINTER(owners->owners->len));
-            g_array_append_val(owners->owners, owner);
+/* By recorded stack. */
+static gboolean *find_allocating_stacks(const Query *query)
+{
+    gboolean *allocates = g_new0(gboolean, query->profile->code->stacks->len);
+
+    for (guint i = 0; i < query->processes->len; i++) {
+        for (SeriesWalk walk = {query_process(query, i)}; series_walk_next(&walk);) {
+            guint count = metric_is_of_heap(walk.series->metric) ? series_length(walk.series) : 0;
+            for (guint j = 0; j < count; j++)
+                allocates[series_sample(walk.series, j).stack] = TRUE;
         }
-        source->owner = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, &owner));
     }
+    return allocates;
+}
+
+/* One for each recorded stack that has allocated, with its caller. `by_stack` gets their indexes.
+ */
+static GArray *list_candidates(const Query *query, guint32 *by_stack)
+{
+    const Code *recorded = query->profile->code;
+    g_autofree gboolean *allocates = find_allocating_stacks(query);
+    g_autofree CallPlace *innermost = owner_search(recorded, NULL);
+    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Owner));
+
+    for (StackId id = 0; id < recorded->stacks->len; id++) {
+        StackId shown = query->shown_stacks[id];
+        by_stack[id] = NO_ID;
+        if (!allocates[id] || shown == NO_ID)
+            continue;
+
+        const Site *site = code_stack_site(query->code, shown);
+        const Site *caller = place_find_caller(query->code, place_at_end_of(query->code, shown));
+        Owner owner = {*site, find_wrapper(recorded, innermost[id], site),
+                       caller != NULL ? *caller : (Site){NO_ID}};
+        by_stack[id] = candidates->len;
+        g_array_append_val(candidates, owner);
+    }
+    return candidates;
+}
+
+static Habit *find_habits(const Code *code, const GArray *candidates)
+{
+    Habit *habits = g_new0(Habit, code->functions->len);
+
+    for (guint i = 0; i < candidates->len; i++) {
+        const Owner *owner = &g_array_index(candidates, Owner, i);
+        Habit *habit = &habits[owner->site.function];
+        if (habit->first == NULL)
+            habit->first = owner;
+        habit->has_several_lines |= !site_equals(&habit->first->site, &owner->site);
+        habit->has_several_callers |= !site_equals(&habit->first->caller, &owner->caller);
+    }
+    return habits;
+}
+
+/* A routine that allocates at one line, for several callers, is kept apart by caller. */
+static gboolean needs_caller(const Code *code, const Owner *owner, const Habit *habit)
+{
+    if (owner->through != NO_ID || habit->has_several_lines)
+        return FALSE;
+    return habit->has_several_callers ||
+           allocators_judge_name(code_function(code, owner->site.function)) != NAME_OF_ANY_ROUTINE;
+}
+
+static guint32 add_owner(Owners *owners, GHashTable *indexes, const Owner *owner)
+{
+    if (!g_hash_table_contains(indexes, owner)) {
+        g_hash_table_insert(indexes, g_memdup2(owner, sizeof *owner),
+                            GUINT_TO_POINTER(owners->owners->len));
+        g_array_append_vals(owners->owners, owner, 1);
+    }
+    return GPOINTER_TO_UINT(g_hash_table_lookup(indexes, owner));
 }
 
 static void find_owners(Owners *owners)
 {
     const Query *query = owners->peak;
-    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(Source));
-    g_autofree guint32 *source_of = g_new(guint32, query->code->stacks->len);
-    for (StackId id = 0; id < query->code->stacks->len; id++)
-        source_of[id] = NO_ID;
-
-    for (guint i = 0; i < query->processes->len; i++) {
-        for (SeriesWalk walk = {query_process(query, i)}; series_walk_next(&walk);) {
-            if (metric_is_of_heap(walk.series->metric))
-                add_sources(sources, source_of, query, walk.series);
-        }
-    }
-    sum_by_caller(sources);
-    assign_owners(owners, sources);
+    g_autoptr(GArray) candidates = list_candidates(query, owners->by_stack);
+    g_autofree Habit *habits = find_habits(query->code, candidates);
+    g_autoptr(GHashTable) indexes = g_hash_table_new_full(hash_owner, are_one_owner, g_free, NULL);
 
     for (StackId id = 0; id < query->profile->code->stacks->len; id++) {
-        StackId shown = query->shown_stacks[id];
-        guint32 source = shown != NO_ID ? source_of[shown] : NO_ID;
-        owners->by_stack[id] =
-            source != NO_ID ? g_array_index(sources, Source, source).owner : NO_ID;
+        if (owners->by_stack[id] == NO_ID)
+            continue;
+
+        Owner owner = g_array_index(candidates, Owner, owners->by_stack[id]);
+        if (!needs_caller(query->code, &owner, &habits[owner.site.function]))
+            owner.caller = (Site){NO_ID};
+        owners->by_stack[id] = add_owner(owners, indexes, &owner);
     }
 }
 

@@ -1,8 +1,8 @@
 /* Who holds the heap, over time and at its peak. */
 
-#include "features/heap/allocators.h"
 #include "features/heap/churn.h"
 #include "features/heap/heap_chart.h"
+#include "features/heap/owner_stacks.h"
 #include "features/heap/owners_table.h"
 #include "features/heap/peak_finding.h"
 #include "features/heap/resident_parts.h"
@@ -193,7 +193,7 @@ static void find(const Query *query, GArray *findings)
 
 static void prepare(Profile *profile)
 {
-    profile->allocator_transform = &allocators_transform;
+    profile->allocator_transform = &owner_stacks_transform;
 }
 
 const Feature heap_feature = {

@@ -5,8 +5,11 @@ analysis_sources += files(
   'heap_chart.c',
   'heap_view.c',
   'layers.c',
+  'owner_search.c',
+  'owner_stacks.c',
   'owners_table.c',
   'peak_finding.c',
   'resident_parts.c',
   'totals.c',
+  'wrappers.c',
 )

@@ -8,7 +8,8 @@ static void apply(ShownStacks *shown, const Profile *profile, const Transform *t
 {
     g_autofree StackId *rewritten = g_new(StackId, shown->code->stacks->len);
     Code *to = transform->only_drops ? NULL : code_copy_without_stacks(shown->code);
-    transform->rewrite(&(Rewriting){profile, shown->applied, shown->code, to}, rewritten);
+    transform->rewrite(&(Rewriting){profile, shown->applied, shown->code, to, shown->by_recorded},
+                       rewritten);
 
     for (StackId id = 0; id < profile->code->stacks->len; id++) {
         if (shown->by_recorded[id] != NO_ID)

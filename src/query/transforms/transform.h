@@ -10,6 +10,8 @@ typedef struct {
 
     /* A copy of `from` without stacks. It may gain stacks, frames and scopes, but no functions. */
     Code *to;
+
+    const StackId *by_recorded; /* For each of the profile's stacks: that of `from`, or NO_ID. */
 } Rewriting;
 
 typedef struct {
