@@ -11,4 +11,8 @@ foreach name : commands
   )
 endforeach
 
-install_subdir('../reference', install_dir: get_option('datadir') / 'doc/vprof', strip_directory: true)
+manual_folder = get_option('datadir') / 'doc/vprof'
+install_data('../README.md', '../overview.png', install_dir: manual_folder)
+foreach part : ['displays', 'internals', 'reference', 'tutorials']
+  install_subdir('..' / part, install_dir: manual_folder)
+endforeach
