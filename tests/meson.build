@@ -100,6 +100,10 @@ if has_gui
   executable('bench-window', 'bench/window.c', link_with: driver, dependencies: [gui, trace_support])
 endif
 
+if not is_sanitized
+  test('project/lists', find_program('project/lists.py'), kwargs: every_test)
+endif
+
 if mpis.has_key('openmpi') and zydis.found() and not is_sanitized
   test('project/tutorials', find_program('project/tutorials.py'), kwargs: every_test)
 endif

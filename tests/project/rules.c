@@ -139,17 +139,6 @@ static void test_every_file_with_messages_is_translatable(void)
         "grep -rlE '\\b(_|N_|ngettext)\\(|translatable=' src ui | grep -vxFf po/POTFILES");
 }
 
-static void test_manual_explains_every_warning(void)
-{
-    assert_nothing_printed(
-        "kinds=$(cat $(find src -name '*.c') | tr -d '\\n' |"
-        " grep -oP '(profile_warn\\(\\s*[\\w>-]+,\\s*|\\*kind = )\"\\K[a-z-]+' | sort -u) &&"
-        " grep -qx seccomp <<< \"$kinds\" && grep -qx cut-off <<< \"$kinds\" || echo none was "
-        "found;"
-        " for kind in $kinds; do grep -qF \"\\`$kind\\`\" help/reference/findings.md || echo "
-        "$kind; done");
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -164,6 +153,5 @@ int main(int argc, char **argv)
     test_add("/rules/collector-exports", test_collectors_export_only_wrappers_and_their_interface);
     test_add("/rules/definitions", test_no_function_is_defined_twice);
     test_add("/rules/translatable", test_every_file_with_messages_is_translatable);
-    test_add("/rules/warnings", test_manual_explains_every_warning);
     return g_test_run();
 }
