@@ -101,7 +101,7 @@ if has_gui
 endif
 
 if not is_sanitized
-  test('project/lists', find_program('project/lists.py'), kwargs: every_test)
+  test('project/lists', find_program('project/lists.py'), kwargs: every_test + {'protocol': 'exitcode'})
 endif
 
 if mpis.has_key('openmpi') and zydis.found() and not is_sanitized
