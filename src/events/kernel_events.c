@@ -154,9 +154,9 @@ const char *kernel_event_explain(int error_number)
         return N_("the processor's registers for it are all in use");
     case EMFILE:
     case ENFILE:
-        return N_("too many files are open for all threads to have it; raise ulimit -n");
+        return N_("there are not enough file descriptors for all threads; raise ulimit -n");
     case EAGAIN:
-        return N_("too few signals may be waiting at once; raise ulimit -i");
+        return N_("the limit on pending signals is too low; raise ulimit -i");
     case ENOMEM:
         return N_("the limit on locked memory was reached");
     default:

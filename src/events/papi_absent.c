@@ -4,7 +4,7 @@
 
 #include "events/reason.h"
 
-#define ABSENT N_("it is no kernel event, and this VProf was built without PAPI")
+#define ABSENT N_("it is not a kernel event, and this VProf was built without PAPI")
 
 const char *papi_library_open(void)
 {

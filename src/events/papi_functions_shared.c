@@ -14,8 +14,8 @@ const char *papi_functions_find(PapiFunctions *functions)
         library = dlopen(PAPI_LIBRARY_FOLDER "/" PAPI_LIBRARY_NAME, RTLD_NOW);
     dlerror();
     if (library == NULL)
-        return N_("it is no kernel event, and the version of PAPI that VProf was built with is not "
-                  "installed");
+        return N_("it is not a kernel event, and the version of PAPI that VProf was built with is "
+                  "not installed");
 
 #define FIND(name) functions->name = (__typeof__(PAPI_##name) *)dlsym(library, "PAPI_" #name);
     PAPI_FUNCTIONS(FIND)

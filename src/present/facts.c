@@ -37,8 +37,9 @@ char *facts_describe_job_peak(const Query *query)
         return g_steal_pointer(&peak);
     if (!query_has_curves(query)) {
         g_autofree char *sum = unit_format(UNIT_BYTES, query_job(query)->summed_peak_bytes);
-        return g_strdup_printf(_("between %s and %s; summaries do not say which peaks coincide"),
-                               peak, sum);
+        return g_strdup_printf(
+            _("between %s and %s, depending on whether the processes peaked at the same time"),
+            peak, sum);
     }
     if (query_job(query)->counts_shared_pages_once)
         return g_strdup_printf(_("%s, with shared pages counted once"), peak);

@@ -253,7 +253,8 @@ const char *line_profile_caveat(const Query *query, const Site *site)
         return _(
             "This routine has no line numbers: compile it with -g, or install its debug package.");
     if (!metric_has_lines(query->metric))
-        return _("Traced calls say nothing of lines, so a routine's whole cost is on its first.");
+        return _("Traced calls have no line numbers, so a routine's whole cost is shown on its "
+                 "first line.");
     return NULL;
 }
 

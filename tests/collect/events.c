@@ -213,7 +213,7 @@ static void test_unavailable_event(void)
 
     g_autoptr(Outcome) mistyped = shell("vmon -o run --event page-fault true");
     assert_contains(mistyped->errors,
-                    build_has("papi") ? "an event of that name" : "no kernel event");
+                    build_has("papi") ? "an event of that name" : "not a kernel event");
 
     g_autoptr(Outcome) denied = shell("VMON=page-faults deny_perf vmon -o run true");
     assert_contains(denied->errors, "perf_event_paranoid");

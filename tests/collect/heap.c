@@ -166,7 +166,7 @@ static void test_small_blocks_are_estimated(void)
 
     /* The error that is stated for every figure covers each owner's. */
     g_autofree char *mebibytes = shell_output(
-        "cprof --event heap-allocated run | sed -n 's/.*good to \\([0-9.]*\\) MiB.*/\\1/p'");
+        "cprof --event heap-allocated run | sed -n 's/.*accurate to \\([0-9.]*\\) MiB.*/\\1/p'");
     g_assert_cmpfloat(g_ascii_strtod(mebibytes, NULL) * (1 << 20), >,
                       row_number(view_row(report, "routine", "node"), "error"));
 }

@@ -67,7 +67,7 @@ static void test_execveat_is_followed(void)
     g_autoptr(Report) report = report_of_recording("lossy execs-at");
     g_assert_cmpfloat(report_total(report, "work"), >, 0.15);
     assert_contains(row_text(report_find(report, "warnings", "kind", "unprofiled"), "text"),
-                    "went on as true");
+                    "called exec to run true");
 }
 
 static void assert_all_beats(const char *run)

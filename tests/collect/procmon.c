@@ -180,7 +180,7 @@ static void test_children_elsewhere_share_the_folder(void)
     g_assert_cmpuint(report_count(report, "processes"), ==, 2);
 
     g_autofree char *job = shell_output("cprof --view job out");
-    assert_contains(job, "which peaks coincide");
+    assert_contains(job, "peaked at the same time");
     g_assert_null(strstr(job, "-seconds"));
 }
 

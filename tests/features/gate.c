@@ -77,7 +77,7 @@ static void test_failed_runs_never_pass(void)
         {GATE "gives-up", 3, "exited with status 1"},
         {GATE "ends-a-child", 3, "killed by signal 15"},
         {GATE "cut", 3, "incomplete"},
-        {"--baseline crashes --fail-above 50 crashes", 1, "the baseline is not a whole run"},
+        {"--baseline crashes --fail-above 50 crashes", 1, "the baseline has failed"},
         {"--baseline crashes-a-child --fail-above 50 crashes-a-child", 1, "signal 6"},
     };
     assert_wrong_calls("cprof", calls, G_N_ELEMENTS(calls));

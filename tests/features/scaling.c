@@ -207,13 +207,13 @@ static void test_runs_that_do_not_belong(void)
              " taskset -c $cpu vmon -o crowded amdahl openmp 2 0 0.1 &&"
              " ! vmon -o failed amdahl unknown 1 0 0.1");
 
-    assert_warns("one other", "other is a run of another program, shares");
+    assert_warns("one other", "other is a run of shares, but");
     assert_warns("one crowded", "crowded has more workers than CPUs, 2 on 1");
-    assert_warns("one larger", "may be another problem");
+    assert_warns("one larger", "may be different problems");
     assert_warns("one again", "the same number of workers");
     assert_warns("one one crowded", "are the same run");
-    assert_warns("one crowded failed", "failed is not a whole run");
-    shell_ok("! cprof --scaling --weak one larger 2>&1 | grep 'another problem'");
+    assert_warns("one crowded failed", "failed has failed");
+    shell_ok("! cprof --scaling --weak one larger 2>&1 | grep 'different problems'");
     shell_ok("! cprof --scaling one crowded 2>&1 | grep 'another'");
 
     write_file("stacks.folded", "main;solve 10\n");

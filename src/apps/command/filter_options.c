@@ -70,7 +70,7 @@ static gboolean on_time(const char *option, const char *text, gpointer data, GEr
     return (g_strv_length(ends) == 2 && parse_seconds(ends[0], &filter->from) &&
             parse_seconds(ends[1], &filter->to) && filter->from < filter->to) ||
            vprof_fail(error, VPROF_ERROR_USAGE,
-                      _("%s takes rising seconds such as 1.5:4, 10: or :10, not '%s'"), option,
+                      _("%s takes a range of seconds such as 1.5:4, 10: or :10, not '%s'"), option,
                       text);
 }
 
@@ -78,7 +78,8 @@ GOptionGroup *filter_options_new_group(Filter *filter)
 {
     /* Names are taken as bytes, so that the locale of a batch job cannot reject them. */
     const GOptionEntry entries[] = {
-        {"event", 0, 0, G_OPTION_ARG_FILENAME, &filter->metric, N_("Show this event"), N_("NAME")},
+        {"event", 0, 0, G_OPTION_ARG_FILENAME, &filter->metric,
+         N_("Show this metric, such as wall or heap-peak"), N_("NAME")},
         {"rank", 0, 0, G_OPTION_ARG_CALLBACK, on_rank, N_("Only these ranks, as in 0,4-7"),
          N_("LIST")},
         {"pid", 0, 0, G_OPTION_ARG_CALLBACK, on_pid, N_("Only these processes"), N_("LIST")},
@@ -87,13 +88,13 @@ GOptionGroup *filter_options_new_group(Filter *filter)
         {"within", 0, 0, G_OPTION_ARG_FILENAME, &filter->within,
          N_("Only what ran under this function"), N_("FUNCTION")},
         {"include", 0, 0, G_OPTION_ARG_FILENAME, &filter->included,
-         N_("Charge all other routines to their callers"), N_("PATTERNS")},
+         N_("Show only these routines; charge the rest to their callers"), N_("PATTERNS")},
         {"exclude", 0, 0, G_OPTION_ARG_FILENAME, &filter->excluded,
-         N_("Charge these routines to their callers"), N_("PATTERNS")},
+         N_("Hide these routines, and charge them to their callers"), N_("PATTERNS")},
         {"own-code", 0, 0, G_OPTION_ARG_NONE, &filter->only_own_code,
          N_("Charge libraries to your own line that called them")},
         {"show-runtime", 0, 0, G_OPTION_ARG_NONE, &filter->shows_runtime,
-         N_("Keep the frames of MPI and other runtimes")},
+         N_("Show the internal routines of MPI, OpenMP and Python")},
         {0},
     };
 

@@ -20,7 +20,7 @@ void classic_command_init(ClassicCommand *command, GArray *entries)
 
     const GOptionEntry own[] = {
         {"everything", 'e', 0, G_OPTION_ARG_NONE, &command->wants_everything,
-         N_("The next three, and all annotated sources")},
+         N_("All three summaries, and all annotated sources")},
         {"files", 'f', 0, G_OPTION_ARG_NONE, &options->shows_summary[GROUP_BY_FILE],
          N_("A summary by file")},
         {"funcs", 'r', 0, G_OPTION_ARG_NONE, &options->shows_summary[GROUP_BY_FUNCTION],
@@ -28,11 +28,11 @@ void classic_command_init(ClassicCommand *command, GArray *entries)
         {"lines", 'l', 0, G_OPTION_ARG_NONE, &options->shows_summary[GROUP_BY_LINE],
          N_("A summary by line")},
         {"annotate", 'a', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->annotated,
-         N_("This source, with its costs"), N_("FILE")},
+         N_("This source file, with the cost of each line"), N_("FILE")},
         {"number", 'n', 0, G_OPTION_ARG_NONE, &options->shows_counts,
          N_("Sample counts in place of percentages")},
         {"show", 's', 0, G_OPTION_ARG_INT, &options->aggregate_from,
-         N_("From N processes on, only min, max and sum"), "N"},
+         N_("With N or more processes, print only min, max and sum"), "N"},
         {"html", 'H', 0, G_OPTION_ARG_FILENAME, &command->html_folder,
          N_("Write it all as web pages into a new folder"), N_("DIR")},
         {"force", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &command->is_ignored},

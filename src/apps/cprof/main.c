@@ -37,7 +37,7 @@ static Request *parse(char **arguments, Options *options, GError **error)
         {"table", 0, 0, G_OPTION_ARG_FILENAME, &options->table, N_("Print this table as CSV"),
          N_("NAME")},
         {"store-names", 0, 0, G_OPTION_ARG_NONE, &options->stores_names,
-         N_("Keep names and hot sources with the run")},
+         N_("Store routine names and hot source files with the run")},
         {"count-sources", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &options->counts_sources},
         {"warnings", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &options->warning_kinds},
     };
@@ -79,8 +79,8 @@ static gboolean check_one_output(const Options *options, const Request *request,
         return vprof_fail(error, VPROF_ERROR_USAGE, _("--table goes only with --format csv"));
     return !classic_command_is_wanted(&options->classic) || (is_text && !prints_view) ||
            vprof_fail(error, VPROF_ERROR_USAGE,
-                      _("-e, -f, -r, -l, -a, -n, -s and -H print a report of their own, which does "
-                        "not go with --format or --view"));
+                      _("-e, -f, -r, -l, -a, -n, -s and -H print a report of their own, which "
+                        "cannot be combined with --format or --view"));
 }
 
 /* If the run is loaded again afterwards, its warnings come then. */

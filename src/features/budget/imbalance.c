@@ -202,8 +202,9 @@ void imbalance_add_findings(const Query *query, GArray *findings)
         .function = cause,
         .process = team.straggler->process,
         .seconds = saving,
-        .advice = g_strdup(_("Give that thread less of the shared work, or move what only it does "
-                             "out of the part in which the others wait.")),
+        .advice =
+            g_strdup(_("Give that thread less of the shared work. If it has work that no other "
+                       "thread does, have it do that while the others are not waiting for it.")),
     };
     g_array_append_val(findings, finding);
 }

@@ -65,12 +65,11 @@ static void warn(Profile *profile, FunctionId function, double traced, double sa
     g_autofree char *traced_text = unit_format(UNIT_SHARE, traced);
     g_autofree char *sampled_text = unit_format(UNIT_SHARE, sampled);
 
-    profile_warn(
-        profile, "flow-disagrees",
-        _("%s has %s of the traced elapsed time, but %s of the sampled CPU time. Either it "
-          "sleeps or waits, or tiny routines are misjudged; for those, record with "
-          "--time-every-call"),
-        name, traced_text, sampled_text);
+    profile_warn(profile, "flow-disagrees",
+                 _("%s has %s of the traced elapsed time, but %s of the sampled CPU time. It "
+                   "probably sleeps or waits. If it does not, the times of very short routines "
+                   "were estimated badly; record with --time-every-call"),
+                 name, traced_text, sampled_text);
 }
 
 void flow_check_against_samples(Profile *profile, const Query *whole)

@@ -131,7 +131,7 @@ static char *describe_failure(const Query *query)
     const Profile *baseline = query->profile->baseline;
     g_autofree char *before = profile_describe_failure(baseline, baseline);
     if (before != NULL)
-        return g_strdup_printf(_("The baseline is not a whole run: %s."), before);
+        return g_strdup_printf(_("The baseline has failed, or is incomplete: %s."), before);
 
     g_autofree char *after = profile_describe_failure(query->profile, baseline);
     return after != NULL ? g_strdup_printf(_("This run has failed, or is incomplete: %s."), after)

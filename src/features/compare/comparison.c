@@ -215,8 +215,8 @@ Query *comparison_query_baseline(const Query *query, const char *metric, char **
     g_autoptr(GError) error = NULL;
     if (!translate_ids(filter, query)) {
         if (obstacle != NULL)
-            *obstacle = g_strdup(_("the baseline has other processes or threads, so the filter's "
-                                   "cannot be found in it"));
+            *obstacle = g_strdup(_("the baseline has different processes or threads, so those that "
+                                   "the filter names cannot be found in it"));
         return NULL;
     }
 

@@ -53,14 +53,14 @@ static gboolean parse_checks(const char *option, const char *text, double *value
 }
 
 const Setting gate_limit_setting = {"fail-above",
-                                    N_("Exit with 3 if the run costs this much more"),
+                                    N_("Exit with status 3 if the run costs this much more"),
                                     N_("PERCENT"),
                                     parse_limit,
                                     .group = &comparing_group,
                                     .needs_baseline = TRUE};
 
 const Setting gate_checks_setting = {"fail-on",
-                                     N_("What counts: cpu,elapsed (usual) or memory"),
+                                     N_("Check cpu, elapsed or memory (default: cpu,elapsed)"),
                                      N_("LIST"),
                                      parse_checks,
                                      1U << CHECK_CPU | 1U << CHECK_ELAPSED,
@@ -117,8 +117,8 @@ static gboolean check_runs_are_whole(const Profile *profile, GError **error)
 {
     g_autofree char *before = profile_describe_failure(profile->baseline, profile->baseline);
     if (before != NULL)
-        return vprof_fail(error, VPROF_ERROR_INPUT, _("the baseline is not a whole run: %s"),
-                          before);
+        return vprof_fail(error, VPROF_ERROR_INPUT,
+                          _("the baseline has failed, or is incomplete: %s"), before);
 
     g_autofree char *after = profile_describe_failure(profile, profile->baseline);
     return after == NULL || vprof_fail(error, VPROF_ERROR_REGRESSION,

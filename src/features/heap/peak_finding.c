@@ -98,8 +98,8 @@ static void add_finding(const Query *query, guint32 index, GArray *findings)
                        "heap",        describe(owners, process, totals, ranking),
                        site.function, index,
                        .line = site,  .ranking_seconds = share * (query->to - query->from)};
-    finding.advice = g_strdup(_("To need less, shrink what these lines allocate, or free it before "
-                                "the next large allocation."));
+    finding.advice = g_strdup(_("To lower the peak, shrink what these lines allocate, or free it "
+                                "before the next large allocation."));
     g_array_append_val(findings, finding);
 }
 

@@ -88,8 +88,8 @@ static char *describe_hot_spot(const Query *query, FunctionId function, const Si
                                text_base_name(line->site.file), line->site.line, line_share);
     } else if (is_stripped_of_name(query->code, function)) {
         g_string_append_c(text, ' ');
-        g_string_append(text,
-                        _("Its file is stripped; with its debug package it would have a name."));
+        g_string_append(text, _("It has no name because its file is stripped. Install that file's "
+                                "debug package to see the name."));
     }
     return g_string_free(text, FALSE);
 }

@@ -45,8 +45,8 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
     if (filter_limits_time(query->filter) || query->filter->threads->len > 0 ||
         query->filter->within != NULL)
         document_add_text(document, BLOCK_BULLET,
-                          _("Files are counted by process, over its whole life: only the filter's "
-                            "ranks and pids apply."));
+                          _("I/O is counted over each process's whole life, so it can be filtered "
+                            "only by rank and pid."));
     document_add_table(document, files_table_new(query), view_row_limit(options, ROWS_ON_PAPER));
 }
 

@@ -109,7 +109,7 @@ char *verdict_describe(const Verdict *verdict, const Query *query)
 
     if (budget_share(budget, BUDGET_READY) >= SMALLEST_NAMED_SHARE) {
         g_string_append_c(text, ' ');
-        g_string_append_printf(text, _("For another %.0f%% it finds no free CPU."),
+        g_string_append_printf(text, _("For another %.0f%% of its time, it waits for a free CPU."),
                                100 * budget_share(budget, BUDGET_READY));
     }
     g_string_append_printf(text, " %s", advise(verdict, query));

@@ -121,7 +121,7 @@ static void advise_on_independence(GString *advice, const SourceLoop *loop)
                        "compile with -fopenmp-simd."),
                      simd_directive(loop));
     if (loop->routine->build.compiler != COMPILER_UNKNOWN)
-        add_sentence(advice, _("%s makes the compiler say what stops it."),
+        add_sentence(advice, _("Add %s to see why the compiler does not vectorise it."),
                      is_by_clang(loop) ? "-Rpass-analysis=loop-vectorize"
                                        : "-fopt-info-vec-missed");
 }
@@ -190,7 +190,8 @@ char *advice_for_divides(const SourceLoops *loops, const SourceLoop *loop)
     else
         add_part(advice, _("Where a square root is only compared, compare the squares."));
     if (widening != NULL)
-        add_sentence(advice, _("Wider vectors would take several at once. %s"), widening);
+        add_sentence(advice, _("Wider vectors would do several of these operations at once. %s"),
+                     widening);
     return g_string_free(advice, FALSE);
 }
 

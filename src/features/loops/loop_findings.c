@@ -54,7 +54,8 @@ static char *describe_scalar(const SourceLoop *loop)
             _("It is not vectorised: it calls the maths library for one element at a time."));
     if (traits & LOOP_HAS_REDUCTION)
         return g_strdup(traits & LOOP_TAKES_EXTREME
-                            ? _("It is not vectorised: it seeks an extreme one element at a time.")
+                            ? _("It is not vectorised: it looks for a minimum or maximum one "
+                                "element at a time.")
                             : _("It is not vectorised: it adds to a sum one element at a time."));
     if (loop->widest_bits > 0)
         return g_strdup(_("It has a vectorised version, but mostly runs the scalar one."));

@@ -35,8 +35,8 @@ static const View loops_view = {
     .name = "loops",
     .section = SECTION_SOURCE,
     .title = N_("Loops"),
-    .without_data = N_("No loops were found here. That takes CPU samples in x86-64 or ARM64 code, "
-                       "and the build that ran or its stored names."),
+    .without_data = N_("No loops were found here. Finding them needs CPU samples in x86-64 or "
+                       "ARM64 code, and the build that ran or its stored names."),
     .has_data = has_data,
     .compose = compose,
     .in_report = {.rows = 4},

@@ -218,9 +218,9 @@ static void add_waiting(const Query *query, GArray *findings)
 
     if (longest->waiter.function != NO_ID) {
         g_autofree char *place = finding_describe_site(query, &longest->waiter);
-        g_string_append_printf(text, _("Most of all they wait %s, in %s."), how, place);
+        g_string_append_printf(text, _("They wait longest %s, in %s."), how, place);
     } else {
-        g_string_append_printf(text, _("Most of all they wait %s."), how);
+        g_string_append_printf(text, _("They wait longest %s."), how);
     }
 
     Finding finding = {

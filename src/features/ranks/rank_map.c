@@ -177,8 +177,8 @@ static void draw_axis(const RankMap *map, Canvas *canvas)
     }
 
     g_autofree char *most = unit_format(query_unit(query), map->most_in_cell);
-    g_autofree char *title =
-        g_strdup_printf(_("Rank; a full colour is %s (%s)"), most, metric_title(query->metric));
+    g_autofree char *title = g_strdup_printf(_("Rank; the strongest colour stands for %s (%s)"),
+                                             most, metric_title(query->metric));
     axis_draw_title(canvas, plot, title);
 }
 

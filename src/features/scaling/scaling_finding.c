@@ -209,9 +209,9 @@ void scaling_add_findings(const Query *query, GArray *findings)
                        function,
                        NO_ID,
                        lost_seconds,
-                       .advice =
-                           g_strdup(is_start_up ? _("Starting MPI takes as long however short "
-                                                    "the run. Study a longer one.")
-                                                : advise(study, is_mpi))};
+                       .advice = g_strdup(is_start_up
+                                              ? _("Starting MPI takes a fixed time, which matters "
+                                                  "more in a short run. Study a longer run.")
+                                              : advise(study, is_mpi))};
     g_array_append_val(findings, finding);
 }

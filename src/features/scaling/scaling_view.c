@@ -24,7 +24,7 @@ typedef enum {
 /* The window has room for one. */
 static const Setting table_setting = {.usual = TABLE_POINTS};
 
-static const Setting plot_setting = {"plot-only", N_("Export a study's plots without any text"),
+static const Setting plot_setting = {"plot-only", N_("Export only the plots of a scaling study"),
                                      .group = &views_group};
 
 static gboolean has_data(const Query *query)
@@ -83,7 +83,7 @@ static void add_notes(Document *document, const Query *query)
             _("Ranks spin while another has no CPU, so the time in MPI is overstated."));
     if (filter != NULL)
         document_add_text(document, BLOCK_BULLET,
-                          _("A study is of whole runs, whatever the filter."));
+                          _("A scaling study always covers whole runs, and ignores the filter."));
 }
 
 /* A paper has a caption of its own. Beside other views, the headings stay. */

@@ -83,7 +83,7 @@ static void check_program(const StudiedRuns *runs, const Run *run, const Run *mo
 
     if (!is_same_build && strcmp(process_name(run->main), process_name(model->main)) != 0) {
         profile_warn(runs->shown, WARNING_KIND,
-                     _("%s is a run of another program, %s, than %s, %s"), name,
+                     _("%s is a run of %s, but %s is a run of a different program, %s"), name,
                      process_name(run->main), other, process_name(model->main));
     } else if (has_builds && !is_same_build) {
         profile_warn(runs->shown, WARNING_KIND, _("%s and %s are runs of different builds of %s"),
@@ -92,8 +92,8 @@ static void check_program(const StudiedRuns *runs, const Run *run, const Run *mo
         g_autofree char *own = text_shorten(run->main->command, LONGEST_COMMAND);
         g_autofree char *others = text_shorten(model->main->command, LONGEST_COMMAND);
         profile_warn(runs->shown, WARNING_KIND,
-                     _("%s ran '%s' and %s ran '%s', which may be another problem; if it grows "
-                       "with the workers, add --weak"),
+                     _("%s ran '%s' and %s ran '%s', which may be different problems; if the "
+                       "problem grows with the workers, add --weak"),
                      name, own, other, others);
     }
 }
@@ -121,8 +121,8 @@ static void check_end(const StudiedRuns *runs, const Run *run, const Run *model)
 {
     g_autofree char *failure = profile_describe_failure(run->query->profile, model->query->profile);
     if (failure != NULL)
-        profile_warn(runs->shown, WARNING_KIND, _("%s is not a whole run: %s"), run->summary->name,
-                     failure);
+        profile_warn(runs->shown, WARNING_KIND, _("%s has failed, or is incomplete: %s"),
+                     run->summary->name, failure);
 }
 
 static void check_twin(const StudiedRuns *runs, const Run *run, const Run *other)

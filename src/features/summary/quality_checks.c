@@ -56,12 +56,13 @@ static void check_against_kernel(Profile *profile, const Metric *metric, double 
 
     g_autofree char *sampled = unit_format(UNIT_SECONDS, sampled_seconds);
     g_autofree char *counted = unit_format(UNIT_SECONDS, counted_seconds);
-    profile_warn(profile, "unsampled-time",
-                 _("the samples cover %s of the %s of CPU time that the kernel counted; the rest "
-                   "went to starting processes and their libraries, or to threads that lived for "
-                   "only a few milliseconds or could not be sampled. The job view counts all of "
-                   "it; for shares that cover it, record fewer and longer processes and threads"),
-                 sampled, counted);
+    profile_warn(
+        profile, "unsampled-time",
+        _("the samples cover %s of the %s of CPU time that the kernel counted; the rest went to "
+          "starting processes and their libraries, or to threads that lived for only a few "
+          "milliseconds or could not be sampled. The job view includes that time. To have it "
+          "sampled too, record a case with fewer and longer processes and threads"),
+        sampled, counted);
 }
 
 static void check_stacks_are_whole(Profile *profile, const Query *whole)

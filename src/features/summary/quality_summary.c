@@ -124,7 +124,7 @@ static void add_precision(GArray *quality_notes, const Query *query)
     double error = DEVIATIONS_FOR_95_PERCENT * 0.5 / sqrt(independent);
     gboolean is_sound = error <= LARGEST_SOUND_ERROR;
     g_autofree char *text = g_strdup_printf(
-        is_sound ? _("shares are good to %.1f percentage points, 19 times in 20")
+        is_sound ? _("shares are accurate to %.1f percentage points, with 95%% confidence")
                  : _("there are so few samples that a share may be off by %.0f percentage points; "
                      "record a longer run, sample at a higher rate, or widen any filter"),
         100 * fmax(error, SMALLEST_STATED_ERROR));
@@ -137,7 +137,7 @@ static void add_heap_precision(GArray *quality_notes, const Query *query)
     g_autofree char *bytes = unit_format(UNIT_BYTES, error);
     g_autofree char *text =
         error > 0 ? g_strdup_printf(_("large blocks are exact and small ones are sampled; every "
-                                      "figure is good to %s, 19 times in 20"),
+                                      "figure is accurate to %s, with 95%% confidence"),
                                     bytes)
                   : g_strdup(_("these bytes are all in large blocks, which are exact"));
     add(quality_notes, TOPIC_PRECISION, TRUE, text);

@@ -176,8 +176,8 @@ static const char *advise_on_blocking(WaitReason reason)
     case WAIT_PIPE:
     case WAIT_SOCKET:
     case WAIT_POLL:
-        return _("The other end sets the pace: speed that up, or work while the data is on its "
-                 "way.");
+        return _("The program at the other end is the slow part. Speed that up, or do other work "
+                 "while the data is on its way.");
     case WAIT_PAGING:
         return _("Read a mapped file in order, and check that the job fits into memory.");
     default:
@@ -223,7 +223,8 @@ static void add_starved(const Query *query, GArray *findings)
     finding.kind = "starved";
     finding.title = _("No free CPU");
     finding.view = "budget";
-    finding.text = g_strdup_printf(_("Threads that could run wait %s for a free CPU."), cost);
+    finding.text =
+        g_strdup_printf(_("Threads that are ready to run wait %s for a free CPU."), cost);
     finding.advice = g_strdup(_("Run no more threads and ranks than there are free cores, and "
                                 "check that they are not bound to the same ones."));
     g_array_append_val(findings, finding);

@@ -189,10 +189,11 @@ static gboolean read_folded(const Input *input, Profile *profile, GError **error
             importer_skip_line(&reader.importer, lines.number);
     }
 
-    gboolean is_read = importer_finish(&reader.importer,
-                                       _("a line of folded stacks is as \"main;solve 1234\", with "
-                                         "a weight from 1e-18 on, and at most 1 MiB long"),
-                                       error);
+    gboolean is_read =
+        importer_finish(&reader.importer,
+                        _("a line of folded stacks must look like \"main;solve 1234\", have a "
+                          "weight of at least 1e-18, and be at most 1 MiB long"),
+                        error);
     if (is_read)
         warn_of_weights(&reader);
     importer_clear(&reader.importer);

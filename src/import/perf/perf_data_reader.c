@@ -66,10 +66,11 @@ static gboolean run_perf(const Input *input, const char *const *words, LineReade
 
     g_autoptr(GSubprocess) perf = g_subprocess_launcher_spawnv(launcher, words, NULL);
     if (perf == NULL)
-        return vprof_fail(error, VPROF_ERROR_INPUT,
-                          _("%s: reading this file takes the program perf, which is not installed. "
-                            "Install it, or open what \"perf script\" prints where it is"),
-                          input->path);
+        return vprof_fail(
+            error, VPROF_ERROR_INPUT,
+            _("%s: reading this file needs the program perf, which is not installed. Install it, "
+              "or run \"perf script\" on a machine that has it, and open the output"),
+            input->path);
     return read_output(perf, input->cancellable, read_line, reader) ||
            fail_with_complaint(input, complaints, error);
 }

@@ -38,7 +38,7 @@ static guint32 index_in(const Own *own, const char *name, guint count)
 static gboolean refuse_reference(const Own *own)
 {
     return sddf_refuse(own->parser,
-                       _("the record refers to something that none before it defines"));
+                       _("the record refers to something that no earlier record defines"));
 }
 
 static TraceSiteId site_of(const Own *own)

@@ -10,9 +10,9 @@ static char *describe_lack_of_room(const char *subject)
         const char *subject;
         const char *text;
     } texts[] = {
-        {"contexts", N_("some calls were nested too deeply, or in too many different ways, to be "
-                        "traced in place: they are counted under [truncated], and their time is "
-                        "their callers'")},
+        {"contexts", N_("some calls were nested too deeply, or had too many different call stacks, "
+                        "for the collector; they are counted under [truncated], and their time is "
+                        "charged to their callers")},
         {"named blocks", N_("there were more named blocks than the collector has room for; the "
                             "later ones are missing")},
         {"open blocks", N_("there were more open blocks than the collector has room for; the later "
@@ -20,7 +20,7 @@ static char *describe_lack_of_room(const char *subject)
         {"parallel regions", N_("there were more parallel regions than the collector has room for; "
                                 "the later ones are missing")},
         {"Python functions", N_("there were more Python functions than the collector has room for; "
-                                "the time of the later ones is their callers'")},
+                                "the time of the later ones is charged to their callers")},
         {"task constructs", N_("there were more task constructs than the collector has room for; "
                                "the later ones are missing")},
     };
@@ -90,8 +90,8 @@ static char *describe(guint64 notice, const char *subject, const char *reason, c
     case CAPTURE_NOTICE_POLLED:
         *kind = "polled-event";
         return g_strdup_printf(
-            _("%s was read at each tick of the CPU timer, so routines that take turns faster than "
-              "that share its count by their time; the total is right"),
+            _("%s was read at each tick of the CPU timer. Its total is right, but routines that "
+              "alternate faster than the ticks share it in proportion to their time"),
             subject);
     case CAPTURE_NOTICE_SECCOMP:
         *kind = "seccomp";

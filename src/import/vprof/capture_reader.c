@@ -83,7 +83,7 @@ static void explain_early_end(const Input *input, const CaptureState *state)
 {
     if (state->next_program != NULL)
         profile_warn(state->profile, "unprofiled",
-                     _("%s: process %u went on as %s, which was not recorded: it is linked "
+                     _("%s: process %u called exec to run %s, which was not recorded: it is linked "
                        "statically, is setuid, or was started without LD_PRELOAD"),
                      input->path, state->process->key.pid, state->next_program);
     else

@@ -134,7 +134,7 @@ static void add_flame_graph(GString *page, Chart *chart)
     g_autoptr(GArray) bars = chart->kind->list_bars(chart);
 
     add_element(page, "p", " class=\"note\"",
-                _("Click a routine to fill the width with it, and one below it to go back."));
+                _("Click a routine to zoom in on it, and one below it to zoom out."));
     g_string_append(page, "<div class=\"flame\">");
     add_element(page, "button", " data-depth=\"-1\" data-from=\"0\" data-to=\"1\"", _("Whole run"));
     for (guint i = 0; i < MIN(bars->len, MOST_BARS); i++)

@@ -131,7 +131,8 @@ static GtkWidget *make_empty_page(const View *view, const Query *query)
     g_autofree char *remedy = word_remedy(view);
     g_autofree char *text =
         filter != NULL
-            ? g_strdup_printf(_("%s\n\nThe filter may be hiding some: lift it below."), remedy)
+            ? g_strdup_printf(
+                  _("%s\n\nThe filter may be hiding the data. You can remove it below."), remedy)
             : g_strdup(remedy);
     g_autofree char *markup = g_markup_escape_text(text, -1);
 

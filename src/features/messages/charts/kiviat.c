@@ -162,7 +162,7 @@ static void lay_out(Kiviat *self, Canvas *canvas)
     KeyEntry key[] = {{COLOUR_BUSY, state_title(STATE_BUSY)},
                       {COLOUR_OVERHEAD, _("With overhead")}};
     double top = trace_chart_draw_key(trace_chart, canvas, key, G_N_ELEMENTS(key),
-                                      _("Rim: 100%. Dashed: busy on average"));
+                                      _("The rim is 100%; the dashed line is the average load"));
 
     g_autofree char *length =
         unit_format(UNIT_SECONDS, trace_state_load_seconds(trace_chart->trace_state));
