@@ -140,8 +140,8 @@ static const View scaling_view = {
     .name = "scaling",
     .section = SECTION_PARALLEL,
     .title = N_("Scaling"),
-    .without_data = N_("A study needs runs on different numbers of threads or ranks. Name them "
-                       "all: --scaling RUN RUN..."),
+    .without_data = N_("A study needs runs on different numbers of threads or ranks. Open them "
+                       "from the window's Open menu, or name them all: --scaling RUN RUN..."),
     .has_data = has_data,
     .compose = compose,
     .controls = controls,

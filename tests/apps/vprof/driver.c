@@ -312,6 +312,31 @@ void driver_answer_chooser(gpointer parent, const char *typed)
     driver_focus(parent);
 }
 
+static guint count_selected(GtkWindow *chooser)
+{
+    G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+    g_autoptr(GListModel) files = gtk_file_chooser_get_files(GTK_FILE_CHOOSER(chooser));
+    G_GNUC_END_IGNORE_DEPRECATIONS
+    g_autoptr(GFile) first = g_list_model_get_item(files, 0);
+    g_autoptr(GFile) folder = g_file_new_for_path(".");
+
+    /* Without a selection, the folder itself is chosen. */
+    return first != NULL && !g_file_equal(first, folder) ? g_list_model_get_n_items(files) : 0;
+}
+
+void driver_choose_first_folders(gpointer parent, guint count)
+{
+    GtkWindow *chooser = driver_await_dialog(parent);
+
+    /* Its list is filled in the background. */
+    WAIT_UNTIL((driver_xdotool("key Down Home"), count_selected(chooser) == 1));
+    for (guint i = 1; i < count; i++)
+        driver_xdotool("key shift+Down");
+    g_assert_cmpuint(count_selected(chooser), ==, count);
+    driver_click_text(chooser, "Open");
+    WAIT_UNTIL(!gtk_widget_get_mapped(GTK_WIDGET(chooser)));
+}
+
 const Query *driver_query(VprofWindow *window)
 {
     return vprof_run_view_get_run(vprof_window_get_run_view(window))->query;

@@ -47,6 +47,7 @@ void driver_focus(gpointer window);
  * for leaks, and the tests that open a chooser come last. */
 void driver_expect_chooser(void);
 void driver_answer_chooser(gpointer parent, const char *typed);
+void driver_choose_first_folders(gpointer parent, guint count);
 
 const Query *driver_query(VprofWindow *window);
 const char *driver_view_name(VprofWindow *window);

@@ -6,6 +6,7 @@
 #include "apps/vprof/run/sidebar.h"
 #include "apps/vprof/run/tabs.h"
 #include "apps/vprof/run/timeline_view.h"
+#include "features/scaling/study.h"
 #include "support/made_up.h"
 
 enum {
@@ -261,6 +262,46 @@ static void test_compare_page_asks_for_its_baseline(void)
     gtk_window_destroy(GTK_WINDOW(window));
 }
 
+static void choose_from_open_menu(VprofWindow *window, const char *mnemonic, guint folder_count)
+{
+    GtkWidget *button = driver_find_type(window, ADW_TYPE_SPLIT_BUTTON);
+    driver_click(driver_find_type(button, GTK_TYPE_MENU_BUTTON));
+    WAIT_UNTIL(driver_find_text(button, "Scaling Study") != NULL);
+    driver_xdotool("key %s", mnemonic);
+    driver_choose_first_folders(window, folder_count);
+}
+
+static const Study *study_of(VprofWindow *window)
+{
+    return vprof_window_get_run_view(window) != NULL ? driver_query(window)->profile->study : NULL;
+}
+
+static void test_a_study_is_opened_from_the_menu(void)
+{
+    shell_ok("for n in 1 2 3; do vmon -o workers-$n amdahl openmp $n 0.05 0.15; done");
+    VprofWindow *window = driver_open_window(NULL);
+    driver_expect_chooser();
+
+    choose_from_open_menu(window, "s", 3);
+    driver_focus(window);
+    WAIT_UNTIL(study_of(window) != NULL);
+    g_assert_cmpstr(driver_view_name(window), ==, "scaling");
+    g_assert_cmpuint(study_of(window)->runs->len, ==, 3);
+    g_assert_false(study_of(window)->is_weak);
+    WAIT_UNTIL(driver_find_text(window, "From 1 worker to 3 workers") != NULL);
+
+    choose_from_open_menu(window, "w", 2);
+    driver_focus(window);
+    WAIT_UNTIL(study_of(window)->is_weak);
+    g_assert_cmpuint(study_of(window)->runs->len, ==, 2);
+
+    choose_from_open_menu(window, "s", 1);
+    WAIT_UNTIL(driver_find_text(driver_await_dialog(window), "Needs Two Runs") != NULL);
+    gtk_window_destroy(driver_await_dialog(window));
+    g_assert_true(study_of(window)->is_weak);
+    gtk_window_destroy(GTK_WINDOW(window));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -274,5 +315,6 @@ int main(int argc, char **argv)
     test_add("/navigation/tab", test_tab_goes_through_the_window_in_reading_order);
     test_add("/navigation/columns", test_tables_fit_and_columns_can_be_chosen);
     test_add("/navigation/compare", test_compare_page_asks_for_its_baseline);
+    test_add("/navigation/study", test_a_study_is_opened_from_the_menu);
     return driver_run_tests();
 }

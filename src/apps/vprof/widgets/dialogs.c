@@ -52,6 +52,14 @@ void dialogs_choose_folder(GtkWidget *owner, const char *title, PathsChosen chos
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
+void dialogs_choose_folders(GtkWidget *owner, const char *title, PathsChosen chosen)
+{
+    GtkFileChooser *chooser =
+        make_chooser(owner, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Open"), chosen);
+    gtk_file_chooser_set_select_multiple(chooser, TRUE);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
 void dialogs_choose_files(GtkWidget *owner, const char *title, PathsChosen chosen)
 {
     GtkFileChooser *chooser =

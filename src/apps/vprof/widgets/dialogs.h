@@ -7,6 +7,7 @@
 typedef void (*PathsChosen)(GtkWidget *owner, const char *const *paths);
 
 void dialogs_choose_folder(GtkWidget *owner, const char *title, PathsChosen chosen);
+void dialogs_choose_folders(GtkWidget *owner, const char *title, PathsChosen chosen);
 void dialogs_choose_files(GtkWidget *owner, const char *title, PathsChosen chosen);
 void dialogs_choose_export(GtkWidget *owner, const char *title, const char *name,
                            PathsChosen chosen);

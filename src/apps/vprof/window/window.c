@@ -115,7 +115,8 @@ static void on_nothing_recorded(gpointer data)
 
 static void show_new_run(VprofWindow *self, Run *run)
 {
-    const View *view = self->first_view != NULL ? self->first_view : all_views()[0];
+    const View *usual = self->inputs->study != STUDY_NONE ? view_named("scaling") : all_views()[0];
+    const View *view = self->first_view != NULL ? self->first_view : usual;
     VprofRunView *run_view = vprof_run_view_new(run, view, &self->options);
     self->first_view = NULL;
     self->options.routine = NULL;
@@ -224,6 +225,13 @@ void vprof_window_open(VprofWindow *self, const char *const *paths, const Filter
 {
     g_autoptr(RunInputs) inputs = run_inputs_new(paths, NULL, source_search_of(self));
     vprof_window_load(self, inputs, filter);
+}
+
+void vprof_window_open_study(VprofWindow *self, const char *const *paths, StudyKind study)
+{
+    g_autoptr(RunInputs) inputs = run_inputs_new(paths, NULL, source_search_of(self));
+    inputs->study = study;
+    vprof_window_load(self, inputs, NULL);
 }
 
 void vprof_window_compare_with(VprofWindow *self, const char *const *baseline_paths)

@@ -14,9 +14,10 @@ VprofWindow *vprof_window_new(GtkApplication *application);
 void vprof_window_set_first_view(VprofWindow *self, const View *view, const ViewOptions *options);
 
 /* These return at once; the run that is open stays until the new one has loaded. `filter` may be
- * NULL. The second and third look for sources where the run before did. */
+ * NULL. All but the first look for sources where the run before did. */
 void vprof_window_load(VprofWindow *self, const RunInputs *inputs, const Filter *filter);
 void vprof_window_open(VprofWindow *self, const char *const *paths, const Filter *filter);
+void vprof_window_open_study(VprofWindow *self, const char *const *paths, StudyKind study);
 void vprof_window_compare_with(VprofWindow *self, const char *const *baseline_paths);
 
 void vprof_window_cancel_loading(VprofWindow *self);

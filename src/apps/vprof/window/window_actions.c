@@ -33,6 +33,32 @@ static void on_open_path(GtkWidget *window, const char *action, GVariant *path)
     open_chosen(window, (const char *[]){g_variant_get_bytestring(path), NULL});
 }
 
+static void open_study(GtkWidget *window, const char *const *paths, StudyKind study)
+{
+    if (paths[1] != NULL)
+        vprof_window_open_study(VPROF_WINDOW(window), paths, study);
+    else
+        dialogs_show_error(GTK_WINDOW(window), _("A Study Needs Two Runs or More"),
+                           _("Hold Ctrl or Shift, and select the folder of each run."));
+}
+
+static void open_strong_study(GtkWidget *window, const char *const *paths)
+{
+    open_study(window, paths, STUDY_STRONG);
+}
+
+static void open_weak_study(GtkWidget *window, const char *const *paths)
+{
+    open_study(window, paths, STUDY_WEAK);
+}
+
+static void on_open_study(GtkWidget *window, const char *action, GVariant *unused)
+{
+    dialogs_choose_folders(window, _("Select All Runs of the Study"),
+                           strcmp(action, "win.open-weak-study") == 0 ? open_weak_study
+                                                                      : open_strong_study);
+}
+
 static void compare_with_chosen(GtkWidget *window, const char *const *paths)
 {
     vprof_window_compare_with(VPROF_WINDOW(window), paths);
@@ -145,6 +171,8 @@ static const struct {
     {"win.open-folder", NULL, on_open_folder},
     {"win.open-files", NULL, on_open_files},
     {"win.open-path", "ay", on_open_path},
+    {"win.open-study", NULL, on_open_study},
+    {"win.open-weak-study", NULL, on_open_study},
     {"win.cancel", NULL, on_cancel},
     {"win.record", NULL, on_record},
     {"win.demo", NULL, on_demo},
