@@ -2,10 +2,8 @@
 
 #include "model/abbreviation.h"
 #include "model/order.h"
-#include "query/job_account.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 enum {
     LONGEST_NAME = 80,
@@ -58,23 +56,6 @@ void findings_add_to_document(Document *document, const GArray *findings, const 
         if (strcmp(finding_at(findings, i)->view, view) == 0)
             finding_add_to_document(document, finding_at(findings, i));
     }
-}
-
-/* Threads that run side by side share the time in which the job is busy. Some formats record no
- * elapsed time, and a trigger leaves part of it out. */
-double finding_seconds_of_share(const Query *query, double share)
-{
-    gboolean is_of_processor = metric_is_of_processor(query->metric);
-    if (!is_of_processor && query_unit(query) != UNIT_SECONDS)
-        return 0;
-
-    double idle = is_of_processor && query_has_readings(query) ? query_job(query)->idle_seconds : 0;
-    double busy = fmax(query->to - query->from - idle, 0);
-    if (query_unit(query) != UNIT_SECONDS)
-        return share * busy;
-
-    double measured = query_amount(query, query_total(query));
-    return share * (busy > 0 ? fmin(busy, measured) : measured);
 }
 
 char *finding_short_name(const Query *query, FunctionId function)

@@ -38,9 +38,6 @@ void finding_add_to_document(Document *document, const Finding *finding);
 /* As bullets: those whose evidence is the view of this name. */
 void findings_add_to_document(Document *document, const GArray *findings, const char *view);
 
-/* The elapsed time that goes to this share of the query's metric, or 0 if that is no time. */
-double finding_seconds_of_share(const Query *query, double share);
-
 /* Short enough for a sentence. The second gives "solve, at cg.c:42". */
 char *finding_short_name(const Query *query, FunctionId function);
 char *finding_describe_site(const Query *query, const Site *site);

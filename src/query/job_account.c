@@ -17,7 +17,6 @@ enum {
 
 typedef struct {
     double cpu_seconds;
-    double cpu_wait_seconds;
     double bytes;
 } Slice;
 
@@ -50,20 +49,16 @@ static double resident_at(const Job *job, const Process *process, double time)
     return fmax(process_value_at(process, gauge, CLAMP(time - process->start, first, last)), 0);
 }
 
-/* The counts of a slice, from the process's start up to `time`. */
-static Slice counts_until(const Process *process, double time)
+static double cpu_seconds_until(const Process *process, double time)
 {
     double age = time - process->start;
-    return (Slice){
-        .cpu_seconds = process_count_at(process, GAUGE_USER_TIME, age) +
-                       process_count_at(process, GAUGE_SYSTEM_TIME, age),
-        .cpu_wait_seconds = process_count_at(process, GAUGE_CPU_WAIT, age),
-    };
+    return process_count_at(process, GAUGE_USER_TIME, age) +
+           process_count_at(process, GAUGE_SYSTEM_TIME, age);
 }
 
 static void add_to_slices(Job *job, Slices *slices, const Process *process)
 {
-    Slice before = counts_until(process, fmax(slices->from, process->start));
+    double before = cpu_seconds_until(process, fmax(slices->from, process->start));
 
     for (guint i = 0; i < slices->count; i++) {
         double from = slices->from + i * slices->width;
@@ -73,10 +68,9 @@ static void add_to_slices(Job *job, Slices *slices, const Process *process)
             continue;
 
         Slice *slice = &slices->items[i];
-        Slice after = counts_until(process, to);
+        double after = cpu_seconds_until(process, to);
         double bytes = resident_at(job, process, (from + to) / 2);
-        slice->cpu_seconds += after.cpu_seconds - before.cpu_seconds;
-        slice->cpu_wait_seconds += after.cpu_wait_seconds - before.cpu_wait_seconds;
+        slice->cpu_seconds += after - before;
         slice->bytes += bytes * alive / slices->width;
         job->byte_seconds += bytes * alive;
         before = after;
@@ -105,7 +99,6 @@ static void sum_slices(Job *job, const Slices *slices)
         if (part > 0)
             add_busy_seconds(job, (guint)cpus + 1, part * slices->width);
 
-        job->idle_seconds += fmax(slices->width - slice->cpu_seconds - slice->cpu_wait_seconds, 0);
         job->peak_bytes = fmax(job->peak_bytes, slice->bytes);
     }
 }
@@ -192,6 +185,16 @@ double job_count_of(const Query *query, const Process *process, Gauge gauge)
                           filter_limits_time(query->filter) ? query->to : INFINITY);
 }
 
+double job_collector_seconds_of(const Query *query, const Process *process)
+{
+    double counted = job_count_of(query, process, GAUGE_USER_TIME) +
+                     job_count_of(query, process, GAUGE_SYSTEM_TIME);
+    double part = filter_limits_time(query->filter) && process->duration > 0
+                      ? overlap(process, query->from, query->to) / process->duration
+                      : 1;
+    return fmin(part * process->collector_seconds, counted);
+}
+
 static void add_to_command(Job *job, CommandAccount *command, const Process *process,
                            const Query *query)
 {
@@ -206,6 +209,7 @@ static void add_to_command(Job *job, CommandAccount *command, const Process *pro
     command->peak_bytes = fmax(command->peak_bytes, peak);
     job->peak_bytes = fmax(job->peak_bytes, peak);
     job->summed_peak_bytes += peak;
+    job->collector_seconds += job_collector_seconds_of(query, process);
 
     for (Gauge gauge = 0; gauge < GAUGE_COUNT; gauge++) {
         double growth = job_count_of(query, process, gauge);

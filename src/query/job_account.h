@@ -17,6 +17,7 @@ typedef struct {
     GArray *commands; /* The most CPU time first. */
     double counts[GAUGE_COUNT];
     gboolean is_recorded[GAUGE_COUNT]; /* Someone may have cut columns out of the files. */
+    double collector_seconds;          /* The part of the CPU time that is not the program's. */
     double peak_bytes;                 /* Of all processes together. */
     double summed_peak_bytes;          /* As if all had had their peaks at once. */
     double byte_seconds;
@@ -24,9 +25,6 @@ typedef struct {
 
     /* Element k is the seconds during which k CPUs were busy. The last is not 0. */
     GArray *busy_seconds;
-
-    /* When no thread ran or was waiting for a CPU. */
-    double idle_seconds;
 } Job;
 
 const Job *query_job(const Query *query);
@@ -37,7 +35,16 @@ const char *query_main_program(const Query *query);
 /* How much a gauge of one process has grown, in the time that the filter keeps. */
 double job_count_of(const Query *query, const Process *process, Gauge gauge);
 
+/* The part of that CPU time which went to the collector's own thread. Only its total is known, so
+ * a range of time gets an even share. */
+double job_collector_seconds_of(const Query *query, const Process *process);
+
 static inline double job_cpu_seconds(const double counts[GAUGE_COUNT])
 {
     return counts[GAUGE_USER_TIME] + counts[GAUGE_SYSTEM_TIME];
+}
+
+static inline double job_program_seconds(const Job *job)
+{
+    return MAX(job_cpu_seconds(job->counts) - job->collector_seconds, 0);
 }

@@ -1,5 +1,6 @@
 /* The time budget and its findings, against what programs read from their own clocks. */
 
+#include "model/units.h"
 #include "support/compile.h"
 #include "support/features.h"
 #include "support/json_report.h"
@@ -129,8 +130,52 @@ static void test_starvation(void)
     assert_contains(row_text(finding_of(report, "starved"), "text"), "for a free CPU");
 
     g_autofree char *said = shell_output(
-        "cprof --view job run | sed -n 's/.*computes for about \\([0-9]*\\)%%.*/\\1/p'");
-    assert_near(g_ascii_strtod(said, NULL) / 100, 1 - share_of(report, "ready"), POINTS);
+        "cprof --view job run | sed -n 's/.*starved of CPU[^0-9]*\\([0-9]*\\)%%.*/\\1/p'");
+    assert_near(g_ascii_strtod(said, NULL) / 100, share_of(report, "ready"), 0.006);
+
+    double whole = seconds_of(report, "ready") / share_of(report, "ready");
+    double elapsed = row_number(report_row(report, "processes", 0), "elapsed_seconds");
+    assert_near(row_number(finding_of(report, "hotspot"), "seconds") / elapsed,
+                report_self(report, "heavy") / whole, 0.01);
+}
+
+static void test_an_idle_thread_is_no_hot_spot(void)
+{
+    shell_ok("vmon -o run waits bystanders");
+    g_autoptr(Report) report = report_of("--event wall run");
+    g_assert_cmpstr(row_text(finding_of(report, "hotspot"), "function"), ==, "crunch");
+}
+
+static void test_the_collectors_time_is_named(void)
+{
+    g_autofree char *text =
+        shell_output("vmon -o run sleep 0.3 && cprof --view job run; cprof run");
+    g_autoptr(Report) report = report_of("run");
+    g_autofree char *seconds = unit_format(
+        UNIT_SECONDS, row_number(report_row(report, "processes", 0), "collector_seconds"));
+    g_autofree char *in_overview = g_strdup_printf("of which %s is VProf's", seconds);
+    assert_contains(text, in_overview);
+    assert_contains(text, "VProf's part of those");
+}
+
+static void test_the_serial_part_is_work(void)
+{
+    write_file("a.c", "#include \"work.h\"\n"
+                      "NOINLINE void set_up(double seconds) { WORK_FOR(seconds); }\n"
+                      "int main(int argc, char **argv) {\n"
+                      "    set_up(atof(argv[1]));\n"
+                      "    usleep(1e6 * atof(argv[2]));\n"
+                      "#pragma omp parallel num_threads(2)\n"
+                      "    WORK_FOR(0.05);\n"
+                      "}\n");
+    shell_ok("gcc -g -O2 -fopenmp -I" PROGRAMS " a.c");
+
+    g_autoptr(Report) sleeping = report_of_recording("./a.out 0.02 1");
+    g_assert_null(report_find(sleeping, "findings", "kind", "serial"));
+
+    g_autoptr(Report) working = report_of_recording("./a.out 0.7 0.2");
+    g_assert_cmpstr(row_text(finding_of(working, "serial"), "function"), ==, "set_up");
+    assert_near(row_number(finding_of(working, "serial"), "seconds"), 0.7 / 2, 0.04);
 }
 
 static void test_the_thread_that_the_others_wait_for(void)
@@ -207,6 +252,36 @@ static void test_the_rank_that_the_others_wait_for(void)
     g_assert_cmpstr(row_text(finding_of(report, "imbalance"), "function"), ==, "write_output");
 }
 
+static void test_ranks_that_share_a_cpu_are_starved(void)
+{
+    if (!build_has("mpi"))
+        return;
+
+    write_file("a.c", "#include \"work.h\"\n#include <mpi.h>\n"
+                      "int main(void) {\n"
+                      "    int rank;\n"
+                      "    MPI_Init(NULL, NULL);\n"
+                      "    MPI_Comm_rank(MPI_COMM_WORLD, &rank);\n"
+                      "    for (int step = 0; step < 12; step++) {\n"
+                      "        WORK_FOR(rank == 0 ? 0.04 : 0.01);\n"
+                      "        MPI_Barrier(MPI_COMM_WORLD);\n"
+                      "    }\n"
+                      "    MPI_Finalize();\n"
+                      "}\n");
+    shell_ok("mpicc.openmpi -g -O2 -I" PROGRAMS " a.c");
+    shell_ok(ON_ONE_CPU MPIRUN " --mca mpi_yield_when_idle 0 vmon --messages -o run ./a.out");
+
+    g_autoptr(Report) report = report_of("run");
+    g_assert_cmpfloat(share_of(report, "mpi"), >, share_of(report, "ready"));
+    assert_contains(row_text(finding_of(report, "starved"), "text"), "Inside MPI");
+    g_assert_null(report_find(report, "findings", "kind", "wait-bound"));
+    shell_ok("cprof --view job run | grep 'starved of CPU'");
+
+    g_autofree char *computing =
+        g_strdup_printf(" %.0f%% computing", 100 * share_of(report, "compute"));
+    assert_contains(row_text(finding_of(report, "efficiency"), "text"), computing);
+}
+
 static void test_a_hot_spot_has_its_share_of_all_cpu_time(void)
 {
     /* The loader's work comes before the collector's first sample. */
@@ -241,6 +316,10 @@ int main(int argc, char **argv)
     test_add("/budget/works-and-joins", test_a_thread_that_has_worked_counts_however_long_it_joins);
     test_add("/budget/filters", test_filters);
     test_add("/budget/starvation", test_starvation);
+    test_add("/budget/idle-hot-spot", test_an_idle_thread_is_no_hot_spot);
+    test_add("/budget/collector", test_the_collectors_time_is_named);
+    test_add("/budget/serial", test_the_serial_part_is_work);
+    test_add("/budget/starved-ranks", test_ranks_that_share_a_cpu_are_starved);
     test_add("/budget/straggler", test_the_thread_that_the_others_wait_for);
     test_add("/budget/openmp-straggler", test_an_openmp_thread_that_is_blocked);
     test_add("/budget/ranks", test_the_rank_that_the_others_wait_for);

@@ -1,5 +1,6 @@
 /* The job's account and its verdict. */
 
+#include "features/budget/budget.h"
 #include "features/job/verdict.h"
 #include "query/job_account.h"
 #include "support/harness.h"
@@ -100,6 +101,40 @@ static void test_verdicts(void)
     }
 }
 
+static void test_a_job_is_starved_if_that_wait_is_its_largest_part(void)
+{
+    static const struct {
+        gboolean is_starved;
+        Bound bound;
+        double rates[GAUGE_COUNT];
+    } cases[] = {
+        {TRUE, BOUND_BY_CPU, {[GAUGE_USER_TIME] = 0.1, [GAUGE_CPU_WAIT] = 0.6}},
+        {TRUE, BOUND_BY_IO, {[GAUGE_DISK_WAIT] = 0.3, [GAUGE_CPU_WAIT] = 0.6}},
+        {FALSE, BOUND_BY_WAITING, {[GAUGE_USER_TIME] = 0.1, [GAUGE_CPU_WAIT] = 0.3}},
+        {FALSE, BOUND_BY_CPU, {[GAUGE_USER_TIME] = 0.6, [GAUGE_CPU_WAIT] = 0.4}},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Profile) profile = made_up_profile();
+        add_process(profile, 0, 10, cases[i].rates);
+        g_autoptr(Query) query = made_up_query(profile, NULL);
+        g_assert_cmpint(verdict_of(query).is_starved, ==, cases[i].is_starved);
+        g_assert_cmpint(verdict_of(query).bound, ==, cases[i].bound);
+    }
+}
+
+static void test_the_collector_is_no_part_of_the_budget(void)
+{
+    g_autoptr(Profile) profile = made_up_profile();
+    add_process(profile, 0, 10, (double[GAUGE_COUNT]){[GAUGE_USER_TIME] = 0.3});
+    Process *process = profile->processes->pdata[0];
+    process->collector_seconds = 1;
+    g_autoptr(Query) query = made_up_query(profile, NULL);
+    assert_near(job_program_seconds(query_job(query)), 2, 0.02);
+    assert_near(query_budget(query)->on_cpu, 2, 0.02);
+    assert_near(query_budget(query)->total, 10, 0.1);
+}
+
 static void test_verdicts_on_real_programs(void)
 {
     static const char *const cases[][2] = {
@@ -123,6 +158,8 @@ int main(int argc, char **argv)
     test_add("/job/spike", test_peak_of_the_sum_keeps_a_spike);
     test_add("/job/time-filter", test_time_filter);
     test_add("/job/verdicts", test_verdicts);
+    test_add("/job/starved", test_a_job_is_starved_if_that_wait_is_its_largest_part);
+    test_add("/job/collector", test_the_collector_is_no_part_of_the_budget);
     test_add("/job/real-verdicts", test_verdicts_on_real_programs);
     return g_test_run();
 }

@@ -88,12 +88,7 @@ static void test_time_in_mpi_is_no_serial_part(void)
 {
     record_hybrid("MPI_Wait", "");
     g_autoptr(Report) report = report_of("run");
-    double elapsed = fmax(row_number(report_row(report, "processes", 0), "elapsed_seconds"),
-                          row_number(report_row(report, "processes", 1), "elapsed_seconds"));
-
-    /* On a crowded machine, the wait for a CPU is left. */
-    JsonObject *serial = report_find(report, "findings", "kind", "serial");
-    g_assert_true(serial == NULL || row_number(serial, "seconds") < (elapsed - 0.7) / 2);
+    g_assert_null(report_find(report, "findings", "kind", "serial"));
 }
 
 static void assert_activity_of_library(const char *name, const char *activity)

@@ -58,6 +58,11 @@ static void add_use(Budget *budget, const TimeUse *use, StackRole role)
     budget->seconds[use->kind] += use->seconds;
     budget->total += use->seconds;
 
+    if (time_use_lacks_cpu(use))
+        budget->without_cpu += use->seconds;
+    else if (use->reason == NOT_A_WAIT || (use->wait == NULL && use->stack != NO_ID))
+        budget->on_cpu += use->seconds;
+
     if (use->kind == BUDGET_SYSTEM && use->label == SAMPLE_IN_PAGE_FAULT)
         budget->system_faults += use->seconds;
     else if (use->kind == BUDGET_SYSTEM && role.call == CALL_IO)
@@ -84,6 +89,8 @@ static void add_budget(Budget *sum, const Budget *part)
     sum->openmp_at_barriers += part->openmp_at_barriers;
     sum->lock_at_barriers += part->lock_at_barriers;
     sum->unknown_on_cpu += part->unknown_on_cpu;
+    sum->on_cpu += part->on_cpu;
+    sum->without_cpu += part->without_cpu;
 }
 
 static void visit_use(const TimeUse *use, gpointer data)

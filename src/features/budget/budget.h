@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/waits/wait.h"
-#include "present/options.h"
+#include "present/finding.h"
 
 typedef enum {
     BUDGET_COMPUTE,
@@ -31,6 +31,10 @@ typedef struct {
     double openmp_at_barriers;
     double lock_at_barriers; /* Those of POSIX threads. */
     double unknown_on_cpu;   /* The rest of the unknown time was spent blocked. */
+
+    /* These go across the kinds, since a thread in MPI or OpenMP counts there whatever it does. */
+    double on_cpu;
+    double without_cpu; /* Ready to run. */
 } Budget;
 
 typedef struct {
@@ -61,11 +65,25 @@ static inline double budget_share(const Budget *budget, BudgetKind kind)
     return budget->total > 0 ? budget->seconds[kind] / budget->total : 0;
 }
 
+/* The part of MPI's and OpenMP's time in which threads had no CPU to spin on. */
+static inline double budget_ready_in_runtimes(const Budget *budget)
+{
+    return MAX(budget->without_cpu - budget->seconds[BUDGET_READY], 0);
+}
+
 /* The time that is a thread's own doing: not its waits for ranks, for its team, or for a CPU. */
 double budget_own_seconds(const Budget *budget);
 
 /* What so many seconds of threads' time come to in the run's elapsed time. */
 double budget_run_seconds(const Query *query, double thread_seconds);
+
+/* Gives a finding the seconds of this share of the query's metric, or none if that is no time. The
+ * wait for a CPU that goes with them is another finding's, but counts for its rank. */
+void budget_charge_finding(const Query *query, double share, Finding *finding);
+
+/* The part of a function's self cost that the budget leaves out as idle, as a share of the
+ * query's metric. */
+double budget_idle_share_of(const Query *query, FunctionId function);
 
 BudgetKind budget_kind_of_reason(WaitReason reason);
 
@@ -97,6 +115,11 @@ typedef struct {
 } TimeUse;
 
 #define NOT_A_WAIT WAIT_REASON_COUNT
+
+static inline gboolean time_use_lacks_cpu(const TimeUse *use)
+{
+    return use->label == LABEL_READY || use->reason == WAIT_NO_CPU;
+}
 
 typedef void (*TimeVisitor)(const TimeUse *use, gpointer data);
 

@@ -195,7 +195,7 @@ static void visit_totals(const Walk *walk, guint position, double sampled, doubl
     double user = job_count_of(query, process, GAUGE_USER_TIME);
     double system = job_count_of(query, process, GAUGE_SYSTEM_TIME);
     double ready = job_count_of(query, process, GAUGE_CPU_WAIT);
-    double on_cpu = fmax(user + system, sampled);
+    double on_cpu = fmax(user + system - job_collector_seconds_of(query, process), sampled);
     double blocked = fmax(seconds_in_view(query, process) - on_cpu - ready, 0);
     double disk = fmin(job_count_of(query, process, GAUGE_DISK_WAIT), blocked);
 

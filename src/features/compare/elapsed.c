@@ -66,7 +66,7 @@ static void add_use(const TimeUse *use, gpointer data)
         return;
 
     tally->current.all += use->seconds;
-    if (use->label == LABEL_READY || use->reason == WAIT_NO_CPU) {
+    if (time_use_lacks_cpu(use)) {
         tally->current.ready += use->seconds;
     } else if (use->reason == NOT_A_WAIT) {
         tally->on_cpu += use->seconds;

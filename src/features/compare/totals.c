@@ -46,8 +46,8 @@ static void compare_accounts(Totals *totals, const Query *query)
     const Job *before = query_job(totals->baseline);
     const Job *after = query_job(query);
 
-    totals->cpu = change_new(job_cpu_seconds(before->counts), job_cpu_seconds(after->counts),
-                             CPU_ERROR_SECONDS);
+    totals->cpu =
+        change_new(job_program_seconds(before), job_program_seconds(after), CPU_ERROR_SECONDS);
     if (before->peak_bytes > 0 && after->peak_bytes > 0)
         totals->memory = change_new(before->peak_bytes, after->peak_bytes, MEMORY_ERROR_BYTES);
 }

@@ -1,5 +1,6 @@
 #include "features/heap/churn.h"
 
+#include "features/budget/budget.h"
 #include "features/heap/allocators.h"
 #include "features/heap/totals.h"
 #include "present/finding.h"
@@ -186,8 +187,8 @@ static void add_finding(const Query *query, const Query *cpu, GArray *findings)
                        describe(query, owner, &time, blames_faults),
                        site.function,
                        NO_ID,
-                       finding_seconds_of_share(cpu, share),
-                       site};
+                       .line = site};
+    budget_charge_finding(cpu, share, &finding);
     finding.advice =
         g_strdup(blames_faults ? _("Allocate the array once, outside the loop, and reuse it: each "
                                    "new one has its pages cleared and mapped again.")

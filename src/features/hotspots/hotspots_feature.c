@@ -42,7 +42,7 @@ static char *describe_share_of_cpu_time(const Query *query, const char *name, Co
         return g_strdup_printf(_("%s takes %s of the CPU time (%s)."), name, share, amount);
 
     double all = query->filter->threads->len == 0 && query_has_readings(query)
-                     ? fmax(job_cpu_seconds(query_job(query)->counts), sampled)
+                     ? fmax(job_program_seconds(query_job(query)), sampled)
                      : sampled + unsampled;
     g_autofree char *of_all = unit_format(UNIT_SHARE, query_amount(query, cost) / all);
     return g_strdup_printf(_("%s takes %s of the CPU time (%s), and %s of what was sampled."), name,
@@ -115,7 +115,10 @@ static void add_hot_spots(const Query *query, GArray *findings)
         if ((cost.hits < FEWEST_HITS_FOR_A_HOT_SPOT && metric_is_sampled(query->metric)) ||
             cost.weight == 0 || (named > 0 && query_share(query, cost) < FURTHER_HOT_SPOT_SHARE))
             return;
-        if (!is_the_programs(query, function))
+
+        /* A parked thread has much elapsed time, and holds nothing up. */
+        double idle_share = budget_idle_share_of(query, function);
+        if (!is_the_programs(query, function) || 2 * idle_share > query_share(query, cost))
             continue;
 
         const Site *caller = own_code_main_caller(query, function);
@@ -130,8 +133,8 @@ static void add_hot_spots(const Query *query, GArray *findings)
                            describe_hot_spot(query, function, caller),
                            function,
                            NO_ID,
-                           finding_seconds_of_share(query, query_share(query, cost)),
-                           line != NULL ? *line : (Site){NO_ID}};
+                           .line = line != NULL ? *line : (Site){NO_ID}};
+        budget_charge_finding(query, query_share(query, cost) - idle_share, &finding);
         g_array_append_val(findings, finding);
         named++;
     }

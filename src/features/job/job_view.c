@@ -90,6 +90,9 @@ static GArray *gather_facts(const Query *query, const ViewOptions *options)
     facts_add(facts, _("Elapsed"), unit_format(UNIT_SECONDS, query->to - query->from));
     facts_add(facts, _("User CPU time"), describe_count(job, GAUGE_USER_TIME));
     facts_add(facts, _("System CPU time"), describe_count(job, GAUGE_SYSTEM_TIME));
+    if (job->collector_seconds > 0)
+        facts_add(facts, _("VProf's part of those"),
+                  unit_format(UNIT_SECONDS, job->collector_seconds));
     facts_add(facts, _("Wait for a free CPU"), describe_count(job, GAUGE_CPU_WAIT));
     facts_add(facts, _("Average CPUs busy"), describe_average(query));
     if (options->medium == MEDIUM_TERMINAL && query_has_curves(query))
@@ -133,7 +136,8 @@ static const View job_view = {
     .compose = compose,
 };
 
-/* That a job is CPU-bound goes without saying, and the hot spots say where. */
+/* That a job is CPU-bound goes without saying, and the hot spots say where. That it is starved
+ * has a finding of its own. */
 static void add_verdict(const Query *query, GArray *findings)
 {
     Verdict verdict = verdict_of(query);

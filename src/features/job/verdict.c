@@ -6,6 +6,17 @@
 
 #define SMALLEST_NAMED_SHARE 0.1
 
+/* A thread that spins for another would gain nothing by a CPU, unless that other has none too. So
+ * the wait for one must lead outside the runtimes, and over all. */
+static gboolean is_starved(const Budget *budget, const double parts[BOUND_COUNT])
+{
+    double ready = budget->seconds[BUDGET_READY];
+    double in_runtimes = budget->seconds[BUDGET_MPI] + budget->seconds[BUDGET_OPENMP];
+    return ready > parts[BOUND_BY_CPU] && ready > parts[BOUND_BY_MEMORY] &&
+           ready > parts[BOUND_BY_IO] && ready > parts[BOUND_BY_WAITING] - in_runtimes &&
+           budget->without_cpu > parts[BOUND_BY_WAITING] - budget_ready_in_runtimes(budget);
+}
+
 Verdict verdict_of(const Query *query)
 {
     const Budget *budget = query_budget(query);
@@ -20,10 +31,13 @@ Verdict verdict_of(const Query *query)
                              budget->unknown_on_cpu,
     };
 
-    Verdict verdict = {BOUND_BY_CPU};
+    Verdict verdict = {BOUND_BY_CPU, .is_starved = is_starved(budget, parts)};
     for (Bound bound = 0; bound < BOUND_COUNT && budget->total > 0; bound++) {
         verdict.shares[bound] = parts[bound] / budget->total;
-        if (verdict.shares[bound] > verdict.shares[verdict.bound])
+
+        /* Without CPUs, threads wait for each other whatever the program is like. */
+        if (verdict.shares[bound] > verdict.shares[verdict.bound] &&
+            !(verdict.is_starved && bound == BOUND_BY_WAITING))
             verdict.bound = bound;
     }
     return verdict;
@@ -101,8 +115,44 @@ static const char *advise(const Verdict *verdict, const Query *query)
     }
 }
 
+static char *describe_starved(const Verdict *verdict, const Query *query)
+{
+    const Budget *budget = query_budget(query);
+    double percent = 100 * verdict->shares[verdict->bound];
+    double in_runtimes = budget_ready_in_runtimes(budget) / budget->total;
+    GString *text = g_string_new(NULL);
+
+    if (in_runtimes < SMALLEST_NAMED_SHARE)
+        g_string_printf(text,
+                        _("The job is starved of CPU: it finds none free for about %.0f%% of its "
+                          "time."),
+                        100 * budget_share(budget, BUDGET_READY));
+    else
+        g_string_printf(text,
+                        _("The job is starved of CPU: it finds none free for about %.0f%% of its "
+                          "time, and for another %.0f%% inside MPI or OpenMP."),
+                        100 * budget_share(budget, BUDGET_READY), 100 * in_runtimes);
+
+    g_string_append_c(text, ' ');
+    if (verdict->bound == BOUND_BY_MEMORY)
+        g_string_append_printf(
+            text, _("Otherwise it is memory-bound: about %.0f%% goes to page faults or swapping."),
+            percent);
+    else if (verdict->bound == BOUND_BY_IO)
+        g_string_append_printf(
+            text, _("Otherwise it is I/O-bound: about %.0f%% goes to reading and writing."),
+            percent);
+    else
+        g_string_append_printf(text, _("Its own work, about %.0f%%, is CPU-bound."), percent);
+    g_string_append_printf(text, " %s", _("Open the budget view next."));
+    return g_string_free(text, FALSE);
+}
+
 char *verdict_describe(const Verdict *verdict, const Query *query)
 {
+    if (verdict->is_starved)
+        return describe_starved(verdict, query);
+
     const Budget *budget = query_budget(query);
     g_autofree char *bound = describe_bound(verdict, budget);
     GString *text = g_string_new(bound);

@@ -1,4 +1,4 @@
-/* What holds a job back, by its time budget: CPU, memory, I/O or waiting. */
+/* What holds a job back, by its time budget: CPU, memory, I/O or waiting; or too few CPUs. */
 #pragma once
 
 #include "query/query.h"
@@ -14,6 +14,7 @@ typedef enum {
 typedef struct {
     Bound bound;
     double shares[BOUND_COUNT]; /* Of the budget. What they leave is the wait for a CPU. */
+    gboolean is_starved; /* That wait outweighs the bound, which then holds only for the rest. */
 } Verdict;
 
 Verdict verdict_of(const Query *query);

@@ -1,5 +1,6 @@
 #include "features/loops/loop_findings.h"
 
+#include "features/budget/budget.h"
 #include "features/loops/advice.h"
 #include "features/loops/unoptimised.h"
 #include "query/cost_walk.h"
@@ -153,7 +154,7 @@ static void add_finding(const Query *query, const SourceLoop *loop, Diagnosis di
     finding.view = "loops";
     finding.function = loop->site.function;
     finding.process = NO_ID;
-    finding.seconds = finding_seconds_of_share(query, query_share(query, cost));
+    budget_charge_finding(query, query_share(query, cost), &finding);
     finding.line = loop->site;
     g_array_append_val(findings, finding);
 }

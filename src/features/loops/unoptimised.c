@@ -1,5 +1,6 @@
 #include "features/loops/unoptimised.h"
 
+#include "features/budget/budget.h"
 #include "features/loops/diagnosis.h"
 
 #include <glib/gi18n.h>
@@ -84,10 +85,10 @@ void unoptimised_add_finding(const Query *query, GArray *findings)
         .text = describe(query, loop, cost),
         .function = loop->site.function,
         .process = NO_ID,
-        .seconds = finding_seconds_of_share(query, query_share(query, cost)),
         .line = loop->site,
         .advice = g_strdup(_("Compile with -O2 or -O3, keep -g, and record again before you change "
                              "any code. With CMake, set CMAKE_BUILD_TYPE to RelWithDebInfo.")),
     };
+    budget_charge_finding(query, query_share(query, cost), &finding);
     g_array_append_val(findings, finding);
 }

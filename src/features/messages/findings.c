@@ -1,5 +1,6 @@
 #include "features/messages/findings.h"
 
+#include "features/budget/budget.h"
 #include "features/messages/analysis/blame.h"
 #include "features/messages/charts/trace_state.h"
 #include "model/abbreviation.h"
@@ -20,6 +21,7 @@ enum {
 #define NOTABLE_SHARE_OF_ONE 0.2
 #define SHORTEST_NOTABLE_SECONDS 1e-3
 #define TINY_MESSAGES_PER_SECOND 1000.0
+#define MOSTLY_COMPUTING 0.8
 #define WELL_BALANCED 0.9
 
 static const struct {
@@ -187,7 +189,24 @@ static void add_tiny_messages(const Tally *tally, GArray *findings)
     g_array_append_val(findings, finding);
 }
 
-static void add_efficiency(const Tally *tally, GArray *findings)
+/* A trace cannot tell computing from a sleep, or from the wait for a CPU. */
+static void explain_busy_time(const Query *query, GString *text)
+{
+    if (!query_has_waits(query))
+        return;
+
+    const Budget *budget = query_budget(query);
+    double outside = budget->total - budget->seconds[BUDGET_MPI];
+    if (budget->seconds[BUDGET_COMPUTE] >= MOSTLY_COMPUTING * outside)
+        return;
+
+    g_autofree char *kinds = budget_describe(query);
+    g_string_append_c(text, ' ');
+    g_string_append_printf(text, _("Not all of that is computing: the run's time budget is %s."),
+                           kinds);
+}
+
+static void add_efficiency(const Query *query, const Tally *tally, GArray *findings)
 {
     if (tally->lanes->len < 2 ||
         tally->seconds.of[STATE_OVERHEAD] + tally->seconds.of[STATE_IDLE] == 0)
@@ -200,8 +219,8 @@ static void add_efficiency(const Tally *tally, GArray *findings)
     g_autofree char *communication = unit_format(UNIT_SHARE, efficiency.communication);
     GString *text = g_string_new(NULL);
     g_string_printf(text,
-                    _("The processes compute for %s of the time: the load balance is %s, and the "
-                      "communication efficiency %s."),
+                    _("The processes are busy outside the library's calls for %s of the traced "
+                      "time: the load balance is %s, and the communication efficiency %s."),
                     parallel, balance, communication);
 
     const Lane *busiest = trace_lane(tally->trace, efficiency.busiest);
@@ -215,6 +234,7 @@ static void add_efficiency(const Tally *tally, GArray *findings)
                                busiest->label, most,
                                trace_lane(tally->trace, efficiency.least_busy)->label, least);
     }
+    explain_busy_time(query, text);
 
     /* Its seconds are those of the waits, which have findings of their own. */
     Finding finding = {"efficiency",  _("Parallel efficiency"),
@@ -267,5 +287,5 @@ void trace_findings_add(const Query *query, GArray *findings)
     add_unfinished_calls(query_tally(query), findings);
     add_waits(query, query_tally(query), findings);
     add_tiny_messages(query_tally(query), findings);
-    add_efficiency(query_tally(query), findings);
+    add_efficiency(query, query_tally(query), findings);
 }

@@ -8,5 +8,6 @@ analysis_sources += files(
   'regions_list.c',
   'regions_table.c',
   'regions_view.c',
+  'serial_part.c',
   'trigger_totals.c',
 )

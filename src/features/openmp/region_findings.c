@@ -2,6 +2,7 @@
 
 #include "features/budget/budget.h"
 #include "features/openmp/regions.h"
+#include "features/openmp/serial_part.h"
 #include "features/waiting/waiting.h"
 #include "model/abbreviation.h"
 #include "present/finding.h"
@@ -24,9 +25,6 @@ enum {
 #define LARGE_WAITING_SHARE 0.2
 #define SHARE_THAT_IS_ALWAYS_TOLD 0.4
 #define SMALLEST_WAITING_SECONDS 0.2
-
-#define LARGE_SERIAL_SHARE 0.5
-#define SMALLEST_SERIAL_SECONDS 0.5
 
 /* By CPU time, as the imbalance is. */
 static double *sum_work(const Region *region)
@@ -110,58 +108,6 @@ static void add_imbalance(const Region *region, double run_seconds, GArray *find
     finding.advice = g_strdup(_("If the region shares out a loop, give it schedule(dynamic), with "
                                 "chunks of some tens of microseconds. If the loop has few "
                                 "iterations, share out the one inside it too, with collapse(2)."));
-    g_array_append_val(findings, finding);
-}
-
-static double mean_seconds_of_parallel_processes(const Query *query, guint *count)
-{
-    double sum = 0;
-    for (guint i = 0; i < query->processes->len; i++) {
-        const Process *process = query_process(query, i);
-        if (process->regions->len == 0 || process->is_partly_measured)
-            continue;
-        sum += fmin(process_end(process), query->to) - fmax(process->start, query->from);
-        (*count)++;
-    }
-    return *count > 0 ? sum / *count : 0;
-}
-
-static double mean_seconds_in_mpi(const Query *query)
-{
-    guint ranks = query_budget_ranks(query)->len;
-    return ranks >= 2 ? query_budget(query)->seconds[BUDGET_MPI] / ranks : 0;
-}
-
-static void add_serial_share(const Query *query, GArray *findings)
-{
-    guint process_count = 0;
-    double whole = mean_seconds_of_parallel_processes(query, &process_count);
-    double in_mpi = mean_seconds_in_mpi(query);
-    double serial = whole - in_mpi;
-    guint threads = 0;
-
-    for (guint i = 0; i < query_regions(query)->len && process_count > 0; i++) {
-        const Region *region = query_region(query, i);
-        serial -= region->outermost_seconds * region->process_count / process_count;
-        threads = MAX(threads, region->threads->len);
-    }
-    if (threads < 2 || serial < SMALLEST_SERIAL_SECONDS || serial < LARGE_SERIAL_SHARE * whole)
-        return;
-
-    double gain = serial - serial / threads;
-    g_autofree char *share = unit_format(UNIT_SHARE, serial / whole);
-    g_autofree char *amount = unit_format(UNIT_SECONDS, serial);
-    g_autofree char *saving = unit_format(UNIT_SECONDS, gain);
-    char *text = g_strdup_printf(
-        in_mpi > 0 ? _("%s of the run (%s) lies outside MPI and every parallel region. Sharing "
-                       "that among the threads would save up to %s.")
-                   : _("%s of the run (%s) lies outside every parallel region. Sharing "
-                       "that among the threads would save up to %s."),
-        share, amount, saving);
-
-    Finding finding = {"serial", _("Serial part"), "regions", text, NO_ID, NO_ID, gain};
-    finding.advice = g_strdup(_("More threads will gain little until this part is parallel. Begin "
-                                "with the hottest loop that is outside the regions."));
     g_array_append_val(findings, finding);
 }
 
@@ -264,5 +210,5 @@ void regions_add_findings(const Query *query, GArray *findings)
         if (!is_held_up_by_a_blocked_thread(query, query_region(query, i)))
             add_imbalance(query_region(query, i), run_seconds, findings);
     }
-    add_serial_share(query, findings);
+    serial_part_add_finding(query, findings);
 }

@@ -1,5 +1,6 @@
 #include "features/python/python_findings.h"
 
+#include "features/budget/budget.h"
 #include "features/python/python_stacks.h"
 #include "query/line_profile.h"
 
@@ -70,9 +71,9 @@ static void add_imports(const Query *query, FunctionId import, GArray *findings)
                              "each process more work.")),
         .function = import,
         .process = NO_ID,
-        .seconds = finding_seconds_of_share(query, query_share(query, cost)),
         .line = {NO_ID},
     };
+    budget_charge_finding(query, query_share(query, cost), &finding);
     g_array_append_val(findings, finding);
 }
 
@@ -106,9 +107,9 @@ static void add_interpreted(const Query *query, GArray *findings)
                              "compile the function with numba or Cython.")),
         .function = hottest,
         .process = NO_ID,
-        .seconds = finding_seconds_of_share(query, query_share(query, cost)),
         .line = line_profile_hottest(query, hottest),
     };
+    budget_charge_finding(query, query_share(query, cost), &finding);
     g_array_append_val(findings, finding);
 }
 

@@ -1,5 +1,6 @@
 /* How evenly the ranks of a parallel job share the work. */
 
+#include "features/budget/budget.h"
 #include "features/feature.h"
 #include "features/ranks/rank_map.h"
 #include "features/ranks/ranks.h"
@@ -15,6 +16,10 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
 {
     findings_add_to_document(document, findings_of(query, ranks_add_finding), "ranks");
     document_add_chart(document, rank_map_new(query), rank_map_natural_height(query));
+    if (metric_means(query->metric, MEANING_CPU) && query_has_waits(query))
+        document_add_text(document, BLOCK_NOTE,
+                          _("These are CPU times. The time budget has each rank's elapsed time, "
+                            "with its waits."));
     document_add_table(document, rank_routines_table_new(query), ALL_ROWS);
     if (options->medium == MEDIUM_WINDOW)
         return;

@@ -11,6 +11,7 @@ enum {
 };
 
 #define CLOCK_NOISE_SECONDS 0.005
+#define SMALLEST_NAMED_COLLECTOR_SHARE 0.02
 
 /* The one that the user started. */
 static const Process *first_process(const Query *query)
@@ -59,14 +60,23 @@ static double counted_cpu_seconds(const Query *query)
 static char *describe_cpu_time(const Query *query)
 {
     double user = 0;
-    for (guint i = 0; i < query->processes->len; i++)
+    double collector = 0;
+    for (guint i = 0; i < query->processes->len; i++) {
         user += query_process(query, i)->user_seconds;
+        collector += query_process(query, i)->collector_seconds;
+    }
 
     double total = counted_cpu_seconds(query);
     g_autofree char *total_text = unit_format(UNIT_SECONDS, total);
     g_autofree char *user_text = unit_format(UNIT_SECONDS, user);
     g_autofree char *system_text = unit_format(UNIT_SECONDS, MAX(total - user, 0));
-    return g_strdup_printf(_("%s (%s user, %s system)"), total_text, user_text, system_text);
+    if (collector < SMALLEST_NAMED_COLLECTOR_SHARE * total)
+        return g_strdup_printf(_("%s (%s user, %s system)"), total_text, user_text, system_text);
+
+    /* The samples and the budget leave it out. */
+    g_autofree char *collector_text = unit_format(UNIT_SECONDS, MIN(collector, total));
+    return g_strdup_printf(_("%s (%s user, %s system), of which %s is VProf's"), total_text,
+                           user_text, system_text, collector_text);
 }
 
 static char *describe_samples(const Query *query)

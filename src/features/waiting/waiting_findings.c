@@ -211,20 +211,31 @@ static void add_blocked(const Query *query, const WaitSum *place, GArray *findin
     g_array_append_val(findings, finding);
 }
 
+/* The waits that it causes in other ranks and in the team must not hide it. */
 static void add_starved(const Query *query, GArray *findings)
 {
-    double seconds = query_budget(query)->seconds[BUDGET_READY];
-    if (budget_share(query_budget(query), BUDGET_READY) < SMALLEST_STARVED_SHARE ||
+    const Budget *budget = query_budget(query);
+    double seconds = budget->seconds[BUDGET_READY];
+    double in_runtimes = budget->seconds[BUDGET_MPI] + budget->seconds[BUDGET_OPENMP];
+    if (seconds < SMALLEST_STARVED_SHARE * (budget->total - in_runtimes) ||
+        budget->without_cpu < SMALLEST_STARVED_SHARE * budget->total ||
         budget_run_seconds(query, seconds) < SMALLEST_STARVED_SECONDS)
         return;
 
     g_autofree char *cost = waiting_describe_cost(query, seconds);
+    GString *text = g_string_new(NULL);
+    add_sentence(text, _("Threads that are ready to run wait %s for a free CPU."), cost);
+    if (budget_ready_in_runtimes(budget) >= SMALLEST_SHARE * budget->total) {
+        g_autofree char *more = waiting_describe_cost(query, budget_ready_in_runtimes(budget));
+        add_sentence(text, _("Inside MPI or OpenMP they have none for another %s."), more);
+    }
+
     Finding finding = finding_about(query, &(WaitSum){.seconds = seconds, .waiter = {NO_ID}});
     finding.kind = "starved";
     finding.title = _("No free CPU");
     finding.view = "budget";
-    finding.text =
-        g_strdup_printf(_("Threads that are ready to run wait %s for a free CPU."), cost);
+    finding.ranking_seconds = budget_run_seconds(query, budget->without_cpu);
+    finding.text = g_string_free(text, FALSE);
     finding.advice = g_strdup(_("Run no more threads and ranks than there are free cores, and "
                                 "check that they are not bound to the same ones."));
     g_array_append_val(findings, finding);

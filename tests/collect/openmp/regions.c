@@ -156,7 +156,7 @@ static void test_waits_are_named(void)
 static void test_serial_share(void)
 {
     g_autoptr(Report) report = record("", GCC, "serial");
-    g_assert_cmpfloat(row_number(finding(report, "serial"), "seconds"), >, 0.39);
+    g_assert_cmpfloat(row_number(finding(report, "serial"), "seconds"), >, 0.36);
 }
 
 static void test_many_regions_make_a_small_file(void)
