@@ -123,14 +123,14 @@ static char *describe_starved(const Verdict *verdict, const Query *query)
     GString *text = g_string_new(NULL);
 
     if (in_runtimes < SMALLEST_NAMED_SHARE)
-        g_string_printf(text,
-                        _("The job is starved of CPU: it finds none free for about %.0f%% of its "
-                          "time."),
-                        100 * budget_share(budget, BUDGET_READY));
+        g_string_printf(
+            text,
+            _("The job is starved of CPU: it waits for a free one for about %.0f%% of its time."),
+            100 * budget_share(budget, BUDGET_READY));
     else
         g_string_printf(text,
-                        _("The job is starved of CPU: it finds none free for about %.0f%% of its "
-                          "time, and for another %.0f%% inside MPI or OpenMP."),
+                        _("The job is starved of CPU: it waits for a free one for about %.0f%% of "
+                          "its time, and for another %.0f%% inside MPI or OpenMP."),
                         100 * budget_share(budget, BUDGET_READY), 100 * in_runtimes);
 
     g_string_append_c(text, ' ');

@@ -105,10 +105,10 @@ static char *describe(const Query *query, double seconds, double gain, FunctionI
     g_autofree char *share = unit_format(UNIT_SHARE, seconds / (query->to - query->from));
     g_autofree char *saving = unit_format(UNIT_SECONDS, gain);
     g_autofree char *name = finding_short_name(query, function);
-    return g_strdup_printf(_("One thread works for %s (%s of the run) outside every parallel "
-                             "region, most of all in %s. Sharing that among the threads would save "
-                             "up to %s."),
-                           amount, share, name, saving);
+    return g_strdup_printf(
+        _("One thread works for %s (%s of the run) outside every parallel region, the largest part "
+          "of it in %s. Sharing that among the threads would save up to %s."),
+        amount, share, name, saving);
 }
 
 /* Then nobody knows what the rest of the run was. */

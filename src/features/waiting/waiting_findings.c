@@ -227,7 +227,7 @@ static void add_starved(const Query *query, GArray *findings)
     add_sentence(text, _("Threads that are ready to run wait %s for a free CPU."), cost);
     if (budget_ready_in_runtimes(budget) >= SMALLEST_SHARE * budget->total) {
         g_autofree char *more = waiting_describe_cost(query, budget_ready_in_runtimes(budget));
-        add_sentence(text, _("Inside MPI or OpenMP they have none for another %s."), more);
+        add_sentence(text, _("They wait another %s for a CPU inside MPI or OpenMP."), more);
     }
 
     Finding finding = finding_about(query, &(WaitSum){.seconds = seconds, .waiter = {NO_ID}});
