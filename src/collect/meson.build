@@ -27,6 +27,7 @@ unwinder_sources = files(
   'stack/unwind/frame_state.c',
   'stack/unwind/generated_step.c',
   'stack/unwind/prologue.c',
+  'stack/unwind/row_cache.c',
   'stack/unwind/stubs_@0@.c'.format(host_machine.cpu_family()),
   'stack/unwind/unwinder.c',
 )

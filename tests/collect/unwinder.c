@@ -199,6 +199,41 @@ static void test_a_stack_of_garbage_is_survived(void)
     }
 }
 
+static void test_rows_outlast_neither_room_nor_generation(void)
+{
+    static RowCache cache;
+    const uintptr_t last = 2 * ROW_CACHE_CAPACITY + 100;
+
+    for (uintptr_t address = 1; address <= last; address++) {
+        g_assert_null(row_cache_find(&cache, address, 1));
+        row_cache_add(&cache, &(CachedRow){.address = address, .code = 7 * address});
+    }
+    for (uintptr_t address = last - 50; address <= last; address++)
+        g_assert_cmpuint(row_cache_find(&cache, address, 1)->code, ==, 7 * address);
+    g_assert_null(row_cache_find(&cache, 1, 1));
+
+    g_assert_nonnull(row_cache_find(&cache, last - 1, 1));
+    g_assert_null(row_cache_find(&cache, last, 2));
+}
+
+/* A coroutine's stack may go, and so is not taken for the thread's own. */
+static void test_another_stack_is_not_trusted_again(void)
+{
+    CodeAddress truncated = code_address_make(CAPTURE_MODULE_MARKER, CAPTURE_MARKER_TRUNCATED);
+    CodeAddress frames[MAX_DEPTH];
+    size_t size = (size_t)getpagesize();
+    void *stack = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    unwinder_adopt_stack(&unwinder);
+    size_t depth = unwinder_walk_from_here(&unwinder, frames, MAX_DEPTH);
+    g_assert_cmpuint(frames[depth - 1], !=, truncated);
+    g_assert_cmpuint(walk_from((uintptr_t)fibonacci, (uintptr_t)stack, frames), ==, 1);
+
+    g_assert_cmpint(munmap(stack, size), ==, 0);
+    g_assert_cmpuint(walk_from((uintptr_t)fibonacci, (uintptr_t)stack, frames), ==, 2);
+    g_assert_cmpuint(frames[1], ==, truncated);
+}
+
 /* The loader never looks at the sections, so a program with damaged ones still runs. */
 static void test_misaligned_sections_are_refused(void)
 {
@@ -226,6 +261,8 @@ int main(int argc, char **argv)
     g_test_add_data_func("/unwinder/signal-on-own-stack", signal_on_own_stack, compare_all_through);
     g_test_add_func("/unwinder/wild-registers", test_wild_registers_end_in_the_marker);
     g_test_add_func("/unwinder/garbage-stack", test_a_stack_of_garbage_is_survived);
+    g_test_add_func("/unwinder/row-cache", test_rows_outlast_neither_room_nor_generation);
+    g_test_add_func("/unwinder/another-stack", test_another_stack_is_not_trusted_again);
     g_test_add_func("/unwinder/misaligned-sections", test_misaligned_sections_are_refused);
     return g_test_run();
 }

@@ -33,6 +33,7 @@ bool recorder_attach(void)
         recorder->tid = (uint32_t)kernel_tid();
         recorder->users = 0;
         recorder->sample_count = 0;
+        unwinder_adopt_stack(&recorder->unwinder);
         channel_send_thread_state(&recorder->channel, recorder->tid, false);
         own = recorder;
     }
@@ -57,6 +58,17 @@ size_t recorder_walk(const ucontext_t *context, CodeAddress *frames, size_t capa
     return stack_link_walk(&recorder->unwinder, context, frames, capacity);
 }
 
+CallStack recorder_walk_here(void)
+{
+    Recorder *recorder = own;
+    return (CallStack){recorder->frames, recorder_walk(NULL, recorder->frames, RECORDER_MAX_DEPTH)};
+}
+
+uint32_t recorder_tid(void)
+{
+    return own->tid;
+}
+
 void recorder_record(const Measurement *measurement, CallStack stack)
 {
     Recorder *recorder = own;
@@ -78,10 +90,8 @@ bool recorder_record_here(const Measurement *measurement)
 {
     uint64_t mask = kernel_block_signals();
     Recorder *recorder = own;
-    if (recorder != NULL) {
-        size_t depth = recorder_walk(NULL, recorder->frames, RECORDER_MAX_DEPTH);
-        recorder_record(measurement, (CallStack){recorder->frames, depth});
-    }
+    if (recorder != NULL)
+        recorder_record(measurement, recorder_walk_here());
     kernel_restore_signals(mask);
     return recorder != NULL;
 }

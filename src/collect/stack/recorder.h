@@ -24,3 +24,9 @@ bool recorder_record_here(const Measurement *measurement);
  * sampling signal uses the same unwinder and the same channel. `context` may be NULL. */
 size_t recorder_walk(const ucontext_t *context, CodeAddress *frames, size_t capacity);
 void recorder_record(const Measurement *measurement, CallStack stack);
+
+/* Likewise, into the recorder's own memory, where it stays while the signals are blocked. */
+CallStack recorder_walk_here(void);
+
+/* Of an attached thread, without a system call. */
+uint32_t recorder_tid(void);

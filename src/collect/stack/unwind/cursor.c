@@ -7,30 +7,6 @@ enum {
     POINTER_BASE_BITS = 0x70,
 };
 
-Cursor cursor_block(Cursor *cursor, uint64_t size)
-{
-    if (cursor->failed || size > (uint64_t)(cursor->end - cursor->next)) {
-        cursor->failed = true;
-        return (Cursor){.failed = true};
-    }
-
-    Cursor block = {.next = cursor->next, .end = cursor->next + size};
-    cursor->next = block.end;
-    return block;
-}
-
-uint64_t cursor_unsigned(Cursor *cursor, size_t size)
-{
-    Cursor block = cursor_block(cursor, size);
-    if (block.failed)
-        return 0;
-
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value |= (uint64_t)block.next[i] << (8 * i);
-    return value;
-}
-
 static int64_t extend_sign(uint64_t value, unsigned bits)
 {
     if (bits < 64 && (value >> (bits - 1)) & 1)

@@ -1,7 +1,6 @@
 #include "collect/stack/unwind/unwinder.h"
 
 #include "collect/runtime/modules/modules.h"
-#include "collect/runtime/system/hash.h"
 #include "collect/stack/unwind/eh_frame_search.h"
 #include "collect/stack/unwind/expression.h"
 #include "collect/stack/unwind/file_tables.h"
@@ -69,7 +68,7 @@ static UnwindStep step_by_row(const RuleRow *row, const FrameDescription *descri
     return description->is_signal_frame ? STEP_TO_INTERRUPTED_CODE : STEP_TO_CALLER;
 }
 
-static UnwindStep step_by_cached_row(const CachedRow *row, FrameState *state)
+static inline UnwindStep step_by_cached_row(const CachedRow *row, FrameState *state)
 {
     if (row->is_outermost)
         return STEP_WAS_OUTERMOST;
@@ -136,41 +135,76 @@ static UnwindStep step_without_table(const LoadedObject *object, FrameState *sta
     return start != 0 && prologue_leave(start, address, state) ? STEP_TO_CALLER : STEP_FAILED;
 }
 
-UnwindStep unwinder_step(Unwinder *unwinder, FrameState *state, uintptr_t address,
-                         CodeAddress *code)
-{
-    uint32_t generation = modules_generation();
-    CachedRow *cached = &unwinder->cache[hash_to_bits(address, UNWINDER_CACHE_BITS)];
-    if (cached->address == address && cached->generation == generation) {
-        *code = cached->code;
-        return step_by_cached_row(cached, state);
-    }
-
+/* The object that a walk has looked up last. The next frame is often in it too. */
+typedef struct {
     LoadedObject object;
-    bool is_in_object = loaded_object_at(address, &object);
-    *code = is_in_object ? modules_locate(&object, address)
-                         : code_address_make(CAPTURE_MODULE_NONE, address);
+    uint32_t module; /* CAPTURE_MODULE_NONE if there is none. */
+} RecentObject;
+
+static bool find_in_recent(const RecentObject *recent, uintptr_t address,
+                           FrameDescription *description)
+{
+    return recent->module != CAPTURE_MODULE_NONE && address >= recent->object.start &&
+           address < recent->object.end && eh_frame_find(&recent->object, address, description);
+}
+
+static UnwindStep step_by_description(Unwinder *unwinder, FrameState *state, uintptr_t address,
+                                      CodeAddress code, const FrameDescription *description)
+{
+    if (description->return_register >= ARCH_REGISTER_COUNT)
+        return STEP_FAILED;
+    RuleRow *row = cfi_row_at(&unwinder->machine, description, address);
+    if (row == NULL)
+        return STEP_FAILED;
+    stubs_mend_row(row);
+
+    CachedRow compact = {.address = address, .code = code};
+    if (compact_row(row, description, &compact))
+        row_cache_add(&unwinder->cache, &compact);
+    return step_by_row(row, description, state);
+}
+
+static UnwindStep step_by_tables(Unwinder *unwinder, RecentObject *recent, FrameState *state,
+                                 uintptr_t address, CodeAddress *code)
+{
+    FrameDescription description;
+    const LoadedObject *object = &recent->object;
+    bool is_described = find_in_recent(recent, address, &description);
+    bool is_in_object = is_described || loaded_object_at(address, &recent->object);
+
+    if (is_described)
+        *code = code_address_make(recent->module, address - object->bias);
+    else if (is_in_object)
+        *code = modules_locate(object, address);
+    else
+        *code = code_address_make(CAPTURE_MODULE_NONE, address);
+    recent->module = code_address_module(*code);
 
     if (stubs_leave_signal_trampoline(state))
         return STEP_TO_INTERRUPTED_CODE;
     if (!is_in_object)
         return generated_step(address, state) ? STEP_TO_CALLER : STEP_FAILED;
+    if (!is_described && !eh_frame_find(object, address, &description) &&
+        !file_tables_find_description(object, *code, &description))
+        return step_without_table(object, state, address, *code);
+    return step_by_description(unwinder, state, address, *code, &description);
+}
 
-    FrameDescription description;
-    if (!eh_frame_find(&object, address, &description) &&
-        !file_tables_find_description(&object, *code, &description))
-        return step_without_table(&object, state, address, *code);
-    if (description.return_register >= ARCH_REGISTER_COUNT)
-        return STEP_FAILED;
-    RuleRow *row = cfi_row_at(&unwinder->machine, &description, address);
-    if (row == NULL)
-        return STEP_FAILED;
-    stubs_mend_row(row);
+static inline UnwindStep step(Unwinder *unwinder, RecentObject *recent, FrameState *state,
+                              uintptr_t address, CodeAddress *code)
+{
+    const CachedRow *cached = row_cache_find(&unwinder->cache, address, modules_generation());
+    if (cached == NULL)
+        return step_by_tables(unwinder, recent, state, address, code);
 
-    CachedRow compact = {.address = address, .code = *code, .generation = generation};
-    if (compact_row(row, &description, &compact))
-        *cached = compact;
-    return step_by_row(row, &description, state);
+    *code = cached->code;
+    return step_by_cached_row(cached, state);
+}
+
+UnwindStep unwinder_step(Unwinder *unwinder, FrameState *state, uintptr_t address,
+                         CodeAddress *code)
+{
+    return step(unwinder, &(RecentObject){.module = CAPTURE_MODULE_NONE}, state, address, code);
 }
 
 static size_t count_extra_frames(const ExtraFrames *extra)
@@ -186,18 +220,18 @@ static void note_stack_pointer(Unwinder *unwinder, size_t index, const FrameStat
         unwinder->stack_pointers[index] = state->registers[ARCH_STACK_POINTER];
 }
 
-size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *frames,
-                          size_t capacity)
+static size_t walk(Unwinder *unwinder, FrameState *state, CodeAddress *frames, size_t capacity)
 {
-    uintptr_t address = state.registers[ARCH_PROGRAM_COUNTER];
+    uintptr_t address = state->registers[ARCH_PROGRAM_COUNTER];
+    RecentObject recent = {.module = CAPTURE_MODULE_NONE};
     bool has_called = false;
     size_t extra_left = count_extra_frames(unwinder->extra);
     size_t count = 0;
     while (count < capacity - 1) {
-        uintptr_t stack_before = state.registers[ARCH_STACK_POINTER];
-        note_stack_pointer(unwinder, count, &state);
-        UnwindStep result = unwinder_step(unwinder, &state, address, &frames[count++]);
-        uintptr_t next = state.registers[ARCH_PROGRAM_COUNTER];
+        uintptr_t stack_before = state->registers[ARCH_STACK_POINTER];
+        note_stack_pointer(unwinder, count, state);
+        UnwindStep result = step(unwinder, &recent, state, address, &frames[count++]);
+        uintptr_t next = state->registers[ARCH_PROGRAM_COUNTER];
 
         if (result == STEP_FAILED)
             break;
@@ -206,14 +240,14 @@ size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *fra
 
         /* Every frame that has made a call holds some stack. Interrupted code may hold none. */
         if (has_called && result == STEP_TO_CALLER &&
-            state.registers[ARCH_STACK_POINTER] == stack_before)
+            state->registers[ARCH_STACK_POINTER] == stack_before)
             break;
 
         if (extra_left > 0 && result == STEP_TO_CALLER && count < capacity - 1) {
             const ExtraFrame *extra = &unwinder->extra->frames[extra_left - 1];
             if (extra->stack_address >= stack_before &&
-                extra->stack_address < state.registers[ARCH_STACK_POINTER]) {
-                note_stack_pointer(unwinder, count, &state);
+                extra->stack_address < state->registers[ARCH_STACK_POINTER]) {
+                note_stack_pointer(unwinder, count, state);
                 frames[count++] = extra->code;
                 extra_left--;
             }
@@ -224,8 +258,59 @@ size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *fra
         has_called = result == STEP_TO_CALLER;
         address = has_called ? next - 1 : next;
     }
-    note_stack_pointer(unwinder, count, &state);
+    note_stack_pointer(unwinder, count, state);
     frames[count++] = code_address_of_marker(CAPTURE_MARKER_TRUNCATED);
+    return count;
+}
+
+void unwinder_adopt_stack(Unwinder *unwinder)
+{
+    unwinder->first_own_page = (uintptr_t)__builtin_frame_address(0) / ARCH_SMALLEST_PAGE_SIZE;
+    unwinder->end_of_own_pages = unwinder->first_own_page + 1;
+}
+
+/* Not below the stack pointer, where a runtime may have put guard pages since. */
+static void recall_own_pages(const Unwinder *unwinder, FrameState *state)
+{
+    uintptr_t page = state->registers[ARCH_STACK_POINTER] / ARCH_SMALLEST_PAGE_SIZE;
+    if (page >= unwinder->first_own_page && page < unwinder->end_of_own_pages) {
+        state->readable_page = page;
+        state->further_readable_pages = unwinder->end_of_own_pages - page - 1;
+    }
+}
+
+/* A run of pages that shares one with the stack is part of it, since stacks end in a guard. */
+static void learn_own_pages(Unwinder *unwinder, const FrameState *state)
+{
+    uintptr_t first = state->readable_page;
+    uintptr_t end = first + state->further_readable_pages + 1;
+    if (first >= unwinder->end_of_own_pages || end <= unwinder->first_own_page)
+        return;
+
+    if (first < unwinder->first_own_page)
+        unwinder->first_own_page = first;
+    if (end > unwinder->end_of_own_pages)
+        unwinder->end_of_own_pages = end;
+}
+
+/* The outer frames are mostly where they were, with the saved registers at their tops. */
+static void prefetch_like_last_walk(const Unwinder *unwinder)
+{
+    for (size_t i = 0; i < unwinder->cache.use_count && i < ROW_CACHE_RECENT_COUNT; i++) {
+        uintptr_t top = unwinder->stack_pointers[i];
+        __builtin_prefetch((const void *)(top - sizeof top));
+        __builtin_prefetch((const void *)(top - ARCH_CALLEE_SAVED_COUNT * sizeof top));
+    }
+}
+
+size_t unwinder_walk_from(Unwinder *unwinder, FrameState state, CodeAddress *frames,
+                          size_t capacity)
+{
+    prefetch_like_last_walk(unwinder);
+    row_cache_begin_walk(&unwinder->cache);
+    recall_own_pages(unwinder, &state);
+    size_t count = walk(unwinder, &state, frames, capacity);
+    learn_own_pages(unwinder, &state);
     return count;
 }
 

@@ -5,26 +5,12 @@
 #include "collect/runtime/modules/code_address.h"
 #include "collect/stack/unwind/cfi.h"
 #include "collect/stack/unwind/frame_state.h"
+#include "collect/stack/unwind/row_cache.h"
 
 enum {
-    UNWINDER_CACHE_BITS = 9,
     EXTRA_FRAMES_CAPACITY = 256,
     UNWINDER_MAX_STACK_POINTERS = 4096,
 };
-
-/* A row of the usual shape: CFA = register + offset, with registers saved near the CFA. */
-typedef struct {
-    uintptr_t address;
-    CodeAddress code;
-    uint32_t generation;
-    int32_t cfa_offset;
-    uint8_t cfa_register;
-    uint8_t return_register;
-    uint8_t saved_count;
-    bool is_outermost;
-    uint8_t saved_registers[ARCH_CALLEE_SAVED_COUNT];
-    int16_t saved_offsets[ARCH_CALLEE_SAVED_COUNT];
-} CachedRow;
 
 /* Code to show as the caller of the frame that holds `stack_address`. */
 typedef struct {
@@ -41,8 +27,13 @@ typedef struct {
 /* One for each thread. All zeros is a valid start. */
 typedef struct {
     const ExtraFrames *extra; /* Or NULL. */
+
+    /* The pages of the thread's own stack that are known, and stay as long as it does. */
+    uintptr_t first_own_page;
+    uintptr_t end_of_own_pages;
+
     CfiMachine machine;
-    CachedRow cache[1 << UNWINDER_CACHE_BITS];
+    RowCache cache;
 
     /* For each frame of the latest walk. A frame's variables lie between its own and the next. */
     uintptr_t stack_pointers[UNWINDER_MAX_STACK_POINTERS];
@@ -54,6 +45,10 @@ typedef enum {
     STEP_WAS_OUTERMOST,
     STEP_FAILED,
 } UnwindStep;
+
+/* For an unwinder that only the calling thread will use from now on, and on the stack that it was
+ * started with. Walks then need not ask the kernel about each page of that stack again. */
+void unwinder_adopt_stack(Unwinder *unwinder);
 
 /* Names the frame at `address` in `*code`, and moves `state` on to its caller. A step that fails
  * leaves the registers alone. */
