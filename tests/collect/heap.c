@@ -171,6 +171,28 @@ static void test_small_blocks_are_estimated(void)
                       row_number(view_row(report, "routine", "node"), "error"));
 }
 
+/* A thread that loses its CPU just while it holds a sampled temporary does make a peak of it. */
+static void test_temporaries_make_no_peak(void)
+{
+    guint true_peaks = 0;
+    for (int i = 0; i < 5; i++) {
+        shell_ok("rm -rf run; vmon -o run holder table-and-temporaries");
+        g_autoptr(Report) report = report_on("heap-peak");
+        true_peaks += total_of(report, "heap-peak") < 10 * MIB + STRAY_BYTES;
+    }
+    g_assert_cmpuint(true_peaks, >=, 3);
+}
+
+static void test_samples_go_to_blocks_that_stay(void)
+{
+    shell_ok("vmon -o run holder few-among-many");
+    g_autoptr(Report) report = report_of("--view heap run");
+
+    assert_near(row_number(view_row(report, "routine", "tile"), "leaked"), 20e6, 0.2e6);
+    assert_near(row_number(view_row(report, "routine", "workspace"), "allocated"), 400e3 * 8192,
+                10e6);
+}
+
 static void test_threads_signals_and_forks(void)
 {
     shell_ok("timeout -s KILL 60 vmon -o run holder storm");
@@ -291,6 +313,8 @@ int main(int argc, char **argv)
     test_add("/heap/plugin", test_a_plugin_keeps_its_own_new);
     test_add("/heap/constructors", test_constructors_of_libraries);
     test_add("/heap/small-blocks", test_small_blocks_are_estimated);
+    test_add("/heap/temporaries", test_temporaries_make_no_peak);
+    test_add("/heap/few-among-many", test_samples_go_to_blocks_that_stay);
     test_add("/heap/storm", test_threads_signals_and_forks);
     test_add("/heap/fork-and-exec", test_fork_and_exec);
     test_add("/heap/exit", test_the_end_is_where_exit_begins);

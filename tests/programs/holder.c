@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -108,6 +109,26 @@ static void small_blocks(void)
     }
 }
 
+/* Each temporary is gone before the next comes. */
+static void table_and_temporaries(void)
+{
+    table();
+    for (int i = 0; i < 3000000; i++)
+        free(temporary());
+}
+
+OWNER(workspace, malloc(8192))
+
+/* 20 million bytes stay, among so many that do not that sampling has to save time. */
+static void few_among_many(void)
+{
+    for (int i = 0; i < 2000; i++) {
+        tile();
+        for (int j = 0; j < 200; j++)
+            free(workspace());
+    }
+}
+
 static _Atomic(void *) passed_on[64];
 
 OWNER(for_another_thread, malloc(100000))
@@ -127,6 +148,22 @@ static void allocate_in_handler(int number)
     munmap(MAP(MIB, MAP_PRIVATE), MIB);
 }
 
+static void await_child(void)
+{
+    int status = 0;
+    REQUIRE(wait(&status) > 0 && status == 0);
+}
+
+/* No handler runs in the child, and any lock may be held by a thread that it lacks. */
+static void fork_behind_libc(void)
+{
+    if (syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) == 0) {
+        allocate_in_handler(0);
+        _exit(EXIT_SUCCESS);
+    }
+    await_child();
+}
+
 /* Threads free each other's blocks, under a storm of signals and forks. */
 static void storm(void)
 {
@@ -142,8 +179,8 @@ static void storm(void)
             free(for_another_thread());
             _exit(EXIT_SUCCESS);
         }
-        int status = 0;
-        REQUIRE(wait(&status) > 0 && status == 0);
+        await_child();
+        fork_behind_libc();
     }
     for (int i = 0; i < THREAD_COUNT; i++)
         pthread_join(threads[i], NULL);
@@ -346,6 +383,8 @@ int main(int argc, char **argv)
         {"brief-peak", brief_peak},
         {"every-way", every_way},
         {"small-blocks", small_blocks},
+        {"table-and-temporaries", table_and_temporaries},
+        {"few-among-many", few_among_many},
         {"storm", storm},
         {"fork-and-exec", fork_and_exec},
         {"result", keep_result},

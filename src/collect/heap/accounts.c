@@ -2,12 +2,16 @@
 
 #include "collect/heap/record_pool.h"
 #include "collect/runtime/system/hash.h"
+#include "collect/runtime/system/kernel.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
 enum {
-    BUCKET_BITS = 12,
+    /* Only as many buckets are used as there are accounts, since each page costs a fault. */
+    FIRST_BUCKET_COUNT = 64,
+    MOST_BUCKETS = 16384,
+
     FRAMES_PER_PIECE = 15,
 
     /* So many stay open even when empty, since the stacks of temporaries come again. */
@@ -21,7 +25,8 @@ struct StackPiece {
 
 static RecordPool accounts = {sizeof(Account)};
 static RecordPool pieces = {sizeof(StackPiece)};
-static Account *buckets[1 << BUCKET_BITS];
+static Account **buckets;
+static size_t bucket_count;
 static Account *first_changed;
 static size_t open_count;
 
@@ -33,6 +38,7 @@ static struct {
     uint64_t bytes;
     uint64_t boot_ns;
     uint64_t serial;
+    bool needs_time;
 } recent_peak;
 
 /* With 64 bits, two stacks of one process will not share a key. */
@@ -89,10 +95,33 @@ void account_copy_stack(const Account *account, CodeAddress *frames)
 
 static Account **find_link(uint64_t key)
 {
-    Account **link = &buckets[hash_to_bits(key, BUCKET_BITS)];
+    Account **link = &buckets[key & (bucket_count - 1)];
     while (*link != NULL && (*link)->key != key)
         link = &(*link)->next_in_bucket;
     return link;
+}
+
+/* The old buckets are not used again. Together they are as large as the new ones. */
+static void double_buckets(void)
+{
+    size_t old_count = bucket_count;
+    size_t count = old_count > 0 ? 2 * old_count : FIRST_BUCKET_COUNT;
+    Account **old = buckets;
+    Account **larger = record_memory_take(count * sizeof *buckets);
+    if (larger == NULL)
+        return;
+
+    buckets = larger;
+    bucket_count = count;
+    for (size_t i = 0; i < old_count; i++) {
+        for (Account *next = old[i]; next != NULL;) {
+            Account *account = next;
+            Account **bucket = &buckets[account->key & (count - 1)];
+            next = account->next_in_bucket;
+            account->next_in_bucket = *bucket;
+            *bucket = account;
+        }
+    }
 }
 
 static void note_change(Account *account)
@@ -106,6 +135,11 @@ static void note_change(Account *account)
 
 Account *accounts_open(CallStack stack, uint32_t tid, uint32_t kind)
 {
+    if (open_count >= bucket_count && bucket_count < MOST_BUCKETS)
+        double_buckets();
+    if (buckets == NULL)
+        return NULL;
+
     uint64_t key = key_of(stack, tid, kind);
     Account **link = find_link(key);
     if (*link != NULL)
@@ -136,7 +170,7 @@ static HeapAmount held_at_peak(const Account *account)
     return account->peak_serial == recent_peak.serial ? account->at_peak : account->live;
 }
 
-void account_add(Account *account, HeapAmount amount, uint64_t boot_ns)
+void account_add(Account *account, HeapAmount amount)
 {
     account->at_peak = held_at_peak(account);
     account->peak_serial = recent_peak.serial;
@@ -153,8 +187,15 @@ void account_add(Account *account, HeapAmount amount, uint64_t boot_ns)
         return;
 
     recent_peak.bytes = level;
-    recent_peak.boot_ns = boot_ns;
+    recent_peak.needs_time = true;
     recent_peak.serial++;
+}
+
+void accounts_time_peak(void)
+{
+    if (recent_peak.needs_time)
+        recent_peak.boot_ns = kernel_clock_ns(CLOCK_BOOTTIME);
+    recent_peak.needs_time = false;
 }
 
 uint64_t accounts_live_bytes(void)
@@ -206,8 +247,8 @@ void accounts_close_empty(AccountsReading reading)
 
 void accounts_forget(void)
 {
-    if (accounts.reserved_size > 0)
-        memset(buckets, 0, sizeof buckets);
+    buckets = NULL;
+    bucket_count = 0;
     record_pool_abandon(&accounts);
     record_pool_abandon(&pieces);
     first_changed = NULL;
@@ -216,4 +257,5 @@ void accounts_forget(void)
     peak_bytes = 0;
     recent_peak.bytes = 0;
     recent_peak.boot_ns = 0;
+    recent_peak.needs_time = false;
 }

@@ -49,8 +49,10 @@ typedef struct Account {
 /* One that has no bytes may be closed at the next reading. NULL if memory has run out. */
 Account *accounts_open(CallStack stack, uint32_t tid, uint32_t kind);
 
-/* `boot_ns` matters only if the bytes are positive. */
-void account_add(Account *account, HeapAmount amount, uint64_t boot_ns);
+void account_add(Account *account, HeapAmount amount);
+
+/* After changes that may have raised the level, and before the lock is given up. */
+void accounts_time_peak(void);
 
 /* These two need no lock. */
 uint64_t accounts_live_bytes(void);

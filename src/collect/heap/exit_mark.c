@@ -60,7 +60,7 @@ void exit_mark_before_change(void)
 {
     if (stage == RUNNING && is_python_finalizing != NULL && is_python_finalizing())
         note_exit(NULL);
-    if (stage == EXITING)
+    if (stage == EXITING && runtime_is_recording())
         writer_thread_await_pass();
 }
 

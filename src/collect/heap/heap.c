@@ -110,6 +110,17 @@ static bool is_reading_due(const WriterPass *pass)
                             differs_much(accounts_peak_bytes(), progress.peak_bytes)));
 }
 
+static void settle(bool may_be_last_pass)
+{
+    heap_lock();
+    if (may_be_last_pass)
+        live_blocks_settle();
+    else
+        live_blocks_settle_lasting();
+    accounts_time_peak();
+    heap_unlock();
+}
+
 static uint64_t serve(const WriterPass *pass)
 {
     if (!tracking_is_on())
@@ -117,6 +128,8 @@ static uint64_t serve(const WriterPass *pass)
 
     bool is_urgent = tracking_take_urgency();
     bool is_exiting = exit_mark_is_due();
+    settle(is_exiting || pass->kind != PASS_PERIODIC);
+
     if (is_urgent || is_exiting || is_reading_due(pass)) {
         /* Looks that follow each other at once would agree even on a block that is being filled. */
         if (!is_urgent)

@@ -11,6 +11,7 @@ typedef struct LiveBlock {
     size_t size;
     Account *account;
     HeapAmount amount; /* What it stands for. */
+    struct LiveBlock *next_freed;
 
     /* For residency.h. */
     struct LiveBlock *next_watched;

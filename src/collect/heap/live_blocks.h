@@ -10,15 +10,27 @@ enum {
 };
 
 /* Charges the account. The block is in no table yet. NULL if memory has run out. */
-LiveBlock *live_block_new(uintptr_t address, size_t size, Account *account, HeapAmount amount,
-                          uint64_t boot_ns);
+LiveBlock *live_block_new(uintptr_t address, size_t size, Account *account, HeapAmount amount);
 void live_block_free(LiveBlock *block);
 
-/* False if memory has run out. */
-bool live_blocks_insert(LiveBlock *block);
+/* For a block of the allocator's, which stands for `amount`. It replaces any at its address. */
+void live_blocks_add(uintptr_t address, size_t size, Account *account, HeapAmount amount);
 
-/* NULL if there is none. */
-LiveBlock *live_blocks_remove(uintptr_t address);
+/* Has the processor fetch what that will need, while the stack is being walked. Needs no lock. */
+void live_blocks_expect(uintptr_t address);
+
+/* Returns its size, or 0 if there is none. */
+size_t live_blocks_remove(uintptr_t address);
+
+/* Likewise without the lock, and so without a system call: the block is only put aside. False if
+ * the lock is needed after all. */
+bool live_blocks_try_to_remove(uintptr_t address, size_t *size);
+
+/* Brings the accounts up to date. Whoever takes the lock to read or change them does this first. */
+void live_blocks_settle(void);
+
+/* Likewise for a pass of the writer thread, which may have just caught a temporary. */
+void live_blocks_settle_lasting(void);
 
 /* The bits of the blocks that are in the table. */
 extern __attribute__((
@@ -39,9 +51,6 @@ static inline bool live_blocks_may_hold(const void *address)
     uint64_t word = atomic_load_explicit(&live_blocks_filter[bit / 64], memory_order_relaxed);
     return __builtin_expect((word >> bit % 64 & 1) != 0, 0);
 }
-
-/* After that has given true. Needs no lock, and gives false when it cannot tell. */
-bool live_blocks_surely_lack(uintptr_t address);
 
 /* In the child of a fork. */
 void live_blocks_forget(void);

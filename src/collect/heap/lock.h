@@ -13,19 +13,22 @@ enum {
 /* Odd while the lock is held. A reader without the lock sees by it whether anything has changed. */
 extern __attribute__((visibility("hidden"))) atomic_int heap_lock_turn;
 
-static inline void heap_lock(void)
+/* False if it stays held for more than a moment. */
+static inline bool heap_try_lock(void)
 {
-    uint64_t nap_ns = HEAP_LOCK_FIRST_NAP_NS;
-
-    for (unsigned tries = 0;; tries++) {
+    for (unsigned tries = 0; tries < HEAP_LOCK_SPINS; tries++) {
         int turn = atomic_load_explicit(&heap_lock_turn, memory_order_relaxed);
         if (turn % 2 == 0 && atomic_compare_exchange_weak(&heap_lock_turn, &turn, turn | 1))
-            return;
-        if (tries < HEAP_LOCK_SPINS)
-            continue;
+            return true;
+    }
+    return false;
+}
 
-        /* The holder has lost its CPU. Yielding would not help one of lower real-time priority. */
-        kernel_wait(&heap_lock_turn, turn | 1, nap_ns);
+static inline void heap_lock(void)
+{
+    /* The holder has lost its CPU. Yielding would not help one of lower real-time priority. */
+    for (uint64_t nap_ns = HEAP_LOCK_FIRST_NAP_NS; !heap_try_lock();) {
+        kernel_wait(&heap_lock_turn, heap_lock_turn | 1, nap_ns);
         if (nap_ns < HEAP_LOCK_LONGEST_NAP_NS)
             nap_ns *= 2;
     }

@@ -74,7 +74,7 @@ static void shrink(LiveBlock *mapping, uintptr_t start, uintptr_t end)
     HeapAmount change = {0, bytes - mapping->amount.bytes, -mapping->amount.untouched_bytes};
 
     residency_stop_watching(mapping);
-    account_add(mapping->account, change, 0);
+    account_add(mapping->account, change);
     mapping->address = start;
     mapping->size = end - start;
     mapping->amount = (HeapAmount){mapping->amount.blocks, bytes};
@@ -87,7 +87,7 @@ static void make_hole(LiveBlock *mapping, uintptr_t start, uintptr_t end)
     HeapAmount upper_amount = {0, (int64_t)upper_size};
     shrink(mapping, mapping->address, start);
 
-    LiveBlock *upper = live_block_new(end, upper_size, mapping->account, upper_amount, 0);
+    LiveBlock *upper = live_block_new(end, upper_size, mapping->account, upper_amount);
     if (upper != NULL && !mappings_insert(upper))
         live_block_free(upper);
 }

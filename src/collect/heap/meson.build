@@ -3,6 +3,7 @@ heap_collector = static_library(
   'accounts.c',
   'exit_mark.c',
   'heap.c',
+  'intervals.c',
   'live_blocks.c',
   'malloc_wrappers.c',
   'mapping_wrappers.c',
@@ -11,6 +12,7 @@ heap_collector = static_library(
   'next_allocator.c',
   'record_pool.c',
   'residency.c',
+  'sample_cost.c',
   'sampling.c',
   'tracking.c',
   # Always optimised: the wrappers must end in jumps, or sanitizers would take them for the caller.

@@ -3,35 +3,46 @@
 #include "collect/runtime/system/kernel.h"
 
 enum {
-    SMALLEST_RESERVATION = 64 * 1024,
+    SMALLEST_RESERVATION = 256 * 1024,
 };
 
-static bool grow(RecordPool *pool)
+static char *unused;
+static size_t unused_size;
+static size_t reserved_size;
+
+static bool grow(size_t needed)
 {
-    size_t size = pool->reserved_size > 0 ? pool->reserved_size : SMALLEST_RESERVATION;
+    size_t size = reserved_size > SMALLEST_RESERVATION ? reserved_size : SMALLEST_RESERVATION;
+    if (size < needed)
+        size = needed;
     char *memory = kernel_reserve(size);
     if (memory == NULL)
         return false;
 
-    pool->unused = memory;
-    pool->unused_size = size;
-    pool->reserved_size += size;
+    unused = memory;
+    unused_size = size;
+    reserved_size += size;
     return true;
+}
+
+void *record_memory_take(size_t size)
+{
+    if (unused_size < size && !grow(size))
+        return NULL;
+
+    void *memory = unused;
+    unused += size;
+    unused_size -= size;
+    return memory;
 }
 
 void *record_pool_take(RecordPool *pool)
 {
     void *record = pool->first_free;
-    if (record != NULL) {
-        pool->first_free = *(void **)record;
-        return record;
-    }
-    if (pool->unused_size < pool->record_size && !grow(pool))
-        return NULL;
+    if (record == NULL)
+        return record_memory_take(pool->record_size);
 
-    record = pool->unused;
-    pool->unused += pool->record_size;
-    pool->unused_size -= pool->record_size;
+    pool->first_free = *(void **)record;
     return record;
 }
 
@@ -43,5 +54,11 @@ void record_pool_release(RecordPool *pool, void *record)
 
 void record_pool_abandon(RecordPool *pool)
 {
-    *pool = (RecordPool){pool->record_size};
+    pool->first_free = NULL;
+}
+
+void record_memory_abandon(void)
+{
+    unused_size = 0;
+    reserved_size = 0;
 }

@@ -97,7 +97,7 @@ static void note_untouched(LiveBlock *block, size_t untouched, uint64_t time)
     bool is_steady = untouched == block->untouched_when_seen;
 
     if (found != counted && (is_steady || found < counted)) {
-        account_add(block->account, (HeapAmount){.untouched_bytes = found - counted}, 0);
+        account_add(block->account, (HeapAmount){.untouched_bytes = found - counted});
         block->amount.untouched_bytes = found;
     }
     block->untouched_when_seen = untouched;

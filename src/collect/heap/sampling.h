@@ -2,49 +2,32 @@
  *
  * A thread's allocated bytes are cut into intervals, and one random byte of each is a sample, which
  * stands for the whole interval. A block that is as large as an interval is followed by itself,
- * exactly. Intervals grow while sampling costs too much time; those of small and of large blocks
- * each by themselves.
- *
- * Sizes are dealt out to several streams of bytes. Blocks of one size tend to live alike, and a
- * stream whose blocks all stay is known to within one interval, however much the others churn. */
+ * exactly. */
 #pragma once
 
+#include "collect/heap/streams.h"
 #include "collect/runtime/collector.h"
-#include "collect/runtime/system/hash.h"
 
-enum {
-    SAMPLING_LARGE_BLOCK = 4096,
-    SAMPLING_STREAM_BITS = 4,
-    SAMPLING_STREAM_COUNT = 1 << SAMPLING_STREAM_BITS,
-};
-
-/* Of one thread, for small or for large blocks. A stream that is all zeros has not begun. */
+/* Of one thread, by stream. A stream that is all zeros has not begun. */
 typedef struct {
-    size_t interval;
-    uint32_t bytes_to_sample[SAMPLING_STREAM_COUNT];
-    uint32_t bytes_after_sample[SAMPLING_STREAM_COUNT];
-    uint8_t interval_bits[SAMPLING_STREAM_COUNT]; /* Of the one in which the next sample lies. */
-    uint64_t next_allowance_ns;
-    uint64_t allowed_for_cpu_ns;
-} SizeClass;
+    uint32_t bytes_to_sample[STREAM_COUNT];
+    uint8_t interval_bits[STREAM_COUNT]; /* Of the one in which the next sample lies. */
+    uint32_t bytes_after_sample[STREAM_COUNT];
+} Countdowns;
 
-extern THREAD_LOCAL __attribute__((visibility("hidden"))) SizeClass sampling_classes[2];
-
-static inline size_t sampling_stream_of(size_t size)
-{
-    return hash_to_bits(size, SAMPLING_STREAM_BITS);
-}
+extern THREAD_LOCAL __attribute__((visibility("hidden"))) Countdowns sampling_countdowns;
 
 /* All that most allocations cost. A thread's first call gives false. */
 static inline bool sampling_skips(size_t size)
 {
-    bool is_large = size >= SAMPLING_LARGE_BLOCK;
-    uint32_t *left = &sampling_classes[0].bytes_to_sample[sampling_stream_of(size)];
-    if (__builtin_expect(is_large, 0)) {
-        if (size >= sampling_classes[1].interval)
+    size_t stream = stream_in_class(size);
+    if (__builtin_expect(size >= STREAM_LARGE_BLOCK, 0)) {
+        stream += STREAMS_PER_CLASS;
+        if (size >> sampling_countdowns.interval_bits[stream] != 0)
             return false;
-        left = &sampling_classes[1].bytes_to_sample[sampling_stream_of(size)];
     }
+
+    uint32_t *left = &sampling_countdowns.bytes_to_sample[stream];
     if (__builtin_expect(size >= *left, 0))
         return false;
 
@@ -61,9 +44,6 @@ typedef struct {
 
 /* For a block that sampling_skips() did not skip. */
 SampleWeight sampling_weigh(size_t size);
-
-/* Following it has taken from `start_ns` until now. */
-void sampling_pay(size_t size, uint64_t start_ns, uint64_t live_bytes, uint64_t peak_bytes);
 
 /* The calling thread skips everything from now on. */
 void sampling_stop(void);

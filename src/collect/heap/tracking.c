@@ -1,13 +1,15 @@
 #include "collect/heap/tracking.h"
 
 #include "collect/heap/exit_mark.h"
+#include "collect/heap/intervals.h"
 #include "collect/heap/lock.h"
 #include "collect/heap/mappings.h"
+#include "collect/heap/record_pool.h"
 #include "collect/heap/residency.h"
+#include "collect/heap/sample_cost.h"
 #include "collect/heap/sampling.h"
 #include "collect/runtime/measuring.h"
 #include "collect/runtime/output/writer_thread.h"
-#include "collect/runtime/system/slot_pool.h"
 #include "collect/stack/recorder.h"
 #include "format/heap.h"
 #include "format/run_layout.h"
@@ -23,14 +25,9 @@ enum {
 
     /* The out-of-memory killer gives no notice, so a peak that has risen by this much is written
      * while the program is still touching its pages. */
-    URGENT_BYTES = 8 * 1024 * 1024,
+    URGENT_BYTES = 16 * 1024 * 1024,
     URGENT_PARTS_OF_PEAK = 16,
 };
-
-typedef struct {
-    Slot slot;
-    CodeAddress frames[RECORDER_MAX_DEPTH];
-} Walk;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): these are there only beside a sanitizer's runtime. */
 #define IF_PRESENT __attribute__((weak, visibility("default")))
@@ -39,12 +36,7 @@ extern IF_PRESENT size_t __sanitizer_get_current_allocated_bytes(void);
 
 atomic_int heap_lock_turn;
 
-/* Or UNDECIDED or OFF. A child that has not been through our fork handler has another pid, and
- * leaves the tables alone: their lock may be held by a thread that it does not have. */
-static atomic_int tracked_pid;
-
-static SlotPool walks = {.block_size = sizeof(Walk)};
-static THREAD_LOCAL uint32_t own_tid;
+static atomic_int tracked_pid; /* Or UNDECIDED or OFF. */
 static uint64_t next_urgent_peak = URGENT_BYTES;
 static atomic_bool is_urgent;
 
@@ -78,48 +70,60 @@ bool tracking_is_wanted(void)
     return false;
 }
 
-static bool is_tracked_process(void)
+static bool may_track(void)
 {
-    return tracked_pid > 0 && tracked_pid == kernel_pid();
+    return tracked_pid > 0 && !kernel_calls_are_forbidden;
 }
 
-/* A thread that libc has started by itself, or that is ending, is attached just for this. */
-static CallStack walk_stack(Walk *walk)
+/* With all signals blocked. A child that has not been through our fork handler has another pid, and
+ * must not wait: the lock may be held by a thread that it does not have. */
+static bool lock_tables(void)
 {
-    if (!recorder_attach()) {
-        walk->frames[0] = code_address_of_marker(CAPTURE_MARKER_TRUNCATED);
-        return (CallStack){walk->frames, 1};
-    }
+    if (heap_try_lock())
+        return true;
+    if (tracked_pid != kernel_pid())
+        return false;
 
-    size_t depth = recorder_walk(NULL, walk->frames, RECORDER_MAX_DEPTH);
-    recorder_detach();
-    return (CallStack){walk->frames, depth};
+    heap_lock();
+    return true;
 }
 
-/* What was there has been given back in a way that no wrapper sees. */
-static void remove_overlapped(uintptr_t address, size_t size, bool is_mapping)
+static void unlock_tables(void)
 {
-    LiveBlock *block = is_mapping ? NULL : live_blocks_remove(address);
-    if (block != NULL)
-        live_block_free(block);
-    if (is_mapping)
-        mappings_cut(address, size);
+    accounts_time_peak();
+    heap_unlock();
 }
 
-static void charge(Account *account, uintptr_t address, size_t size, HeapAmount amount,
-                   uint64_t boot_ns)
+static void charge_mapping(Account *account, uintptr_t address, size_t size, HeapAmount amount)
 {
-    bool is_mapping = account->kind & CAPTURE_HEAP_IS_MAPPING;
-    remove_overlapped(address, size, is_mapping);
+    /* What was there has been given back in a way that no wrapper sees. */
+    live_blocks_settle();
+    mappings_cut(address, size);
 
-    LiveBlock *block = live_block_new(address, size, account, amount, boot_ns);
-    if (block != NULL && !(is_mapping ? mappings_insert(block) : live_blocks_insert(block)))
-        live_block_free(block);
+    LiveBlock *mapping = live_block_new(address, size, account, amount);
+    if (mapping != NULL && !mappings_insert(mapping))
+        live_block_free(mapping);
+}
+
+static void charge(Account *account, uintptr_t address, size_t size, SampleWeight weight)
+{
+    HeapAmount amount = {(int64_t)weight.blocks, (int64_t)weight.bytes};
+    if (account->kind & CAPTURE_HEAP_IS_MAPPING)
+        charge_mapping(account, address, size, amount);
+    else
+        live_blocks_add(address, size, account, amount);
 
     if (measuring_is_on()) {
         account->allocated.blocks += amount.blocks;
         account->allocated.bytes += amount.bytes;
     }
+}
+
+static void pay(size_t size, SampleWeight weight, SampleCost cost)
+{
+    intervals_note_allocated(stream_of(size), weight.bytes);
+    intervals_earn(cost.used_ns);
+    intervals_pay(stream_of(size), cost.spent_ns);
 }
 
 static bool has_become_urgent(void)
@@ -133,33 +137,43 @@ static bool has_become_urgent(void)
     return true;
 }
 
+/* True if the writer thread is to be woken. */
+static bool add_with_signals_blocked(uintptr_t address, size_t size, SampleWeight weight,
+                                     uint32_t kind)
+{
+    bool is_block = !(kind & CAPTURE_HEAP_IS_MAPPING);
+    uint64_t start = is_block ? sample_cost_begin() : 0;
+
+    /* A thread that libc has started by itself, or that is ending, is attached just for this. */
+    bool is_attached = recorder_attach();
+    CodeAddress truncated = code_address_of_marker(CAPTURE_MARKER_TRUNCATED);
+    CallStack stack = is_attached ? recorder_walk_here() : (CallStack){&truncated, 1};
+    uint32_t tid = is_attached ? recorder_tid() : (uint32_t)kernel_tid();
+    bool wakes_writer = false;
+
+    if (lock_tables()) {
+        Account *account = accounts_open(stack, tid, kind | weight.interval_bits);
+        if (account != NULL)
+            charge(account, address, size, weight);
+        if (is_block)
+            pay(size, weight, sample_cost_end(start));
+        wakes_writer = has_become_urgent();
+        unlock_tables();
+    }
+    if (is_attached)
+        recorder_detach();
+    return wakes_writer;
+}
+
 static void add(uintptr_t address, size_t size, SampleWeight weight, uint32_t kind)
 {
-    if (weight.bytes == 0 || !is_tracked_process())
+    if (weight.bytes == 0 || !may_track())
         return;
     exit_mark_before_change();
+    live_blocks_expect(address);
 
     uint64_t mask = kernel_block_signals();
-    uint64_t start_ns = kernel_clock_ns(CLOCK_BOOTTIME);
-    Walk *walk = (Walk *)slot_pool_take(&walks);
-    bool wakes_writer = false;
-    if (own_tid == 0)
-        own_tid = (uint32_t)kernel_tid();
-
-    if (walk != NULL) {
-        CallStack stack = walk_stack(walk);
-        HeapAmount amount = {(int64_t)weight.blocks, (int64_t)weight.bytes};
-
-        heap_lock();
-        Account *account = accounts_open(stack, own_tid, kind | weight.interval_bits);
-        if (account != NULL)
-            charge(account, address, size, amount, start_ns);
-        wakes_writer = has_become_urgent();
-        heap_unlock();
-        slot_release(&walk->slot);
-    }
-    if (!(kind & CAPTURE_HEAP_IS_MAPPING))
-        sampling_pay(size, start_ns, accounts_live_bytes(), accounts_peak_bytes());
+    bool wakes_writer = add_with_signals_blocked(address, size, weight, kind);
     kernel_restore_signals(mask);
 
     if (wakes_writer)
@@ -185,31 +199,35 @@ void tracking_restore_block(void *block, size_t size)
 
 size_t tracking_remove_block(void *block)
 {
-    if (live_blocks_surely_lack((uintptr_t)block) || !is_tracked_process())
+    size_t size = 0;
+    if (!may_track())
         return 0;
     exit_mark_before_change();
+    if (live_blocks_try_to_remove((uintptr_t)block, &size))
+        return size;
 
     uint64_t mask = kernel_block_signals();
-    heap_lock();
-    LiveBlock *followed = live_blocks_remove((uintptr_t)block);
-    size_t size = followed != NULL ? followed->size : 0;
-    if (followed != NULL)
-        live_block_free(followed);
-    heap_unlock();
+    if (lock_tables()) {
+        size = live_blocks_remove((uintptr_t)block);
+        unlock_tables();
+    }
     kernel_restore_signals(mask);
     return size;
 }
 
 uint32_t tracking_remove_mappings(void *start, size_t size)
 {
-    if (mappings_are_none() || !is_tracked_process())
+    uint32_t kind = 0;
+    if (mappings_are_none() || !may_track())
         return 0;
     exit_mark_before_change();
 
     uint64_t mask = kernel_block_signals();
-    heap_lock();
-    uint32_t kind = mappings_cut((uintptr_t)start, size);
-    heap_unlock();
+    if (lock_tables()) {
+        live_blocks_settle();
+        kind = mappings_cut((uintptr_t)start, size);
+        unlock_tables();
+    }
     kernel_restore_signals(mask);
     return kind;
 }
@@ -223,12 +241,12 @@ void tracking_restart(void)
     accounts_forget();
     live_blocks_forget();
     mappings_forget();
+    record_memory_abandon();
     residency_forget();
+    intervals_forget();
     sampling_restart();
-    for (Slot *slot = slot_pool_first(&walks); slot != NULL; slot = slot->next)
-        slot_release(slot);
+    sample_cost_restart();
 
-    own_tid = 0;
     next_urgent_peak = URGENT_BYTES;
     tracked_pid = kernel_pid();
 }
