@@ -2,6 +2,7 @@
 
 #include "features/heap/resident_parts.h"
 #include "load/load.h"
+#include "query/job_account.h"
 #include "support/made_up.h"
 #include "support/view_rows.h"
 
@@ -123,7 +124,8 @@ static ResidentParts parts_near_the_end(const char *scene)
 
     const double *bytes = parts.bytes;
     assert_near(bytes[PART_LIVE] - bytes[PART_UNTOUCHED] - bytes[PART_SWAPPED] + bytes[PART_KEPT] +
-                    bytes[PART_STACK] + bytes[PART_FILES] + bytes[PART_SHARED] + bytes[PART_OTHER],
+                    bytes[PART_STACK] + bytes[PART_FILES] + bytes[PART_SHARED] + bytes[PART_OTHER] -
+                    bytes[PART_REPEATED],
                 bytes[PART_RESIDENT], 1);
     return parts;
 }
@@ -137,6 +139,18 @@ static void test_the_gap_to_resident_memory(void)
     ResidentParts in_vain = parts_near_the_end("freeing-in-vain");
     assert_near(in_vain.bytes[PART_KEPT] / MIB, 38, 5);
     assert_near(in_vain.bytes[PART_UNTOUCHED] / MIB, 0, 1);
+}
+
+/* Four processes have the same 80 MiB. */
+static void test_shared_pages_are_resident_once(void)
+{
+    shell_ok("vmon -o run holder sharing");
+    g_autoptr(Profile) profile = load_run();
+    g_autoptr(Query) query = query_new_of_whole(profile);
+    ResidentParts parts = resident_parts_at(query_owners(query), resident_peak_time(query, 0));
+
+    assert_near(parts.bytes[PART_RESIDENT] / MIB, 85, 17);
+    assert_near(parts.bytes[PART_RESIDENT] / query_job(query)->peak_bytes, 1, 0.1);
 }
 
 static void test_owners_at_a_moment(void)
@@ -187,6 +201,7 @@ int main(int argc, char **argv)
     test_add("/heap/churn", test_churn);
     test_add("/heap/reservation", test_an_unused_reservation_is_not_blamed);
     test_add("/heap/gap", test_the_gap_to_resident_memory);
+    test_add("/heap/shared-pages", test_shared_pages_are_resident_once);
     test_add("/heap/moment", test_owners_at_a_moment);
     test_add("/heap/comparison", test_two_runs_are_compared);
     return g_test_run();

@@ -43,7 +43,8 @@ static gboolean are_one_line(const Site *first, const Site *second)
 static FunctionId find_wrapper(const Code *code, CallPlace innermost, const Site *owner)
 {
     const Site *site = place_site(code, innermost);
-    if (are_one_line(site, owner) || !only_own_code_keeps(code, site))
+    if (site->function == owner->function || are_one_line(site, owner) ||
+        !only_own_code_keeps(code, site))
         return NO_ID;
 
     for (CallPlace next = innermost; next.stack != NO_ID; next = place_outside(code, next)) {

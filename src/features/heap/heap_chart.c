@@ -184,7 +184,7 @@ static void draw_key(const HeapChart *heap, Canvas *canvas, Box box)
         cairo_line_to(canvas->cr, at.x + SWATCH_SIZE, at.y);
         stroke_as_resident(canvas);
         canvas_text(canvas, (Point){at.x + SWATCH_ADVANCE, at.y},
-                    heap->chart.query->processes->len > 1 ? _("Resident, summed") : _("Resident"),
+                    heap->chart.query->processes->len > 1 ? _("Resident, together") : _("Resident"),
                     style);
         at.y += LEGEND_ROW_HEIGHT;
     }

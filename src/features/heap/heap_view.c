@@ -53,7 +53,7 @@ static double find_most_resident_time(const Query *query)
             time = own_time;
         }
     }
-    return time;
+    return resident_peak_time(query, time);
 }
 
 static void add_resident_parts(Document *document, const Query *query, double moment)

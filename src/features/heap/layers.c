@@ -98,7 +98,7 @@ static void add_process(Layers *layers, const Query *query, const Process *proce
     const Owners *owners = query_owners(query);
     double width = (layers->to - layers->from) / LAYER_COLUMNS;
     Sweep sweep = {query_layer_choice(query), owner_walk(owners, owners->peak, process),
-                   .course = {process}};
+                   .course = resident_course_new(owners->peak, process)};
     sweep.has_sample = owner_walk_next(&sweep.walk);
 
     for (guint i = 0; i < LAYER_COLUMNS; i++) {

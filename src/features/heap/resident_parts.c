@@ -1,17 +1,28 @@
 #include "features/heap/resident_parts.h"
 
+#include "query/job_account.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define SMALLEST_MENTIONED_SHARE 0.005
 
+enum {
+    MOMENTS_TRIED = 200,
+};
+
 const char *resident_part_title(ResidentPart part)
 {
     static const char *const titles[PART_COUNT] = {
-        [PART_LIVE] = N_("Live in the heap"), [PART_UNTOUCHED] = N_("Allocated but untouched"),
-        [PART_SWAPPED] = N_("Swapped out"),   [PART_KEPT] = N_("Freed but kept"),
-        [PART_STACK] = N_("Main stack"),      [PART_FILES] = N_("Code and files"),
-        [PART_SHARED] = N_("Shared files"),   [PART_OTHER] = N_("Static data and the rest"),
+        [PART_LIVE] = N_("Live in the heap"),
+        [PART_UNTOUCHED] = N_("Allocated but untouched"),
+        [PART_SWAPPED] = N_("Swapped out"),
+        [PART_KEPT] = N_("Freed but kept"),
+        [PART_STACK] = N_("Main stack"),
+        [PART_FILES] = N_("Code and files"),
+        [PART_SHARED] = N_("Shared files"),
+        [PART_OTHER] = N_("Static data and the rest"),
+        [PART_REPEATED] = N_("Shared or inherited, so counted once"),
         [PART_RESIDENT] = N_("Resident"),
     };
     return _(titles[part]);
@@ -24,7 +35,9 @@ char *resident_part_describe(const ResidentParts *parts, ResidentPart part)
         return g_steal_pointer(&bytes);
     if (parts->bytes[part] <= SMALLEST_MENTIONED_SHARE * parts->bytes[PART_RESIDENT])
         return NULL;
-    return g_strconcat(part == PART_UNTOUCHED || part == PART_SWAPPED ? "−" : "+", bytes, NULL);
+
+    gboolean is_taken_off = part == PART_UNTOUCHED || part == PART_SWAPPED || part == PART_REPEATED;
+    return g_strconcat(is_taken_off ? "−" : "+", bytes, NULL);
 }
 
 /* Outside the readings, the nearest stands in. What was not recorded is 0. */
@@ -64,6 +77,17 @@ static ResidentParts divide(const Process *process, const Holding *heap, double 
     }};
 }
 
+/* As in the job's account, so that the pages agree. */
+static Gauge counted_gauge(const Query *query)
+{
+    return query_job(query)->counts_shared_pages_once ? GAUGE_PROPORTIONAL : GAUGE_RESIDENT;
+}
+
+ResidentCourse resident_course_new(const Query *query, const Process *process)
+{
+    return (ResidentCourse){process, counted_gauge(query)};
+}
+
 void resident_course_note(ResidentCourse *course, const Holding *heap, double time)
 {
     double touched = heap->bytes - heap->untouched;
@@ -86,6 +110,10 @@ void resident_course_add(const ResidentCourse *course, const Holding *heap, doub
 
     parts.bytes[PART_KEPT] = kept;
     parts.bytes[PART_OTHER] -= kept;
+
+    double counted = gauge_at(course->process, course->counted, time);
+    parts.bytes[PART_REPEATED] = fmax(parts.bytes[PART_RESIDENT] - counted, 0);
+    parts.bytes[PART_RESIDENT] -= parts.bytes[PART_REPEATED];
     for (ResidentPart part = 0; part < PART_COUNT; part++)
         sum->bytes[part] += parts.bytes[part];
 }
@@ -93,7 +121,7 @@ void resident_course_add(const ResidentCourse *course, const Holding *heap, doub
 static void add_process(const Owners *owners, const Process *process, double age,
                         ResidentParts *sum)
 {
-    ResidentCourse course = {process};
+    ResidentCourse course = resident_course_new(owners->peak, process);
     Holding heap = {0};
     double since = 0;
 
@@ -108,16 +136,50 @@ static void add_process(const Owners *owners, const Process *process, double age
     resident_course_add(&course, &heap, age, sum);
 }
 
+static gboolean is_counted_at(const Process *process, double time)
+{
+    return process->has_heap_profile && time >= process->start && time <= process_end(process);
+}
+
 ResidentParts resident_parts_at(const Owners *owners, double time)
 {
     ResidentParts sum = {0};
 
     for (guint i = 0; i < owners->peak->processes->len; i++) {
         const Process *process = query_process(owners->peak, i);
-        if (process->has_heap_profile && time >= process->start && time <= process_end(process))
+        if (is_counted_at(process, time))
             add_process(owners, process, time - process->start, &sum);
     }
     return sum;
+}
+
+static double sum_resident_at(const Query *query, double time)
+{
+    Gauge gauge = counted_gauge(query);
+    double sum = 0;
+
+    for (guint i = 0; i < query->processes->len; i++) {
+        const Process *process = query_process(query, i);
+        if (is_counted_at(process, time))
+            sum += gauge_at(process, gauge, time - process->start);
+    }
+    return sum;
+}
+
+double resident_peak_time(const Query *query, double guess)
+{
+    double peak_time = guess;
+    double highest = sum_resident_at(query, guess);
+
+    for (guint i = 0; i < MOMENTS_TRIED; i++) {
+        double time = query->from + (query->to - query->from) * (i + 0.5) / MOMENTS_TRIED;
+        double bytes = sum_resident_at(query, time);
+        if (bytes > highest) {
+            highest = bytes;
+            peak_time = time;
+        }
+    }
+    return peak_time;
 }
 
 gboolean resident_parts_are_known(const Query *query)

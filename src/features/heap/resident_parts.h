@@ -3,7 +3,7 @@
 
 #include "features/heap/heap.h"
 
-/* The resident memory is the first, less the next two, plus the rest. */
+/* The resident memory is the first, less the next two, plus the rest but for the last. */
 typedef enum {
     PART_LIVE,
     PART_UNTOUCHED,
@@ -13,6 +13,7 @@ typedef enum {
     PART_FILES,
     PART_SHARED,
     PART_OTHER,
+    PART_REPEATED, /* Pages that are among the parts of several processes. */
     PART_RESIDENT,
     PART_COUNT,
 } ResidentPart;
@@ -26,12 +27,15 @@ const char *resident_part_title(ResidentPart part);
 /* With its sign, as "−12 MiB". NULL if it is too small to mention. */
 char *resident_part_describe(const ResidentParts *parts, ResidentPart part);
 
-/* Follows one process through time. Start from all zeros but for the process. */
+/* Follows one process through time. */
 typedef struct {
     const Process *process;
+    Gauge counted; /* Its part of the sum: all that it has in memory, or its own share. */
     double highest_touched;
     double unexplained_then; /* At that highest level. */
 } ResidentCourse;
+
+ResidentCourse resident_course_new(const Query *query, const Process *process);
 
 /* For each of the heap's levels, in order. Times count from the process's start. */
 void resident_course_note(ResidentCourse *course, const Holding *heap, double time);
@@ -40,6 +44,9 @@ void resident_course_add(const ResidentCourse *course, const Holding *heap, doub
 
 /* Summed over the processes that are there at `time`, which counts from the run's start. */
 ResidentParts resident_parts_at(const Owners *owners, double time);
+
+/* When the processes together have most in memory, if that is more than at `guess`. */
+double resident_peak_time(const Query *query, double guess);
 
 /* A filter of threads or routines leaves part of the heap out, and then there is no comparing. */
 gboolean resident_parts_are_known(const Query *query);
