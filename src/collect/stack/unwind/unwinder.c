@@ -1,6 +1,7 @@
 #include "collect/stack/unwind/unwinder.h"
 
 #include "collect/runtime/modules/modules.h"
+#include "collect/runtime/system/safe_memory.h"
 #include "collect/stack/unwind/eh_frame_search.h"
 #include "collect/stack/unwind/expression.h"
 #include "collect/stack/unwind/file_tables.h"
@@ -269,10 +270,22 @@ void unwinder_adopt_stack(Unwinder *unwinder)
     unwinder->end_of_own_pages = unwinder->first_own_page + 1;
 }
 
+/* A walk skips the pages inside a large frame, and so cannot tell that they are all of one piece. */
+static void extend_own_pages_down_to(Unwinder *unwinder, uintptr_t page)
+{
+    enum {
+        MOST_NEW_PAGES = 64
+    };
+    while (page < unwinder->first_own_page && unwinder->first_own_page - page <= MOST_NEW_PAGES &&
+           safe_memory_is_readable((unwinder->first_own_page - 1) * ARCH_SMALLEST_PAGE_SIZE))
+        unwinder->first_own_page--;
+}
+
 /* Not below the stack pointer, where a runtime may have put guard pages since. */
-static void recall_own_pages(const Unwinder *unwinder, FrameState *state)
+static void recall_own_pages(Unwinder *unwinder, FrameState *state)
 {
     uintptr_t page = state->registers[ARCH_STACK_POINTER] / ARCH_SMALLEST_PAGE_SIZE;
+    extend_own_pages_down_to(unwinder, page);
     if (page >= unwinder->first_own_page && page < unwinder->end_of_own_pages) {
         state->readable_page = page;
         state->further_readable_pages = unwinder->end_of_own_pages - page - 1;
