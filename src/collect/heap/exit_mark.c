@@ -56,10 +56,15 @@ void exit_mark_restart(void)
     stage = RUNNING;
 }
 
-void exit_mark_before_change(void)
+void exit_mark_look(void)
 {
     if (stage == RUNNING && is_python_finalizing != NULL && is_python_finalizing())
         note_exit(NULL);
+}
+
+void exit_mark_before_change(void)
+{
+    exit_mark_look();
     if (stage == EXITING && runtime_is_recording())
         writer_thread_await_pass();
 }

@@ -8,10 +8,14 @@
 void exit_mark_prepare(void);
 void exit_mark_restart(void);
 
+/* Notices an exit that passes no wrapper. */
+void exit_mark_look(void);
+
 /* Before the accounts change. After the exit has begun, it first has the writer thread read them.
  */
 void exit_mark_before_change(void);
 
-/* On the writer thread, which reads the accounts between these two. */
+/* Whether the exit has begun, and the accounts are yet to be read. The writer thread does that
+ * between these two. */
 bool exit_mark_is_due(void);
 void exit_mark_finish(void);

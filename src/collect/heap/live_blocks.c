@@ -1,5 +1,6 @@
 #include "collect/heap/live_blocks.h"
 
+#include "collect/heap/exit_mark.h"
 #include "collect/heap/intervals.h"
 #include "collect/heap/lock.h"
 #include "collect/heap/record_pool.h"
@@ -26,6 +27,9 @@ static _Atomic(Link *) buckets;
 
 /* The last of those that are put aside. They are still in their buckets. */
 static Link last_freed;
+
+/* These wait until it is on record what was held when the exit began. */
+static Link last_freed_in_exit;
 
 /* If a temporary's sample had its whole weight at once, peaks would be found just where one is
  * live, and be too high. So the newest block counts only for itself until something else happens.
@@ -126,11 +130,10 @@ static void remove_block(LiveBlock *block)
 }
 
 /* In the order in which they were freed. */
-static void remove_freed(void)
+static void remove_all(Link *last)
 {
     LiveBlock *first = NULL;
-    for (LiveBlock *next = last_freed != NULL ? atomic_exchange(&last_freed, NULL) : NULL;
-         next != NULL;) {
+    for (LiveBlock *next = *last != NULL ? atomic_exchange(last, NULL) : NULL; next != NULL;) {
         LiveBlock *block = next;
         next = block->next_freed;
         block->next_freed = first;
@@ -142,6 +145,13 @@ static void remove_freed(void)
         first = block->next_freed;
         remove_block(block);
     }
+}
+
+static void remove_freed(void)
+{
+    remove_all(&last_freed);
+    if (!exit_mark_is_due())
+        remove_all(&last_freed_in_exit);
 }
 
 void live_blocks_settle(void)
@@ -160,8 +170,9 @@ void live_blocks_settle_lasting(void)
 
 static void put_aside(LiveBlock *block)
 {
-    block->next_freed = last_freed;
-    while (!atomic_compare_exchange_weak(&last_freed, &block->next_freed, block))
+    Link *last = exit_mark_is_due() ? &last_freed_in_exit : &last_freed;
+    block->next_freed = *last;
+    while (!atomic_compare_exchange_weak(last, &block->next_freed, block))
         continue;
 }
 
@@ -249,6 +260,7 @@ void live_blocks_forget(void)
 {
     buckets = NULL;
     last_freed = NULL;
+    last_freed_in_exit = NULL;
     newest.block = NULL;
     record_pool_abandon(&blocks);
 }

@@ -6,6 +6,7 @@
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/system/kernel.h"
 
+#include <gnu/libc-version.h>
 #include <link.h>
 #include <string.h>
 
@@ -168,6 +169,10 @@ static void withdraw(void)
 
 static bool has_allocator_own_operators(void)
 {
+    /* glibc's has none, and a search that fails is slow. */
+    if (next_allocator_holds((const void *)gnu_get_libc_version))
+        return false;
+
     void *next_new = find_next(&operator_Znwm);
     return next_allocator_holds(next_new) && !sampling_sees(next_new, find_next(&operator_ZdlPv));
 }

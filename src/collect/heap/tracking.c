@@ -202,9 +202,10 @@ size_t tracking_remove_block(void *block)
     size_t size = 0;
     if (!may_track())
         return 0;
-    exit_mark_before_change();
+    exit_mark_look();
     if (live_blocks_try_to_remove((uintptr_t)block, &size))
         return size;
+    exit_mark_before_change();
 
     uint64_t mask = kernel_block_signals();
     if (lock_tables()) {
