@@ -39,6 +39,15 @@ void buffer_add_little_endian(Buffer *buffer, uint64_t value, size_t size)
         buffer_add_char(buffer, (char)(value >> (8 * i)));
 }
 
+uint64_t buffer_take_little_endian(const uint8_t **next, size_t size)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++)
+        value |= (uint64_t)(*next)[i] << (8 * i);
+    *next += size;
+    return value;
+}
+
 void buffer_add_varint(Buffer *buffer, uint64_t value)
 {
     while (value >= 0x80) {

@@ -21,6 +21,9 @@ void buffer_add(Buffer *buffer, const void *bytes, size_t size);
 void buffer_add_little_endian(Buffer *buffer, uint64_t value, size_t size);
 void buffer_add_varint(Buffer *buffer, uint64_t value);
 
+/* Moves `*next` past the number. */
+uint64_t buffer_take_little_endian(const uint8_t **next, size_t size);
+
 void buffer_add_char(Buffer *buffer, char character);
 void buffer_add_text(Buffer *buffer, const char *text);
 void buffer_add_decimal(Buffer *buffer, uint64_t value);

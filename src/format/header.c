@@ -16,15 +16,6 @@ void capture_header_encode(const CaptureHeader *header, Buffer *buffer)
     buffer_add(buffer, header->host, CAPTURE_HOST_SIZE);
 }
 
-static uint64_t take_little_endian(const uint8_t **next, size_t size)
-{
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value |= (uint64_t)(*next)[i] << (8 * i);
-    *next += size;
-    return value;
-}
-
 bool capture_header_decode(const void *bytes, size_t size, CaptureHeader *header)
 {
     if (size < CAPTURE_HEADER_SIZE)
@@ -34,14 +25,14 @@ bool capture_header_decode(const void *bytes, size_t size, CaptureHeader *header
         return false;
 
     const uint8_t *next = (const uint8_t *)bytes + CAPTURE_MAGIC_SIZE;
-    header->major_version = take_little_endian(&next, 2);
-    header->minor_version = take_little_endian(&next, 2);
-    header->size = take_little_endian(&next, 4);
-    header->run_id = take_little_endian(&next, 8);
-    header->pid = take_little_endian(&next, 4);
-    header->parent_pid = take_little_endian(&next, 4);
-    header->start_boot_ns = take_little_endian(&next, 8);
-    header->start_unix_ns = take_little_endian(&next, 8);
+    header->major_version = buffer_take_little_endian(&next, 2);
+    header->minor_version = buffer_take_little_endian(&next, 2);
+    header->size = buffer_take_little_endian(&next, 4);
+    header->run_id = buffer_take_little_endian(&next, 8);
+    header->pid = buffer_take_little_endian(&next, 4);
+    header->parent_pid = buffer_take_little_endian(&next, 4);
+    header->start_boot_ns = buffer_take_little_endian(&next, 8);
+    header->start_unix_ns = buffer_take_little_endian(&next, 8);
     memcpy(header->host, next, CAPTURE_HOST_SIZE);
     header->host[CAPTURE_HOST_SIZE - 1] = '\0';
     return true;

@@ -12,6 +12,7 @@ capture_sources = files(
   'rank.c',
   'run_layout.c',
   'shared_pages.c',
+  'short_file.c',
   'writer.c',
 )
 

@@ -25,6 +25,11 @@ uint64_t pacing_reading_pause(uint64_t age)
     return clamp(age / READINGS_PER_AGE, SHORTEST_READING_PAUSE, LONGEST_READING_PAUSE);
 }
 
+uint64_t pacing_sparing_reading_pause(uint64_t age)
+{
+    return clamp(age / ROWS_PER_AGE, pacing_reading_pause(age), LONGEST_FLUSH_PAUSE);
+}
+
 uint64_t pacing_flush_pause(uint64_t age)
 {
     return clamp(age / FLUSHES_PER_AGE, SHORTEST_FLUSH_PAUSE, LONGEST_FLUSH_PAUSE);

@@ -6,6 +6,9 @@
 #include "format/procmon_writer.h"
 
 uint64_t pacing_reading_pause(uint64_t age);
+
+/* The same, but in a long run no shorter than the time between rows. */
+uint64_t pacing_sparing_reading_pause(uint64_t age);
 uint64_t pacing_flush_pause(uint64_t age);
 
 /* For totals that are written over and over, such as the calls of each context. They go with every

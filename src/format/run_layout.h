@@ -9,6 +9,7 @@
 #define RUN_MPI_LIBRARY RUN_COLLECTOR_STEM "-mpi.so"
 
 #define RUN_SAMPLES_FILE "vmon.out"
+#define RUN_SHORT_SUFFIX ".short"
 #define RUN_FLOW_FILE "flow.data"
 #define RUN_EARLIER_FOLDER "vmon-earlier"
 #define RUN_NAMES_FILE "vmon.names"

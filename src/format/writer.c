@@ -20,7 +20,6 @@ void capture_writer_init(CaptureWriter *writer, CaptureSink sink, void *sink_con
     writer->record = BUFFER_OVER(writer->record_storage);
     writer->block = (Buffer){.bytes = writer->block_storage + CHECKSUM_RECORD_MAX_SIZE,
                              .capacity = sizeof writer->block_storage - CHECKSUM_RECORD_MAX_SIZE};
-    writer->sum_before_block = CHECKSUM_OF_NOTHING;
 }
 
 static void finish_block(CaptureWriter *writer)
@@ -32,12 +31,11 @@ static void finish_block(CaptureWriter *writer)
     char storage[CHECKSUM_RECORD_MAX_SIZE];
     Buffer checksum = BUFFER_OVER(storage);
     checksum_write_record(&checksum, block->length,
-                          checksum_add(writer->sum_before_block, block->bytes, block->length));
+                          checksum_add(CHECKSUM_OF_NOTHING, block->bytes, block->length));
 
     char *start = block->bytes - checksum.length;
     memcpy(start, checksum.bytes, checksum.length);
     writer->sink(writer->sink_context, start, checksum.length + block->length);
-    writer->sum_before_block = CHECKSUM_OF_NOTHING;
     buffer_clear(block);
 }
 
@@ -112,13 +110,14 @@ void capture_finish_record(CaptureWriter *writer, CaptureRecordType type)
     emit(writer, type, &writer->record);
 }
 
+/* Its checksum gets an empty block, so that any program's blocks can follow it. */
 void capture_write_header(CaptureWriter *writer, const CaptureHeader *header)
 {
-    capture_header_encode(header, &writer->record);
-    writer->sink(writer->sink_context, writer->record.bytes, writer->record.length);
-    writer->sum_before_block =
-        checksum_add(CHECKSUM_OF_NOTHING, writer->record.bytes, writer->record.length);
-    buffer_clear(&writer->record);
+    Buffer *bytes = &writer->record;
+    capture_header_encode(header, bytes);
+    checksum_write_record(bytes, 0, checksum_add(CHECKSUM_OF_NOTHING, bytes->bytes, bytes->length));
+    writer->sink(writer->sink_context, bytes->bytes, bytes->length);
+    buffer_clear(bytes);
 }
 
 void capture_write_image(CaptureWriter *writer, const CaptureImage *image)

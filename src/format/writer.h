@@ -31,14 +31,14 @@ typedef struct {
     Buffer frames;
     Buffer samples;
     Buffer record;
-    char frames_storage[CAPTURE_BATCH_SIZE];
-    char samples_storage[CAPTURE_BATCH_SIZE];
-    char record_storage[CAPTURE_RECORD_SIZE];
 
     /* Records are gathered into a block, which the sink gets in one piece, after its checksum. */
     Buffer block;
-    uint32_t sum_before_block;
+
     char block_storage[CHECKSUM_RECORD_MAX_SIZE + CAPTURE_RECORD_PREFIX_SIZE + CAPTURE_RECORD_SIZE];
+    char record_storage[CAPTURE_RECORD_SIZE];
+    char frames_storage[CAPTURE_BATCH_SIZE];
+    char samples_storage[CAPTURE_BATCH_SIZE];
 } CaptureWriter;
 
 void capture_writer_init(CaptureWriter *writer, CaptureSink sink, void *sink_context);

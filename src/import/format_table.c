@@ -6,6 +6,7 @@
 #include "import/perf/perf_data_reader.h"
 #include "import/perf/perf_script_reader.h"
 #include "import/procmon/procmon_reader.h"
+#include "import/short/short_file_reader.h"
 #include "import/trace/readers.h"
 #include "import/vprof/bundle.h"
 #include "import/vprof/capture_reader.h"
@@ -13,9 +14,9 @@
 
 /* The looser a format is, the later it comes. */
 static const Format *const formats[] = {
-    &capture_format, &names_format,     &merged_format,      &classic_format,
-    &gmon_format,    &perf_data_format, &otf2_format,        &procmon_format,
-    &sddf_format,    &picl_format,      &perf_script_format, &folded_format,
+    &capture_format, &short_file_format,  &names_format,  &merged_format,  &classic_format,
+    &gmon_format,    &perf_data_format,   &otf2_format,   &procmon_format, &sddf_format,
+    &picl_format,    &perf_script_format, &folded_format,
 };
 
 const Format *format_in_row(guint row)

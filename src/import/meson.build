@@ -29,6 +29,7 @@ readers_sources = files(
   'sddf/sddf_pvm.c',
   'sddf/sddf_reader.c',
   'sddf/sddf_scanner.c',
+  'short/short_file_reader.c',
   'trace/imported_trace.c',
   'trace/lane_builder.c',
   'vprof/bundle_reader.c',

@@ -2,6 +2,7 @@
 
 #include "format/run_layout.h"
 #include "import/format_table.h"
+#include "import/short/short_file_reader.h"
 #include "import/vprof/capture_reader.h"
 #include "import/vprof/names_file.h"
 #include "load/probe.h"
@@ -190,7 +191,9 @@ GPtrArray *inputs_folders_of_captures(const Inputs *inputs)
     for (guint i = 0; i < inputs->data_files->len; i++) {
         const DataFile *file = &g_array_index(inputs->data_files, DataFile, i);
         g_autofree char *folder = g_path_get_dirname(file->path);
-        if (file->format == &capture_format && !g_hash_table_contains(seen, folder)) {
+        gboolean has_captures =
+            file->format == &capture_format || file->format == &short_file_format;
+        if (has_captures && !g_hash_table_contains(seen, folder)) {
             g_hash_table_add(seen, folder);
             g_ptr_array_add(folders, g_steal_pointer(&folder));
         }

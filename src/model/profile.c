@@ -86,13 +86,23 @@ const Metric *profile_find_metric(const Profile *profile, MetricMeaning meaning)
     return NULL;
 }
 
+static ProcessKey intern_key(const Profile *profile, ProcessKey key)
+{
+    key.host = strings_text(profile->strings, key.host);
+    return key;
+}
+
+Process *profile_find_process(const Profile *profile, const ProcessKey *key)
+{
+    ProcessKey interned = intern_key(profile, *key);
+    return g_hash_table_lookup(profile->processes_by_key, &interned);
+}
+
 Process *profile_add_process(Profile *profile, const ProcessKey *key)
 {
-    ProcessKey interned = *key;
-    interned.host = strings_text(profile->strings, key->host);
-
-    Process *process = g_hash_table_lookup(profile->processes_by_key, &interned);
+    Process *process = profile_find_process(profile, key);
     if (process == NULL) {
+        ProcessKey interned = intern_key(profile, *key);
         process = process_new(&interned);
         g_ptr_array_add(profile->processes, process);
         g_hash_table_insert(profile->processes_by_key, &process->key, process);

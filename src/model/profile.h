@@ -48,6 +48,9 @@ typedef struct Profile {
 Profile *profile_new(void);
 void profile_free(Profile *profile);
 
+/* NULL if there is none. */
+Process *profile_find_process(const Profile *profile, const ProcessKey *key);
+
 /* These make what is not there yet. */
 Metric *profile_add_metric(Profile *profile, Metric metric);
 Process *profile_add_process(Profile *profile, const ProcessKey *key);

@@ -17,6 +17,9 @@ enum {
 /* Four standard errors, for a quarter of 375 samples. */
 #define SHARE_SLACK 0.09
 
+static const char *const stage_names[] = {"first_stage", "second_stage", "third_stage",
+                                          "fourth_stage"};
+
 static gboolean has_perf_events(void)
 {
     struct perf_event_attr attributes = {.size = sizeof attributes,
@@ -49,18 +52,16 @@ static double record_stages(const char *command, double *spent)
 
 static void assert_stages_have_their_shares(const char *command)
 {
-    static const char *const names[] = {"first_stage", "second_stage", "third_stage",
-                                        "fourth_stage"};
     double spent[STAGE_COUNT];
     double sum = record_stages(command, spent);
     g_autoptr(Report) report = report_of("run");
 
     double sampled = 0;
     for (int i = 0; i < STAGE_COUNT; i++)
-        sampled += report_total(report, names[i]);
+        sampled += report_total(report, stage_names[i]);
     assert_near(sampled / sum, 1, 0.2);
     for (int i = 0; i < STAGE_COUNT; i++)
-        assert_near(report_total(report, names[i]) / sampled, spent[i] / sum, SHARE_SLACK);
+        assert_near(report_total(report, stage_names[i]) / sampled, spent[i] / sum, SHARE_SLACK);
 }
 
 static void test_loop_that_sleeps(void)
@@ -73,6 +74,12 @@ static void test_loop_that_spins(void)
 {
     if (has_perf_events())
         assert_stages_have_their_shares("vmon -o run rhythms spins");
+}
+
+static void test_lasting_thread_after_brief_ones(void)
+{
+    if (has_perf_events())
+        assert_stages_have_their_shares("vmon -o run rhythms lasting-thread");
 }
 
 static void test_threads_of_a_millisecond(void)
@@ -114,6 +121,31 @@ static void test_short_threads_without_perf_events(void)
     double sum = record_stages("deny_perf vmon -o run rhythms short-threads", spent);
     g_autoptr(Report) report = report_of("run");
     assert_near(report_total(report, "run_stages") / sum, 1, 0.15);
+}
+
+/* A busy machine breaks the step, and the shares are then right. */
+static void test_rhythm_without_perf_events_is_never_silent(void)
+{
+    double spent[STAGE_COUNT];
+    double sum = record_stages("deny_perf vmon -o run rhythms sleeps-at-50-hz", spent);
+    g_autoptr(Report) report = report_of("run");
+    if (report_find(report, "warnings", "kind", "in-step") != NULL ||
+        report_find(report, "warnings", "kind", "unsampled-time") != NULL)
+        return;
+
+    for (int i = 0; i < STAGE_COUNT; i++)
+        g_assert_cmpfloat(report_total(report, stage_names[i]) / sum, <, 0.85);
+}
+
+static void test_rarer_samples_keep_their_shares(void)
+{
+    double spent[STAGE_COUNT];
+    double sum = record_stages("vmon -o run rhythms faults-late", spent);
+    g_autoptr(Report) report = report_of("run");
+
+    assert_near(report_sampled_seconds(report) / report_program_seconds(report), 1, 0.02);
+    assert_near(report_total(report, "first_stage") / sum, spent[0] / sum, 1.5 * SHARE_SLACK);
+    assert_near(report_total(report, "touch_fresh_pages") / sum, spent[1] / sum, 1.5 * SHARE_SLACK);
 }
 
 static void test_no_wait_is_interrupted(void)
@@ -166,9 +198,12 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     test_add("/coverage/sleeping-loop", test_loop_that_sleeps);
     test_add("/coverage/spinning-loop", test_loop_that_spins);
+    test_add("/coverage/lasting-thread", test_lasting_thread_after_brief_ones);
     test_add("/coverage/system-time", test_loop_with_system_time);
     test_add("/coverage/short-threads", test_threads_of_a_millisecond);
     test_add("/coverage/short-threads-without-perf", test_short_threads_without_perf_events);
+    test_add("/coverage/rhythm-without-perf", test_rhythm_without_perf_events_is_never_silent);
+    test_add("/coverage/rarer-samples", test_rarer_samples_keep_their_shares);
     test_add("/coverage/no-interruption", test_no_wait_is_interrupted);
     test_add("/coverage/constructors", test_constructors);
     test_add("/coverage/deep-binding", test_threads_of_a_deeply_bound_library);

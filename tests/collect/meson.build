@@ -2,6 +2,7 @@ names += [
   'collect/blocked',
   'collect/file_io',
   'collect/generated',
+  'collect/short_processes',
 ]
 
 subdir('python')
@@ -26,6 +27,14 @@ if not is_sanitized
     'collect/values',
   ]
   subdir('openmp')
+
+  rhythm_test = executable(
+    'collect-rhythm',
+    'rhythm.c',
+    link_with: sample_collector,
+    dependencies: base,
+  )
+  test('collect/rhythm', rhythm_test, kwargs: every_test)
 
   unwinder_test = executable(
     'collect-unwinder',

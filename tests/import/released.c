@@ -34,11 +34,23 @@ static void test_merged_version_1(void)
     assert_contains(text, " 293 300 301 heavy\n 107 100  99 light\n");
 }
 
+static void test_short_processes_version_1(void)
+{
+    g_autoptr(Report) report = report_of("\"$VPROF_SOURCE\"/tests/data/short-1");
+    g_assert_cmpuint(report_count(report, "processes"), ==, 2);
+    g_assert_true(json_object_get_boolean_member(
+        report_find(report, "processes", "command", "/bin/echo hello"), "complete"));
+    g_assert_cmpfloat(row_number(report_find(report, "processes", "command", "$$"), "signal"), ==,
+                      SIGKILL);
+    g_assert_null(report_find(report, "warnings", "kind", "damaged"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/released/version-1", test_version_1);
     test_add("/released/stored-names-1", test_stored_names_version_1);
     test_add("/released/merged-1", test_merged_version_1);
+    test_add("/released/short-1", test_short_processes_version_1);
     return g_test_run();
 }

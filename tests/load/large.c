@@ -88,7 +88,7 @@ static void test_condensed_run_has_exact_totals(void)
 
     g_autoptr(Report) first_half = report_of("--time :6.15 job.vmon");
     assert_near(report_sampled_seconds(first_half) / report_sampled_seconds(merged), 0.5, 0.05);
-    shell_ok("cprof job.vmon | grep '250 Hz achieved'");
+    shell_ok("cprof job.vmon | grep '250 Hz on average'");
 }
 
 static void test_steady_ranks_look_steady_when_condensed(void)

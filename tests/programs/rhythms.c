@@ -5,6 +5,7 @@
 
 #include <poll.h>
 #include <pthread.h>
+#include <sys/mman.h>
 
 enum {
     STAGE_COUNT = 4,
@@ -66,16 +67,27 @@ static double spent_in_all(void)
     return spent[0] + spent[1] + spent[2] + spent[3];
 }
 
-static void sleeps(void)
+static void sleep_every(long long period_ns)
 {
     for (long long next_ns = now_ns(); spent_in_all() < 1.5;) {
         for (int i = 0; i < STAGE_COUNT; i++)
             run_stage(i, now_ns() + STAGE_NS);
-        next_ns += 8000000;
+        next_ns += period_ns;
         struct timespec next = {next_ns / 1000000000, next_ns % 1000000000};
         REQUIRE(clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &next, NULL) == 0);
     }
     print_spent();
+}
+
+static void sleeps(void)
+{
+    sleep_every(8000000);
+}
+
+/* In step with any tick from 100 to 1,000 Hz. */
+static void sleeps_at_50_hz(void)
+{
+    sleep_every(20000000);
 }
 
 static void sleeps_and_reads(void)
@@ -101,12 +113,63 @@ static void *run_stages(void *unused)
     return NULL;
 }
 
+static void run_thread(void *(*routine)(void *))
+{
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, NULL, routine, NULL) == 0);
+    pthread_join(thread, NULL);
+}
+
 static void short_threads(void)
 {
-    while (spent_in_all() < 1.5) {
-        pthread_t thread;
-        REQUIRE(pthread_create(&thread, NULL, run_stages, NULL) == 0);
-        pthread_join(thread, NULL);
+    while (spent_in_all() < 1.5)
+        run_thread(run_stages);
+    print_spent();
+}
+
+static void *do_nothing(void *unused)
+{
+    return NULL;
+}
+
+static void *run_sleeps(void *unused)
+{
+    sleeps();
+    return NULL;
+}
+
+static void lasting_thread_after_brief_ones(void)
+{
+    for (int i = 0; i < 200; i++)
+        run_thread(do_nothing);
+    run_thread(run_sleeps);
+}
+
+static NOINLINE void touch_fresh_pages(void)
+{
+    const size_t size = 8 << 20;
+    char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    REQUIRE(pages != MAP_FAILED);
+    madvise(pages, size, MADV_NOHUGEPAGE);
+    for (size_t i = 0; i < size; i += 4096)
+        pages[i] = 1;
+    munmap(pages, size);
+}
+
+static void fault_until(long long end_ns)
+{
+    while (now_ns() < end_ns)
+        touch_fresh_pages();
+}
+
+/* It computes until its samples have grown rarer, and then spends half its time in the kernel. */
+static void faults_late(void)
+{
+    WORK_FOR(2.5);
+    stages[1] = fault_until;
+    while (spent_in_all() < 2) {
+        run_stage(0, now_ns() + 3100000);
+        run_stage(1, now_ns() + 100000);
     }
     print_spent();
 }
@@ -123,9 +186,15 @@ static void polls(void)
 int main(int argc, char **argv)
 {
     static const Scenario scenarios[] = {
-        {"sleeps", sleeps}, {"sleeps-and-reads", sleeps_and_reads},
-        {"spins", spins},   {"short-threads", short_threads},
-        {"polls", polls},   {0},
+        {"sleeps", sleeps},
+        {"sleeps-at-50-hz", sleeps_at_50_hz},
+        {"sleeps-and-reads", sleeps_and_reads},
+        {"spins", spins},
+        {"short-threads", short_threads},
+        {"lasting-thread", lasting_thread_after_brief_ones},
+        {"faults-late", faults_late},
+        {"polls", polls},
+        {0},
     };
     return run_scenario(scenarios, argc, argv);
 }

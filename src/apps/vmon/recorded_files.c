@@ -3,6 +3,7 @@
 #include "format/format.h"
 #include "format/procmon_format.h"
 #include "format/run_layout.h"
+#include "format/short_file.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -13,7 +14,7 @@
 static gboolean begins_as_ours(const char *folder, const char *name)
 {
     static const char *const beginnings[] = {CAPTURE_MAGIC, CAPTURE_FLOW_MAGIC, NAMES_MAGIC,
-                                             PROCMON_BEGINNING};
+                                             SHORT_FILE_MAGIC, PROCMON_BEGINNING};
     char head[sizeof PROCMON_BEGINNING] = "";
     g_autofree char *path = g_build_filename(folder, name, NULL);
     int file = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);

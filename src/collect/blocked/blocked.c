@@ -10,6 +10,8 @@
 #include "collect/runtime/system/kernel.h"
 #include "format/run_layout.h"
 
+#include <sys/resource.h>
+
 /* Times are in microseconds. Looks grow rarer with a process's age, with what they cost, and while
  * they find nothing new. */
 enum {
@@ -21,6 +23,10 @@ enum {
 
     LOOKS_UNTIL_QUIET = 64,
     QUIET_FACTOR = 4,
+
+    /* While no thread goes to sleep, there is nothing to find but a first wait. */
+    LOOKS_UNTIL_SLEEPLESS = 16,
+    SLEEPLESS_LOOKS_PER_AGE = 50,
 
     YOUNG_REST_PER_COST = 50,
     REST_PER_COST = 500,
@@ -36,6 +42,8 @@ typedef struct {
     uint64_t next_times;
     uint64_t mean_cost_ns;
     uint64_t looks_without_news;
+    uint64_t looks_without_sleep;
+    long sleeps_seen;
     unsigned ends_seen;
 } Pace;
 
@@ -72,6 +80,8 @@ static uint64_t look_period(uint64_t age)
         is_young ? YOUNG_PERIOD : clamp(age / LOOKS_PER_AGE, SHORTEST_PERIOD, LONGEST_PERIOD);
     if (pace.looks_without_news >= LOOKS_UNTIL_QUIET)
         usual = clamp(usual * QUIET_FACTOR, 0, LONGEST_PERIOD);
+    if (pace.looks_without_sleep >= LOOKS_UNTIL_SLEEPLESS)
+        usual = clamp(age / SLEEPLESS_LOOKS_PER_AGE, usual, LONGEST_PERIOD);
 
     uint64_t affordable =
         pace.mean_cost_ns * (is_young ? YOUNG_REST_PER_COST : REST_PER_COST) / 1000;
@@ -91,6 +101,20 @@ static void plan_next_times(uint64_t age, uint64_t cost_ns)
     uint64_t affordable = age < YOUNG_AGE ? 0 : cost_ns * TIMES_REST_PER_COST / 1000;
     uint64_t usual = age / TIMES_PER_AGE;
     pace.next_times = age + clamp(usual > affordable ? usual : affordable, 0, LONGEST_TIMES_PAUSE);
+}
+
+/* Whether any of the program's threads has gone to sleep since the last call. */
+static bool take_sleeps(void)
+{
+    struct rusage process = {0};
+    struct rusage writer_thread = {0};
+    if (KERNEL_CALL(SYS_getrusage, RUSAGE_SELF, (long)&process) != 0 ||
+        KERNEL_CALL(SYS_getrusage, RUSAGE_THREAD, (long)&writer_thread) != 0)
+        return true;
+
+    long before = pace.sleeps_seen;
+    pace.sleeps_seen = process.ru_nvcsw - writer_thread.ru_nvcsw;
+    return pace.sleeps_seen != before;
 }
 
 static void look_at_all(const Look *look, bool is_due)
@@ -136,6 +160,7 @@ static uint64_t serve(const WriterPass *pass)
         .time = kernel_clock_ns(CLOCK_BOOTTIME),
         .period = 1000 * look_period(pass->time),
         .seeks_waits = is_periodic && !pass->is_awaited && measuring_is_on(),
+        .none_has_slept = is_due && !take_sleeps(),
         .writes_times = writes_times,
     };
     look_at_all(&look, is_due);
@@ -146,6 +171,7 @@ static uint64_t serve(const WriterPass *pass)
     if (is_due) {
         pace.mean_cost_ns += cost_ns / LOOKS_IN_MEAN_COST - pace.mean_cost_ns / LOOKS_IN_MEAN_COST;
         pace.looks_without_news++;
+        pace.looks_without_sleep = look.none_has_slept ? pace.looks_without_sleep + 1 : 0;
         plan_next_look(pass->time);
     }
     if (!is_periodic) {

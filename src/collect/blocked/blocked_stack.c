@@ -1,6 +1,7 @@
 #include "collect/blocked/blocked_stack.h"
 
 #include "collect/blocked/frame_pointer_search.h"
+#include "collect/runtime/system/kernel.h"
 #include "collect/runtime/system/safe_memory.h"
 
 enum {
@@ -13,8 +14,8 @@ typedef struct {
     uintptr_t words[WORDS_PER_PAGE];
 } CopiedPage;
 
-static Unwinder unwinder;
-static CopiedPage pages[COPIED_PAGES];
+static LARGE_VARIABLE Unwinder unwinder;
+static LARGE_VARIABLE CopiedPage pages[COPIED_PAGES];
 
 /* Through the kernel, since a thread that wakes can end and take its stack with it. */
 static bool read_stack(uintptr_t address, uintptr_t *value)

@@ -4,6 +4,7 @@
 #include "collect/blocked/lock_holder.h"
 #include "collect/blocked/wait_cause.h"
 #include "collect/blocked/wait_records.h"
+#include "collect/runtime/output/writer_thread.h"
 #include "collect/runtime/system/kernel.h"
 
 enum {
@@ -46,11 +47,18 @@ static void close_wait(const Look *look, WatchedThread *thread, TaskClocks now)
     thread->wait.is_open = false;
 }
 
+/* The thread may have begun to wait for us after this pass did. */
+static bool is_ours(const SystemCall *call)
+{
+    return call->number == SYS_futex && writer_thread_owns_futex(call->arguments[0]);
+}
+
 /* False if the thread is not blocked, or has not stayed so. */
 static bool read_wait(WatchedThread *thread)
 {
     OpenWait *wait = &thread->wait;
-    if (!task_read_blocking_call(&thread->task, &wait->call) || !modules_pin())
+    if (!task_read_blocking_call(&thread->task, &wait->call) || is_ours(&wait->call) ||
+        !modules_pin())
         return false;
 
     wait_cause_find(&thread->task, &wait->call, &wait->cause);
@@ -90,18 +98,19 @@ static void follow_wait(const Look *look, WatchedThread *thread)
 static void look_anew(const Look *look, WatchedThread *thread, uint64_t cpu)
 {
     uint64_t interval = look->time > thread->seen.time ? look->time - thread->seen.time : 0;
-    bool has_run_throughout = !thread->wait.is_open &&
-                              cpu - thread->seen.cpu >= interval - interval / PARTS_OF_RUNNING_TIME;
+    uint64_t used = cpu - thread->seen.cpu;
+    bool is_awake = !thread->wait.is_open && (used >= interval - interval / PARTS_OF_RUNNING_TIME ||
+                                              (used > 0 && look->none_has_slept));
 
     TaskClocks now = {look->time, cpu, thread->seen.ready};
-    if (!has_run_throughout || look->writes_times || interval == 0)
+    if (!is_awake || look->writes_times || interval == 0)
         task_read_clocks(&thread->task, &now);
     if (now.cpu == 0)
         return;
 
     close_wait(look, thread, now);
     thread->seen = now;
-    if (!has_run_throughout && look->seeks_waits)
+    if (!is_awake && look->seeks_waits)
         open_wait(thread,
                   smaller(interval, MOST_SKIPPED_PERIODS * look->period + LONGEST_DELAY_NS));
 }

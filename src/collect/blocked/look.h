@@ -6,10 +6,11 @@
 
 typedef struct {
     CaptureFile *file;
-    uint64_t time;     /* Just before it, in ns since boot. */
-    uint64_t period;   /* The mean time between two, in ns. */
-    bool seeks_waits;  /* Otherwise it only follows those that are open. */
-    bool writes_times; /* And with them the open waits so far. */
+    uint64_t time;       /* Just before it, in ns since boot. */
+    uint64_t period;     /* The mean time between two, in ns. */
+    bool seeks_waits;    /* Otherwise it only follows those that are open. */
+    bool none_has_slept; /* No thread has, since the last look. */
+    bool writes_times;   /* And with them the open waits so far. */
 } Look;
 
 /* Either may release the thread. The first tells whether it has found a new wait, and the second

@@ -34,7 +34,7 @@ typedef struct {
 } SocketTable;
 
 /* Reading a table takes the kernel up to milliseconds. */
-static Socket known[KNOWN_SOCKETS];
+static LARGE_VARIABLE Socket known[KNOWN_SOCKETS];
 
 static const char *column_of(const char *line, int column)
 {

@@ -1,6 +1,7 @@
 #include "collect/blocked/task_files.h"
 
 #include "collect/runtime/system/kernel.h"
+#include "collect/runtime/thread_lives.h"
 #include "format/proc_text.h"
 
 #include <fcntl.h>
@@ -8,6 +9,7 @@
 
 enum {
     TEXT_SIZE = 256,
+    BRIEF_LIFE_NS = 20000000,
 
     /* Finding a file costs more than reading it, so this part of the descriptors is kept open. */
     PARTS_OF_DESCRIPTOR_LIMIT = 4,
@@ -20,8 +22,25 @@ enum {
 
 static unsigned open_count;
 
-TaskClocks task_read_own_clocks(void)
+static bool has_ever_slept(void)
 {
+    struct rusage usage = {0};
+    return KERNEL_CALL(SYS_getrusage, RUSAGE_THREAD, (long)&usage) != 0 || usage.ru_nvcsw > 0;
+}
+
+/* The file takes longer to read than a brief thread to run. One that has never slept was ready
+ * whenever it did not run. */
+TaskClocks task_read_own_clocks(bool may_have_slept)
+{
+    TaskClocks now = {.cpu = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID)};
+    now.time = kernel_clock_ns(CLOCK_BOOTTIME);
+
+    uint64_t age = now.time - thread_lives_own_creation();
+    if (age < BRIEF_LIFE_NS && !(may_have_slept && has_ever_slept())) {
+        now.ready = age > now.cpu ? age - now.cpu : 0;
+        return now;
+    }
+
     char text[TEXT_SIZE];
     kernel_read_file("/proc/thread-self/schedstat", text, sizeof text);
     return (TaskClocks){kernel_clock_ns(CLOCK_BOOTTIME), kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID),

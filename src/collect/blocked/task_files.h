@@ -38,7 +38,7 @@ typedef struct {
 } Task;
 
 /* On the thread itself. */
-TaskClocks task_read_own_clocks(void);
+TaskClocks task_read_own_clocks(bool may_have_slept);
 
 /* The rest is for the writer thread. This gives 0 for a thread that is gone. */
 uint64_t task_cpu_ns(const Task *task);

@@ -24,7 +24,7 @@ typedef struct {
     char name[NAME_SIZE];
 } Variable;
 
-static Variable known[KNOWN_VARIABLES];
+static LARGE_VARIABLE Variable known[KNOWN_VARIABLES];
 static unsigned known_count;
 
 static const ElfW(Sym) *

@@ -5,7 +5,7 @@
 
 enum {
     /* A slot is free only after a pass, so many short threads would need ever more. */
-    ENDS_PER_PASS = 32,
+    ENDS_PER_PASS = 64,
 };
 
 static SlotPool threads = {.block_size = sizeof(WatchedThread)};
@@ -25,7 +25,7 @@ void watched_thread_begin(void)
     thread->handle = pthread_self();
     thread->link = stack_link_own();
     thread->task = (Task){.tid = kernel_tid()};
-    thread->written = thread->seen = task_read_own_clocks();
+    thread->written = thread->seen = task_read_own_clocks(false);
     thread->hold.state = HOLD_NOT_ASKED;
     thread->wait.is_open = false;
     thread->state = THREAD_LIVE;
@@ -44,7 +44,7 @@ void watched_thread_end(void)
         return;
 
     recorder_detach();
-    thread->at_end = task_read_own_clocks();
+    thread->at_end = task_read_own_clocks(true);
     thread->state = THREAD_ENDED;
     if (++end_count % ENDS_PER_PASS == 0)
         writer_thread_wake();

@@ -69,8 +69,8 @@ typedef struct {
     Task task;
     TaskClocks written; /* Up to where its times are in the file. */
     TaskClocks seen;    /* At the latest look. */
-    OpenWait wait;
     Hold hold;
+    OpenWait wait;
 } WatchedThread;
 
 /* On the thread itself. The second is signal-safe, and gives NULL for one that is not watched. */

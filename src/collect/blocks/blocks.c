@@ -45,8 +45,8 @@ typedef struct {
     OpenPass passes[MOST_OPEN];
 } OpenPasses;
 
-static _Atomic uint64_t keys[BLOCK_CAPACITY];
-static Block blocks[BLOCK_CAPACITY];
+static LARGE_VARIABLE _Atomic uint64_t keys[BLOCK_CAPACITY];
+static LARGE_VARIABLE Block blocks[BLOCK_CAPACITY];
 static atomic_bool is_used;
 
 static SlotPool threads = {.block_size = sizeof(OpenPasses)};

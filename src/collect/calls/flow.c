@@ -32,8 +32,8 @@ static THREAD_LOCAL bool is_beginning;
 
 static HookCosts costs;
 static Moment first_moment;
-static char included[CAPTURE_MAX_TEXT];
-static char excluded[CAPTURE_MAX_TEXT];
+static LARGE_VARIABLE char included[CAPTURE_MAX_TEXT];
+static LARGE_VARIABLE char excluded[CAPTURE_MAX_TEXT];
 
 static CaptureFile *file;
 static CallCounts unwritten;

@@ -1,6 +1,7 @@
 #include "collect/calls/totals.h"
 
 #include "collect/runtime/system/arch.h"
+#include "collect/runtime/system/kernel.h"
 
 static Ledger *ledger_of(Context *context)
 {
@@ -84,7 +85,7 @@ void totals_discard(Tracer *tracer)
 /* CAPTURE_NO_FRAME for the guest of a thread that was in no traced routine. */
 static uint32_t add_stack(const Node *node, CaptureFile *file)
 {
-    static CodeAddress frames[2 * CONTEXT_MAX_DEPTH];
+    static LARGE_VARIABLE CodeAddress frames[2 * CONTEXT_MAX_DEPTH];
     size_t depth = 0;
     const Context *context = &node->context;
     while (context->kind != CONTEXT_ROOT && depth < sizeof frames / sizeof *frames) {

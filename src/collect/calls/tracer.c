@@ -10,7 +10,7 @@ enum {
 
 /* Where a thread without a tracer stands: every hook then takes its slow path. */
 static Context nowhere;
-static Context *no_buckets[1 << CONTEXT_BUCKET_BITS];
+static LARGE_VARIABLE Context *no_buckets[1 << CONTEXT_BUCKET_BITS];
 
 THREAD_LOCAL FlowCursor flow_cursor = {&nowhere, no_buckets};
 static THREAD_LOCAL Tracer *own;

@@ -1,14 +1,14 @@
 #include "collect/cpu/cpu_time.h"
 
+#include "collect/cpu/mode_probe.h"
 #include "collect/cpu/plan.h"
+#include "collect/runtime/notices.h"
 #include "collect/runtime/system/hash.h"
 #include "collect/runtime/system/kernel.h"
+#include "collect/runtime/thread_lives.h"
 #include "collect/stack/unwind/stubs.h"
 
-#include <sys/resource.h>
-
 enum {
-    MOST_THINNING = 1024,
     SAMPLES_PER_ROUNDING = 16,
 
     /* An event goes on firing while its thread is in the kernel, so it must not be too fast. */
@@ -17,19 +17,24 @@ enum {
     /* By chance, the ticks miss this many periods of system time in a row once in 2^16. */
     MOST_PERIODS_OWED = 16,
 
-    /* The kernel starts and stops the event's timer at each switch of threads, which takes 5 µs in
-     * a virtual machine. */
-    SIGNALS_PER_WINDOW = 24,
-    MOST_SWITCHES_PER_SECOND = 5000,
-    LEAST_CPU_NS_PER_SWITCH = 25000,
+    /* If the ticks keep missing the system time, the few in the kernel must not get it all. */
+    MOST_PERIODS_ALLOWED = 8,
 };
 
 /* What threads that ended young, and had only the timer, have used beyond their samples. */
 static _Atomic int64_t left_by_young_threads_ns;
 
+/* As the latest thread has found. */
+static atomic_bool events_work;
+
 void cpu_time_begin_process(void)
 {
     left_by_young_threads_ns = 0;
+}
+
+static uint64_t smaller(uint64_t first, uint64_t second)
+{
+    return first < second ? first : second;
 }
 
 static uint64_t random_below(CpuTime *source, uint64_t limit)
@@ -40,12 +45,20 @@ static uint64_t random_below(CpuTime *source, uint64_t limit)
 
 static uint64_t timer_period_ns(const CpuTime *source)
 {
-    return source->thinning * plan()->timer_period_ns;
+    return source->spacing.timer * plan()->timer_period_ns;
+}
+
+/* That of the timer, or of the event if that is longer. */
+static uint64_t longer_period_ns(const CpuTime *source)
+{
+    Spacing spacing = source->spacing;
+    return (spacing.event > spacing.timer ? spacing.event : spacing.timer) *
+           plan()->timer_period_ns;
 }
 
 static bool has_event(const CpuTime *source)
 {
-    return source->event.mapping != NULL;
+    return source->event.mapping != NULL || source->expected_end_ns != 0;
 }
 
 static bool is_young(const CpuTime *source, uint64_t now_ns)
@@ -63,7 +76,7 @@ static uint64_t owed_ns(const CpuTime *source, uint64_t now_ns, uint64_t unit_ns
 /* A few per cent short of the period, by a random amount, so that no program has its rhythm. */
 static void choose_interval(CpuTime *source)
 {
-    uint64_t period_ns = source->thinning * plan()->cpu_period_ns;
+    uint64_t period_ns = source->spacing.event * plan()->cpu_period_ns;
     source->interval_ns = period_ns - period_ns / 32 - random_below(source, period_ns / 32);
 }
 
@@ -71,17 +84,26 @@ static void restart_event(CpuTime *source)
 {
     perf_source_stop(&source->event);
     source->first_late_ns = 0;
-    if (!source->switches_often)
+    source->expected_end_ns = 0;
+    if (source->spacing.event != 0)
         perf_source_start(&source->event, plan_open_cpu_event(source->interval_ns));
 }
 
 /* With the first sample at a random point of the interval, even the shortest thread's expected
- * weight is its CPU time. An event has only one period, so that sample has an event of its own. */
-static void start_first_event(CpuTime *source)
+ * weight is its CPU time. An event has only one period, so that sample has an event of its own. It
+ * takes longer to set up than a brief thread to run, and so is left out if it would come too late.
+ */
+static void start_first_event(CpuTime *source, uint64_t life_bound_ns)
 {
     uint64_t delay_ns = random_below(source, source->interval_ns);
     if (delay_ns < SHORTEST_FIRST_DELAY_NS)
         delay_ns = SHORTEST_FIRST_DELAY_NS;
+
+    source->expected_end_ns = delay_ns > life_bound_ns ? source->started_ns + life_bound_ns : 0;
+    if (source->expected_end_ns != 0) {
+        source->covered_ns = source->started_ns + delay_ns - source->interval_ns;
+        return;
+    }
     if (perf_source_start_once(&source->event, plan_open_cpu_event(delay_ns)) != 0)
         return;
 
@@ -90,36 +112,31 @@ static void start_first_event(CpuTime *source)
     source->covered_ns = due_ns - source->interval_ns;
 }
 
-static long count_switches(void)
-{
-    struct rusage usage = {0};
-    KERNEL_CALL(SYS_getrusage, RUSAGE_THREAD, (long)&usage);
-    return usage.ru_nvcsw + usage.ru_nivcsw;
-}
-
-static void start_window(CpuTime *source, uint64_t now_ns)
-{
-    source->window.signals = 0;
-    source->window.switches = count_switches();
-    source->window.cpu_ns = now_ns;
-    source->window.monotonic_ns = kernel_clock_ns(CLOCK_MONOTONIC);
-}
-
 void cpu_time_start(CpuTime *source, bool needs_timer)
 {
-    uint64_t now_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    bool is_new = thread_lives_own_creation() != 0;
+    ThreadUsage now = is_new ? thread_usage_read_clocks() : thread_usage_read();
     *source = (CpuTime){
-        .started_ns = now_ns, .signalled_ns = now_ns, .covered_ns = now_ns, .thinning = 1};
-    mode_probe_start(&source->mode_probe);
-    start_window(source, now_ns);
-    source->random = hash_mix(source->window.monotonic_ns, (uint64_t)kernel_tid());
+        .spacing = {1, 1},
+        .started_ns = now.cpu_ns,
+        .signalled_ns = now.cpu_ns,
+        .covered_ns = now.cpu_ns,
+        .system_allowance_ns = MOST_PERIODS_ALLOWED * plan()->timer_period_ns,
+        .at_latest_tick = now,
+        .random = hash_mix(now.monotonic_ns, (uintptr_t)source),
+    };
+    sample_pace_start(&source->pace, needs_timer, &now);
+    rhythm_start(&source->rhythm, &now);
 
     if (plan()->cpu_time >= 0 || needs_timer)
-        cpu_timer_start(&source->timer, plan()->timer_period_ns);
-    if (plan()->cpu_time >= 0) {
-        choose_interval(source);
-        start_first_event(source);
-    }
+        cpu_timer_start(&source->timer, plan()->timer_period_ns, plan()->tick_ns, source->random);
+    if (plan()->cpu_time < 0)
+        return;
+
+    choose_interval(source);
+    start_first_event(source, events_work ? thread_lives_bound_ns() : UINT64_MAX);
+    events_work = has_event(source);
+    source->spacing.event = has_event(source);
 }
 
 void cpu_time_stop(CpuTime *source)
@@ -128,39 +145,22 @@ void cpu_time_stop(CpuTime *source)
     perf_source_stop(&source->event);
 }
 
-/* A thread that switches very often is left to the timer meanwhile, unless that is too slow. */
-static void watch_switches(CpuTime *source, uint64_t now_ns)
+static void follow_pace(CpuTime *source, uint64_t now_ns)
 {
-    if (++source->window.signals < SIGNALS_PER_WINDOW ||
-        plan()->cpu_period_ns < plan()->timer_period_ns)
+    Spacing before = source->spacing;
+    bool may_have_event = has_event(source) || (before.event == 0 && events_work);
+    source->spacing = sample_pace_spacing(&source->pace, may_have_event, now_ns);
+
+    if (source->spacing.timer != before.timer)
+        cpu_timer_set_period(&source->timer, timer_period_ns(source));
+    if (source->spacing.event == before.event)
         return;
 
-    uint64_t switches = (uint64_t)(count_switches() - source->window.switches);
-    uint64_t elapsed_ns = kernel_clock_ns(CLOCK_MONOTONIC) - source->window.monotonic_ns;
-    if (source->switches_often)
-        switches *= 2; /* So that a thread near the limit does not go back and forth. */
-    bool is_often = switches * (NANOSECONDS_PER_SECOND / MOST_SWITCHES_PER_SECOND) > elapsed_ns ||
-                    switches * LEAST_CPU_NS_PER_SWITCH > now_ns - source->window.cpu_ns;
-
-    if (is_often != source->switches_often) {
-        source->switches_often = is_often;
-        restart_event(source);
-    }
-    start_window(source, now_ns);
-}
-
-/* A long run's samples grow rarer and heavier, so that its file grows ever more slowly. */
-static void thin_if_due(CpuTime *source)
-{
-    uint64_t between = plan()->samples_between_thinnings;
-    if (between == 0 || source->sample_count % between != 0 || source->thinning >= MOST_THINNING)
-        return;
-
-    source->thinning *= 2;
-    cpu_timer_set_period(&source->timer, timer_period_ns(source));
-    choose_interval(source);
-    if (has_event(source))
-        restart_event(source);
+    if (source->spacing.event != 0)
+        choose_interval(source);
+    restart_event(source);
+    if (source->spacing.event != 0)
+        events_work = has_event(source);
 }
 
 /* What is left over adds up to a period now and then. If it did so at even steps, they would undo
@@ -173,12 +173,12 @@ static uint32_t weigh(CpuTime *source, uint64_t time_ns)
     int64_t period_ns = (int64_t)plan()->cpu_period_ns;
     if (source->sample_count++ % SAMPLES_PER_ROUNDING == 0)
         source->rounding_ns = random_below(source, (uint64_t)period_ns);
+    sample_pace_add_sample(&source->pace, has_event(source));
 
     source->unweighed_ns += (int64_t)time_ns;
     int64_t rounded_ns = source->unweighed_ns + (int64_t)source->rounding_ns;
     int64_t weight = rounded_ns > 0 ? rounded_ns / period_ns : 0;
     source->unweighed_ns -= weight * period_ns;
-    thin_if_due(source);
     return (uint32_t)weight;
 }
 
@@ -202,8 +202,19 @@ static uint64_t take_from_timer_alone(CpuTime *source, uint32_t ticks, uint64_t 
     return 0;
 }
 
+/* The tick stands in for the event that was left out, which now has to be made after all. */
+static uint64_t take_from_lasting_thread(CpuTime *source, uint64_t now_ns)
+{
+    uint64_t time_ns = cover(source, owed_ns(source, now_ns, source->interval_ns));
+    start_first_event(source, UINT64_MAX);
+    return time_ns;
+}
+
 static uint64_t take_user_time(CpuTime *source, uint64_t now_ns)
 {
+    if (source->expected_end_ns != 0)
+        return now_ns > source->expected_end_ns ? take_from_lasting_thread(source, now_ns) : 0;
+
     uint32_t overflows = perf_source_take(&source->event);
 
     /* Where the first overflow fell in the kernel, the one that has come stands for nothing. */
@@ -214,46 +225,89 @@ static uint64_t take_user_time(CpuTime *source, uint64_t now_ns)
 
     /* The event's clock also runs while a hypervisor has taken the processor away. */
     int64_t lead_ns = (int64_t)(source->covered_ns - now_ns);
-    if (lead_ns > (int64_t)timer_period_ns(source))
+    if (lead_ns > (int64_t)longer_period_ns(source))
         return 0;
     return cover(source, overflows * source->interval_ns);
 }
 
-/* A young thread may end before its clock shows what it owes, so there a tick counts in full. */
 static uint64_t take_system_time(CpuTime *source, uint32_t ticks, uint64_t now_ns)
 {
-    return cover(source, is_young(source, now_ns) ? ticks * timer_period_ns(source)
-                                                  : owed_ns(source, now_ns, source->interval_ns));
+    /* A young thread may end before its clock shows what it owes. */
+    uint64_t ticked_ns = ticks * timer_period_ns(source);
+    if (is_young(source, now_ns))
+        return cover(source, ticked_ns);
+
+    uint64_t allowance_ns =
+        smaller(source->system_allowance_ns, MOST_PERIODS_ALLOWED * longer_period_ns(source)) +
+        ticked_ns * 3 / 2;
+    uint64_t time_ns = smaller(owed_ns(source, now_ns, source->interval_ns), allowance_ns);
+    source->system_allowance_ns = allowance_ns - time_ns;
+    return cover(source, time_ns);
+}
+
+typedef struct {
+    uint64_t now_ns;
+    uint32_t ticks; /* 0 unless the timer has sent it. */
+    CaptureMode mode;
+    bool is_in_kernel;
+} Signal;
+
+static Signal read_event_signal(const ucontext_t *context)
+{
+    return (Signal){.now_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID),
+                    .mode = stubs_is_after_system_call(context) ? CAPTURE_MODE_SYSTEM_CALL
+                                                                : CAPTURE_MODE_USER};
+}
+
+static Signal read_timer_signal(CpuTime *source, uint32_t ticks, const ucontext_t *context)
+{
+    ThreadUsage before = source->at_latest_tick;
+    ThreadUsage now = thread_usage_read();
+    source->at_latest_tick = now;
+
+    if (now.ticked_ns - before.ticked_ns > now.ticked_user_ns - before.ticked_user_ns)
+        sample_pace_note_system_time(&source->pace, now.cpu_ns);
+    if (!events_work &&
+        rhythm_add_signal(&source->rhythm, &now, plan()->tick_ns, timer_period_ns(source)))
+        notices_add(CAPTURE_NOTICE_IN_STEP, "", "");
+
+    CaptureMode mode = mode_probe_classify(&before, &now, context);
+    return (Signal){now.cpu_ns, ticks, mode,
+                    mode != CAPTURE_MODE_USER || mode_probe_was_in_kernel(&before, &now)};
+}
+
+static CpuTimeSample take_beside_event(CpuTime *source, Signal signal)
+{
+    uint64_t time_ns = take_user_time(source, signal.now_ns);
+    if (signal.is_in_kernel) {
+        time_ns += take_system_time(source, signal.ticks, signal.now_ns);
+    } else if (signal.now_ns - source->signalled_ns > 3 * longer_period_ns(source)) {
+        /* Neither source has fired: the machine has stalled, and charged that to this code. */
+        time_ns += cover(source, owed_ns(source, signal.now_ns, source->interval_ns));
+    }
+
+    CpuTimeSample sample = {.weight = weigh(source, time_ns), .mode = signal.mode};
+    uint64_t most_owed_ns = MOST_PERIODS_OWED * longer_period_ns(source);
+    sample.unseen_weight =
+        weigh(source, cover(source, owed_ns(source, signal.now_ns, most_owed_ns)));
+    return sample;
 }
 
 CpuTimeSample cpu_time_take(CpuTime *source, const siginfo_t *info, const ucontext_t *context)
 {
-    uint64_t now_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    uint64_t silence_ns = now_ns - source->signalled_ns;
-    source->signalled_ns = now_ns;
-
     uint32_t ticks = cpu_timer_weight(info);
-    CpuTimeSample sample = {.mode = stubs_is_after_system_call(context) ? CAPTURE_MODE_SYSTEM_CALL
-                                                                        : CAPTURE_MODE_USER};
-    if (ticks > 0)
-        sample.mode = mode_probe_classify(&source->mode_probe, context);
-    watch_switches(source, now_ns);
-    if (!has_event(source)) {
-        sample.weight = weigh(source, take_from_timer_alone(source, ticks, now_ns));
-        return sample;
-    }
+    Signal signal =
+        ticks > 0 ? read_timer_signal(source, ticks, context) : read_event_signal(context);
 
-    uint64_t time_ns = take_user_time(source, now_ns);
-    if (ticks > 0 && (sample.mode != CAPTURE_MODE_USER || source->mode_probe.was_in_kernel)) {
-        time_ns += take_system_time(source, ticks, now_ns);
-    } else if (silence_ns > 3 * timer_period_ns(source)) {
-        /* Neither source has fired: the machine has stalled, and charged that to this code. */
-        time_ns += cover(source, owed_ns(source, now_ns, source->interval_ns));
-    }
-    sample.weight = weigh(source, time_ns);
+    CpuTimeSample sample = {.mode = signal.mode};
+    if (has_event(source))
+        sample = take_beside_event(source, signal);
+    else
+        sample.weight = weigh(source, take_from_timer_alone(source, ticks, signal.now_ns));
+    source->signalled_ns = signal.now_ns;
 
-    uint64_t unseen_ns = owed_ns(source, now_ns, MOST_PERIODS_OWED * timer_period_ns(source));
-    sample.unseen_weight = weigh(source, cover(source, unseen_ns));
+    sample_pace_count_switches(&source->pace);
+    follow_pace(source, signal.now_ns);
     return sample;
 }
 
@@ -268,6 +322,5 @@ uint32_t cpu_time_take_overdue(CpuTime *source)
             atomic_fetch_add(&left_by_young_threads_ns, (int64_t)(now_ns - source->covered_ns));
         return 0;
     }
-    uint64_t unit_ns = has_event(source) ? source->interval_ns : timer_period_ns(source);
-    return weigh(source, cover(source, owed_ns(source, now_ns, unit_ns)));
+    return weigh(source, cover(source, owed_ns(source, now_ns, plan()->cpu_period_ns)));
 }

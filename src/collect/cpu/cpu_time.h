@@ -7,8 +7,10 @@
 #pragma once
 
 #include "collect/cpu/cpu_timer.h"
-#include "collect/cpu/mode_probe.h"
 #include "collect/cpu/perf_source.h"
+#include "collect/cpu/rhythm.h"
+#include "collect/cpu/sample_pace.h"
+#include "format/format.h"
 
 /* In the plan's periods. */
 typedef struct {
@@ -20,28 +22,27 @@ typedef struct {
 /* Times are on the thread's CPU clock unless they say otherwise. */
 typedef struct {
     CpuTimer timer;
-    ModeProbe mode_probe;
     PerfSource event;
+    SamplePace pace;
+    Spacing spacing;        /* That the two are set to. */
     uint64_t interval_ns;   /* Of the event. */
     uint64_t first_late_ns; /* While the first overflow is awaited: from when it is a later one. */
+
+    /* Unless 0, the event has been left out, since the thread is expected to end by then. */
+    uint64_t expected_end_ns;
+
     uint64_t started_ns;
     uint64_t signalled_ns;
-    uint64_t covered_ns; /* The samples so far stand for the time up to here. */
+    uint64_t covered_ns;          /* The samples so far stand for the time up to here. */
+    uint64_t system_allowance_ns; /* The most that the next tick in the kernel may take. */
+    ThreadUsage at_latest_tick;
 
     uint64_t random;
     uint64_t sample_count;
-    uint32_t thinning;    /* A sample stands for this many of the plan's periods. */
     int64_t unweighed_ns; /* What rounding to whole periods has left over. */
     uint64_t rounding_ns;
 
-    /* The stretch over which the thread's switches are being counted. */
-    struct {
-        uint32_t signals;
-        long switches;
-        uint64_t cpu_ns;
-        uint64_t monotonic_ns;
-    } window;
-    bool switches_often;
+    Rhythm rhythm;
 } CpuTime;
 
 void cpu_time_begin_process(void);

@@ -1,34 +1,26 @@
 #include "collect/cpu/cpu_timer.h"
 
 #include "collect/runtime/signals/shared_signal.h"
-#include "collect/runtime/system/hash.h"
 #include "collect/runtime/system/kernel.h"
 
 /* Its address tells our timers' signals from the program's. */
 static char cookie;
 
-static uint64_t tick_ns(void)
+uint64_t cpu_timer_tick_ns(void)
 {
     struct timespec resolution = {0};
     KERNEL_CALL(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, (long)&resolution);
     return resolution.tv_nsec > 0 ? nanoseconds_of(resolution) : 1;
 }
 
-uint64_t cpu_timer_period_ns(uint64_t wanted_ns)
-{
-    return wanted_ns > tick_ns() ? wanted_ns : tick_ns();
-}
-
 /* A whole period before the first sample would hide every thread that lives for less. With the
  * first one due at a random tick of the period, a thread's expected weight is its CPU time. */
-static uint64_t first_delay_ns(uint64_t period_ns)
+static uint64_t first_delay_ns(uint64_t period_ns, uint64_t tick_ns, uint64_t random)
 {
-    uint64_t random = hash_mix(kernel_clock_ns(CLOCK_MONOTONIC), (uint64_t)kernel_tid());
-    uint64_t tick = tick_ns();
-    return random % period_ns / tick * tick + 1;
+    return random % period_ns / tick_ns * tick_ns + 1;
 }
 
-bool cpu_timer_start(CpuTimer *timer, uint64_t period_ns)
+bool cpu_timer_start(CpuTimer *timer, uint64_t period_ns, uint64_t tick_ns, uint64_t random)
 {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                              .sigev_signo = SHARED_SIGNAL,
@@ -38,7 +30,8 @@ bool cpu_timer_start(CpuTimer *timer, uint64_t period_ns)
         KERNEL_CALL(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, (long)&event, (long)&timer->id) == 0;
 
     struct itimerspec schedule = {.it_interval = timespec_of(period_ns),
-                                  .it_value = timespec_of(first_delay_ns(period_ns))};
+                                  .it_value =
+                                      timespec_of(first_delay_ns(period_ns, tick_ns, random))};
     return timer->is_running && KERNEL_CALL(SYS_timer_settime, timer->id, 0, (long)&schedule) == 0;
 }
 

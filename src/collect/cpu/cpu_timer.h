@@ -11,11 +11,11 @@ typedef struct {
     bool is_running;
 } CpuTimer;
 
-/* The kernel looks at these timers once a tick, so the period is never shorter than one. */
-uint64_t cpu_timer_period_ns(uint64_t wanted_ns);
+/* The kernel looks at these timers once a tick, so a shorter period is of no use. */
+uint64_t cpu_timer_tick_ns(void);
 
 /* On the thread to be timed. */
-bool cpu_timer_start(CpuTimer *timer, uint64_t period_ns);
+bool cpu_timer_start(CpuTimer *timer, uint64_t period_ns, uint64_t tick_ns, uint64_t random);
 void cpu_timer_set_period(const CpuTimer *timer, uint64_t period_ns);
 void cpu_timer_stop(CpuTimer *timer);
 

@@ -1,19 +1,16 @@
-/* Tells whether a sample fell in the program's own code, a system call or a page fault.
- * Time in page faults marks the code that touches memory first, which is where a leak shows. */
+/* Tells whether a tick fell in the program's own code, a system call or a page fault, from the
+ * thread's accounts at it and at the one before. Time in page faults marks the code that touches
+ * memory first. Signal-safe. */
 #pragma once
 
+#include "collect/cpu/thread_usage.h"
 #include "format/format.h"
 
 #include <stdbool.h>
 #include <ucontext.h>
 
-typedef struct {
-    uint64_t user_ns;
-    uint64_t total_ns;
-    long faults;
-    bool was_in_kernel; /* At every tick between the last two calls. */
-} ModeProbe;
+CaptureMode mode_probe_classify(const ThreadUsage *before, const ThreadUsage *now,
+                                const ucontext_t *context);
 
-/* Both on the sampled thread; signal-safe. */
-void mode_probe_start(ModeProbe *probe);
-CaptureMode mode_probe_classify(ModeProbe *probe, const ucontext_t *context);
+/* At every tick in between. */
+bool mode_probe_was_in_kernel(const ThreadUsage *before, const ThreadUsage *now);

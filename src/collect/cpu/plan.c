@@ -116,10 +116,11 @@ static void choose_rate(void)
     uint64_t period_ns =
         at_least_shortest_period(NANOSECONDS_PER_SECOND / (rate != 0 ? rate : RUN_DEFAULT_RATE));
 
-    current.timer_period_ns = cpu_timer_period_ns(period_ns);
+    current.tick_ns = cpu_timer_tick_ns();
+    current.timer_period_ns = period_ns > current.tick_ns ? period_ns : current.tick_ns;
     current.has_chosen_rate = rate != 0;
     current.has_cpu_event = settings_read_number(RUN_VARIABLE_TICK, 0, 0) != 1;
-    if (current.has_cpu_event) {
+    if (current.has_cpu_event && current.has_chosen_rate) {
         int descriptor = plan_open_cpu_event(period_ns);
         current.has_cpu_event = descriptor >= 0;
         kernel_close(descriptor);
@@ -130,6 +131,7 @@ static void choose_rate(void)
     if (rate == 0)
         current.samples_between_thinnings =
             settings_read_number(RUN_VARIABLE_THINNING, 0, SAMPLES_BETWEEN_THINNINGS);
+    current.thins_early = current.samples_between_thinnings == SAMPLES_BETWEEN_THINNINGS;
 }
 
 /* A shell's fork, which only calls exec, must not add CPU time to a run on counters. */

@@ -11,8 +11,10 @@ typedef struct {
     bool polls_papi; /* Even the events that could overflow. */
     uint64_t cpu_period_ns;
     uint64_t timer_period_ns;
+    uint64_t tick_ns;
     bool has_chosen_rate;
-    bool has_cpu_event;                 /* Perf events are allowed. */
+    bool has_cpu_event; /* It is to be tried. */
+    bool thins_early;
     uint64_t samples_between_thinnings; /* 0 for a fixed rate. */
 
     /* For each of PAPI's events, the perf event that PAPI has turned it into; or one whose period

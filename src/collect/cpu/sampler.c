@@ -24,8 +24,8 @@ typedef struct {
     uint64_t rests_until_cpu_ns;
     Overflows unsent;
     Sources sources;
-    CodeAddress frames[RECORDER_MAX_DEPTH];
     SignalStack signal_stack;
+    CodeAddress frames[RECORDER_MAX_DEPTH];
 } SampledThread;
 
 static SlotPool threads = {.block_size = sizeof(SampledThread)};
@@ -169,7 +169,7 @@ static void begin_thread(void)
     thread->depth = 0;
     thread->rests_until_cpu_ns = 0;
     thread->unsent = (Overflows){0};
-    signal_stack_lend(&thread->signal_stack, slot_pool_space_is_limited());
+    signal_stack_lend(&thread->signal_stack);
 
     /* The first tick may come at once, and stands for a thread that lives no longer. */
     uint64_t mask = kernel_block_signals();

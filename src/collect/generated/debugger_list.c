@@ -34,9 +34,9 @@ typedef struct {
     Entry newest_read; /* New ones are put in front. */
 } List;
 
-static List lists[MOST_LISTS];
+static LARGE_VARIABLE List lists[MOST_LISTS];
 static size_t list_count;
-static uint64_t seen_files[MOST_FILES];
+static LARGE_VARIABLE uint64_t seen_files[MOST_FILES];
 static size_t seen_count;
 
 static bool is_new(const Mapping *mapping)

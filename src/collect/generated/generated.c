@@ -32,10 +32,11 @@ typedef struct {
     uint64_t next_search_time;
     off_t map_offset;
     off_t dump_offset;
-    char dump_path[PATH_MAX];
+    bool has_dump_path;
 } Sources;
 
 static Sources sources;
+static LARGE_VARIABLE char dump_path[PATH_MAX];
 
 /* Callers can be found only in a routine that is known, so the writer thread should look soon. */
 static void on_meeting(bool is_known)
@@ -93,8 +94,8 @@ static void read_perf_map(bool is_finished)
 /* One that is not mapped may still be in a usual place. */
 static int open_jitdump(off_t *size)
 {
-    if (sources.dump_path[0] != '\0')
-        return open_if_ours(sources.dump_path, size);
+    if (sources.has_dump_path)
+        return open_if_ours(dump_path, size);
 
     char path[64];
     int descriptor =
@@ -119,10 +120,12 @@ static void read_jitdump(void)
 static bool look_at_mapping(const Mapping *mapping, void *dump_name)
 {
     size_t size = strlen(mapping->path) + 1;
-    if (strcmp(strrchr(mapping->path, '/'), dump_name) != 0)
+    if (strcmp(strrchr(mapping->path, '/'), dump_name) != 0) {
         debugger_list_look_in(mapping);
-    else if (size <= sizeof sources.dump_path)
-        memcpy(sources.dump_path, mapping->path, size);
+    } else if (size <= sizeof dump_path) {
+        memcpy(dump_path, mapping->path, size);
+        sources.has_dump_path = true;
+    }
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "collect/runtime/identity.h"
 #include "collect/runtime/output/output_file.h"
+#include "collect/runtime/output/short_output.h"
 #include "collect/runtime/output/writer_thread.h"
 #include "collect/runtime/runtime.h"
 #include "collect/runtime/system/kernel.h"
@@ -14,7 +15,7 @@ enum {
 };
 
 /* A pid above a signal, or 0. */
-static atomic_uint mailboxes[MAILBOX_COUNT];
+static LARGE_VARIABLE atomic_uint mailboxes[MAILBOX_COUNT];
 static atomic_bool has_mail;
 
 void killed_children_note(pid_t child, int signal_number)
@@ -45,7 +46,7 @@ void killed_children_forget(void)
 /* A child that was not recorded has no file, and gets none. */
 static void write_signal(uint32_t child, int signal_number)
 {
-    static OutputFile file;
+    static LARGE_VARIABLE OutputFile file;
     char storage[NAME_MAX];
     Buffer text = BUFFER_OVER(storage);
     CaptureHeader process = identity()->process;
@@ -53,12 +54,14 @@ static void write_signal(uint32_t child, int signal_number)
     procmon_add_file_name(&text, &process);
 
     output_file_init(&file);
-    if (output_file_open_existing(&file, buffer_as_text(&text)) == 0 &&
-        output_file_is_plain(&file)) {
-        buffer_clear(&text);
-        procmon_add_signal(&text, signal_number);
+    int error = output_file_open_existing(&file, buffer_as_text(&text));
+    buffer_clear(&text);
+    procmon_add_signal(&text, signal_number);
+
+    if (error == 0 && file.opened.is_plain)
         output_file_write(&file, text.bytes, text.length);
-    }
+    else if (error == ENOENT)
+        short_output_add_for_child(child, text.bytes, text.length);
     output_file_close(&file);
 }
 

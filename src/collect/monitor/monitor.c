@@ -5,6 +5,8 @@
 #include "collect/monitor/schedule.h"
 #include "collect/runtime/identity.h"
 #include "collect/runtime/output/output_file.h"
+#include "collect/runtime/output/short_output.h"
+#include "collect/runtime/system/kernel.h"
 #include "collect/runtime/warning.h"
 #include "format/pacing.h"
 
@@ -12,13 +14,15 @@
 
 enum {
     NAME_SIZE = 256,
+    PARTS_OF_LEEWAY = 4,
     /* With rows this far apart each is written at once: the out-of-memory killer gives no notice.
      */
     PERIOD_WORTH_A_WRITE = 100000,
 };
 
 typedef struct {
-    bool is_open;
+    bool has_begun;
+    bool has_own_file;
     uint64_t sample_count;
     uint64_t next_sample_time;
     ProcmonRow last_printed;
@@ -28,15 +32,16 @@ typedef struct {
 static THREAD_LOCAL bool is_ending_program;
 static Schedule schedule;
 static Progress progress;
-static OutputFile file;
-static char text_storage[PROCMON_MAX_BLOCK_SIZE];
+static LARGE_VARIABLE OutputFile file;
+static LARGE_VARIABLE char text_storage[PROCMON_MAX_BLOCK_SIZE];
 
 static void begin_process(void)
 {
     if (!identity()->is_fork)
         schedule = schedule_from_environment();
     progress = (Progress){0};
-    output_file_init(&file);
+    if (schedule.fewest_kept > 0)
+        short_output_forbid();
     readings_reset();
     killed_children_forget();
 }
@@ -53,30 +58,60 @@ static void end_thread(void)
         readings_note_thread_end();
 }
 
-/* The file is already there after an exec, and when the kernel has reused a pid. */
-static void open_file(Buffer *text, uint64_t time)
+/* True if it is new. It is already there after an exec, and when the kernel has reused a pid. */
+static bool open_file(void)
 {
     char storage[NAME_SIZE];
     Buffer name = BUFFER_OVER(storage);
     procmon_add_file_name(&name, &identity()->process);
+    output_file_init(&file);
 
     int error = output_file_create(&file, buffer_as_text(&name));
     bool is_new = error == 0;
     if (error == EEXIST) {
         error = output_file_open_existing(&file, buffer_as_text(&name));
-        if (error == 0 && !output_file_is_plain(&file))
+        if (error == 0 && !file.opened.is_plain)
             error = ELOOP;
         warning_forget_settings();
-        progress.sample_count = schedule.period > 0 ? time / schedule.period : 0;
     }
     if (error != 0)
         output_file_fail(&file, error);
+    return is_new;
+}
+
+static void write_text(Buffer *text, ShortPart part)
+{
+    if (progress.has_own_file)
+        output_file_write(&file, text->bytes, text->length);
+    else if (text->length > 0)
+        short_output_add(part, text->bytes, text->length);
+    buffer_clear(text);
+}
+
+/* True if it still needs the names of its columns. */
+static bool begin_own_file(Buffer *text, uint64_t time)
+{
+    bool is_new = open_file();
+    progress.has_own_file = true;
+    if (!is_new && !progress.has_begun)
+        progress.sample_count = schedule.period > 0 ? time / schedule.period : 0;
 
     if (is_new)
         procmon_add_introduction(text);
+    write_text(text, SHORT_PART_NONE);
+    if (short_output_has_moved())
+        short_output_move_procmon(&file, is_new);
+    return is_new && !short_output_has_moved();
+}
+
+static void begin_program(Buffer *text, bool needs_column_names)
+{
     procmon_add_process(text, &identity()->process, &identity()->image);
-    if (is_new)
+    write_text(text, SHORT_PART_PROCMON);
+    if (needs_column_names)
         procmon_add_column_names(text);
+    write_text(text, SHORT_PART_PROCMON_COLUMNS);
+    progress.has_begun = true;
 }
 
 static bool deserves_printing(const ProcmonRow *row, const WriterPass *pass)
@@ -112,7 +147,7 @@ static void take_sample(Buffer *text, const WriterPass *pass)
 static uint64_t plan_next_sample(uint64_t time)
 {
     if (schedule.follows_age)
-        return time + pacing_reading_pause(time);
+        return time + pacing_sparing_reading_pause(time);
     if (schedule.period == 0)
         return PASS_NEVER;
 
@@ -120,10 +155,22 @@ static uint64_t plan_next_sample(uint64_t time)
     return time + schedule.period - (time - identity()->image.time) % schedule.period;
 }
 
-static void write_out(const Buffer *text, const WriterPass *pass)
+/* Waking costs as much as a sample does. So where the user has chosen no period, a sample may come
+ * this much early or late, to go with another collector's pass. */
+static uint64_t leeway(uint64_t time)
 {
-    output_file_write(&file, text->bytes, text->length);
+    return schedule.follows_age ? pacing_sparing_reading_pause(time) / PARTS_OF_LEEWAY : 0;
+}
 
+static bool is_sample_due(const WriterPass *pass)
+{
+    return pass->kind == PASS_EXIT || pass->kind == PASS_EXEC ||
+           pass->time + leeway(pass->time) >= progress.next_sample_time ||
+           (pass->flush && schedule.follows_age);
+}
+
+static void write_out(const WriterPass *pass)
+{
     if (pass->kind == PASS_EXIT && progress.sample_count < schedule.fewest_kept)
         output_file_delete(&file);
     else if (pass->kind != PASS_PERIODIC)
@@ -135,12 +182,13 @@ static void write_out(const Buffer *text, const WriterPass *pass)
 static uint64_t serve(const WriterPass *pass)
 {
     Buffer text = BUFFER_OVER(text_storage);
-    if (!progress.is_open)
-        open_file(&text, pass->time);
-    progress.is_open = true;
+    bool needs_column_names = true;
+    if (!progress.has_own_file && !short_output_is_in_use())
+        needs_column_names = begin_own_file(&text, pass->time);
+    if (!progress.has_begun)
+        begin_program(&text, needs_column_names);
 
-    bool is_last = pass->kind == PASS_EXIT || pass->kind == PASS_EXEC;
-    if (is_last || pass->time >= progress.next_sample_time) {
+    if (is_sample_due(pass)) {
         take_sample(&text, pass);
         progress.next_sample_time = plan_next_sample(pass->time);
     }
@@ -149,11 +197,13 @@ static uint64_t serve(const WriterPass *pass)
         procmon_add_exit_status(&text, pass->exit_status);
     }
 
-    write_out(&text, pass);
+    write_text(&text, SHORT_PART_PROCMON);
+    if (progress.has_own_file)
+        write_out(pass);
     killed_children_write();
     if (pass->kind != PASS_PERIODIC)
         readings_forget_files();
-    return progress.next_sample_time;
+    return progress.next_sample_time + leeway(pass->time);
 }
 
 const Collector monitor_collector = {

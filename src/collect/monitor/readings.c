@@ -1,16 +1,20 @@
 #include "collect/monitor/readings.h"
 
 #include "collect/runtime/identity.h"
+#include "collect/runtime/process_status.h"
+#include "collect/runtime/system/folder.h"
 #include "collect/runtime/system/kernel.h"
+#include "collect/runtime/thread_lives.h"
 #include "format/proc_row.h"
 #include "format/proc_text.h"
 #include "format/shared_pages.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
+
+#define THREADS_FOLDER "/proc/self/task/"
 
 enum {
     SHORT_TEXT_SIZE = 512,
@@ -19,7 +23,6 @@ enum {
 };
 
 typedef enum {
-    SOURCE_STATUS,
     SOURCE_STAT,
     SOURCE_SCHEDSTAT,
     SOURCE_WRITER_THREAD_IO,
@@ -37,6 +40,8 @@ static DiskWaitEstimate disk_wait;
 static CpuWaitAccount cpu_wait;
 static SharedPages shared_pages;
 static atomic_bool has_forked;
+static atomic_bool has_reaped_child;
+static atomic_bool has_unread_threads;
 static _Atomic uint64_t ended_threads_io[IO_COUNT_COUNT];
 
 void readings_forget_files(void)
@@ -47,9 +52,7 @@ void readings_forget_files(void)
 
 static size_t read_source(Source source, char *text, size_t capacity)
 {
-    /* /proc/self/status would show no memory once the first thread has ended. */
     static const char *const paths[SOURCE_COUNT] = {
-        [SOURCE_STATUS] = "/proc/thread-self/status",
         [SOURCE_STAT] = "/proc/self/stat",
         [SOURCE_SCHEDSTAT] = "/proc/self/schedstat",
         [SOURCE_WRITER_THREAD_IO] = "/proc/thread-self/io",
@@ -70,7 +73,7 @@ void readings_reset(void)
 {
     if (!identity()->is_fork)
         pthread_atfork(NULL, note_fork, NULL);
-    has_forked = false;
+    has_forked = has_reaped_child = has_unread_threads = false;
     shared_pages = (SharedPages){.shares_all = identity()->is_fork};
 
     readings_forget_files();
@@ -87,9 +90,7 @@ void readings_reset(void)
 
 static bool read_memory(ProcmonRow *row)
 {
-    static char status[PROC_STATUS_SIZE];
-    read_source(SOURCE_STATUS, status, sizeof status);
-    if (!proc_row_read_status(row, status))
+    if (!proc_row_read_status(row, process_status()))
         return false;
 
     /* The writer thread is not one of the program's threads. */
@@ -132,56 +133,58 @@ static void read_usage(ProcmonRow *row)
     proc_row_read_waits(row, &disk_wait, stat, schedstat, microseconds_per_tick);
 }
 
+static void add_to_ended_threads(const IoCounts *counts)
+{
+    for (size_t i = 0; i < IO_COUNT_COUNT; i++)
+        atomic_fetch_add(&ended_threads_io[i], counts->values[i]);
+}
+
 void readings_note_thread_end(void)
 {
     /* The first thread stays listed until the process ends. */
     if (kernel_tid() == kernel_pid())
         return;
 
+    /* A thread's own counts are needed only to tell the process's I/O from its children's. */
+    if (thread_lives_are_brief() && !has_reaped_child) {
+        has_unread_threads = true;
+        return;
+    }
+
     IoCounts counts = {0};
     char text[SHORT_TEXT_SIZE];
     kernel_read_file("/proc/thread-self/io", text, sizeof text);
     io_counts_add(&counts, text);
-    for (size_t i = 0; i < IO_COUNT_COUNT; i++)
-        atomic_fetch_add(&ended_threads_io[i], counts.values[i]);
+    add_to_ended_threads(&counts);
 }
 
 static void read_file_of_thread(uint64_t tid, const char *name, char text[SHORT_TEXT_SIZE])
 {
     char storage[SHORT_TEXT_SIZE];
     Buffer path = BUFFER_OVER(storage);
-    buffer_add_text(&path, "/proc/self/task/");
+    buffer_add_text(&path, THREADS_FOLDER);
     buffer_add_decimal(&path, tid);
     buffer_add_char(&path, '/');
     buffer_add_text(&path, name);
     kernel_read_file(buffer_as_text(&path), text, SHORT_TEXT_SIZE);
 }
 
-/* All but the writer thread. */
-static void visit_threads(void (*visit)(uint64_t tid, void *sum), void *sum)
+/* 0 for the writer thread, and for "." and "..". */
+static uint64_t tid_of_entry(const char *name)
 {
-    _Alignas(struct dirent64) char entries[PROC_TEXT_SIZE] = {0};
-    int folder = kernel_open("/proc/self/task", O_RDONLY | O_DIRECTORY);
-    uint64_t writer_thread = (uint64_t)kernel_tid();
-    long size = 0;
-
-    while ((size = KERNEL_CALL(SYS_getdents64, folder, (long)entries, sizeof entries)) > 0) {
-        for (long offset = 0; offset < size;) {
-            const struct dirent64 *entry = (const struct dirent64 *)(entries + offset);
-            uint64_t tid = proc_number(entry->d_name);
-            if (tid != 0 && tid != writer_thread)
-                visit(tid, sum);
-            offset += entry->d_reclen;
-        }
-    }
-    kernel_close(folder);
+    uint64_t tid = proc_number(name);
+    return tid != (uint64_t)kernel_tid() ? tid : 0;
 }
 
-static void add_thread_io(uint64_t tid, void *sum)
+static bool add_thread_io(const char *entry, void *sum)
 {
-    char text[SHORT_TEXT_SIZE];
-    read_file_of_thread(tid, "io", text);
-    io_counts_add(sum, text);
+    uint64_t tid = tid_of_entry(entry);
+    if (tid != 0) {
+        char text[SHORT_TEXT_SIZE];
+        read_file_of_thread(tid, "io", text);
+        io_counts_add(sum, text);
+    }
+    return true;
 }
 
 static IoCounts sum_threads(void)
@@ -189,25 +192,33 @@ static IoCounts sum_threads(void)
     IoCounts sum = {0};
     for (size_t i = 0; i < IO_COUNT_COUNT; i++)
         sum.values[i] = atomic_load(&ended_threads_io[i]);
-    visit_threads(add_thread_io, &sum);
+    folder_visit(THREADS_FOLDER, add_thread_io, &sum);
+
+    /* What those did is in the latest reading. */
+    if (atomic_exchange(&has_unread_threads, false)) {
+        IoCounts unread = io_account.own;
+        io_counts_subtract(&unread, &sum);
+        add_to_ended_threads(&unread);
+    }
     return sum;
 }
 
-static void add_thread_wait(uint64_t tid, void *sum_ns)
+static bool add_thread_wait(const char *entry, void *sum_ns)
 {
-    if (tid == identity()->process.pid)
-        return;
-
-    char text[SHORT_TEXT_SIZE];
-    read_file_of_thread(tid, "schedstat", text);
-    *(uint64_t *)sum_ns += proc_second_number(text);
+    uint64_t tid = tid_of_entry(entry);
+    if (tid != 0 && tid != identity()->process.pid) {
+        char text[SHORT_TEXT_SIZE];
+        read_file_of_thread(tid, "schedstat", text);
+        *(uint64_t *)sum_ns += proc_second_number(text);
+    }
+    return true;
 }
 
 static void add_other_threads_waits(ProcmonRow *row)
 {
     if (cpu_wait_account_is_due(&cpu_wait, row)) {
         uint64_t live_ns = 0;
-        visit_threads(add_thread_wait, &live_ns);
+        folder_visit(THREADS_FOLDER, add_thread_wait, &live_ns);
         cpu_wait_account_update(&cpu_wait, live_ns);
     }
     row->values[PROCMON_CPU_WAIT] += cpu_wait.microseconds;
@@ -237,6 +248,8 @@ static void read_io(ProcmonRow *row)
     io_counts_subtract(&whole, &writer_thread);
 
     bool has_reaped = count_reaped_faults() != reaped_faults;
+    if (faults_before > 0)
+        has_reaped_child = true;
     IoCounts threads = has_reaped ? sum_threads() : (IoCounts){0};
     io_account_update(&io_account, &whole, has_reaped ? &threads : NULL, row);
     reaped_faults = faults_before;

@@ -10,7 +10,7 @@ enum {
     REGION_CAPACITY = 1 << REGION_BITS,
 };
 
-static Region regions[REGION_CAPACITY];
+static LARGE_VARIABLE Region regions[REGION_CAPACITY];
 static atomic_bool is_used;
 
 /* After a dlclose, other code may have come to lie at the address. */

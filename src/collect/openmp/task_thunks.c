@@ -4,6 +4,7 @@
 #include "collect/runtime/modules/modules.h"
 #include "collect/runtime/notices.h"
 #include "collect/runtime/system/hash.h"
+#include "collect/runtime/system/kernel.h"
 
 enum {
     THUNK_BITS = 9,
@@ -16,7 +17,7 @@ typedef struct {
     _Atomic uint32_t generation; /* Of the modules, when `place` was found. */
 } Construct;
 
-static Construct constructs[THUNK_COUNT];
+static LARGE_VARIABLE Construct constructs[THUNK_COUNT];
 
 static CodeAddress place_of(Construct *construct)
 {

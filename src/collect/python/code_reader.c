@@ -5,6 +5,7 @@
 #include "collect/runtime/modules/named_routines.h"
 #include "collect/runtime/notices.h"
 #include "collect/runtime/system/hash.h"
+#include "collect/runtime/system/kernel.h"
 
 #include <string.h>
 
@@ -20,7 +21,7 @@ enum {
 
 /* A long function's table takes microseconds to search. An entry is a hash with the line in its low
  * bits, and so is read and written whole. */
-static _Atomic uint64_t line_cache[1 << LINE_CACHE_BITS];
+static LARGE_VARIABLE _Atomic uint64_t line_cache[1 << LINE_CACHE_BITS];
 
 void code_reader_begin(CodeReader *reader, const Python *python, MemoryAccess access)
 {

@@ -3,6 +3,7 @@
 #include "collect/runtime/modules/exported_symbols.h"
 #include "collect/runtime/modules/modules.h"
 #include "collect/runtime/notices.h"
+#include "collect/runtime/system/kernel.h"
 #include "collect/stack/unwind/eh_frame_search.h"
 #include "format/buffer.h"
 
@@ -18,7 +19,7 @@ typedef struct {
     bool is_prerelease;
 } Version;
 
-static atomic_bool is_examined[MODULES_CAPACITY];
+static LARGE_VARIABLE atomic_bool is_examined[MODULES_CAPACITY];
 static atomic_bool is_claimed;
 static Python python;
 static _Atomic(const Python *) found;

@@ -1,6 +1,7 @@
 #include "collect/runtime/identity.h"
 
 #include "collect/runtime/collector.h"
+#include "collect/runtime/process_status.h"
 #include "collect/runtime/settings.h"
 #include "collect/runtime/system/kernel.h"
 #include "format/buffer.h"
@@ -12,15 +13,19 @@
 
 enum {
     ENVIRONMENT_SIZE = 256 * 1024,
+    CPU_LIST_SIZE = 512,
 };
 
 static Identity current;
 static bool is_read;
 static _Atomic int32_t told_rank;
 static uint64_t nanoseconds_per_tick;
-static char executable[CAPTURE_MAX_TEXT];
-static char arguments[CAPTURE_MAX_TEXT];
-static char status[PROC_TEXT_SIZE];
+
+/* The program's path and then its arguments, which a fork keeps. */
+static LARGE_VARIABLE char command[2 * CAPTURE_MAX_TEXT];
+static size_t executable_size;
+static size_t arguments_size;
+static char cpus[CPU_LIST_SIZE];
 
 void identity_reset(bool is_fork)
 {
@@ -58,13 +63,21 @@ static void read_start_time(CaptureHeader *process)
 static const char *read_allowed_cpus(void)
 {
     static const char key[] = "\nCpus_allowed_list:\t";
-    kernel_read_file("/proc/thread-self/status", status, sizeof status);
-    char *list = strstr(status, key);
-    char *end = list != NULL ? strchr(list + 1, '\n') : NULL;
+    const char *line = strstr(process_status(), key);
+    const char *end = line != NULL ? strchr(line + 1, '\n') : NULL;
     if (end == NULL)
         return NULL;
-    *end = '\0';
-    return list + strlen(key);
+
+    Buffer list = BUFFER_OVER(cpus);
+    buffer_add(&list, line + strlen(key), (size_t)(end - line) - strlen(key));
+    return buffer_as_text(&list);
+}
+
+static void read_command(void)
+{
+    executable_size = kernel_read_link("/proc/thread-self/exe", command, CAPTURE_MAX_TEXT) + 1;
+    arguments_size =
+        kernel_read_file("/proc/thread-self/cmdline", command + executable_size, CAPTURE_MAX_TEXT);
 }
 
 void identity_read_once(void)
@@ -79,16 +92,16 @@ void identity_read_once(void)
     read_host(current.process.host);
     read_start_time(&current.process);
 
-    kernel_read_link("/proc/thread-self/exe", executable, sizeof executable);
+    if (executable_size == 0)
+        read_command();
     current.image = (CaptureImage){
         .time = identity_age_at(kernel_clock_ns(CLOCK_BOOTTIME)),
         .rank = settings()->rank,
         .rank_count = settings()->rank_count,
         .vector_bits = arch_vector_bits(),
-        .executable = executable,
-        .arguments = arguments,
-        .arguments_size =
-            kernel_read_file("/proc/thread-self/cmdline", arguments, sizeof arguments),
+        .executable = command,
+        .arguments = command + executable_size,
+        .arguments_size = arguments_size,
         .cpus = read_allowed_cpus(),
     };
 }
@@ -125,7 +138,7 @@ bool identity_is_alive(const CaptureHeader *process)
 
 bool identity_parent_is_recorded(void)
 {
-    static char environment[ENVIRONMENT_SIZE];
+    static LARGE_VARIABLE char environment[ENVIRONMENT_SIZE];
     char name_storage[NAME_MAX];
     Buffer name = BUFFER_OVER(name_storage);
     buffer_add_text(&name, "lib");

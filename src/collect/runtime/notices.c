@@ -1,6 +1,7 @@
 #include "collect/runtime/notices.h"
 
 #include "collect/runtime/system/hash.h"
+#include "collect/runtime/system/kernel.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -18,7 +19,8 @@ typedef struct {
     char reason[TEXT_SIZE];
 } Notice;
 
-static Notice notices[NOTICE_COUNT];
+static LARGE_VARIABLE Notice notices[NOTICE_COUNT];
+static atomic_bool has_news;
 
 void notices_add(CaptureNotice kind, const char *subject, const char *reason)
 {
@@ -31,6 +33,7 @@ void notices_add(CaptureNotice kind, const char *subject, const char *reason)
             memcpy(notice->subject, subject, strnlen(subject, TEXT_SIZE - 1));
             memcpy(notice->reason, reason, strnlen(reason, TEXT_SIZE - 1));
             atomic_store(&notice->is_waiting, true);
+            has_news = true;
             return;
         }
         if (found == key)
@@ -40,6 +43,9 @@ void notices_add(CaptureNotice kind, const char *subject, const char *reason)
 
 void notices_write(CaptureWriter *writer)
 {
+    if (!atomic_exchange(&has_news, false))
+        return;
+
     for (Notice *notice = notices; notice < notices + NOTICE_COUNT && notice->key != 0; notice++) {
         if (!atomic_exchange(&notice->is_waiting, false))
             continue;

@@ -3,11 +3,14 @@
 #include "collect/runtime/identity.h"
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/notices.h"
+#include "collect/runtime/output/short_output.h"
 #include "collect/runtime/output/totals_output.h"
 #include "collect/runtime/output/writer_thread.h"
+#include "collect/runtime/process_status.h"
 #include "collect/runtime/settings.h"
 #include "collect/runtime/signals/shared_signal.h"
 #include "collect/runtime/system/kernel.h"
+#include "collect/runtime/thread_lives.h"
 #include "collect/runtime/unprofiled.h"
 #include "collect/runtime/warning.h"
 #include "format/pacing.h"
@@ -73,29 +76,39 @@ static void write_shortfalls(void)
     notices_write(&capture->writer);
 }
 
+static uint64_t earlier(uint64_t first, uint64_t second)
+{
+    return first < second ? first : second;
+}
+
 static uint64_t serve_collectors(WriterPass *pass)
 {
     plan_pass(pass);
     uint64_t due = next_flush_time;
-    shared_signal_serve();
+    shared_signal_reclaim();
 
     if (capture != NULL)
         capture_file_begin_pass(capture, pass);
     for (const Collector *const *next = library.collectors; *next != NULL; next++) {
-        uint64_t wanted = (*next)->serve != NULL ? (*next)->serve(pass) : PASS_NEVER;
-        due = wanted < due ? wanted : due;
+        if ((*next)->serve != NULL)
+            due = earlier(due, (*next)->serve(pass));
     }
     if (capture != NULL) {
         write_shortfalls();
         totals_output_end_pass(pass);
     }
+    short_output_end_pass(pass);
+    due = earlier(due, shared_signal_watch_queue(pass));
+    process_status_end_pass(pass);
     return due > pass->time ? due - pass->time : 0;
 }
 
 static void end_thread(void *unused)
 {
-    if (!kernel_calls_are_forbidden)
-        FOR_EACH_COLLECTOR(end_thread)
+    if (kernel_calls_are_forbidden)
+        return;
+    FOR_EACH_COLLECTOR(end_thread)
+    thread_lives_note_end();
 }
 
 void runtime_await_thread_end(void)
@@ -118,6 +131,9 @@ static void begin_process(bool is_fork)
     next_flush_time = 0;
     identity_reset(is_fork);
     unprofiled_forget();
+    thread_lives_forget();
+    process_status_reset();
+    short_output_reset();
     writer_thread_init(serve_collectors);
     FOR_EACH_COLLECTOR(begin_process)
 

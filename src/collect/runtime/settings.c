@@ -1,6 +1,7 @@
 #include "collect/runtime/settings.h"
 
 #include "collect/runtime/collector.h"
+#include "collect/runtime/system/kernel.h"
 #include "collect/runtime/warning.h"
 #include "format/buffer.h"
 #include "format/rank.h"
@@ -11,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static Settings current;
+static LARGE_VARIABLE Settings current;
 
 uint64_t settings_read_number(const char *variable, uint64_t lowest, uint64_t fallback)
 {

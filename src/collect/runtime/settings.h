@@ -6,10 +6,10 @@
 #include <stdint.h>
 
 typedef struct {
-    char folder[PATH_MAX]; /* Absolute, since the program may change directory. */
-    uint64_t run_id;       /* 0 when the library was preloaded by hand. */
+    uint64_t run_id; /* 0 when the library was preloaded by hand. */
     int32_t rank;
     uint32_t rank_count;
+    char folder[PATH_MAX]; /* Absolute, since the program may change directory. */
 } Settings;
 
 void settings_read(void);

@@ -1,5 +1,6 @@
 #include "collect/runtime/unprofiled.h"
 
+#include "collect/runtime/system/kernel.h"
 #include "format/run_layout.h"
 
 #include <stdatomic.h>
@@ -15,10 +16,8 @@ typedef enum {
     MAILBOX_FULL,
 } MailboxState;
 
-static struct {
-    atomic_int state;
-    char name[UNPROFILED_NAME_SIZE];
-} mailboxes[MAILBOX_COUNT];
+static atomic_int states[MAILBOX_COUNT];
+static LARGE_VARIABLE char names[MAILBOX_COUNT][UNPROFILED_NAME_SIZE];
 
 static bool passes_collector_on(char *const environment[])
 {
@@ -38,13 +37,13 @@ void unprofiled_check(const char *program, char *const environment[])
 
     for (size_t i = 0; i < MAILBOX_COUNT; i++) {
         int empty = MAILBOX_EMPTY;
-        if (!atomic_compare_exchange_strong(&mailboxes[i].state, &empty, MAILBOX_FILLING))
+        if (!atomic_compare_exchange_strong(&states[i], &empty, MAILBOX_FILLING))
             continue;
 
         size_t length = strnlen(program, UNPROFILED_NAME_SIZE - 1);
-        memcpy(mailboxes[i].name, program, length);
-        mailboxes[i].name[length] = '\0';
-        atomic_store(&mailboxes[i].state, MAILBOX_FULL);
+        memcpy(names[i], program, length);
+        names[i][length] = '\0';
+        atomic_store(&states[i], MAILBOX_FULL);
         return;
     }
 }
@@ -52,9 +51,9 @@ void unprofiled_check(const char *program, char *const environment[])
 bool unprofiled_take(char name[UNPROFILED_NAME_SIZE])
 {
     for (size_t i = 0; i < MAILBOX_COUNT; i++) {
-        if (atomic_load(&mailboxes[i].state) == MAILBOX_FULL) {
-            memcpy(name, mailboxes[i].name, UNPROFILED_NAME_SIZE);
-            atomic_store(&mailboxes[i].state, MAILBOX_EMPTY);
+        if (atomic_load(&states[i]) == MAILBOX_FULL) {
+            memcpy(name, names[i], UNPROFILED_NAME_SIZE);
+            atomic_store(&states[i], MAILBOX_EMPTY);
             return true;
         }
     }
@@ -64,5 +63,5 @@ bool unprofiled_take(char name[UNPROFILED_NAME_SIZE])
 void unprofiled_forget(void)
 {
     for (size_t i = 0; i < MAILBOX_COUNT; i++)
-        atomic_store(&mailboxes[i].state, MAILBOX_EMPTY);
+        atomic_store(&states[i], MAILBOX_EMPTY);
 }

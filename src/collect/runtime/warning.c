@@ -20,10 +20,11 @@ typedef enum {
     FILE_ERROR_PRINTED,
 } FileErrorState;
 
-static char settings_storage[LINE_SIZE];
+static LARGE_VARIABLE char settings_storage[LINE_SIZE];
 static Buffer settings_lines = {.bytes = settings_storage, .capacity = sizeof settings_storage};
 
-static const char *failed_path;
+static const char *failed_folder;
+static const char *failed_name;
 static int file_error;
 static atomic_int file_error_state;
 
@@ -101,11 +102,12 @@ void warning_forget_settings(void)
     buffer_clear(&settings_lines);
 }
 
-void warning_note_file_error(const char *path, int error_number)
+void warning_note_file_error(const char *folder, const char *name, int error_number)
 {
     if (atomic_load(&file_error_state) != FILE_ERROR_NONE)
         return;
-    failed_path = path;
+    failed_folder = folder;
+    failed_name = name;
     file_error = error_number;
     atomic_store(&file_error_state, FILE_ERROR_PENDING);
 }
@@ -145,7 +147,7 @@ void warning_print_pending(void)
 
     int pending = FILE_ERROR_PENDING;
     if (atomic_compare_exchange_strong(&file_error_state, &pending, FILE_ERROR_PRINTED))
-        warning_print_parts((const char *[]){"cannot write ", failed_path, ": ",
+        warning_print_parts((const char *[]){"cannot write ", failed_folder, "/", failed_name, ": ",
                                              describe(file_error), "; the program is not affected",
                                              NULL});
 }

@@ -17,7 +17,7 @@ bool warning_has_settings(void);
 void warning_forget_settings(void);
 
 /* Only the first is kept. `path` must stay valid. */
-void warning_note_file_error(const char *path, int error_number);
+void warning_note_file_error(const char *folder, const char *name, int error_number);
 
 /* Not for the writer thread. */
 void warning_print_pending(void);

@@ -3,10 +3,13 @@
 
 #include "collect/runtime/system/slot_pool.h"
 
+#include <stdint.h>
+
 typedef struct {
     Slot slot;
     void *routine;
     void *argument;
+    uint64_t created_boot_ns;
 } ThreadStart;
 
 /* NULL if the thread is not to be recorded. Its slot is released if no thread comes of it. */

@@ -3,6 +3,7 @@
 #include "collect/runtime/next_functions.h"
 #include "collect/runtime/runtime.h"
 #include "collect/runtime/signals/shared_signal.h"
+#include "collect/runtime/thread_lives.h"
 #include "collect/wrappers/thread_start.h"
 
 /* Not malloc: freeing on the new thread would give it an arena that it may never have needed. */
@@ -15,6 +16,7 @@ ThreadStart *thread_start_prepare(void *routine, void *argument)
     if (start != NULL) {
         start->routine = routine;
         start->argument = argument;
+        start->created_boot_ns = kernel_clock_ns(CLOCK_BOOTTIME);
     }
     return start;
 }
@@ -22,6 +24,7 @@ ThreadStart *thread_start_prepare(void *routine, void *argument)
 void *thread_start_begin(ThreadStart *start)
 {
     void *argument = start->argument;
+    thread_lives_note_begin(start->created_boot_ns);
     shared_signal_begin_thread();
     slot_release(&start->slot);
     runtime_begin_thread();

@@ -47,6 +47,7 @@ static Topic topic_of(const char *kind)
         {"trigger", TOPIC_COVERAGE},
         {"threshold", TOPIC_PRECISION},
         {"undercounted-event", TOPIC_PRECISION},
+        {"in-step", TOPIC_PRECISION},
         {"polled-event", TOPIC_PRECISION},
         {"flow-disagrees", TOPIC_PRECISION},
         {"clock-drift", TOPIC_MESSAGES},

@@ -124,7 +124,7 @@ static char *describe_rate(const Query *query)
     }
     if (!metric_is_processor_time(metric) || pace.interruptions == 0 || pace.cpu_seconds <= 0)
         return NULL;
-    return g_strdup_printf(_("%.0f Hz asked, %.0f Hz achieved"),
+    return g_strdup_printf(_("up to %.0f Hz, %.0f Hz on average"),
                            metric->steps_per_unit / (double)pace.shortest_period,
                            (double)pace.interruptions / pace.cpu_seconds);
 }

@@ -106,6 +106,11 @@ static char *describe(guint64 notice, const char *subject, const char *reason, c
         *kind = "undercounted-event";
         return g_strdup_printf(_("samples of %s were lost (%s), so its totals are too low"),
                                subject, reason);
+    case CAPTURE_NOTICE_IN_STEP:
+        *kind = "in-step";
+        return g_strdup(_("a thread sleeps and wakes in step with the kernel's tick, and only the "
+                          "tick could sample it. Its total CPU time is right, but the shares of "
+                          "its routines may be far off; record it where perf events are allowed"));
     case CAPTURE_NOTICE_UNKNOWN_PYTHON:
         *kind = "unknown-python";
         return describe_unknown_python(subject);

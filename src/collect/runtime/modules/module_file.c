@@ -38,12 +38,17 @@ static int open_in_programs_folder(const char *path)
     return descriptor;
 }
 
+/* After "ld.so ./program", the kernel takes the loader for the program. */
+static bool is_loader(const CaptureModule *module)
+{
+    const char *name = strrchr(module->path, '/');
+    return (module->flags & CAPTURE_MODULE_IS_PROGRAM) && name != NULL &&
+           strncmp(name, "/ld-", 4) == 0;
+}
+
 static int open_module(const CaptureModule *module)
 {
-    /* After "ld.so ./program", the kernel takes the loader for the program. */
-    const char *name = strrchr(module->path, '/');
-    if ((module->flags & CAPTURE_MODULE_IS_PROGRAM) && name != NULL &&
-        strncmp(name, "/ld-", 4) == 0)
+    if (is_loader(module))
         return open_mapped_file(module->start);
     if (module->path[0] == '/')
         return kernel_open(module->path, O_PATH);
@@ -68,7 +73,8 @@ void module_file_identify(CaptureModule *module, char path[PATH_MAX])
     KERNEL_CALL(SYS_fstat, descriptor, (long)&status);
     module->file_size = (uint64_t)status.st_size;
     module->file_mtime = (uint64_t)status.st_mtim.tv_sec;
-    if (kernel_read_descriptor_path(descriptor, path, PATH_MAX) > 0)
+    bool is_resolved = module->path == identity()->image.executable && !is_loader(module);
+    if (!is_resolved && kernel_read_descriptor_path(descriptor, path, PATH_MAX) > 0)
         module->path = path;
     kernel_close(descriptor);
 }

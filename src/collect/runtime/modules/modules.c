@@ -18,11 +18,11 @@ typedef struct {
 
 /* A slot is reserved by `used`, filled, and then published by its fingerprint. Two threads may
  * both add the same file; readers merge such twins. */
-static Module modules[MODULES_CAPACITY];
-static _Atomic uint64_t fingerprints[MODULES_CAPACITY];
+static LARGE_VARIABLE Module modules[MODULES_CAPACITY];
+static LARGE_VARIABLE _Atomic uint64_t fingerprints[MODULES_CAPACITY];
 static atomic_uint used = CAPTURE_FIRST_MODULE;
 
-static char names[NAME_STORAGE_SIZE];
+static LARGE_VARIABLE char names[NAME_STORAGE_SIZE];
 static atomic_size_t names_used;
 
 atomic_uint modules_current_generation = 1;

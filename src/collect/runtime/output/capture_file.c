@@ -5,6 +5,8 @@
 #include "collect/runtime/modules/module_file.h"
 #include "collect/runtime/output/capture_naming.h"
 #include "collect/runtime/output/generated_names.h"
+#include "collect/runtime/output/short_output.h"
+#include "collect/runtime/process_status.h"
 #include "collect/runtime/system/kernel.h"
 #include "format/proc_text.h"
 
@@ -19,9 +21,13 @@ enum {
 
 static CodeAddress program_entry;
 
-static void write_to_output(void *output, const void *bytes, size_t size)
+void capture_file_write(void *data, const void *bytes, size_t size)
 {
-    output_file_write(output, bytes, size);
+    CaptureFile *file = data;
+    if (file->short_part != SHORT_PART_NONE)
+        short_output_add(file->short_part, bytes, size);
+    else
+        output_file_write(&file->output, bytes, size);
 }
 
 bool capture_file_reset(CaptureFile **file, const char *stem, bool is_flow)
@@ -35,16 +41,19 @@ bool capture_file_reset(CaptureFile **file, const char *stem, bool is_flow)
     capture->stem = stem;
     capture->is_flow = is_flow;
     capture->is_open = false;
+    capture->short_part = SHORT_PART_NONE;
     capture->written_measuring = (MeasuringState){0};
     capture->frame_epoch++;
     capture->written_cpu_time = 0;
     capture->exec_is_pending = false;
-    memset(capture->written_modules, 0, sizeof capture->written_modules);
+    memset(capture->written_modules, 0, capture->highest_written_module / CHAR_BIT + 1);
+    capture->highest_written_module = 0;
     output_file_init(&capture->output);
-    capture_writer_init(&capture->writer, write_to_output, &capture->output);
+    capture_writer_init(&capture->writer, capture_file_write, capture);
     frame_table_clear(&capture->frames);
 
-    program_entry = modules_locate_address(getauxval(AT_ENTRY));
+    if (program_entry == 0)
+        program_entry = modules_locate_address(getauxval(AT_ENTRY));
     return true;
 }
 
@@ -54,6 +63,8 @@ static void write_module_once(CaptureFile *file, uint32_t id)
     if (id < CAPTURE_FIRST_MODULE || (file->written_modules[id / CHAR_BIT] & bit))
         return;
     file->written_modules[id / CHAR_BIT] |= bit;
+    if (id > file->highest_written_module)
+        file->highest_written_module = id;
 
     CaptureModule module;
     char path[PATH_MAX];
@@ -91,15 +102,49 @@ uint32_t capture_file_add_stack(CaptureFile *file, const CodeAddress *frames, si
     return id;
 }
 
-static void open_file(CaptureFile *file)
+static void write_header(CaptureFile *file)
 {
     CaptureHeader header = identity()->process;
     header.is_flow = file->is_flow;
+    capture_write_header(&file->writer, &header);
+}
+
+static void begin_output(CaptureFile *file)
+{
+    NamingResult result = capture_naming_open_first(&file->output, file->stem);
+    if (result == NAMING_NOT_OPENED && !file->is_flow && short_output_begin()) {
+        file->short_part = SHORT_PART_CAPTURE_HEADER;
+        write_header(file);
+        file->short_part = SHORT_PART_CAPTURE;
+        return;
+    }
+    if (result == NAMING_NOT_OPENED)
+        result = capture_naming_open_other(&file->output, file->stem);
+
+    /* Before an exec, the process may have written to the shared file. */
+    bool may_have_shared = !file->is_flow && !identity()->is_fork;
+    if (result == NAMING_OPENED_NEW &&
+        !(may_have_shared && short_output_move_capture(&file->output, true)))
+        write_header(file);
+}
+
+static void leave_shared_file(CaptureFile *file)
+{
+    if (file->short_part == SHORT_PART_NONE)
+        return;
+
+    file->short_part = SHORT_PART_NONE;
+    NamingResult result = capture_naming_open_other(&file->output, file->stem);
+    if (!short_output_move_capture(&file->output, result == NAMING_OPENED_NEW))
+        output_file_fail(&file->output, EIO);
+}
+
+static void open_file(CaptureFile *file)
+{
     file->is_open = true;
     file->rank = identity()->image.rank;
 
-    if (capture_naming_open(&file->output, file->stem))
-        capture_write_header(&file->writer, &header);
+    begin_output(file);
     capture_write_image(&file->writer, &identity()->image);
     write_module_once(file, code_address_module(program_entry));
 }
@@ -111,6 +156,7 @@ static void follow_rank(CaptureFile *file)
         return;
 
     file->rank = rank;
+    leave_shared_file(file);
     capture_naming_move_to_rank(&file->output, file->stem, rank);
     capture_add_number(&file->writer, (uint64_t)rank);
     capture_finish_record(&file->writer, CAPTURE_RECORD_OWN_RANK);
@@ -133,6 +179,8 @@ void capture_file_begin_pass(CaptureFile *file, const WriterPass *pass)
     file->time = pass->time;
     if (!file->is_open)
         open_file(file);
+    if (short_output_is_outgrown(pass))
+        leave_shared_file(file);
     follow_rank(file);
     follow_measuring(file);
 }
@@ -153,10 +201,8 @@ static void write_usage(CaptureFile *file, bool even_if_idle)
     file->written_cpu_time = cpu_time;
 
     /* Not ru_maxrss, which begins at the size of the process that started this one. */
-    char status[PROC_TEXT_SIZE];
     uint64_t peak_kib = 0;
-    kernel_read_file("/proc/thread-self/status", status, sizeof status);
-    proc_keyed_number(status, "VmHWM", &peak_kib);
+    proc_keyed_number(process_status(), "VmHWM", &peak_kib);
     usage.peak_resident_bytes = peak_kib * 1024;
 
     KERNEL_CALL(SYS_getrusage, RUSAGE_CHILDREN, (long)&counted);

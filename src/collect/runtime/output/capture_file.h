@@ -7,6 +7,7 @@
 #include "collect/runtime/modules/named_routines.h"
 #include "collect/runtime/output/frame_table.h"
 #include "collect/runtime/output/output_file.h"
+#include "format/short_file.h"
 #include "format/writer.h"
 
 #include <limits.h>
@@ -15,20 +16,25 @@ struct CaptureFile {
     const char *stem;
     bool is_flow;
     bool is_open;
+    ShortPart short_part; /* Unless none, what is written goes to the shared file as that. */
     int32_t rank;
     MeasuringState written_measuring;
     uint32_t frame_epoch; /* Frame ids hold while this stays the same. Never 0. */
     uint64_t time;
     uint64_t written_cpu_time;
     bool exec_is_pending;
-    uint8_t written_modules[NAMED_ROUTINES_END_ID / CHAR_BIT]; /* A bit for each. */
+    uint32_t highest_written_module;
     CaptureWriter writer;
     OutputFile output;
+    uint8_t written_modules[NAMED_ROUTINES_END_ID / CHAR_BIT]; /* A bit for each. */
     FrameTable frames;
 };
 
 /* On a thread of the program. Makes `*file` if it is NULL; false if memory has run out. */
 bool capture_file_reset(CaptureFile **file, const char *stem, bool is_flow);
+
+/* The sink of the file's writer. */
+void capture_file_write(void *file, const void *bytes, size_t size);
 
 /* Collectors write their records between these two. */
 void capture_file_begin_pass(CaptureFile *file, const WriterPass *pass);

@@ -37,17 +37,32 @@ static void make_own_name(const char *stem, unsigned use, Buffer *name)
     }
 }
 
-static bool open_if_ours(OutputFile *file, const char *name)
+static bool is_ours(const OutputFile *file)
 {
     const CaptureHeader *own = &identity()->process;
     char bytes[CAPTURE_HEADER_SIZE];
     CaptureHeader found;
 
-    return output_file_open_existing(file, name) == 0 &&
-           kernel_read_at(file->descriptor, bytes, sizeof bytes, 0) == sizeof bytes &&
+    return kernel_read_at(file->descriptor, bytes, sizeof bytes, 0) == sizeof bytes &&
            capture_header_decode(bytes, sizeof bytes, &found) && found.pid == own->pid &&
            found.start_boot_ns == own->start_boot_ns && found.run_id == own->run_id &&
            strcmp(found.host, own->host) == 0;
+}
+
+static bool open_own_again(OutputFile *file, const char *stem)
+{
+    char storage[NAME_SIZE];
+    Buffer name = BUFFER_OVER(storage);
+
+    for (unsigned use = 1; use <= MAX_USES_OF_ONE_PID; use++) {
+        make_own_name(stem, use, &name);
+        int error = output_file_open_existing(file, buffer_as_text(&name));
+        if (error == 0 && is_ours(file))
+            return true;
+        if (error != 0 && error != ELOOP && error != EISDIR)
+            break;
+    }
+    return false;
 }
 
 /* A launcher forks, and only then sets the rank and execs. Unlike a rename, a link cannot replace
@@ -55,49 +70,61 @@ static bool open_if_ours(OutputFile *file, const char *name)
 void capture_naming_move_to_rank(OutputFile *file, const char *stem, int32_t rank)
 {
     char storage[NAME_SIZE];
-    char path[PATH_MAX];
+    char old_path[PATH_MAX];
+    char new_path[PATH_MAX];
     Buffer name = BUFFER_OVER(storage);
     make_first_name(stem, rank, &name);
     earlier_run_move_aside(buffer_as_text(&name));
 
-    if (file->failed || !output_file_path_of(buffer_as_text(&name), path) ||
-        KERNEL_CALL(SYS_linkat, AT_FDCWD, (long)file->path, AT_FDCWD, (long)path, 0) != 0)
+    if (file->failed || !output_file_path_of(file->name, old_path) ||
+        !output_file_path_of(buffer_as_text(&name), new_path) ||
+        KERNEL_CALL(SYS_linkat, AT_FDCWD, (long)old_path, AT_FDCWD, (long)new_path, 0) != 0)
         return;
 
-    KERNEL_CALL(SYS_unlinkat, AT_FDCWD, (long)file->path, 0);
-    memcpy(file->path, path, sizeof path);
+    KERNEL_CALL(SYS_unlinkat, AT_FDCWD, (long)old_path, 0);
+    output_file_set_name(file, buffer_as_text(&name));
 }
 
-bool capture_naming_open(OutputFile *file, const char *stem)
+NamingResult capture_naming_open_first(OutputFile *file, const char *stem)
 {
-    char first_storage[NAME_SIZE];
-    char own_storage[NAME_SIZE];
-    Buffer first = BUFFER_OVER(first_storage);
-    Buffer own = BUFFER_OVER(own_storage);
-    make_first_name(stem, identity()->image.rank, &first);
-    make_own_name(stem, 1, &own);
+    if (identity()->is_fork)
+        return NAMING_NOT_OPENED;
 
-    if (!identity()->is_fork) {
-        if (open_if_ours(file, buffer_as_text(&own))) {
-            if (identity()->image.rank != CAPTURE_NO_RANK)
-                capture_naming_move_to_rank(file, stem, identity()->image.rank);
-            return false;
-        }
-        earlier_run_move_aside(buffer_as_text(&first));
-        if (output_file_create(file, buffer_as_text(&first)) == 0)
-            return true;
-        if (open_if_ours(file, buffer_as_text(&first)))
-            return false;
+    int32_t rank = identity()->image.rank;
+    if (open_own_again(file, stem)) {
+        if (rank != CAPTURE_NO_RANK)
+            capture_naming_move_to_rank(file, stem, rank);
+        return NAMING_OPENED_AGAIN;
     }
+
+    char storage[NAME_SIZE];
+    Buffer name = BUFFER_OVER(storage);
+    make_first_name(stem, rank, &name);
+    earlier_run_move_aside(buffer_as_text(&name));
+
+    int error = output_file_open_existing(file, buffer_as_text(&name));
+    if (error == 0 && is_ours(file))
+        return NAMING_OPENED_AGAIN;
+    if (error == ENOENT && output_file_create(file, buffer_as_text(&name)) == 0)
+        return NAMING_OPENED_NEW;
+    output_file_close(file);
+    return NAMING_NOT_OPENED;
+}
+
+NamingResult capture_naming_open_other(OutputFile *file, const char *stem)
+{
+    char storage[NAME_SIZE];
+    Buffer name = BUFFER_OVER(storage);
 
     int error = EEXIST;
     for (unsigned use = 1; use <= MAX_USES_OF_ONE_PID && error == EEXIST; use++) {
-        make_own_name(stem, use, &own);
-        error = output_file_create(file, buffer_as_text(&own));
-        if (error == EEXIST && open_if_ours(file, buffer_as_text(&own)))
-            return false;
+        make_own_name(stem, use, &name);
+        error = output_file_create(file, buffer_as_text(&name));
+        if (error == EEXIST && output_file_open_existing(file, buffer_as_text(&name)) == 0 &&
+            is_ours(file))
+            return NAMING_OPENED_AGAIN;
     }
     if (error != 0)
         output_file_fail(file, error);
-    return error == 0;
+    return error == 0 ? NAMING_OPENED_NEW : NAMING_NOT_OPENED;
 }

@@ -38,12 +38,11 @@ static void resize(FrameTable *table, unsigned bits)
 void frame_table_clear(FrameTable *table)
 {
     table->count = 0;
-    resize(table, INITIAL_BITS);
 }
 
 uint32_t frame_table_find(const FrameTable *table, uint32_t parent, CodeAddress code)
 {
-    return table->buckets[find_bucket(table, parent, code)];
+    return table->count > 0 ? table->buckets[find_bucket(table, parent, code)] : CAPTURE_NO_FRAME;
 }
 
 void frame_table_add(FrameTable *table, uint32_t parent, CodeAddress code)
@@ -51,7 +50,9 @@ void frame_table_add(FrameTable *table, uint32_t parent, CodeAddress code)
     uint32_t id = ++table->count;
     table->entries[id] = (FrameTableEntry){.code = code, .parent = parent};
 
-    if (id > 1U << (table->bits - 1))
+    if (id == CAPTURE_FIRST_FRAME)
+        resize(table, INITIAL_BITS);
+    else if (id > 1U << (table->bits - 1))
         resize(table, table->bits + 1);
     else
         place(table, id);

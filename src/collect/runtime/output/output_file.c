@@ -7,11 +7,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 
 void output_file_init(OutputFile *file)
 {
-    file->path[0] = '\0';
+    file->name[0] = '\0';
     file->descriptor = -1;
     file->failed = false;
     file->pending = BUFFER_OVER(file->storage);
@@ -31,42 +32,49 @@ bool output_file_path_of(const char *name, char path[PATH_MAX])
     return false;
 }
 
-static struct stat status_of(const OutputFile *file)
+static OpenedFile examine(int descriptor)
 {
     struct stat status = {0};
-    KERNEL_CALL(SYS_fstat, file->descriptor, (long)&status);
-    return status;
+    KERNEL_CALL(SYS_fstat, descriptor, (long)&status);
+    return (OpenedFile){status.st_ino, (uint64_t)status.st_size,
+                        S_ISREG(status.st_mode) && status.st_nlink == 1};
 }
 
-bool output_file_is_plain(const OutputFile *file)
+static int open_file(OutputFile *file, int flags)
 {
-    struct stat status = status_of(file);
-    return S_ISREG(status.st_mode) && status.st_nlink == 1;
-}
+    char path[PATH_MAX];
+    if (!output_file_path_of(file->name, path))
+        return ENAMETOOLONG;
 
-static int open_path(OutputFile *file, int flags)
-{
     kernel_close(file->descriptor);
-    file->descriptor = kernel_open(file->path, flags | O_RDWR | O_APPEND | O_NOFOLLOW | O_NONBLOCK);
-    file->inode = status_of(file).st_ino;
-    return file->descriptor < 0 ? -file->descriptor : 0;
+    file->descriptor = kernel_open(path, flags | O_RDWR | O_APPEND | O_NOFOLLOW | O_NONBLOCK);
+    if (file->descriptor < 0)
+        return -file->descriptor;
+    file->opened = examine(file->descriptor);
+    return 0;
+}
+
+void output_file_set_name(OutputFile *file, const char *name)
+{
+    size_t length = strnlen(name, NAME_MAX);
+    memcpy(file->name, name, length);
+    file->name[length] = '\0';
 }
 
 int output_file_create(OutputFile *file, const char *name)
 {
-    if (!output_file_path_of(name, file->path))
-        return ENAMETOOLONG;
-
-    int error = open_path(file, O_CREAT | O_EXCL);
+    output_file_set_name(file, name);
+    int error = open_file(file, O_CREAT | O_EXCL);
     if (error != ENOENT)
         return error;
     KERNEL_CALL(SYS_mkdirat, AT_FDCWD, (long)settings()->folder, 0777);
-    return open_path(file, O_CREAT | O_EXCL);
+    return open_file(file, O_CREAT | O_EXCL);
 }
 
 int output_file_open_existing(OutputFile *file, const char *name)
 {
-    return output_file_path_of(name, file->path) ? open_path(file, 0) : ENAMETOOLONG;
+    output_file_set_name(file, name);
+    return open_file(file, 0);
 }
 
 void output_file_fail(OutputFile *file, int error_number)
@@ -77,15 +85,15 @@ void output_file_fail(OutputFile *file, int error_number)
     bool is_folder_at_fault = error_number == ENOENT || error_number == ENOTDIR ||
                               error_number == EACCES || error_number == EROFS;
     if (!is_folder_at_fault || !identity_parent_is_recorded())
-        warning_note_file_error(file->path, error_number);
+        warning_note_file_error(settings()->folder, file->name, error_number);
 }
 
 /* Someone may have put another file under the name while the writer thread was away. */
 static int open_again(OutputFile *file)
 {
-    uint64_t inode = file->inode;
-    int error = open_path(file, 0);
-    return error != 0 || file->inode == inode || output_file_is_plain(file) ? error : ELOOP;
+    uint64_t inode = file->opened.inode;
+    int error = open_file(file, 0);
+    return error != 0 || file->opened.inode == inode || file->opened.is_plain ? error : ELOOP;
 }
 
 static void write_through(OutputFile *file, const void *bytes, size_t size)
@@ -125,7 +133,8 @@ void output_file_close(OutputFile *file)
 
 void output_file_delete(OutputFile *file)
 {
+    char path[PATH_MAX];
     output_file_close(file);
-    if (!file->failed)
-        KERNEL_CALL(SYS_unlinkat, AT_FDCWD, (long)file->path, 0);
+    if (!file->failed && output_file_path_of(file->name, path))
+        KERNEL_CALL(SYS_unlinkat, AT_FDCWD, (long)path, 0);
 }

@@ -10,10 +10,17 @@ enum {
     OUTPUT_FILE_BUFFER_SIZE = 64 * 1024,
 };
 
+/* A file as it was when it was opened. */
 typedef struct {
-    char path[PATH_MAX];
-    int descriptor;
     uint64_t inode;
+    uint64_t size;
+    bool is_plain; /* Not a pipe, a device, or another name of some other file. */
+} OpenedFile;
+
+typedef struct {
+    char name[NAME_MAX + 1];
+    int descriptor;
+    OpenedFile opened;
     bool failed;
     Buffer pending;
     char storage[OUTPUT_FILE_BUFFER_SIZE];
@@ -26,8 +33,8 @@ void output_file_init(OutputFile *file);
 int output_file_create(OutputFile *file, const char *name);
 int output_file_open_existing(OutputFile *file, const char *name);
 
-/* False for a pipe, a device, or another name of some other file. */
-bool output_file_is_plain(const OutputFile *file);
+/* After the file has been renamed. */
+void output_file_set_name(OutputFile *file, const char *name);
 
 /* Gives the file up, with one warning. */
 void output_file_fail(OutputFile *file, int error_number);

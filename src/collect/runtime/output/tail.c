@@ -27,7 +27,7 @@ static void write_in_place_of_tail(void *data, const void *bytes, size_t size)
 {
     Tail *tail = data;
     remove_from_file(tail);
-    output_file_write(&tail->file->output, bytes, size);
+    capture_file_write(tail->file, bytes, size);
 }
 
 void tail_attach(Tail *tail, CaptureFile *file)

@@ -1,5 +1,6 @@
 #include "collect/runtime/output/totals_output.h"
 
+#include "collect/runtime/output/short_output.h"
 #include "collect/runtime/output/tail.h"
 #include "collect/runtime/system/kernel.h"
 
@@ -37,6 +38,6 @@ void totals_output_end_pass(const WriterPass *pass)
     capture_file_end_pass(pass->capture, pass);
 
     bool has_lost_tail = tail_take_removal(&tail);
-    if (!is_due && (pass->flush || has_lost_tail))
+    if (!is_due && (pass->flush || has_lost_tail) && !short_output_is_in_use())
         write_tail(pass);
 }

@@ -195,6 +195,12 @@ bool writer_thread_stop(const WriterPass *last_pass)
     return claimed;
 }
 
+bool writer_thread_owns_futex(uintptr_t futex)
+{
+    return futex == (uintptr_t)&state || futex == (uintptr_t)&thread_id ||
+           futex == (uintptr_t)&passes_answered;
+}
+
 void writer_thread_wake(void)
 {
     atomic_fetch_add(&doorbell, 1);

@@ -24,6 +24,9 @@ bool writer_thread_start(void);
 /* Has one last pass done, and returns when the thread is gone. False if it was not running. */
 bool writer_thread_stop(const WriterPass *last_pass);
 
+/* Whether a thread that sleeps on that futex is waiting for the writer thread. */
+bool writer_thread_owns_futex(uintptr_t futex);
+
 /* Asks for a pass soon. Signal-safe. */
 void writer_thread_wake(void);
 

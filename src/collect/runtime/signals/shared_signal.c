@@ -1,6 +1,6 @@
 #include "collect/runtime/signals/shared_signal.h"
 
-#include "collect/runtime/collector.h"
+#include "collect/runtime/process_status.h"
 #include "format/proc_text.h"
 
 #include <errno.h>
@@ -13,12 +13,18 @@ enum {
      * would kill the program. */
     SMALLEST_SAFE_QUEUE = 1024,
 
+    /* A smaller one can fill between two flushes. */
+    SMALLEST_ROOMY_QUEUE = 32768,
+    SMALL_QUEUE_PAUSE = 50000,
+
     PAUSE_NS = 1000000,
     MOST_PAUSES = 1000,
 };
 
 static atomic_bool is_installed;
 static atomic_bool has_events;
+static atomic_bool has_small_queue;
+static uint64_t queue_watched_at;
 static atomic_int running_handlers;
 
 /* Whose place our handler has taken: none, glibc's, or a language runtime's. */
@@ -97,8 +103,10 @@ void shared_signal_begin_thread(void)
 
 bool shared_signal_send_for(int descriptor)
 {
-    if (!is_installed || kernel_limit(RLIMIT_SIGPENDING) < SMALLEST_SAFE_QUEUE)
+    uint64_t queue_size = kernel_limit(RLIMIT_SIGPENDING);
+    if (!is_installed || queue_size < SMALLEST_SAFE_QUEUE)
         return false;
+    has_small_queue = queue_size < SMALLEST_ROOMY_QUEUE;
 
     struct f_owner_ex owner = {F_OWNER_TID, kernel_tid()};
     has_events = true;
@@ -117,20 +125,22 @@ static void ignore(void)
 /* As it comes to be when a thread blocks the signal by a bare system call, and computes. */
 static bool queue_is_half_full(void)
 {
-    char status[PROC_TEXT_SIZE];
     uint64_t waiting = 0;
-    kernel_read_file("/proc/thread-self/status", status, sizeof status);
-    proc_keyed_number(status, "SigQ", &waiting);
+    proc_keyed_number(process_status(), "SigQ", &waiting);
     return waiting > kernel_limit(RLIMIT_SIGPENDING) / 2;
 }
 
-void shared_signal_serve(void)
+uint64_t shared_signal_watch_queue(const WriterPass *pass)
 {
-    shared_signal_reclaim();
-    if (has_events && queue_is_half_full()) {
+    bool is_due = pass->flush || process_status_was_read() ||
+                  (has_small_queue && pass->time - queue_watched_at >= SMALL_QUEUE_PAUSE);
+    if (is_due)
+        queue_watched_at = pass->time;
+    if (is_due && has_events && queue_is_half_full()) {
         ignore();
         shared_signal_reclaim();
     }
+    return has_small_queue ? queue_watched_at + SMALL_QUEUE_PAUSE : PASS_NEVER;
 }
 
 /* The kernel itself drops the signals of timers at an exec. */

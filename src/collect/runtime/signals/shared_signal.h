@@ -5,6 +5,7 @@
  * block it, and all of the program's own signals are left as they are. */
 #pragma once
 
+#include "collect/runtime/collector.h"
 #include "collect/runtime/system/kernel.h"
 
 #include <signal.h>
@@ -26,8 +27,8 @@ void shared_signal_begin_thread(void);
 /* Has a perf event send it to the calling thread at each overflow. False if that is not safe. */
 bool shared_signal_send_for(int descriptor);
 
-/* For the writer thread, in each pass. */
-void shared_signal_serve(void);
+/* For the writer thread, in each pass. Returns the time by which it wants another. */
+uint64_t shared_signal_watch_queue(const WriterPass *pass);
 
 /* Keeps a perf event's last signal from killing the program that follows. If the exec fails,
  * shared_signal_reclaim() undoes it. */

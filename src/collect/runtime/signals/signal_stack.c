@@ -2,6 +2,7 @@
 
 #include "collect/runtime/collector.h"
 #include "collect/runtime/system/kernel.h"
+#include "collect/runtime/system/slot_pool.h"
 
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -49,10 +50,10 @@ static size_t guard_size(size_t stack_size)
     return stack_size == STACK_SIZE ? GUARD_SIZE : getauxval(AT_PAGESZ);
 }
 
-void signal_stack_lend(SignalStack *stack, bool is_space_scarce)
+void signal_stack_lend(SignalStack *stack)
 {
     if (stack->memory == NULL) {
-        stack->size = is_space_scarce ? SMALLEST_SHARED_SIZE : STACK_SIZE;
+        stack->size = slot_pool_space_is_limited() ? SMALLEST_SHARED_SIZE : STACK_SIZE;
         stack->memory = kernel_reserve(guard_size(stack->size) + stack->size);
         if (stack->memory == NULL)
             return;

@@ -12,7 +12,7 @@ typedef struct {
 } SignalStack;
 
 /* Both on the thread itself. Taking it back fails while a handler is running on it. */
-void signal_stack_lend(SignalStack *stack, bool is_space_scarce);
+void signal_stack_lend(SignalStack *stack);
 bool signal_stack_take_back(void);
 
 /* Takes the place of sigaltstack() for the program. Returns 0 or an error number. */

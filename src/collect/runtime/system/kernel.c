@@ -16,7 +16,7 @@ enum {
 
 atomic_bool kernel_calls_are_forbidden;
 
-static struct {
+static LARGE_VARIABLE struct {
     uintptr_t start;
     atomic_size_t size;
 } reservations[MOST_LISTED_RESERVATIONS];

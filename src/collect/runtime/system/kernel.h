@@ -24,6 +24,10 @@ extern __attribute__((visibility("hidden"))) atomic_bool kernel_calls_are_forbid
 #define KERNEL_CALL_FOR_PROGRAM(number, ...)                                                       \
     arch_system_call((number), (const long[6]){__VA_ARGS__})
 
+/* For static variables of a kilobyte or more. It keeps the small ones together on a few pages, and
+ * each page that is touched costs every process some microseconds. */
+#define LARGE_VARIABLE __attribute__((section(".bss.large")))
+
 #define NANOSECONDS_PER_SECOND UINT64_C(1000000000)
 #define MICROSECONDS_PER_SECOND UINT64_C(1000000)
 

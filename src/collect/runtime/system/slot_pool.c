@@ -53,10 +53,14 @@ static uint64_t address_space_limit(void)
 
 Slot *slot_pool_take_within_limits(SlotPool *pool)
 {
+    Slot *slot = reuse(pool);
+    if (slot != NULL)
+        return slot;
+
     bool may_grow =
         slot_pool_first(pool) == NULL || kernel_reserved_bytes() + pool->block_size <=
                                              address_space_limit() / PARTS_OF_ADDRESS_SPACE;
-    return may_grow ? slot_pool_take(pool) : reuse(pool);
+    return may_grow ? slot_pool_take(pool) : NULL;
 }
 
 bool slot_pool_space_is_limited(void)

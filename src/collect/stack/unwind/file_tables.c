@@ -20,7 +20,7 @@ typedef struct {
     FunctionIndex routines;     /* Their sizes, which are 0 where the assembler was not told. */
 } FileTables;
 
-static FileTables all_tables[MOST_MODULES];
+static LARGE_VARIABLE FileTables all_tables[MOST_MODULES];
 
 /* Its path may be relative to another folder, or name a later build. */
 static bool is_file_of(const ElfFile *file, const LoadedObject *object)
