@@ -145,7 +145,7 @@ PangoAttrList *canvas_wrapping_rules(const char *text)
 static PangoRectangle lay_out(Canvas *canvas, const char *text, TextStyle style, gboolean wraps)
 {
     PangoLayout *layout = canvas->layout;
-    g_autoptr(PangoFontDescription) font = pango_font_description_copy_static(canvas->font);
+    PangoFontDescription *font = pango_font_description_copy_static(canvas->font);
     PangoEllipsizeMode cut = style.is_code ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE;
     if (style.is_code)
         pango_font_description_set_family_static(font, "Monospace");
@@ -154,6 +154,7 @@ static PangoRectangle lay_out(Canvas *canvas, const char *text, TextStyle style,
     pango_font_description_set_weight(font,
                                       style.is_bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
     pango_layout_set_font_description(layout, font);
+    pango_font_description_free(font);
 
     pango_layout_set_width(layout,
                            style.max_width > 0 ? (int)ceil(style.max_width * PANGO_SCALE) : -1);
@@ -163,8 +164,9 @@ static PangoRectangle lay_out(Canvas *canvas, const char *text, TextStyle style,
 
     if (wraps || style.is_code) {
         g_autofree char *shortened = text_shorten(text, wraps ? LONGEST_PARAGRAPH : LONGEST_LINE);
-        g_autoptr(PangoAttrList) rules = wraps ? canvas_wrapping_rules(shortened) : NULL;
+        PangoAttrList *rules = wraps ? canvas_wrapping_rules(shortened) : NULL;
         pango_layout_set_attributes(layout, rules);
+        pango_attr_list_unref(rules);
         pango_layout_set_text(layout, shortened, -1);
     } else {
         pango_layout_set_attributes(layout, NULL);

@@ -5,6 +5,7 @@
 enum {
     PACKED_OPCODE_BITS = 0xc0,
     PACKED_OPERAND_BITS = 0x3f,
+    NEGATE_RETURN_ADDRESS_STATE = 0x2d, /* Of aarch64. Older versions of dwarf.h lack its name. */
 };
 
 static Rule *rule_of(CfiMachine *machine, uint64_t number)
@@ -169,7 +170,7 @@ static bool run_instruction(CfiMachine *machine, Cursor *code)
 
     switch (opcode) {
     case DW_CFA_nop:
-    case DW_CFA_AARCH64_negate_ra_state: /* Signed or not, a return address is made plain. */
+    case NEGATE_RETURN_ADDRESS_STATE: /* Signed or not, a return address is made plain. */
         return true;
     case DW_CFA_GNU_args_size:
         cursor_uleb(code);
