@@ -18,6 +18,7 @@ if has_gui
     input: application_id + '.mime.xml.in',
     output: application_id + '.xml',
     po_dir: '../po',
+    data_dirs: '../po',
     install: true,
     install_dir: get_option('datadir') / 'mime/packages',
   )
@@ -27,10 +28,12 @@ if has_gui
   )
 
   # Packagers install into DESTDIR, where meson leaves these caches alone.
-  import('gnome').post_install(
-    update_desktop_database: find_program('update-desktop-database', required: false).found(),
-    update_mime_database: find_program('update-mime-database', required: false).found(),
-  )
+  if meson.version().version_compare('>= 0.64')
+    import('gnome').post_install(
+      update_desktop_database: find_program('update-desktop-database', required: false).found(),
+      update_mime_database: find_program('update-mime-database', required: false).found(),
+    )
+  endif
 endif
 
 install_data('examples/heat.c', install_dir: get_option('datadir') / 'vprof/examples')

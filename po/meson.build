@@ -1,2 +1,2 @@
 # The catalogues, then the targets that write the template and merge it into the translations.
-catalogues = i18n.gettext(meson.project_name(), preset: 'glib')[0]
+catalogues = i18n.gettext(meson.project_name(), preset: 'glib', data_dirs: '.')[0]
