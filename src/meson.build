@@ -20,6 +20,7 @@ graphviz = dependency('libgvc', required: get_option('graphviz'))
 # PAPI's library is named by the first two parts of its version.
 papi_version = papi.found() ? papi.version().split('.') : ['0', '0']
 papi_folder = papi.found() ? papi.get_variable('libdir', default_value: '') : ''
+papi_folder_when_run = get_option('papi_folder') != '' ? get_option('papi_folder') : papi_folder
 
 configure_file(
   output: 'config.h',
@@ -32,7 +33,7 @@ configure_file(
     'LIBRARY_FOLDER_IN_BUILD': '"../../collect"',
     'LOCALE_FOLDER_FROM_PROGRAMS': '"@0@"'.format(from_programs['localedir']),
     'LOCALE_FOLDER_IN_BUILD': '"../../../po"',
-    'PAPI_LIBRARY_FOLDER': '"@0@"'.format(papi_folder),
+    'PAPI_LIBRARY_FOLDER': '"@0@"'.format(papi_folder_when_run),
     'PAPI_LIBRARY_NAME': '"libpapi.so.@0@.@1@"'.format(papi_version[0], papi_version[1]),
     'VPROF_VERSION': '"@0@"'.format(meson.project_version()),
   },
@@ -57,8 +58,8 @@ subdir('export')
 
 analysis_dependencies = [
   binary,
-  dependency('json-glib-1.0'),
-  dependency('pangocairo'),
+  json_glib,
+  pango,
   graphviz.as_system(),
 ]
 analysis = declare_dependency(

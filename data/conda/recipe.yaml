@@ -1,5 +1,5 @@
-# Build it with: rattler-build build --recipe data/conda --channel conda-forge
-# conda-forge has no Zydis, so this package does not disassemble x86 code or find its loops.
+# Build it with: rattler-build build --recipe data/conda --channel conda-forge --output-dir build/conda
+# conda-forge has neither Zydis nor libotf2.
 package:
   name: vprof
   version: "0.1.0"
@@ -10,20 +10,22 @@ source:
 build:
   number: 0
   script:
-    - meson setup ../build --prefix "$PREFIX" --libdir lib --buildtype release -Dauto_features=disabled
-      -Dcapstone=enabled -Dgraphviz=enabled -Dzstd=enabled
-    - meson install -C ../build
-  dynamic_linking:
-    # The collectors are loaded into other programs, and must not lead them to conda's libraries.
-    binary_relocation:
-      - bin/*
+    # Each tracer needs the mpi.h of its own family, and no library. Open MPI's is among the host's
+    # headers, which therefore come after those of MPICH.
+    - export CPPFLAGS="${CPPFLAGS//-isystem/-idirafter}" CFLAGS="${CFLAGS//-isystem/-idirafter}"
+    - export PKG_CONFIG_PATH="$PREFIX/lib/pkgconfig:$PREFIX/share/pkgconfig:$BUILD_PREFIX/lib/pkgconfig"
+    - meson setup ../build --prefix "$PREFIX" --libdir lib -Dauto_features=enabled
+      -Dotf2=disabled -Dzydis=disabled -Dmpicc=false
+    - meson compile -C ../build --jobs "$CPU_COUNT"
+    - meson install -C ../build --destdir /
 
 requirements:
   build:
     - ${{ compiler("c") }}
     - ${{ stdlib("c") }}
-    - gettext
+    - gettext-tools
     - meson
+    - mpich 4.3.*
     - ninja
     - pkg-config
   host:
@@ -32,18 +34,37 @@ requirements:
     - expat
     - glib
     - graphviz
+    - gtk4
+    - gtksourceview
     - json-glib
+    - libadwaita
     - libcapstone
+    - liblzma-devel
+    - libxml2-devel
+    - openmpi 4.1.*
     - pango
-    - xz
+    - papi
     - zlib
     - zstd
+  run:
+    - adwaita-icon-theme
+    - fonts-conda-ecosystem
+    - libgomp
+  ignore_run_exports:
+    from_package:
+      - expat
+      - liblzma-devel
+      - libxml2-devel
+      - mpich
+      - openmpi
+      - zlib
 
 tests:
   - script:
       - vmon -o run sh -c 'i=0; while [ $i -lt 200000 ]; do i=$((i + 1)); done'
       - cprof run | grep "Hottest routines"
       - cprof --view all --export report.pdf run
+      - vprof --view graph --export graph.png run
 
 about:
   license: MIT

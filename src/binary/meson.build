@@ -36,9 +36,9 @@ binary_sources = files(
 binary_dependencies = [
   model,
   dependency('threads'),
-  dependency('libelf'),
-  dependency('libdw', version: '>= 0.176'),
-  cc.find_library('iberty'),
+  libelf,
+  libdw,
+  libiberty,
 ]
 
 capstone = dependency('capstone', version: '>= 4.0', required: get_option('capstone'))

@@ -16,6 +16,14 @@ static void check(const char *feature, const char *command, const char *refusal)
 static void test_papi(void)
 {
     check("papi", "vmon -o run --event PAPI_TOT_INS true", "built without PAPI");
+
+    /* The collector loads PAPI for itself. Why PAPI then refuses depends on the processor. */
+    if (!feature_is_left_out("papi")) {
+        g_autofree char *said =
+            shell_output("vmon -o other env VMON=PAPI_NO_SUCH shares 0.01 2>&1");
+        assert_contains(said, "PAPI_NO_SUCH could not be sampled");
+        g_assert_null(strstr(said, "is not installed"));
+    }
 }
 
 static void test_mpi(void)
@@ -27,6 +35,11 @@ static void test_graphviz(void)
 {
     shell_ok("vmon -o run shares 0.1");
     check("graphviz", "cprof --view graph run", "built without graphviz");
+
+    /* Only the picture says "self". It takes a plugin of graphviz, which a package could lack. */
+    if (!feature_is_left_out("graphviz"))
+        shell_ok(
+            "cprof --view graph --export graph.pdf run && pdftotext graph.pdf - | grep ', self'");
 }
 
 static void test_otf2(void)

@@ -1,13 +1,11 @@
 # It is linked with one MPI: that of mpicc, or of $MPICC.
-merge_mpi = get_option('mpi').allowed() ? usual_mpi : dependency('', required: false)
-
 cprof_merge = executable(
   'cprof-merge',
   'main.c',
   'merged_output.c',
   'share.c',
-  merge_mpi.found() ? 'team_mpi.c' : 'team_alone.c',
-  dependencies: [command, merge_mpi.as_system()],
+  usual_mpi.found() ? 'team_mpi.c' : 'team_alone.c',
+  dependencies: [command, usual_mpi.as_system()],
   install: true,
 )
 

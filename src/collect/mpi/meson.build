@@ -31,8 +31,11 @@ mpi_tracer_sources = files(
 
 # A tracer is built for each family of MPI that is at hand: by pkg-config, or by mpicc or $MPICC.
 mpis = {}
+usual_mpi = dependency('', required: false)
 if get_option('mpi').allowed()
-  usual_mpi = dependency('mpi', language: 'c', method: 'config-tool', required: false)
+  if get_option('mpicc')
+    usual_mpi = dependency('mpi', language: 'c', method: 'config-tool', required: false)
+  endif
   foreach family, marks : {'openmpi': ['ompi-c', 'OPEN_MPI'], 'mpich': ['mpich', 'MPICH_VERSION']}
     if usual_mpi.found() and cc.has_header_symbol('mpi.h', marks[1], dependencies: usual_mpi)
       mpi = usual_mpi

@@ -1,2 +1,3 @@
 repo:
   namespace: vprof
+  api: v2.0
