@@ -151,6 +151,11 @@ static void test_shared_pages_are_resident_once(void)
 
     assert_near(parts.bytes[PART_RESIDENT] / MIB, 85, 17);
     assert_near(parts.bytes[PART_RESIDENT] / query_job(query)->peak_bytes, 1, 0.1);
+
+    /* Just before the forks, nothing is shared yet. */
+    double first_fork = profile_process(profile, 1)->start;
+    ResidentParts alone = resident_parts_at(query_owners(query), first_fork - 0.001);
+    g_assert_cmpfloat(alone.bytes[PART_REPEATED], ==, 0);
 }
 
 static void test_owners_at_a_moment(void)

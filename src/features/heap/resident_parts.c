@@ -110,12 +110,14 @@ void resident_course_add(const ResidentCourse *course, const Holding *heap, doub
 
     parts.bytes[PART_KEPT] = kept;
     parts.bytes[PART_OTHER] -= kept;
-
-    double counted = gauge_at(course->process, course->counted, time);
-    parts.bytes[PART_REPEATED] = fmax(parts.bytes[PART_RESIDENT] - counted, 0);
-    parts.bytes[PART_RESIDENT] -= parts.bytes[PART_REPEATED];
     for (ResidentPart part = 0; part < PART_COUNT; part++)
         sum->bytes[part] += parts.bytes[part];
+
+    double summed = sum->bytes[PART_RESIDENT] + sum->bytes[PART_REPEATED];
+    sum->own_shares += gauge_at(course->process, course->counted, time);
+    sum->largest_resident = fmax(sum->largest_resident, parts.bytes[PART_RESIDENT]);
+    sum->bytes[PART_RESIDENT] = fmin(fmax(sum->own_shares, sum->largest_resident), summed);
+    sum->bytes[PART_REPEATED] = summed - sum->bytes[PART_RESIDENT];
 }
 
 static void add_process(const Owners *owners, const Process *process, double age,

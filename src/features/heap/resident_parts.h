@@ -20,6 +20,11 @@ typedef enum {
 
 typedef struct {
     double bytes[PART_COUNT];
+
+    /* Two lower bounds of the processes' resident memory together. Own shares are read only now and
+     * then, and are too low around a fork or an exit. */
+    double own_shares;
+    double largest_resident;
 } ResidentParts;
 
 const char *resident_part_title(ResidentPart part);
