@@ -16,8 +16,10 @@ enum {
     FEWEST_INTERVALS_IN_PEAK = 64,
 
     /* Blocks that stay get so many samples in the peak, whatever that costs. The cost has a bound
-     * all the same: as many samples again whenever the bytes allocated in all have doubled. */
+     * all the same: as many samples again whenever the bytes allocated in all have doubled. A
+     * smaller peak is not worth it, and is sampled like one of this size. */
     FEWEST_LASTING_SAMPLES = 256,
+    SMALLEST_PRECISE_PEAK = 8 * 1024 * 1024,
 
     /* More would add to the tables, and little to the precision. */
     MOST_INTERVALS_IN_HEAP = 8192,
@@ -119,11 +121,15 @@ static int doublings_for_turnover(const Usage *usage)
            MOST_HALVINGS;
 }
 
+/* The interval for blocks that all stay, times the stream's turnover. */
 static int longest_for_precision(const Usage *usage)
 {
-    uint64_t turnover = usage->allocated / (likely_highest(usage) / FEWEST_LASTING_SAMPLES + 1);
-    uint64_t share = accounts_peak_bytes() / FEWEST_LASTING_SAMPLES / FEWEST_LASTING_SAMPLES + 1;
-    return turnover >> LONGEST != 0 ? LONGEST : log2_of(turnover * share);
+    uint64_t peak = accounts_peak_bytes();
+    uint64_t for_lasting =
+        (peak > SMALLEST_PRECISE_PEAK ? peak : SMALLEST_PRECISE_PEAK) / FEWEST_LASTING_SAMPLES;
+    unsigned __int128 interval =
+        (unsigned __int128)for_lasting * usage->allocated / (likely_highest(usage) + 1);
+    return interval >> LONGEST != 0 ? LONGEST : log2_of((uint64_t)interval);
 }
 
 /* What even the longest interval cannot repay is written off. */
@@ -142,7 +148,8 @@ void intervals_pay(size_t stream, uint64_t spent_ns)
     state.overspent_ns[class] += (int64_t)spent_ns;
 
     /* While sampling is cheap, even temporaries get the shortest interval. */
-    int for_cost = doublings_for_cost(&state.overspent_ns[class], longest - SHORTEST);
+    int for_cost =
+        doublings_for_cost(&state.overspent_ns[class], longest - SHORTEST + MOST_HALVINGS);
     int for_turnover = doublings_for_turnover(&state.usages[stream]);
     int bits = SHORTEST + for_cost + clamp(for_turnover, -MOST_HALVINGS, for_cost);
 

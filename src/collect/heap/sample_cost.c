@@ -11,8 +11,8 @@ enum {
     /* Beyond this, the thread has lost its CPU meanwhile. */
     LONGEST_SAMPLE_NS = 50000,
 
-    /* The system calls around the part that is timed, the block's release, and its writing. */
-    UNTIMED_NS = 1200,
+    /* What comes around the walk: system calls, the tables, the block's release, and writing. */
+    UNTIMED_NS = 1800,
 
     /* A reading of the CPU clock can cost the thread its turn. */
     NS_BETWEEN_CPU_READINGS = 20000000,

@@ -9,7 +9,8 @@ typedef struct {
     uint64_t used_ns; /* CPU time of the thread that has not been told yet. */
 } SampleCost;
 
-/* Around the work. The second takes what the first gives. */
+/* Around the walk of the stack, and without the heap's lock. The second takes what the first gives.
+ */
 uint64_t sample_cost_begin(void);
 SampleCost sample_cost_end(uint64_t start);
 

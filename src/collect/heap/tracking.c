@@ -149,6 +149,7 @@ static bool add_with_signals_blocked(uintptr_t address, size_t size, SampleWeigh
     CodeAddress truncated = code_address_of_marker(CAPTURE_MARKER_TRUNCATED);
     CallStack stack = is_attached ? recorder_walk_here() : (CallStack){&truncated, 1};
     uint32_t tid = is_attached ? recorder_tid() : (uint32_t)kernel_tid();
+    SampleCost cost = is_block ? sample_cost_end(start) : (SampleCost){0};
     bool wakes_writer = false;
 
     if (lock_tables()) {
@@ -156,7 +157,7 @@ static bool add_with_signals_blocked(uintptr_t address, size_t size, SampleWeigh
         if (account != NULL)
             charge(account, address, size, weight);
         if (is_block)
-            pay(size, weight, sample_cost_end(start));
+            pay(size, weight, cost);
         wakes_writer = has_become_urgent();
         unlock_tables();
     }
