@@ -44,7 +44,7 @@ static void write_moment(CaptureFile *file, uint64_t time)
 
 static uint32_t frame_of(CaptureFile *file, Account *account)
 {
-    static CodeAddress frames[RECORDER_MAX_DEPTH];
+    static LARGE_VARIABLE CodeAddress frames[RECORDER_MAX_DEPTH];
 
     if (account->change.frame_epoch != file->frame_epoch) {
         account_copy_stack(account, frames);

@@ -20,7 +20,7 @@ enum {
     IS_FREED = 1,
 };
 
-_Atomic uint64_t live_blocks_filter[(1 << LIVE_BLOCKS_FILTER_BITS) / 64];
+LARGE_VARIABLE _Atomic uint64_t live_blocks_filter[(1 << LIVE_BLOCKS_FILTER_BITS) / 64];
 
 static RecordPool blocks = {sizeof(LiveBlock)};
 static _Atomic(Link *) buckets;
