@@ -11,9 +11,21 @@ check_tarball() {
     try_installation "$PWD/my tööls"
 }
 
+# The user lacks a compiler at first, then the libraries, and at last nothing.
 check_clone() {
     git clone --quiet "file://$source" checkout
-    as_user env CFLAGS="-O0 -g0" checkout/run install "my tööls"
+    local install=(checkout/run install "my tööls") said
+    if said=$(as_user env CC=no-such-compiler "${install[@]}" 2>&1); then
+        return 1
+    fi
+    [[ $said == *"missing: no-such-compiler"*environment.yml* ]]
+
+    said=$(as_user env CFLAGS="-O0 -g0" PKG_CONFIG_LIBDIR="$PWD" "${install[@]}" 2>&1)
+    [[ $said == *"GLib 2.68, json-glib, Pango"*environment.yml* ]]
+    (($(wc -l <<< "$said") < 10))
+    test -f "my tööls/lib/libvmon.so"
+
+    as_user env CFLAGS="-O0 -g0" "${install[@]}"
     rm -rf checkout
     test -x "my tööls/bin/vprof"
     try_installation "$PWD/my tööls"
