@@ -107,22 +107,19 @@ features = {
 }
 
 # ./run repeats the lines that say NO.
-summary(
-  {
-    'the window': [has_gui, 'GTK 4.8, libadwaita 1.2, GtkSourceView 5 and gettext'],
-    'vmon --messages': [features['mpi'], 'Open MPI or MPICH'],
-    'loops and disassembly of x86': [zydis.found(), 'Zydis 4'],
-    'disassembly of ARM64': [capstone.found(), 'capstone 4'],
-    'the picture of the call graph': [graphviz.found(), 'Graphviz'],
-    'PAPI events': [papi.found(), 'PAPI'],
-    'OTF2 traces': [otf2.found(), 'libotf2 3'],
-    'zstd debug information': [zstd.found(), 'libzstd'],
-    'translations': [msgfmt.found(), 'gettext'],
-  },
-  section: 'Features',
-  bool_yn: true,
-  list_sep: ', needs ',
-)
+foreach feature, row : {
+  'the window': [has_gui, 'GTK 4.8, libadwaita 1.2, GtkSourceView 5 and gettext'],
+  'vmon --messages': [features['mpi'], 'Open MPI or MPICH'],
+  'loops and disassembly of x86': [zydis.found(), 'Zydis 4'],
+  'disassembly of ARM64': [capstone.found(), 'capstone 4'],
+  'the picture of the call graph': [graphviz.found(), 'Graphviz'],
+  'PAPI events': [papi.found(), 'PAPI'],
+  'OTF2 traces': [otf2.found(), 'libotf2 3'],
+  'zstd debug information': [zstd.found(), 'libzstd'],
+  'translations': [msgfmt.found(), 'gettext'],
+}
+  summary(feature, row[0] ? 'YES' : 'NO, needs ' + row[1], section: 'Features')
+endforeach
 
 if get_option('tests')
   subdir('tests')

@@ -25,7 +25,8 @@ check_clone() {
     (($(wc -l <<< "$said") < 10))
     test -f "my tööls/lib/libvmon.so"
 
-    as_user env CFLAGS="-O0 -g0" "${install[@]}"
+    said=$(as_user env CFLAGS="-O0 -g0" "${install[@]}" 2>&1)
+    [[ $said == *"Installed vmon, cprof and vprof"* && $said != *"Left out"* ]]
     rm -rf checkout
     test -x "my tööls/bin/vprof"
     try_installation "$PWD/my tööls"

@@ -6,6 +6,8 @@ cprof_merge = executable(
   'share.c',
   usual_mpi.found() ? 'team_mpi.c' : 'team_alone.c',
   dependencies: [command, usual_mpi.as_system()],
+  # conda's linker does not find the libraries that the site's MPI stands on. The loader does.
+  link_args: usual_mpi.found() ? '-Wl,--allow-shlib-undefined' : [],
   install: true,
 )
 
