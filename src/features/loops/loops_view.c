@@ -35,8 +35,13 @@ static const View loops_view = {
     .name = "loops",
     .section = SECTION_SOURCE,
     .title = N_("Loops"),
+#ifdef HAVE_ZYDIS
     .without_data = N_("No loops were found here. Finding them needs CPU samples in x86-64 or "
                        "ARM64 code, and the build that ran or its stored names."),
+#else
+    .without_data = N_("No loops were found here. This VProf was built without Zydis, so it "
+                       "cannot find them in x86-64 code."),
+#endif
     .has_data = has_data,
     .compose = compose,
     .in_report = {.rows = 4},
