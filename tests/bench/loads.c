@@ -1,96 +1,39 @@
-/* A fixed amount of work of one kind, to be timed with and without the collector. It prints the
- * microseconds that it took, and those for which it was interrupted. */
+/* A fixed amount of work of one kind, to be measured with and without the collector. */
 
 #include "programs/work.h"
 
-#include <fcntl.h>
 #include <pthread.h>
-#include <spawn.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    SLICES = 300000,
-};
-
-static double interrupted_microseconds;
-static int sink;
-
-static double microseconds(void)
+static void *do_nothing(void *unused)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+    return NULL;
 }
 
-/* A slice takes about a microsecond, and one that takes five times as long was interrupted.
- * Unlike the elapsed time, the sum of these delays hardly depends on the machine's speed. */
-static void run_in_slices(void (*slice)(void))
+static void *nap(void *unused)
 {
-    double usual = 1;
-    double before = microseconds();
+    usleep(1);
+    return NULL;
+}
 
-    for (int i = 0; i < SLICES; i++) {
-        slice();
-        double after = microseconds();
-        double length = after - before;
-        if (length > 5 * usual)
-            interrupted_microseconds += length - usual;
-
-        /* Follows the median. */
-        usual *= length > usual ? 1.01 : 0.99;
-        before = after;
+static void run_threads_in_turn(void *(*routine)(void *))
+{
+    for (int i = 0; i < 50000; i++) {
+        pthread_t thread;
+        REQUIRE(pthread_create(&thread, NULL, routine, NULL) == 0);
+        pthread_join(thread, NULL);
     }
 }
 
-static void compute_a_little(void)
+static void has_brief_threads(void)
 {
-    for (volatile long i = 0; i < 2500; i++)
-        continue;
+    run_threads_in_turn(do_nothing);
 }
 
-/* More blocks than malloc caches for a thread, so that it would feel a lock. */
-static void allocate_a_little(void)
+static void has_napping_threads(void)
 {
-    static void *volatile blocks[50];
-
-    for (size_t i = 0; i < 50; i++)
-        blocks[i] = malloc(16 + i % 2 * 64);
-    for (size_t i = 0; i < 50; i++)
-        free(blocks[i]);
-}
-
-static void write_a_little(void)
-{
-    for (int i = 0; i < 4; i++)
-        REQUIRE(write(sink, "x", 1) == 1);
-}
-
-static void computes(void)
-{
-    run_in_slices(compute_a_little);
-}
-
-static void allocates(void)
-{
-    run_in_slices(allocate_a_little);
-}
-
-static void calls_the_system(void)
-{
-    sink = open("/dev/null", O_WRONLY);
-    run_in_slices(write_a_little);
-}
-
-static void starts_processes(void)
-{
-    for (int i = 0; i < 100; i++) {
-        pid_t child = 0;
-        char *const arguments[] = {(char *)"/bin/true", NULL};
-        REQUIRE(posix_spawn(&child, arguments[0], NULL, NULL, arguments, environ) == 0);
-        wait(NULL);
-    }
+    run_threads_in_turn(nap);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
@@ -120,7 +63,7 @@ static void *work_in_thread(void *barrier)
     return NULL;
 }
 
-/* Prints its peak in KiB instead. */
+/* Prints its peak in KiB. */
 static void has_many_threads(void)
 {
     enum {
@@ -138,20 +81,17 @@ static void has_many_threads(void)
 
     getrusage(RUSAGE_SELF, &usage);
     printf("%ld\n", usage.ru_maxrss);
-    exit(EXIT_SUCCESS);
 }
 
 int main(int argc, char **argv)
 {
     static const Scenario scenarios[] = {
-        {"compute", computes},         {"malloc", allocates},
-        {"syscall", calls_the_system}, {"children", starts_processes},
-        {"deep", works_deep},          {"day", works_a_thousandth_of_a_day},
-        {"threads", has_many_threads}, {0},
+        {"brief-threads", has_brief_threads},
+        {"napping-threads", has_napping_threads},
+        {"deep", works_deep},
+        {"day", works_a_thousandth_of_a_day},
+        {"threads", has_many_threads},
+        {0},
     };
-
-    double start = microseconds();
-    int status = run_scenario(scenarios, argc, argv);
-    printf("%.0f %.0f\n", microseconds() - start, interrupted_microseconds);
-    return status;
+    return run_scenario(scenarios, argc, argv);
 }

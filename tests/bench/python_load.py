@@ -1,9 +1,10 @@
 """A call-heavy script with stacks of about a dozen functions, whose data does not fit the nearer
-caches. Prints its CPU time in microseconds."""
+caches. Prints its CPU time in microseconds. The argument is about the seconds to work for."""
 
+import sys
 import time
 
-TURNS = 4_000_000
+TURNS = int(8_000_000 * float(sys.argv[1] if len(sys.argv) > 1 else 0.5))
 
 data = bytearray(16 << 20)
 

@@ -2,6 +2,7 @@
 // time to run for.
 
 #include <algorithm>
+#include <cstdio>
 #include <ctime>
 #include <functional>
 #include <map>
@@ -49,14 +50,22 @@ template <int... N> static auto list_steps(std::integer_sequence<int, N...>)
     return std::vector<std::function<std::size_t(std::mt19937 &)>>{index_and_sort<N>...};
 }
 
+// Works for that many seconds, or steps if "steps" follows. With "count" it prints their number.
 int main(int argc, char **argv)
 {
     auto steps = list_steps(std::make_integer_sequence<int, 12>());
-    double seconds = argc > 1 ? std::stod(argv[1]) : 1;
-    std::mt19937 random(argc);
+    double amount = argc > 1 ? std::stod(argv[1]) : 1;
+    std::string mode = argc > 2 ? argv[2] : "";
+    bool is_in_steps = mode == "steps";
+    std::mt19937 random(2);
     std::size_t sum = 0;
+    double done = 0;
 
-    while (static_cast<double>(std::clock()) < seconds * CLOCKS_PER_SEC)
+    while (is_in_steps ? done < amount : static_cast<double>(std::clock()) < amount * CLOCKS_PER_SEC) {
         sum += steps[random() % steps.size()](random);
+        done++;
+    }
+    if (mode == "count")
+        std::printf("%.0f\n", done);
     return sum == 0;
 }
