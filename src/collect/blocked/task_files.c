@@ -41,8 +41,11 @@ TaskClocks task_read_own_clocks(bool may_have_slept)
         return now;
     }
 
+    /* The monitor has looked the first name up already, which is most of the work. */
     char text[TEXT_SIZE];
-    kernel_read_file("/proc/thread-self/schedstat", text, sizeof text);
+    bool is_first = kernel_tid() == kernel_pid();
+    kernel_read_file(is_first ? "/proc/self/schedstat" : "/proc/thread-self/schedstat", text,
+                     sizeof text);
     return (TaskClocks){kernel_clock_ns(CLOCK_BOOTTIME), kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID),
                         proc_second_number(text)};
 }

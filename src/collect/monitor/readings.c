@@ -176,23 +176,32 @@ static uint64_t tid_of_entry(const char *name)
     return tid != (uint64_t)kernel_tid() ? tid : 0;
 }
 
+static void add_io_of_thread(uint64_t tid, IoCounts *sum)
+{
+    char text[SHORT_TEXT_SIZE];
+    read_file_of_thread(tid, "io", text);
+    io_counts_add(sum, text);
+}
+
 static bool add_thread_io(const char *entry, void *sum)
 {
     uint64_t tid = tid_of_entry(entry);
-    if (tid != 0) {
-        char text[SHORT_TEXT_SIZE];
-        read_file_of_thread(tid, "io", text);
-        io_counts_add(sum, text);
-    }
+    if (tid != 0)
+        add_io_of_thread(tid, sum);
     return true;
 }
 
-static IoCounts sum_threads(void)
+static IoCounts sum_threads(uint64_t thread_count)
 {
     IoCounts sum = {0};
     for (size_t i = 0; i < IO_COUNT_COUNT; i++)
         sum.values[i] = atomic_load(&ended_threads_io[i]);
-    folder_visit(THREADS_FOLDER, add_thread_io, &sum);
+
+    /* The first thread is counted even after it has ended. */
+    if (thread_count == 1)
+        add_io_of_thread(identity()->process.pid, &sum);
+    else
+        folder_visit(THREADS_FOLDER, add_thread_io, &sum);
 
     /* What those did is in the latest reading. */
     if (atomic_exchange(&has_unread_threads, false)) {
@@ -250,7 +259,7 @@ static void read_io(ProcmonRow *row)
     bool has_reaped = count_reaped_faults() != reaped_faults;
     if (faults_before > 0)
         has_reaped_child = true;
-    IoCounts threads = has_reaped ? sum_threads() : (IoCounts){0};
+    IoCounts threads = has_reaped ? sum_threads(row->values[PROCMON_THREADS]) : (IoCounts){0};
     io_account_update(&io_account, &whole, has_reaped ? &threads : NULL, row);
     reaped_faults = faults_before;
 }
@@ -258,9 +267,9 @@ static void read_io(ProcmonRow *row)
 bool readings_take(ProcmonRow *row)
 {
     read_usage(row);
-    read_io(row);
     if (!read_memory(row))
         return false;
+    read_io(row);
     read_shared_pages(row);
     add_other_threads_waits(row);
     return true;
