@@ -22,7 +22,7 @@ check_clone() {
 
     said=$(as_user env CFLAGS="-O0 -g0" PKG_CONFIG_LIBDIR="$PWD" "${install[@]}" 2>&1)
     [[ $said == *"GLib 2.68, json-glib, Pango"*environment.yml* ]]
-    (($(wc -l <<< "$said") < 10))
+    (($(grep -cv '^+' <<< "$said") < 10)) # Without this script's own trace.
     test -f "my tööls/lib/libvmon.so"
 
     said=$(as_user env CFLAGS="-O0 -g0" "${install[@]}" 2>&1)
