@@ -105,6 +105,19 @@ static void test_pan_and_zoom(void)
     g_assert_cmpuint(chart->kind->item_at(chart, (Point){at.x - 20, at.y - 120}), ==, solve);
 }
 
+static void test_start_up_is_left_out_beside_a_short_stack(void)
+{
+    g_autoptr(Profile) profile = made_up_profile();
+    Process *process = made_up_process(profile, 1);
+    made_up_samples(profile, process, "main;solve", 1, 1);
+    made_up_samples(profile, process, "_start;main;solve", 99, 2);
+    g_autoptr(Query) query = made_up_query(profile, NULL);
+
+    CallGraph *graph = call_graph_new(query, 0, NO_ID);
+    g_assert_cmpuint(graph->nodes->len, ==, 2);
+    call_graph_free(graph);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -112,5 +125,6 @@ int main(int argc, char **argv)
     test_add("/graph/focus", test_focus);
     test_add("/graph/dot", test_graphviz_reads_the_names_as_text);
     test_add("/graph/pan-and-zoom", test_pan_and_zoom);
+    test_add("/graph/start-up", test_start_up_is_left_out_beside_a_short_stack);
     return g_test_run();
 }

@@ -79,7 +79,8 @@ static int compare_nodes(gconstpointer first, gconstpointer second, gpointer cod
                : code_compare_functions(code, a->function, b->function);
 }
 
-/* What libc calls on its way to main would only make the graph taller. */
+/* What libc calls on its way to main would only make the graph taller. A stack that is cut
+ * short gives main a second place in the tree. */
 static void leave_out_start_up(Builder *builder)
 {
     for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(builder->tree); id++) {
@@ -95,7 +96,6 @@ static void leave_out_start_up(Builder *builder)
                 drawn->total = (Cost){0};
             above = caller->parent;
         }
-        return;
     }
 }
 
