@@ -57,12 +57,18 @@ static void note_stores_of_sources(const Inputs *inputs)
     }
 }
 
-static gboolean read_and_name(Inputs *inputs, const Progress *progress, GError **error)
+static Detail detail_of(const Inputs *inputs)
+{
+    return bundling_detail(bundling_measure(inputs->data_files));
+}
+
+static gboolean read_and_name(Inputs *inputs, Detail detail, const Progress *progress,
+                              GError **error)
 {
     Profile *profile = inputs->profile;
     g_autoptr(Names) stored = names_new();
 
-    if (!reading_run(inputs, stored, progress, READING_SHARE, error))
+    if (!reading_run(inputs, detail, stored, progress, READING_SHARE, error))
         return FALSE;
     if (profile->processes->len == 0)
         return explain_nothing_loaded(inputs, error);
@@ -81,7 +87,7 @@ Profile *load_profile(const char *const *paths, const Progress *progress, GError
     g_autoptr(Profile) profile = profile_new();
     g_autoptr(Inputs) inputs = find_inputs(profile, paths);
 
-    if (!read_and_name(inputs, progress, error))
+    if (!read_and_name(inputs, detail_of(inputs), progress, error))
         return NULL;
     features_interpret(profile);
     return g_steal_pointer(&profile);
@@ -95,6 +101,13 @@ static guint count_threads(const Profile *profile)
     return count;
 }
 
+/* Nobody sees the timelines of the other runs. */
+static gboolean is_about_blur(const Warning *warning)
+{
+    return strcmp(warning->kind, BUNDLE_WARNING_SUMMED) == 0 ||
+           strcmp(warning->kind, BUNDLE_WARNING_THINNED) == 0;
+}
+
 /* Each warning says which run it is of. */
 static void gather_warnings(const StudiedRuns *runs, guint own_count)
 {
@@ -102,10 +115,35 @@ static void gather_warnings(const StudiedRuns *runs, guint own_count)
         const Profile *profile = runs->profiles[i];
         for (guint j = 0; j < (profile == runs->shown ? own_count : profile->warnings->len); j++) {
             Warning warning = *profile_warning(profile, j);
-            profile_warn(runs->shown, warning.kind, "%s: %s", runs->names[i], warning.text);
+            if (profile == runs->shown || !is_about_blur(&warning))
+                profile_warn(runs->shown, warning.kind, "%s: %s", runs->names[i], warning.text);
         }
     }
     g_array_remove_range(runs->shown->warnings, 0, own_count);
+}
+
+/* All are held at once, so they share the room that one run has. */
+static gboolean load_each(const char *const *paths, GPtrArray *profiles, const Progress *progress,
+                          GError **error)
+{
+    g_autoptr(GPtrArray) all_inputs = g_ptr_array_new_with_free_func((GDestroyNotify)inputs_free);
+    RunSize together = {0};
+
+    for (guint i = 0; paths[i] != NULL; i++) {
+        g_ptr_array_add(profiles, profile_new());
+        Inputs *inputs = find_inputs(profiles->pdata[i], (const char *[]){paths[i], NULL});
+        RunSize size = bundling_measure(inputs->data_files);
+        g_ptr_array_add(all_inputs, inputs);
+        together.samples += size.samples;
+        together.readings += size.readings;
+    }
+
+    for (guint i = 0; i < profiles->len; i++) {
+        if (!read_and_name(all_inputs->pdata[i], bundling_detail(together), progress, error))
+            return FALSE;
+        features_interpret(profiles->pdata[i]);
+    }
+    return TRUE;
 }
 
 Profile *load_runs(const char *const *paths, StudyKind study, const Progress *progress,
@@ -116,14 +154,13 @@ Profile *load_runs(const char *const *paths, StudyKind study, const Progress *pr
 
     g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    if (!load_each(paths, profiles, progress, error))
+        return NULL;
+
     guint largest = 0;
-    for (guint i = 0; paths[i] != NULL; i++) {
-        Profile *profile = load_profile((const char *[]){paths[i], NULL}, progress, error);
-        if (profile == NULL)
-            return NULL;
-        g_ptr_array_add(profiles, profile);
+    for (guint i = 0; i < profiles->len; i++) {
         g_ptr_array_add(names, text_make_printable(paths[i]));
-        if (count_threads(profile) > count_threads(profiles->pdata[largest]))
+        if (count_threads(profiles->pdata[i]) > count_threads(profiles->pdata[largest]))
             largest = i;
     }
 
@@ -147,7 +184,7 @@ Profile *load_and_store_names(const char *const *paths, const SourceSearch *sear
 
     /* One file serves the whole folder, so it must not be replaced by one that serves a part. */
     inputs_add(inputs, (const char *const *)folders->pdata, folders->len);
-    if (!read_and_name(inputs, progress, error))
+    if (!read_and_name(inputs, detail_of(inputs), progress, error))
         return NULL;
     if (folders->len == 0) {
         vprof_fail(error, VPROF_ERROR_INPUT,
@@ -171,7 +208,7 @@ GByteArray *load_names_file(const char *path, GError **error)
     g_autoptr(Profile) profile = profile_new();
     g_autoptr(Inputs) inputs = find_inputs(profile, (const char *[]){path, NULL});
     profile->trace->ignores_calls = TRUE;
-    if (!read_and_name(inputs, NULL, error))
+    if (!read_and_name(inputs, detail_of(inputs), NULL, error))
         return NULL;
 
     GByteArray *file = names_file_begin(profile->code, profile->loops);

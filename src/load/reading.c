@@ -99,9 +99,8 @@ static gboolean read_batch(const Batch *batch, gpointer data)
     return check_new_stacks(reader, paths) && report_progress(reader);
 }
 
-static gboolean read_files(Reader *reader)
+static gboolean read_files(Reader *reader, Detail detail)
 {
-    Detail detail = bundling_detail(bundling_measure(reader->files));
     gboolean is_large =
         reader->files->len >= FEWEST_FILES_TO_BUNDLE || detail.samples < 1 || detail.readings < 1;
     gboolean goes_on = reader->files->len == 0 || report_progress(reader);
@@ -119,8 +118,8 @@ static gboolean read_files(Reader *reader)
     return goes_on;
 }
 
-gboolean reading_run(Inputs *inputs, Names *stored_names, const Progress *progress, double end,
-                     GError **error)
+gboolean reading_run(Inputs *inputs, Detail detail, Names *stored_names, const Progress *progress,
+                     double end, GError **error)
 {
     inputs_add_stored_names(inputs);
     inputs_sort(inputs);
@@ -136,7 +135,7 @@ gboolean reading_run(Inputs *inputs, Names *stored_names, const Progress *progre
         .progress_end = end,
         .error = error,
     };
-    if (!read_files(&reader))
+    if (!read_files(&reader, detail))
         return FALSE;
 
     importer_number_ranks(inputs->profile);

@@ -21,6 +21,7 @@ model_sources = files(
   'time_merge.c',
   'units.c',
   'usage.c',
+  'columns/number_column.c',
   'loops/loops.c',
   'trace/lane.c',
   'trace/trace.c',

@@ -42,6 +42,15 @@ void sample_merge_add(SampleMerge *merge, const Series *series)
 
 gboolean sample_merge_next(SampleMerge *merge, Sample *sample)
 {
+    /* A heap is mostly one thread's. */
+    if (merge->sources->len == 1) {
+        Source *only = &g_array_index(merge->sources, Source, 0);
+        if (only->next == series_length(only->series))
+            return FALSE;
+        *sample = series_sample(only->series, only->next++);
+        return TRUE;
+    }
+
     TimeMergeHead head;
     if (!time_merge_peek(merge->order, &head))
         return FALSE;

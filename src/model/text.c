@@ -64,6 +64,12 @@ const char *strings_text(Strings *strings, const char *bytes)
     if (bytes == NULL)
         return NULL;
 
+    const char *end = bytes;
+    while (g_ascii_isprint(*end))
+        end++;
+    if (*end == '\0')
+        return strings_bytes(strings, bytes);
+
     g_autofree char *text = text_make_printable(bytes);
     return strings_bytes(strings, text);
 }

@@ -23,16 +23,20 @@ static inline gboolean time_range_holds(TimeRange range, double time)
     return time >= range.from && time < range.to;
 }
 
+static inline gboolean time_range_is_all(TimeRange range)
+{
+    return range.from <= 0 && range.to > G_MAXDOUBLE;
+}
+
 COST_WALK_INLINE void cost_walk_periods(const Series *series, TimeRange range, CostVisitor visit,
                                         gpointer data)
 {
-    const SampleEntry *entries = series_entries(series);
     guint count = series_length(series);
     guint64 period = series->period;
-    gboolean keeps_all = range.from <= 0 && range.to > G_MAXDOUBLE;
+    gboolean keeps_all = time_range_is_all(range);
 
     for (guint i = 0; i < count; i++) {
-        SampleEntry entry = entries[i];
+        SampleEntry entry = series_entry(series, i);
         if (keeps_all || time_range_holds(range, series_time(series, i)))
             visit(entry.stack, (Cost){entry.hits * period, entry.hits}, data);
     }

@@ -143,14 +143,15 @@ static void add_each_sample(const Timeline *timeline, const TimelineRow *row, co
 /* The order within a stretch means nothing, and would show as phases that the run did not have. */
 static void add_stretches(const Timeline *timeline, const TimelineRow *row, const Series *series)
 {
-    for (guint i = 0; i < series->stretches->len; i++) {
-        const Stretch *stretch = &g_array_index(series->stretches, Stretch, i);
-        const SampleEntry *entries = series_entries(series) + stretch->first;
+    for (guint i = 0; i < series_stretch_count(series); i++) {
+        const Stretch *stretch = series_stretch(series, i);
         double from = row->process->start + stretch->from;
         guint64 hits[TIMELINE_LAYER_COUNT] = {0};
 
-        for (guint j = 0; j < stretch->count; j++)
-            hits[layer_of(timeline, entries[j].stack)] += entries[j].hits;
+        for (guint j = 0; j < stretch->count; j++) {
+            SampleEntry entry = series_entry(series, stretch->first + j);
+            hits[layer_of(timeline, entry.stack)] += entry.hits;
+        }
         for (guint layer = 0; layer < TIMELINE_LAYER_COUNT; layer++)
             spread(timeline, row->spans, layer, (double)hits[layer] * period_of(series), from,
                    from + stretch->length);

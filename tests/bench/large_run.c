@@ -1,8 +1,11 @@
 /* large-run RECORDING FOLDER RANKS SAMPLES: writes the files of a large job with the collector's
- * own writers. Each sample's stack is drawn from a real recording, and its time is jittered. */
+ * own writers. Each sample's stack is drawn from a real recording, and its time is jittered.
+ * A rank has the waits and the heap of an MPI program too, at the pace of their collectors. */
 
+#include "format/heap.h"
 #include "format/pacing.h"
 #include "format/procmon_writer.h"
+#include "format/waits.h"
 #include "format/writer.h"
 #include "load/load.h"
 
@@ -13,6 +16,20 @@ enum {
     RANKS_PER_HOST = 64,
     FIRST_PID = 1000,
     RESIDENT_KIB = 500000,
+
+    /* As in LAMMPS under Open MPI: two progress threads, and 300 lines that allocate. */
+    PROGRESS_THREADS = 2,
+    TIDS_APART = 1000,
+    ALLOCATING_LINES = 300,
+
+    /* Beyond LAMMPS: it writes between any two flushes, and its buffers keep changing. */
+    WRITING_LINES = 4,
+    CHANGING_BUFFERS = 4,
+
+    LOOK_MICROSECONDS = 10000,
+    HEAP_PAUSE_MICROSECONDS = 15000,
+    HEAP_READINGS_PER_AGE = 100,
+    HEAP_INTERVAL_BITS = 12,
 };
 
 typedef struct {
@@ -29,6 +46,13 @@ typedef struct {
     CaptureImage image;
     CaptureWriter writer;
     guint32 *frames; /* By stack; CAPTURE_NO_FRAME until it is written. */
+
+    /* At the latest record of the threads' times. */
+    guint64 written_time;
+    guint64 written_cpu;
+
+    guint64 next_heap_reading;
+    gint64 buffer_bytes[CHANGING_BUFFERS];
 } Rank;
 
 static void write_to(void *file, const void *bytes, size_t size)
@@ -88,6 +112,107 @@ static guint32 frame_of(Rank *rank, StackId id)
     return rank->frames[id];
 }
 
+/* The same line has the same stack in every rank. */
+static guint32 frame_of_line(Rank *rank, guint line)
+{
+    const GArray *pool = rank->job->pool;
+    guint64 index = (guint64)line * pool->len / ALLOCATING_LINES;
+    return frame_of(rank, g_array_index(pool, StackId, index));
+}
+
+static void add_numbers(Rank *rank, const guint64 *numbers, gsize count)
+{
+    for (gsize i = 0; i < count; i++)
+        capture_add_number(&rank->writer, numbers[i]);
+}
+
+#define ADD_NUMBERS(rank, ...)                                                                     \
+    add_numbers(rank, (guint64[]){__VA_ARGS__}, G_N_ELEMENTS(((guint64[]){__VA_ARGS__})))
+
+static void finish_record(Rank *rank, guint type)
+{
+    capture_finish_record(&rank->writer, (CaptureRecordType)type);
+}
+
+static void write_wait_cause(Rank *rank, CaptureWaitReason reason, const char *name)
+{
+    ADD_NUMBERS(rank, reason, reason);
+    capture_add_text(&rank->writer, name);
+    finish_record(rank, CAPTURE_RECORD_WAIT_CAUSE);
+}
+
+static void write_wait(Rank *rank, guint32 tid, guint64 time, guint64 length, guint64 weight,
+                       guint line, CaptureWaitReason reason)
+{
+    guint32 frame = frame_of_line(rank, line);
+    ADD_NUMBERS(rank, tid, time, length, weight, frame, reason, 0);
+    finish_record(rank, CAPTURE_RECORD_WAIT);
+}
+
+static void write_thread_times(Rank *rank, guint32 tid, guint64 time, guint64 cpu, guint64 ready)
+{
+    ADD_NUMBERS(rank, tid, time, cpu, ready);
+    capture_add_signed(&rank->writer, (gint64)(time - rank->written_time - cpu - ready));
+    ADD_NUMBERS(rank, LOOK_MICROSECONDS);
+    finish_record(rank, CAPTURE_RECORD_THREAD_TIMES);
+}
+
+/* What the samples' jitter adds to the CPU time is half a wait for a CPU, and half a write. */
+static void write_waits(Rank *rank, guint64 time, guint64 used)
+{
+    guint32 tid = rank->header.pid;
+    guint64 length = time - rank->written_time;
+    guint64 cpu = used - rank->written_cpu;
+    guint line = g_rand_int_range(rank->job->random, 0, WRITING_LINES);
+
+    write_wait(rank, tid, time - length / 2, 0, LOOK_MICROSECONDS, line, CAPTURE_WAIT_FILE);
+    write_thread_times(rank, tid, time, cpu, (length - cpu) / 2);
+    for (guint i = 1; i <= PROGRESS_THREADS; i++) {
+        write_wait(rank, tid + i * TIDS_APART, time, length, 0, WRITING_LINES + i,
+                   CAPTURE_WAIT_POLL);
+        write_thread_times(rank, tid + i * TIDS_APART, time, 0, 0);
+    }
+    rank->written_time = time;
+    rank->written_cpu = used;
+}
+
+static void write_heap_change(Rank *rank, guint line, gint64 blocks, gint64 bytes, gint64 allocated)
+{
+    guint32 frame = frame_of_line(rank, line);
+    ADD_NUMBERS(rank, frame, rank->header.pid, HEAP_INTERVAL_BITS);
+    capture_add_signed(&rank->writer, blocks);
+    capture_add_signed(&rank->writer, bytes);
+    capture_add_signed(&rank->writer, 0);
+    ADD_NUMBERS(rank, allocated > 0, allocated);
+    finish_record(rank, CAPTURE_RECORD_HEAP_CHANGE);
+}
+
+static gint64 draw_bytes(const Rank *rank)
+{
+    return (gint64)g_rand_int_range(rank->job->random, 1, 1000) << HEAP_INTERVAL_BITS;
+}
+
+/* The first reading has what the program sets up. In each later one, two buffers are replaced. */
+static void write_heap_reading(Rank *rank, guint64 time)
+{
+    ADD_NUMBERS(rank, time, 0);
+    finish_record(rank, CAPTURE_RECORD_HEAP_MOMENT);
+
+    for (guint line = CHANGING_BUFFERS; line < ALLOCATING_LINES && rank->next_heap_reading == 0;
+         line++) {
+        gint64 bytes = draw_bytes(rank);
+        write_heap_change(rank, line, 1, bytes, bytes);
+    }
+
+    guint first = g_rand_int_range(rank->job->random, 0, CHANGING_BUFFERS - 1);
+    for (guint line = first; line < first + 2; line++) {
+        gint64 before = rank->buffer_bytes[line];
+        gint64 bytes = rank->buffer_bytes[line] = draw_bytes(rank);
+        write_heap_change(rank, line, before == 0, bytes - before, bytes);
+    }
+    rank->next_heap_reading = time + HEAP_PAUSE_MICROSECONDS + time / HEAP_READINGS_PER_AGE;
+}
+
 /* Returns the time of the last. */
 static guint64 write_samples(Rank *rank)
 {
@@ -102,11 +227,14 @@ static guint64 write_samples(Rank *rank)
             PERIOD_MICROSECONDS + g_rand_int_range(job->random, 0, PERIOD_MICROSECONDS / 20);
         capture_write_sample(&rank->writer, &sample);
 
+        if (sample.time >= rank->next_heap_reading)
+            write_heap_reading(rank, sample.time);
         if (sample.time >= next_flush || i == job->sample_count) {
             guint64 used = (guint64)i * PERIOD_MICROSECONDS;
             capture_write_thread(&rank->writer,
                                  &(CaptureThread){sample.tid, sample.time, used, .name = "solver"});
             capture_write_usage(&rank->writer, &(CaptureUsage){sample.time, used});
+            write_waits(rank, sample.time, used);
             next_flush = sample.time + pacing_flush_pause(sample.time);
         }
     }
@@ -125,6 +253,8 @@ static guint64 write_capture(Rank *rank)
                          &(CaptureMetric){0, CAPTURE_EVENT_CPU_TIME, CAPTURE_UNIT_NANOSECONDS,
                                           PERIOD_MICROSECONDS * G_GUINT64_CONSTANT(1000)});
     write_modules(rank);
+    write_wait_cause(rank, CAPTURE_WAIT_FILE, "/scratch/dump");
+    write_wait_cause(rank, CAPTURE_WAIT_POLL, "");
     guint64 duration = write_samples(rank);
     capture_write_end(&rank->writer, duration, 0);
     fclose(file);
@@ -192,7 +322,8 @@ static GArray *pool_of(const Profile *profile)
 
     for (guint i = 0; i < thread->series->len; i++) {
         const Series *series = thread->series->pdata[i];
-        for (guint j = 0; j < series_length(series); j++)
+        for (guint j = 0; j < series_length(series) && metric_means(series->metric, MEANING_CPU);
+             j++)
             g_array_append_vals(pool, &(StackId){series_sample(series, j).stack}, 1);
     }
     return pool;

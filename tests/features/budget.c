@@ -273,7 +273,7 @@ static void test_ranks_that_share_a_cpu_are_starved(void)
 
     g_autoptr(Report) report = report_of("run");
     g_assert_cmpfloat(share_of(report, "mpi"), >, share_of(report, "ready"));
-    assert_contains(row_text(finding_of(report, "starved"), "text"), "Inside MPI");
+    assert_contains(row_text(finding_of(report, "starved"), "text"), "inside MPI");
     g_assert_null(report_find(report, "findings", "kind", "wait-bound"));
     shell_ok("cprof --view job run | grep 'starved of CPU'");
 

@@ -1,6 +1,7 @@
 /* The quick reader of numbers agrees with strtod() to the last bit, or declines. */
 
 #include "import/plain_number.h"
+#include "import/vprof/fields.h"
 
 enum {
     ROUNDS = 100000,
@@ -28,9 +29,33 @@ static void test_equals_strtod(void)
     }
 }
 
+/* Any bytes: also numbers that are too long, or that the end cuts off. */
+static void test_three_numbers_at_once(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+    for (int round = 0; round < 100000; round++) {
+        gsize size = g_rand_int_range(random, 1, 24);
+        g_autofree guint8 *bytes = g_malloc(size);
+        double continuing = g_rand_double(random);
+        for (gsize i = 0; i < size; i++)
+            bytes[i] = g_rand_int_range(random, 0, 0x80) | (g_rand_double(random) < continuing)
+                                                               << 7;
+
+        Fields singly = {bytes, bytes + size};
+        Fields at_once = singly;
+        NumberTriple numbers = fields_triple(&at_once);
+        g_assert_cmpuint(numbers.first, ==, fields_number(&singly));
+        g_assert_cmpuint(numbers.second, ==, fields_number(&singly));
+        g_assert_cmpuint(numbers.third, ==, fields_number(&singly));
+        g_assert_true(at_once.next == singly.next && at_once.failed == singly.failed);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/numbers/equals-strtod", test_equals_strtod);
+    g_test_add_func("/numbers/triple", test_three_numbers_at_once);
     return g_test_run();
 }

@@ -91,6 +91,46 @@ static void test_condensed_run_has_exact_totals(void)
     shell_ok("cprof job.vmon | grep '250 Hz on average'");
 }
 
+static void assert_rows_agree(Report *first, Report *second, const char *list, const char *key)
+{
+    g_assert_cmpuint(report_count(first, list), ==, report_count(second, list));
+    for (guint i = 0; i < report_count(first, list); i++)
+        assert_near(row_number(report_row(first, list, i), key),
+                    row_number(report_row(second, list, i), key), 1e-3);
+}
+
+static void test_condensed_run_keeps_its_waits_and_its_heap(void)
+{
+    write_many_ranks();
+    shell_ok(CONDENSED "cprof-merge -o job.vmon run");
+    g_autoptr(Report) whole = report_of("run");
+    g_autoptr(Report) merged = report_of("job.vmon");
+
+    g_assert_cmpuint(report_count(whole, "events"), ==, 6);
+    g_assert_cmpfloat(row_number(report_find(whole, "budget", "kind", "io"), "seconds"), >, 5);
+    assert_rows_agree(whole, merged, "events", "total");
+    assert_rows_agree(whole, merged, "budget", "seconds");
+    shell_ok("for event in heap-peak heap-leaked heap-allocated; do"
+             " diff <(" SUMS ") <(" SUMS ") || exit; done",
+             "--event $event run", "--event $event job.vmon");
+
+    g_autoptr(Report) blocked = report_of("--event blocked run");
+    g_autoptr(Report) blocked_and_merged = report_of("--event blocked job.vmon");
+    assert_rows_agree(blocked, blocked_and_merged, "lines", "self");
+}
+
+static void test_runs_of_a_study_share_their_room(void)
+{
+    shell_ok(
+        "vmon -o real shares 0.2 && large-run real few 4 30000 && large-run real many 8 15000");
+    shell_ok(
+        "export VPROF_DETAIL_MIB=$(cat many/vmon.out* | wc -c | awk '{print 1.5 * $1 / 2^20}');"
+        " ! cprof many 2>&1 | grep 'large.*summed' &&"
+        " cprof --scaling --format csv few many 2> warnings > shared &&"
+        " grep 'many: .*summed' warnings && ! grep 'few: .*summed' warnings");
+    shell_ok("cprof --scaling --format csv few many | diff - shared");
+}
+
 static void test_steady_ranks_look_steady_when_condensed(void)
 {
     write_many_ranks();
@@ -188,5 +228,7 @@ int main(int argc, char **argv)
     test_add("/large/left-out", test_merged_file_tells_what_it_lacks);
     test_add("/large/wrong-calls", test_wrong_calls);
     test_add("/large/progress", test_progress_only_on_a_terminal);
+    test_add("/large/waits-and-heap", test_condensed_run_keeps_its_waits_and_its_heap);
+    test_add("/large/study", test_runs_of_a_study_share_their_room);
     return g_test_run();
 }

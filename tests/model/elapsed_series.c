@@ -51,7 +51,8 @@ static void finish(const Recording *recording)
     Process *process = recording->process;
     Thread *thread =
         process->threads->len > 0 ? process->threads->pdata[0] : process_thread(process, 1);
-    elapsed_series_add(recording->profile, process, thread, recording->times, recording->sightings);
+    elapsed_series_add(recording->profile, process, thread, recording->times, recording->sightings,
+                       0);
 }
 
 /* At a stack, or with NULL at the one for what was not seen. */

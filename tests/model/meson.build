@@ -1,4 +1,5 @@
 names += [
   'model/elapsed_series',
+  'model/series',
   'model/sources',
 ]

@@ -81,7 +81,6 @@ static void test_labels_of_any_width_are_kept(void)
 {
     g_autoptr(Series) series = series_new(&cpu_time_metric, 10);
     series_add(series, (Sample){1, .hits = 3, .label = SAMPLE_IN_PAGE_FAULT});
-    g_assert_null(series->labels);
     series_add(series, (Sample){2, .hits = 1, .label = WIDE_LABEL});
 
     g_assert_cmpuint(series_sample(series, 0).label, ==, SAMPLE_IN_PAGE_FAULT);

@@ -124,7 +124,7 @@ static Budgets *budgets_new(const Query *query)
     Budgets budgets = {query, query_stack_roles(query), .processes = processes,
                        .threads = g_array_new(FALSE, FALSE, sizeof(BudgetPart)),
                        .ranks = g_array_new(FALSE, FALSE, sizeof(BudgetPart))};
-    budget_visit(query, visit_use, &budgets);
+    budget_visit_coarsely(query, visit_use, &budgets);
     g_array_sort(budgets.threads, compare_threads);
 
     for (guint i = 0; i < query->processes->len; i++)

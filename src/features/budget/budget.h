@@ -126,6 +126,13 @@ typedef void (*TimeVisitor)(const TimeUse *use, gpointer data);
 /* A process's uses come together, and so do a thread's. */
 void budget_visit(const Query *query, TimeVisitor visit, gpointer data);
 
+/* These two are much faster. Where a thread runs outside MPI and OpenMP, one use may stand for all
+ * stacks of a group, and has one of them. The second puts them all into one group. */
+typedef guint32 (*StackGrouping)(StackId shown, gconstpointer data);
+void budget_visit_by_group(const Query *query, StackGrouping grouping, TimeVisitor visit,
+                           gpointer data);
+void budget_visit_coarsely(const Query *query, TimeVisitor visit, gpointer data);
+
 /* The user's line that a recorded stack is on behalf of, among the query's sites; or NULL. */
 const Site *budget_calling_site(const Query *query, StackId recorded);
 

@@ -65,7 +65,8 @@ typedef struct {
     const Marking *marking;
     const ThreadFacts *facts;
 
-    guint32 *label;
+    Series *series;
+    Sample sample;
     Span span;
     StackRole role;
     gboolean holds_lock;
@@ -82,9 +83,8 @@ static void extend(Span *span, Span other)
     *span = (Span){fmin(span->from, other.from), fmax(span->to, other.to)};
 }
 
-static Span span_of(const Process *process, const Series *series, guint index)
+static Span span_of(const Process *process, const Series *series, Sample sample)
 {
-    Sample sample = series_sample(series, index);
     double end = process->start + sample.time;
     return (Span){end - (double)sample.value / series->metric->steps_per_unit, end};
 }
@@ -95,26 +95,31 @@ static gboolean wait_walk_next(WaitWalk *walk)
     const GPtrArray *all = walk->facts->thread->series;
 
     for (; walk->series_index < all->len; walk->series_index++, walk->index = 0) {
-        const Series *series = all->pdata[walk->series_index];
-        if (series->metric != walk->marking->blocked || series->labels == NULL)
+        Series *series = walk->series = all->pdata[walk->series_index];
+        if (series->metric != walk->marking->blocked)
             continue;
 
         while (walk->index < series_length(series)) {
-            guint index = walk->index++;
-            StackId stack = series_entries(series)[index].stack;
-            walk->label = &g_array_index(series->labels, guint32, index);
-            const Wait *wait = wait_of_label(process->waits, *walk->label);
+            Sample sample = walk->sample = series_sample(series, walk->index++);
+            const Wait *wait = wait_of_label(process->waits, sample.label);
             if (wait == NULL)
                 continue;
 
-            walk->span = span_of(process, series, index);
-            walk->role = walk->marking->roles[stack];
-            walk->holds_lock = walk->marking->holds_lock[stack];
+            walk->span = span_of(process, series, sample);
+            walk->role = walk->marking->roles[sample.stack];
+            walk->holds_lock = walk->marking->holds_lock[sample.stack];
             walk->reason = stack_role_reason(walk->role, wait);
             return TRUE;
         }
     }
     return FALSE;
+}
+
+static void set_idle(const WaitWalk *wait, gboolean is_idle)
+{
+    Sample sample = wait->sample;
+    sample.label = is_idle ? sample.label | LABEL_IS_IDLE : sample.label & ~LABEL_IS_IDLE;
+    series_replace(wait->series, wait->index - 1, sample);
 }
 
 static gboolean is_main_thread(const ThreadFacts *facts)
@@ -137,19 +142,19 @@ static double add_series(ThreadFacts *facts, const Series *series)
     if (length == 0)
         return 0;
 
-    Span span = {span_of(facts->process, series, 0).from,
-                 span_of(facts->process, series, length - 1).to};
+    Span span = {span_of(facts->process, series, series_sample(series, 0)).from,
+                 span_of(facts->process, series, series_sample(series, length - 1)).to};
     extend(&facts->life, span);
     if (series_sample(series, 0).label >= LABEL_READY)
         return 0;
 
     double steps = 0;
-    for (guint i = 0; i < length; i++)
-        steps += series->period != NO_PERIOD
-                     ? (double)series_entries(series)[i].hits * (double)series->period
-                     : (double)series_sample(series, i).value;
-    if (series->period != NO_PERIOD)
+    if (series->period != NO_PERIOD) {
+        steps = (double)series_sum_hits(series, 0, length) * (double)series->period;
         extend(&facts->running, span);
+    }
+    for (guint i = 0; series->period == NO_PERIOD && i < length; i++)
+        steps += (double)series_sample(series, i).value;
     return steps / series->metric->steps_per_unit;
 }
 
@@ -271,7 +276,7 @@ static void mark_thread(const Marking *marking, ThreadFacts *facts)
     for (WaitWalk wait = {marking, facts}; wait_walk_next(&wait);) {
         if (!is_idle(&wait))
             continue;
-        *wait.label |= LABEL_IS_IDLE;
+        set_idle(&wait, TRUE);
         facts->seconds_left_out += wait.span.to - wait.span.from;
         if (facts->works)
             add_to_slices(marking, wait.span, -1);
@@ -289,17 +294,22 @@ static Choice choice_of(const WaitWalk *wait)
     return wait->role.has_program_frame ? CHOICE_PROGRAM_THREAD : CHOICE_ANY_THREAD;
 }
 
+static gboolean does_nobody_work(const Marking *marking, guint slice)
+{
+    return marking->worked[slice] < marking->slice_width / 2;
+}
+
 static void count_where_nobody_works(const Marking *marking, ThreadFacts *facts, Choice choice)
 {
     for (WaitWalk wait = {marking, facts}; wait_walk_next(&wait);) {
         guint middle = slice_at(marking, (wait.span.from + wait.span.to) / 2);
         const Thread *substitute = marking->substitutes[middle];
-        if (!(*wait.label & LABEL_IS_IDLE) || choice_of(&wait) != choice ||
-            marking->worked[middle] >= marking->slice_width / 2 ||
+        if (!(wait.sample.label & LABEL_IS_IDLE) || choice_of(&wait) != choice ||
+            !does_nobody_work(marking, middle) ||
             (substitute != NULL && substitute != facts->thread))
             continue;
 
-        *wait.label &= ~LABEL_IS_IDLE;
+        set_idle(&wait, FALSE);
         facts->seconds_left_out -= wait.span.to - wait.span.from;
         facts->seconds_put_back += wait.span.to - wait.span.from;
         for (guint i = slice_at(marking, wait.span.from); i <= slice_at(marking, wait.span.to);
@@ -308,6 +318,15 @@ static void count_where_nobody_works(const Marking *marking, ThreadFacts *facts,
                 marking->substitutes[i] = facts->thread;
         }
     }
+}
+
+static gboolean is_there_a_slice_without_work(const Marking *marking)
+{
+    for (guint slice = 0; slice < marking->slice_count; slice++) {
+        if (does_nobody_work(marking, slice))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static int compare_youngest_first(gconstpointer first, gconstpointer second)
@@ -386,7 +405,8 @@ void idle_waits_mark(Profile *profile)
 
     /* A child comes before the shell that reads its output. */
     g_array_sort(threads, compare_youngest_first);
-    for (Choice choice = 0; choice < CHOICE_COUNT; choice++) {
+    gboolean has_gap = is_there_a_slice_without_work(&marking);
+    for (Choice choice = 0; choice < CHOICE_COUNT && has_gap; choice++) {
         for (guint i = 0; i < threads->len; i++)
             count_where_nobody_works(&marking, facts_at(&marking, i), choice);
     }

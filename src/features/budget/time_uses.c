@@ -17,9 +17,11 @@ typedef struct {
     TimeVisitor visit;
     gpointer data;
 
+    const StackId *stand_ins; /* By stack: the one under which its samples are visited. */
+
     /* The sums of one series, by stack and label, and the keys that have any. */
     guint64 *hits;
-    GArray *keys;
+    gsize *keys;
 } Walk;
 
 static const BudgetKind kind_of_reason[WAIT_REASON_COUNT] = {
@@ -106,28 +108,32 @@ static double visit_periods(const Walk *walk, guint position, const SeriesWalk *
                             TimeRange range)
 {
     const Series *series = source->series;
-    gboolean keeps_all = range.from <= 0 && range.to > G_MAXDOUBLE;
+    gboolean keeps_all = time_range_is_all(range);
+    guint length = series_length(series);
+    guint64 *hits = walk->hits;
+    gsize key_count = 0;
 
-    for (guint i = 0; i < series_length(series); i++) {
-        SampleEntry entry = series_entries(series)[i];
-        gsize key = (gsize)entry.stack << SAMPLE_LABEL_BITS | entry.label;
+    for (guint i = 0; i < length; i++) {
+        SampleEntry entry = series_entry(series, i);
+        gsize key = (gsize)walk->stand_ins[entry.stack] << SAMPLE_LABEL_BITS | entry.label;
         if (entry.hits == 0 || !(keeps_all || time_range_holds(range, series_time(series, i))))
             continue;
-        if (walk->hits[key] == 0)
-            g_array_append_val(walk->keys, key);
-        walk->hits[key] += entry.hits;
+
+        /* Whether it is new is too random for a branch. */
+        walk->keys[key_count] = key;
+        key_count += hits[key] == 0;
+        hits[key] += entry.hits;
     }
 
     double sum = 0;
-    for (guint i = 0; i < walk->keys->len; i++) {
-        gsize key = g_array_index(walk->keys, gsize, i);
+    for (gsize i = 0; i < key_count; i++) {
+        gsize key = walk->keys[i];
         Sample sample = {.stack = key >> SAMPLE_LABEL_BITS,
                          .value = (gint64)(walk->hits[key] * series->period),
                          .label = key % (1 << SAMPLE_LABEL_BITS)};
         sum += visit_sample(walk, position, source, sample);
         walk->hits[key] = 0;
     }
-    g_array_set_size(walk->keys, 0);
     return sum;
 }
 
@@ -242,13 +248,37 @@ static const Metric *find_processor_time(const Profile *profile)
     return NULL;
 }
 
-void budget_visit(const Query *query, TimeVisitor visit, gpointer data)
+/* Stacks of the program that end in the same kind of call are all alike to the budget. */
+static StackId *choose_stand_ins(const Query *query, StackGrouping grouping, gconstpointer data)
+{
+    const StackRole *roles = query_stack_roles(query);
+    guint count = query->profile->code->stacks->len;
+    StackId *stand_ins = g_new(StackId, count + 1);
+    g_autoptr(IdMap) firsts = id_map_new();
+
+    for (StackId id = 0; id < count; id++) {
+        stand_ins[id] = id;
+        if (grouping == NULL || roles[id].place != PLACE_PROGRAM ||
+            query->shown_stacks[id] == NO_ID)
+            continue;
+
+        guint64 key = id_pair(grouping(query->shown_stacks[id], data), roles[id].call);
+        if (id_map_get(firsts, key) == NO_ID)
+            id_map_set(firsts, key, id);
+        stand_ins[id] = id_map_get(firsts, key);
+    }
+    return stand_ins;
+}
+
+void budget_visit_by_group(const Query *query, StackGrouping grouping, TimeVisitor visit,
+                           gpointer data)
 {
     const Profile *profile = query->profile;
     g_autofree double *of_children = sum_lives_of_children(query);
-    g_autofree guint64 *hits =
-        g_new0(guint64, (gsize)profile->code->stacks->len << SAMPLE_LABEL_BITS);
-    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(gsize));
+    g_autofree StackId *stand_ins = choose_stand_ins(query, grouping, data);
+    gsize key_count = (gsize)profile->code->stacks->len << SAMPLE_LABEL_BITS;
+    g_autofree guint64 *hits = g_new0(guint64, key_count);
+    g_autofree gsize *keys = g_new(gsize, key_count + 1);
     Walk walk = {
         .query = query,
         .roles = query_stack_roles(query),
@@ -257,6 +287,7 @@ void budget_visit(const Query *query, TimeVisitor visit, gpointer data)
             profile_find_metric(profile, MEANING_CPU) == NULL && !may_spin(profile),
         .visit = visit,
         .data = data,
+        .stand_ins = stand_ins,
         .hits = hits,
         .keys = keys,
     };
@@ -268,6 +299,21 @@ void budget_visit(const Query *query, TimeVisitor visit, gpointer data)
             visit_totals(&walk, i, visit_samples(&walk, i, find_processor_time(profile)),
                          of_children[i]);
     }
+}
+
+void budget_visit(const Query *query, TimeVisitor visit, gpointer data)
+{
+    budget_visit_by_group(query, NULL, visit, data);
+}
+
+static guint32 one_group(StackId shown, gconstpointer data)
+{
+    return 0;
+}
+
+void budget_visit_coarsely(const Query *query, TimeVisitor visit, gpointer data)
+{
+    budget_visit_by_group(query, one_group, visit, data);
 }
 
 static gboolean is_of_runtime(const Code *code, FrameId frame)

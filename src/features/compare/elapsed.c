@@ -99,7 +99,7 @@ static double without_ready_time(const Query *query, const Tally *tally, double 
 static Elapsed *elapsed_new(const Query *query)
 {
     Tally tally = {0};
-    budget_visit(query, add_use, &tally);
+    budget_visit_coarsely(query, add_use, &tally);
     end_thread(&tally);
 
     Elapsed elapsed = {.ready_seconds = tally.sum.ready,

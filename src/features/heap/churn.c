@@ -40,7 +40,7 @@ typedef struct {
     double allocator;
     double page_faults;
     double repeated_faults;
-    guint samples;
+    guint64 samples;
 } MemoryTime;
 
 /* By recorded stack. */
@@ -65,19 +65,27 @@ static gboolean *find_allocator_stacks(const Code *code)
 static void add_series(MemoryTime *time, const Query *query, const Series *series, TimeRange range,
                        const gboolean *is_in_allocator)
 {
+    gboolean keeps_all = time_range_is_all(range);
+    guint64 allocator_hits = 0;
+    guint64 fault_hits = 0;
+
     for (guint i = 0; i < series_length(series); i++) {
-        SampleEntry entry = series_entries(series)[i];
-        if ((!is_in_allocator[entry.stack] && entry.label != SAMPLE_IN_PAGE_FAULT) ||
-            query->shown_stacks[entry.stack] == NO_ID)
+        SampleEntry entry = series_entry(series, i);
+        if (!keeps_all && !time_range_holds(range, series_time(series, i)))
             continue;
 
-        Sample sample = series_sample(series, i);
-        double seconds = (double)sample.value / series->metric->steps_per_unit;
-        if (time_range_holds(range, sample.time)) {
-            *(is_in_allocator[entry.stack] ? &time->allocator : &time->page_faults) += seconds;
-            time->samples += (guint)sample.hits;
-        }
+        /* Which it is is too random for a branch. */
+        gboolean is_shown = query->shown_stacks[entry.stack] != NO_ID;
+        gboolean allocates = is_in_allocator[entry.stack] != 0;
+        guint64 hits = is_shown ? entry.hits : 0;
+        allocator_hits += hits * allocates;
+        fault_hits += hits * (!allocates & (entry.label == SAMPLE_IN_PAGE_FAULT));
     }
+
+    double period = (double)series->period / series->metric->steps_per_unit;
+    time->allocator += (double)allocator_hits * period;
+    time->page_faults += (double)fault_hits * period;
+    time->samples += allocator_hits + fault_hits;
 }
 
 static MemoryTime measure_time(const Query *cpu)

@@ -63,7 +63,7 @@ static gboolean *find_allocating_stacks(const Query *query)
         for (SeriesWalk walk = {query_process(query, i)}; series_walk_next(&walk);) {
             guint count = metric_is_of_heap(walk.series->metric) ? series_length(walk.series) : 0;
             for (guint j = 0; j < count; j++)
-                allocates[series_sample(walk.series, j).stack] = TRUE;
+                allocates[series_entry(walk.series, j).stack] = TRUE;
         }
     }
     return allocates;

@@ -23,7 +23,7 @@ static void add_kernel_weights(const Query *query, const Process *process, doubl
             continue;
 
         for (guint i = 0; i < series_length(walk.series); i++) {
-            if (series_entries(walk.series)[i].label == SAMPLE_IN_USER_CODE)
+            if (series_entry(walk.series, i).label == SAMPLE_IN_USER_CODE)
                 continue;
 
             Sample sample = series_sample(walk.series, i);

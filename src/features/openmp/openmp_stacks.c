@@ -256,11 +256,13 @@ static gboolean is_inner_body(const Code *code, const Stack *stack)
 static void count_bodies_once(const Code *code, const Process *process)
 {
     for (SeriesWalk walk = {process}; series_walk_next(&walk);) {
-        const Series *series = walk.series;
+        Series *series = walk.series;
 
         for (guint i = 0; metric_counts_calls(series->metric) && i < series_length(series); i++) {
-            if (is_inner_body(code, code_stack(code, series_entries(series)[i].stack)))
-                g_array_index(series->amounts, SampleAmount, i).hits = 0;
+            Sample calls = series_sample(series, i);
+            calls.hits = 0;
+            if (is_inner_body(code, code_stack(code, calls.stack)) && !series_is_summed(series))
+                series_replace(series, i, calls);
         }
     }
 }

@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'function_paths.c',
   'routine_times.c',
   'run_summary.c',
   'scaling_chart.c',

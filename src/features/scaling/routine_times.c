@@ -1,5 +1,7 @@
 #include "features/scaling/routine_times.h"
 
+#include "features/scaling/function_paths.h"
+
 #include <math.h>
 
 #define SAMPLE_SECONDS 0.004
@@ -28,29 +30,39 @@ typedef struct {
 
 typedef struct {
     Sums sums[PHASE_COUNT][SCOPE_COUNT];
-    StackId last_stack; /* That has listed it, plus one; so that recursion counts once. */
     gboolean is_mpi;
 } Routine;
+
+typedef struct {
+    double seconds[PHASE_COUNT];
+    gboolean is_listed;
+} PathTime;
 
 struct RoutineTally {
     const Code *code;
     Routine *routines; /* By function. */
     GPtrArray *touched;
 
-    /* Lists of the functions on a stack, each ended by NO_ID; and by stack, where its list is, or
-     * 0. */
-    GArray *lists;
-    guint32 *list_of_stack;
+    /* The current thread's time by path, and the paths that have any, each after its parent. */
+    const FunctionPaths *paths;
+    PathTime *path_times;
+    guint32 *listed;
+    guint listed_count;
 
     guint lanes[PHASE_COUNT]; /* How many threads could run a phase at once. */
 };
 
-RoutineTally *routine_tally_new(const Code *code)
+RoutineTally *routine_tally_new(const Query *query)
 {
-    RoutineTally tally = {code, g_new0(Routine, code->functions->len + 1), g_ptr_array_new(),
-                          g_array_new(FALSE, TRUE, sizeof(FunctionId)),
-                          g_new0(guint32, code->stacks->len + 1)};
-    g_array_set_size(tally.lists, 1);
+    const FunctionPaths *paths = query_function_paths(query);
+    RoutineTally tally = {
+        .code = query->code,
+        .routines = g_new0(Routine, query->code->functions->len + 1),
+        .touched = g_ptr_array_new(),
+        .paths = paths,
+        .path_times = g_new0(PathTime, paths->paths->len + 1),
+        .listed = g_new(guint32, paths->paths->len + 1),
+    };
     return g_memdup2(&tally, sizeof tally);
 }
 
@@ -61,37 +73,48 @@ static void add(RoutineTally *tally, Sums *sums, double seconds)
     sums->current += seconds;
 }
 
-static void list_functions(RoutineTally *tally, StackId stack)
+static void add_to_path(RoutineTally *tally, const StackTime *time, Phase phase)
 {
-    const Code *code = tally->code;
-    tally->list_of_stack[stack] = tally->lists->len;
+    guint32 path = tally->paths->by_stack[time->stack];
+    tally->path_times[path].seconds[phase] += time->seconds;
 
-    for (StackId id = stack; id != NO_ID; id = code_stack(code, id)->parent) {
-        ScopeId scope = code_frame(code, code_stack(code, id)->frame)->scope;
-        for (; scope != NO_ID; scope = code_scope(code, scope)->parent) {
-            FunctionId function = code_scope(code, scope)->site.function;
-            if (tally->routines[function].last_stack != stack + 1)
-                g_array_append_val(tally->lists, function);
-            tally->routines[function].last_stack = stack + 1;
-        }
+    guint first = tally->listed_count;
+    for (; path != NO_ID && !tally->path_times[path].is_listed;
+         path = function_path(tally->paths, path)->parent) {
+        tally->path_times[path].is_listed = TRUE;
+        tally->listed[tally->listed_count++] = path;
     }
-    g_array_append_vals(tally->lists, &(FunctionId){NO_ID}, 1);
+
+    /* The new ones were met from the inside out. */
+    for (guint end = tally->listed_count; first + 1 < end; first++, end--) {
+        guint32 inner = tally->listed[first];
+        tally->listed[first] = tally->listed[end - 1];
+        tally->listed[end - 1] = inner;
+    }
 }
 
-/* Thousands of ranks have the same stacks, so each is walked once. */
-static void add_to_callers(RoutineTally *tally, const StackTime *time, Phase phase)
+static void add_paths_to_totals(RoutineTally *tally)
 {
-    if (tally->list_of_stack[time->stack] == 0)
-        list_functions(tally, time->stack);
+    while (tally->listed_count > 0) {
+        guint32 index = tally->listed[--tally->listed_count];
+        const FunctionPath *path = function_path(tally->paths, index);
+        PathTime time = tally->path_times[index];
+        tally->path_times[index] = (PathTime){0};
 
-    const FunctionId *next =
-        &g_array_index(tally->lists, FunctionId, tally->list_of_stack[time->stack]);
-    for (; *next != NO_ID; next++)
-        add(tally, &tally->routines[*next].sums[phase][SCOPE_TOTAL], time->seconds);
+        for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+            if (time.seconds[phase] == 0)
+                continue;
+            add(tally, &tally->routines[path->function].sums[phase][SCOPE_TOTAL],
+                time.seconds[phase]);
+            if (path->parent != NO_ID)
+                tally->path_times[path->parent].seconds[phase] += time.seconds[phase];
+        }
+    }
 }
 
 static void end_thread(RoutineTally *tally)
 {
+    add_paths_to_totals(tally);
     for (guint i = 0; i < tally->touched->len; i++) {
         Sums *sums = tally->touched->pdata[i];
         sums->sum += sums->current;
@@ -115,7 +138,7 @@ static void add_thread(RoutineTally *tally, const Team *team, const ThreadTime *
             routine->is_mpi || team_is_serial(team, thread, time) ? PHASE_SERIAL : PHASE_SHARED;
         add(tally, &routine->sums[phase][SCOPE_SELF], time->seconds);
         if (!routine->is_mpi)
-            add_to_callers(tally, time, phase);
+            add_to_path(tally, time, phase);
     }
     end_thread(tally);
 }
@@ -186,8 +209,8 @@ GHashTable *routine_tally_finish(RoutineTally *tally)
     }
 
     g_free(tally->routines);
-    g_free(tally->list_of_stack);
-    g_array_unref(tally->lists);
+    g_free(tally->path_times);
+    g_free(tally->listed);
     g_ptr_array_unref(tally->touched);
     g_free(tally);
     return times;

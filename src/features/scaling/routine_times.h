@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct RoutineTally RoutineTally;
 
-RoutineTally *routine_tally_new(const Code *code);
+RoutineTally *routine_tally_new(const Query *query);
 void routine_tally_add(RoutineTally *tally, const Team *team);
 
 /* These give RoutineTimes by name. The first frees the tally. */

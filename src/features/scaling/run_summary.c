@@ -116,7 +116,7 @@ RunSummary *run_summary_new(const Query *query, const char *name)
     run->elapsed = elapsed->seconds;
     run->was_busy = elapsed->ready_share > ELAPSED_BUSY_SHARE;
 
-    Summing summing = {run, routine_tally_new(query->code), .least_mpi = INFINITY};
+    Summing summing = {run, routine_tally_new(query), .least_mpi = INFINITY};
     thread_times_visit(query, add_team, &summing);
     finish_parts(run, &summing);
     run->routines = routine_tally_finish(summing.routines);

@@ -1,6 +1,7 @@
 #include "features/scaling/thread_times.h"
 
 #include "features/budget/budget.h"
+#include "features/scaling/function_paths.h"
 #include "query/own_code.h"
 
 /* In a run that uses less of one CPU, waiting is what the threads are there for. */
@@ -11,6 +12,7 @@ typedef struct {
     gboolean has_ranks;
     gboolean keeps_idle_waits;
     StackFacts *facts; /* By stack. */
+    guint32 *groups;   /* By stack. */
     guint32 *entries;  /* By stack: its index among the current thread's, or NO_ID. */
     GArray *threads;
     TeamVisitor visit;
@@ -52,6 +54,39 @@ static StackFacts *find_stack_facts(const Code *code)
         };
     }
     return all;
+}
+
+static guint32 number_pair(IdMap *numbers, guint *count, guint32 first, guint32 second)
+{
+    guint64 key = id_pair(first, second);
+    if (id_map_get(numbers, key) == NO_ID)
+        id_map_set(numbers, key, (*count)++);
+    return id_map_get(numbers, key);
+}
+
+/* By stack. Those of one group have the same functions on them, and the same facts, so a study
+ * need not tell them apart. They differ in addresses, and in the depth of a recursion. */
+static guint32 *group_stacks(const Query *query, const StackFacts *facts)
+{
+    const Code *code = query->code;
+    const guint32 *paths = query_function_paths(query)->by_stack;
+    guint32 *groups = g_new(guint32, code->stacks->len + 1);
+    g_autoptr(IdMap) calls = id_map_new();
+    g_autoptr(IdMap) numbers = id_map_new();
+    guint call_count = 0;
+    guint group_count = 0;
+
+    for (StackId id = 0; id < code->stacks->len; id++) {
+        guint32 call = number_pair(calls, &call_count, facts[id].function, facts[id].caller);
+        guint32 flags = facts[id].is_in_region << 1 | facts[id].is_in_mpi;
+        groups[id] = number_pair(numbers, &group_count, paths[id], call << 2 | flags);
+    }
+    return groups;
+}
+
+static guint32 group_of(StackId shown, gconstpointer walk)
+{
+    return ((const Walk *)walk)->groups[shown];
 }
 
 static ThreadTime *last_thread(const Walk *walk)
@@ -102,12 +137,16 @@ static gboolean starts_or_ends_mpi(const Code *code, StackId stack)
     return g_str_has_prefix(name, "MPI_Init") || strcmp(name, "MPI_Finalize") == 0;
 }
 
+static gboolean is_openmp_at_work(const Code *code, StackId stack)
+{
+    Marker marker = code_marker_at(code, code_stack(code, stack)->frame);
+    return marker == MARKER_RUNTIME || marker == MARKER_LOCK;
+}
+
 /* NULL for a wait for other threads to finish, which is what the other sums leave over. */
 static double *sum_for(const Walk *walk, ThreadTime *thread, StackId stack, const TimeUse *use)
 {
     const Code *code = walk->query->code;
-    Marker marker =
-        stack != NO_ID ? code_marker_at(code, code_stack(code, stack)->frame) : MARKER_COUNT;
 
     if (use->kind == BUDGET_IO || use->kind == BUDGET_SLEEP || use->reason == WAIT_KERNEL)
         return !use->is_idle || walk->keeps_idle_waits ? &thread->waits : NULL;
@@ -129,7 +168,7 @@ static double *sum_for(const Walk *walk, ThreadTime *thread, StackId stack, cons
     case WAIT_LOCK:
         return &thread->synchronising;
     case WAIT_OPENMP:
-        return marker == MARKER_RUNTIME || marker == MARKER_LOCK ? &thread->synchronising : NULL;
+        return stack != NO_ID && is_openmp_at_work(code, stack) ? &thread->synchronising : NULL;
     default:
         return NULL;
     }
@@ -170,6 +209,7 @@ void thread_times_visit(const Query *query, TeamVisitor visit, gpointer data)
 {
     guint stack_count = query->code->stacks->len;
     g_autofree StackFacts *facts = find_stack_facts(query->code);
+    g_autofree guint32 *groups = group_stacks(query, facts);
     g_autofree guint32 *entries = g_new(guint32, stack_count + 1);
     g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(ThreadTime));
     Walk walk = {
@@ -177,6 +217,7 @@ void thread_times_visit(const Query *query, TeamVisitor visit, gpointer data)
         .has_ranks = query_process(query, query->processes->len - 1)->rank != NO_RANK,
         .keeps_idle_waits = hardly_computes(query),
         .facts = facts,
+        .groups = groups,
         .entries = entries,
         .threads = threads,
         .visit = visit,
@@ -186,6 +227,6 @@ void thread_times_visit(const Query *query, TeamVisitor visit, gpointer data)
     g_array_set_clear_func(threads, clear_thread);
     for (StackId id = 0; id < stack_count; id++)
         entries[id] = NO_ID;
-    budget_visit(query, add_use, &walk);
+    budget_visit_by_group(query, group_of, add_use, &walk);
     end_team(&walk);
 }

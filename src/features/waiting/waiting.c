@@ -34,6 +34,7 @@ typedef struct {
     Sums rows;
     GPtrArray *last_threads; /* By row. */
     guint32 *row_of_stack;   /* For those that ran or were ready, of which there can be millions. */
+    GHashTable *sites;       /* By recorded stack, since finding one is slow. */
 } Summing;
 
 static guint hash_key(gconstpointer data)
@@ -104,9 +105,14 @@ static GArray *finish_sums(Sums sums)
     return sums.sums;
 }
 
-static Site calling_site(const Query *query, StackId recorded)
+static Site calling_site(const Summing *summing, StackId recorded)
 {
-    const Site *site = budget_calling_site(query, recorded);
+    gpointer key = GUINT_TO_POINTER(recorded);
+    const Site *site = NULL;
+    if (!g_hash_table_lookup_extended(summing->sites, key, NULL, (gpointer *)&site)) {
+        site = budget_calling_site(summing->query, recorded);
+        g_hash_table_insert(summing->sites, key, (gpointer)site);
+    }
     return site != NULL ? *site : (Site){NO_ID};
 }
 
@@ -164,8 +170,7 @@ static guint find_row(Summing *summing, const TimeUse *use)
         return summing->row_of_stack[use->stack];
 
     /* Where a thread loses its CPU is mere chance. */
-    Site waiter =
-        use->reason != WAIT_NO_CPU ? calling_site(summing->query, use->stack) : (Site){NO_ID};
+    Site waiter = use->reason != WAIT_NO_CPU ? calling_site(summing, use->stack) : (Site){NO_ID};
     guint row =
         find_sum(&summing->rows, (Key){use->reason, use->is_idle, name_of(summing, use), waiter});
     if (goes_by_stack)
@@ -184,8 +189,7 @@ static void add_use(const TimeUse *use, gpointer data)
     row->seconds += use->seconds;
     row->seconds_for_name += use->seconds;
     if (use->reason == WAIT_LOCK && use->wait != NULL)
-        site_shares_add(row->holders, calling_site(summing->query, use->wait->holder),
-                        use->seconds);
+        site_shares_add(row->holders, calling_site(summing, use->wait->holder), use->seconds);
 
     if (index == summing->last_threads->len)
         g_ptr_array_add(summing->last_threads, NULL);
@@ -228,14 +232,15 @@ static Waiting *waiting_new(const Query *query)
 {
     guint stack_count = query->profile->code->stacks->len;
     g_autoptr(GPtrArray) last_threads = g_ptr_array_new();
+    g_autoptr(GHashTable) sites = g_hash_table_new(NULL, NULL);
     g_autofree guint32 *row_of_stack = g_new(guint32, stack_count + 1);
     for (StackId id = 0; id < stack_count; id++)
         row_of_stack[id] = NO_ID;
 
     Result *result = g_new(Result, 1);
     result->lock_names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Summing summing = {query, result->lock_names, sums_new(), last_threads, row_of_stack};
-    budget_visit(query, add_use, &summing);
+    Summing summing = {query, result->lock_names, sums_new(), last_threads, row_of_stack, sites};
+    budget_visit_coarsely(query, add_use, &summing);
 
     result->waiting.rows = finish_sums(summing.rows);
     gather_rows(&result->waiting);

@@ -61,7 +61,7 @@ static double count_steps(const GPtrArray *all_series)
     for (guint i = 0; i < all_series->len; i++) {
         const Series *series = all_series->pdata[i];
         for (guint j = 0; j < series_length(series); j++)
-            steps += (double)series->period * series_entries(series)[j].hits;
+            steps += (double)series->period * series_entry(series, j).hits;
     }
     return steps;
 }

@@ -199,12 +199,12 @@ static void split(const Graph *graph, Climb climb, GArray *pending)
 }
 
 /* Each part becomes a sample, and the same time among the calls. */
-static void spread(Graph *graph, const SampleEntry *sample, Series *series, Series *calls)
+static void spread(Graph *graph, SampleEntry sample, Series *series, Series *calls)
 {
-    FrameId frame = code_stack(graph->code, sample->stack)->frame;
+    FrameId frame = code_stack(graph->code, sample.stack)->frame;
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Climb));
     g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(FrameId));
-    g_array_append_vals(pending, &(Climb){routine_at(graph, frame), sample->hits}, 1);
+    g_array_append_vals(pending, &(Climb){routine_at(graph, frame), sample.hits}, 1);
 
     while (pending->len > 0) {
         Climb climb = g_array_index(pending, Climb, pending->len - 1);
@@ -253,7 +253,7 @@ static void estimate_thread(Code *code, const Thread *thread, guint position)
         g_autoptr(Series) flat = thread->series->pdata[i];
         thread->series->pdata[i] = series_new(flat->metric, flat->period);
         for (guint j = 0; j < series_length(flat); j++)
-            spread(&graph, &series_entries(flat)[j], thread->series->pdata[i], calls);
+            spread(&graph, series_entry(flat, j), thread->series->pdata[i], calls);
     }
 }
 

@@ -5,6 +5,9 @@
 
 #include "import/formats.h"
 
+#define BUNDLE_WARNING_SUMMED "summed-samples"
+#define BUNDLE_WARNING_THINNED "thinned-readings"
+
 #define MERGED_MAGIC "\x89VJOB\r\n\x1a"
 
 enum {

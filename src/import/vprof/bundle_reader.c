@@ -5,9 +5,6 @@
 
 #include <glib/gi18n.h>
 
-#define SUMMED_KIND "summed-samples"
-#define THINNED_KIND "thinned-readings"
-
 typedef struct {
     const Input *input;
     Profile *profile;
@@ -28,12 +25,12 @@ static void read_condensed(Reader *reader, Fields *fields)
 {
     if (fields_number(fields) != 0)
         warn_once(
-            reader->profile, SUMMED_KIND,
+            reader->profile, BUNDLE_WARNING_SUMMED,
             _("the run is large, so each thread's samples were summed over stretches of time. "
               "Totals are exact, but the timeline and --time are blurred; open fewer of the "
               "ranks' files to see those sharply"));
     if (fields_number(fields) != 0)
-        warn_once(reader->profile, THINNED_KIND,
+        warn_once(reader->profile, BUNDLE_WARNING_THINNED,
                   _("the run is large, so of each stretch of memory readings only the highest was "
                     "kept"));
 }

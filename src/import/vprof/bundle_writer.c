@@ -50,17 +50,17 @@ void bundle_add(Bundle *bundle, const Format *format, const Input *input)
 
 GByteArray *bundle_finish(Bundle *bundle)
 {
-    GByteArray *records = g_byte_array_new();
+    g_autoptr(GByteArray) head = g_byte_array_new();
     g_autoptr(GByteArray) stacks = shared_stacks_finish(bundle->stacks);
     g_autoptr(GByteArray) condensed = g_byte_array_new();
 
     fields_put_number(condensed, bundle->has_summed);
     fields_put_number(condensed, bundle->has_thinned);
-    fields_put_record(records, BUNDLE_RECORD_CONDENSED, condensed);
-    fields_put_record(records, BUNDLE_RECORD_STACKS, stacks);
-    g_byte_array_append(records, bundle->files->data, bundle->files->len);
+    fields_put_record(head, BUNDLE_RECORD_CONDENSED, condensed);
+    fields_put_record(head, BUNDLE_RECORD_STACKS, stacks);
 
-    g_byte_array_unref(bundle->files);
+    /* In place, since fresh pages would cost more than moving the files. */
+    GByteArray *records = g_byte_array_prepend(bundle->files, head->data, head->len);
     g_free(bundle);
     return records;
 }

@@ -9,6 +9,15 @@
 #include "import/vprof/heap_sums.h"
 #include "import/vprof/sample_sums.h"
 
+enum {
+    USUAL_MODULE_COUNT = 128,
+
+    NO_FRAME_FIELD = -1,
+    FRAME_FIELD_OF_HEAP_CHANGE = 0,
+    FRAME_FIELD_OF_LOCK_HOLDER = 2,
+    FRAME_FIELD_OF_WAIT = 4,
+};
+
 typedef struct {
     SharedStacks *stacks;
     GByteArray *output;
@@ -20,11 +29,32 @@ typedef struct {
     guint64 wanted_from;   /* Earlier samples are from before vmon_begin(). */
 
     /* From the file's ids to the shared ones. */
-    IdMap *modules;
+    guint32 first_modules[USUAL_MODULE_COUNT];
+    IdMap *modules; /* The rest. */
     GArray *frames;
+
+    /* Unless all frames are kept, those that waits and the heap refer to get new ids. */
+    IdMap *new_frame_ids; /* By shared id. */
+    guint32 next_frame_id;
+    GByteArray *renumbered;
 
     GArray *batch; /* The CaptureSamples of one record. */
 } Condenser;
+
+/* For the records that every run has, and that are numbers with one frame among them. */
+static int frame_field_of(guint64 type)
+{
+    switch (type) {
+    case CAPTURE_RECORD_HEAP_CHANGE:
+        return FRAME_FIELD_OF_HEAP_CHANGE;
+    case CAPTURE_RECORD_LOCK_HOLDER:
+        return FRAME_FIELD_OF_LOCK_HOLDER;
+    case CAPTURE_RECORD_WAIT:
+        return FRAME_FIELD_OF_WAIT;
+    default:
+        return NO_FRAME_FIELD;
+    }
+}
 
 static gboolean is_free_of_frames(guint64 type)
 {
@@ -44,7 +74,8 @@ static gboolean look_ahead(Condenser *condenser, Fields records)
         if (type == 0 || type == CAPTURE_RECORD_SHARED_FRAMES || type == CAPTURE_RECORD_SUMS)
             return FALSE;
 
-        condenser->keeps_frames |= !is_free_of_frames(type);
+        condenser->keeps_frames |=
+            !is_free_of_frames(type) && frame_field_of(type) == NO_FRAME_FIELD;
         condenser->heap_moments += type == CAPTURE_RECORD_HEAP_MOMENT;
         if (type == CAPTURE_RECORD_SAMPLES || type == CAPTURE_RECORD_FRAMES ||
             type == CAPTURE_RECORD_HEAP_CHANGE)
@@ -57,15 +88,29 @@ static gboolean look_ahead(Condenser *condenser, Fields records)
     return !records.failed;
 }
 
+static void set_module(Condenser *condenser, guint32 id, guint32 shared)
+{
+    if (id < USUAL_MODULE_COUNT)
+        condenser->first_modules[id] = shared;
+    else
+        id_map_set(condenser->modules, id, shared);
+}
+
 static void forget_ids(Condenser *condenser)
 {
     g_clear_pointer(&condenser->modules, id_map_free);
     condenser->modules = id_map_new();
-    id_map_set(condenser->modules, CAPTURE_MODULE_NONE, CAPTURE_MODULE_NONE);
-    id_map_set(condenser->modules, CAPTURE_MODULE_MARKER, CAPTURE_MODULE_MARKER);
+    for (guint32 id = 0; id < USUAL_MODULE_COUNT; id++)
+        set_module(condenser, id, NO_ID);
+    set_module(condenser, CAPTURE_MODULE_NONE, CAPTURE_MODULE_NONE);
+    set_module(condenser, CAPTURE_MODULE_MARKER, CAPTURE_MODULE_MARKER);
+    g_clear_pointer(&condenser->new_frame_ids, id_map_free);
+    condenser->new_frame_ids = id_map_new();
+    condenser->next_frame_id = CAPTURE_FIRST_FRAME;
 
     /* With CAPTURE_NO_FRAME first, an id is an index. */
-    g_array_set_size(condenser->frames, CAPTURE_FIRST_FRAME);
+    g_array_set_size(condenser->frames, 0);
+    g_array_append_vals(condenser->frames, &(FileFrame){0}, 1);
 }
 
 static gboolean share_module(Condenser *condenser, Fields *fields)
@@ -75,8 +120,14 @@ static gboolean share_module(Condenser *condenser, Fields *fields)
     if (id < CAPTURE_FIRST_MODULE || shared == NO_SHARED_MODULE)
         return FALSE;
 
-    id_map_set(condenser->modules, id, shared);
+    set_module(condenser, id, shared);
     return TRUE;
+}
+
+static guint32 shared_module(const Condenser *condenser, guint64 id)
+{
+    return id < USUAL_MODULE_COUNT ? condenser->first_modules[id]
+                                   : id_map_get(condenser->modules, id);
 }
 
 /* A frame and a sample are each three numbers. The last may be cut short. */
@@ -88,9 +139,10 @@ static guint most_entries_in(const Fields *fields)
 /* One frame that the reader refuses would cost every file of the bundle its stacks. */
 static gboolean take_frame(const Condenser *condenser, Fields *fields, guint id)
 {
-    guint64 distance = fields_number(fields);
-    guint32 module = id_map_get(condenser->modules, fields_number(fields));
-    guint64 address = fields_number(fields);
+    NumberTriple numbers = fields_triple(fields);
+    guint64 distance = numbers.first;
+    guint32 module = shared_module(condenser, numbers.second);
+    guint64 address = numbers.third;
     gboolean is_unknown_marker =
         module == CAPTURE_MODULE_MARKER &&
         (address < CAPTURE_MARKER_TRUNCATED || address > CAPTURE_LAST_MARKER);
@@ -100,8 +152,10 @@ static gboolean take_frame(const Condenser *condenser, Fields *fields, guint id)
            !is_unknown_marker;
 }
 
-static gboolean share_frames(Condenser *condenser, Fields *fields)
+/* The fields are a copy, which can stay in registers. */
+static gboolean share_frames(Condenser *condenser, Fields record)
 {
+    Fields *fields = &record;
     guint64 first = fields_number(fields);
     if (first != CAPTURE_FIRST_FRAME && first != condenser->frames->len)
         return FALSE;
@@ -121,19 +175,52 @@ static gboolean share_frames(Condenser *condenser, Fields *fields)
     if (!condenser->keeps_frames)
         return TRUE;
 
-    g_autofree guint8 *record =
-        g_malloc_n(condenser->frames->len - first + 1, FIELDS_LONGEST_NUMBER);
-    guint8 *next = fields_encode_number(record, first);
+    g_autofree guint8 *ids = g_malloc_n(condenser->frames->len - first + 1, FIELDS_LONGEST_NUMBER);
+    guint8 *next = fields_encode_number(ids, first);
     for (guint id = first; id < condenser->frames->len; id++)
         next =
             fields_encode_number(next, g_array_index(condenser->frames, FileFrame, id).shared_id);
-    fields_put_number(condenser->output, CAPTURE_RECORD_SHARED_FRAMES);
-    fields_put_block(condenser->output, record, next - record);
+    fields_put_record_of(condenser->output, CAPTURE_RECORD_SHARED_FRAMES, ids, next - ids);
     return TRUE;
 }
 
-static gboolean sum_samples(Condenser *condenser, Fields *fields)
+static guint32 new_id_of(Condenser *condenser, guint32 shared_id)
 {
+    guint32 id = id_map_get(condenser->new_frame_ids, shared_id);
+    if (id != NO_ID)
+        return id;
+
+    id = condenser->next_frame_id++;
+    id_map_set(condenser->new_frame_ids, shared_id, id);
+    guint8 record[2 * FIELDS_LONGEST_NUMBER];
+    const guint8 *end = fields_encode_number(fields_encode_number(record, id), shared_id);
+    fields_put_record_of(condenser->output, CAPTURE_RECORD_SHARED_FRAMES, record, end - record);
+    return id;
+}
+
+/* Points `fields` to a copy that has the frame's new id. */
+static gboolean renumber_frame(Condenser *condenser, Fields *fields, int frame_field)
+{
+    const guint8 *start = fields->next;
+    for (int i = 0; i < frame_field; i++)
+        fields_number(fields);
+    gsize size_before = fields->next - start;
+    guint64 frame = fields_number(fields);
+    if (fields->failed || frame < CAPTURE_FIRST_FRAME || frame >= condenser->frames->len)
+        return FALSE;
+
+    guint32 id = new_id_of(condenser, g_array_index(condenser->frames, FileFrame, frame).shared_id);
+    GByteArray *copy = condenser->renumbered;
+    g_byte_array_set_size(copy, fields->end - start + FIELDS_LONGEST_NUMBER);
+    guint8 *next = fields_encode_number(mempcpy(copy->data, start, size_before), id);
+    *fields = (Fields){copy->data, mempcpy(next, fields->next, fields->end - fields->next)};
+    return TRUE;
+}
+
+/* The fields are a copy, which can stay in registers. */
+static gboolean sum_samples(Condenser *condenser, Fields record)
+{
+    Fields *fields = &record;
     CaptureSample sample = {.event = fields_number32(fields)};
     sample.tid = fields_number32(fields);
 
@@ -142,10 +229,12 @@ static gboolean sum_samples(Condenser *condenser, Fields *fields)
     guint count = 0;
 
     while (fields_remain(fields)) {
-        sample.time += fields_number(fields);
-        guint64 frame = fields_number(fields);
-        guint32 weight_and_mode = fields_number32(fields);
-        if (fields->failed || frame < CAPTURE_FIRST_FRAME || frame >= condenser->frames->len)
+        NumberTriple numbers = fields_triple(fields);
+        sample.time += numbers.first;
+        guint64 frame = numbers.second;
+        guint64 weight_and_mode = numbers.third;
+        if (fields->failed || frame < CAPTURE_FIRST_FRAME || frame >= condenser->frames->len ||
+            weight_and_mode > G_MAXUINT32)
             return FALSE;
 
         sample.frame = g_array_index(condenser->frames, FileFrame, frame).shared_id;
@@ -178,12 +267,16 @@ static gboolean condense_record(Condenser *condenser, guint64 type, Fields *fiel
 {
     if (type == CHECKSUM_RECORD)
         return TRUE;
+    if (!condenser->keeps_frames && frame_field_of(type) != NO_FRAME_FIELD &&
+        !renumber_frame(condenser, fields, frame_field_of(type)))
+        return FALSE;
+
     if (type == CAPTURE_RECORD_MODULE)
         return share_module(condenser, fields);
     if (type == CAPTURE_RECORD_FRAMES)
-        return share_frames(condenser, fields);
+        return share_frames(condenser, *fields);
     if (type == CAPTURE_RECORD_SAMPLES && condenser->sums != NULL)
-        return sum_samples(condenser, fields);
+        return sum_samples(condenser, *fields);
     if (type == CAPTURE_RECORD_HEAP_MOMENT && condenser->heap_sums != NULL)
         return heap_sums_add_moment(condenser->heap_sums, fields);
     if (type == CAPTURE_RECORD_HEAP_CHANGE && condenser->heap_sums != NULL)
@@ -193,8 +286,7 @@ static gboolean condense_record(Condenser *condenser, guint64 type, Fields *fiel
         flush_sums(condenser);
     if (type == CAPTURE_RECORD_IMAGE)
         forget_ids(condenser);
-    fields_put_number(condenser->output, type);
-    fields_put_block(condenser->output, fields->next, fields->end - fields->next);
+    fields_put_record_of(condenser->output, type, fields->next, fields->end - fields->next);
     return TRUE;
 }
 
@@ -210,6 +302,7 @@ static gboolean condense_records(Condenser *condenser, Fields records)
     }
     flush_sums(condenser);
     id_map_free(condenser->modules);
+    id_map_free(condenser->new_frame_ids);
     return is_sound;
 }
 
@@ -224,9 +317,11 @@ GByteArray *capture_condense(const Input *input, SharedStacks *stacks, double de
         return NULL;
 
     g_autoptr(GByteArray) output = g_byte_array_append(g_byte_array_new(), bytes, header.size);
-    g_autoptr(GArray) frames = g_array_new(FALSE, TRUE, sizeof(FileFrame));
+    g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(FileFrame));
     g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(CaptureSample));
-    Condenser condenser = {stacks, output, .frames = frames, .batch = batch};
+    g_autoptr(GByteArray) renumbered = g_byte_array_new();
+    Condenser condenser = {stacks, output, .frames = frames, .renumbered = renumbered,
+                           .batch = batch};
     Fields records = {bytes + header.size, bytes + input->size};
     if (!look_ahead(&condenser, records))
         return NULL;

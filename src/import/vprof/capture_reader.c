@@ -135,6 +135,8 @@ static gboolean read_capture(const Input *input, Profile *profile, GError **erro
     capture_drop_unwanted(state, header.is_flow);
     if (!header.is_flow)
         capture_finish_waits(state);
+    for (SeriesWalk walk = {process}; series_walk_next(&walk);)
+        series_trim(walk.series);
 
     if (!header.is_flow || !process->has_capture)
         process->is_complete = state->has_ended;

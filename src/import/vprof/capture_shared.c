@@ -79,12 +79,11 @@ gboolean capture_read_sums(CaptureState *state, Fields *fields)
         count > fields->end - fields->next)
         return FALSE;
 
-    SampleEntry *entries = series_add_stretch(series, from, length, count);
-    if (!take_sums(state->shared_stacks, *fields, entries, count, turn % count)) {
-        series_drop_last_stretch(series);
+    g_autofree SampleEntry *entries = g_new(SampleEntry, count);
+    if (!take_sums(state->shared_stacks, *fields, entries, count, turn % count))
         return FALSE;
-    }
 
+    series_add_stretch(series, from, length, entries, count);
     series->summed_away += sample_count - count;
     process_note_time(state->process, from + length);
     return TRUE;

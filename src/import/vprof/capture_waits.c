@@ -261,13 +261,14 @@ void capture_finish_waits(CaptureState *state)
         return;
 
     g_autoptr(IdMap) labels = id_map_new();
+    double blur = elapsed_series_blur(state->process);
     state->process->waits = g_array_new(FALSE, FALSE, sizeof(Wait));
 
     for (guint i = 0; i < state->waits->threads->len; i++) {
         const ThreadRecords *records = state->waits->threads->pdata[i];
         g_autoptr(GArray) sightings = label_sightings(state, records, labels);
         elapsed_series_add(state->profile, state->process, records->thread, records->times,
-                           sightings);
+                           sightings, blur);
     }
     add_time_outside_threads(state);
 }

@@ -19,6 +19,13 @@ void fields_put_text(GByteArray *bytes, const char *text)
 
 void fields_put_record(GByteArray *bytes, guint64 type, const GByteArray *fields)
 {
-    fields_put_number(bytes, type);
-    fields_put_block(bytes, fields->data, fields->len);
+    fields_put_record_of(bytes, type, fields->data, fields->len);
+}
+
+void fields_put_record_of(GByteArray *bytes, guint64 type, const void *fields, gsize size)
+{
+    guint8 prefix[2 * FIELDS_LONGEST_NUMBER];
+    const guint8 *end = fields_encode_number(fields_encode_number(prefix, type), size);
+    g_byte_array_append(bytes, prefix, end - prefix);
+    g_byte_array_append(bytes, fields, size);
 }

@@ -20,3 +20,4 @@ void fields_put_number(GByteArray *bytes, guint64 number);
 void fields_put_block(GByteArray *bytes, const void *data, gsize size);
 void fields_put_text(GByteArray *bytes, const char *text);
 void fields_put_record(GByteArray *bytes, guint64 type, const GByteArray *fields);
+void fields_put_record_of(GByteArray *bytes, guint64 type, const void *fields, gsize size);

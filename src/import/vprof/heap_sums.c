@@ -69,19 +69,20 @@ static int compare_changes(const void *first, const void *second)
 
 static void put_change(GByteArray *output, const Change *change)
 {
-    g_autoptr(GByteArray) record = g_byte_array_new();
+    guint8 record[(KEY_COUNT + AMOUNT_COUNT) * FIELDS_LONGEST_NUMBER];
+    guint8 *next = record;
     guint64 any = 0;
 
     for (guint i = 0; i < KEY_COUNT; i++)
-        fields_put_number(record, change->keys[i]);
+        next = fields_encode_number(next, change->keys[i]);
     for (guint i = 0; i < AMOUNT_COUNT; i++) {
         guint64 amount = change->amounts[i];
         guint64 with_sign = amount > G_MAXINT64 ? ~(amount << 1) : amount << 1;
-        fields_put_number(record, i < SIGNED_COUNT ? with_sign : amount);
+        next = fields_encode_number(next, i < SIGNED_COUNT ? with_sign : amount);
         any |= amount;
     }
     if (any != 0)
-        fields_put_record(output, CAPTURE_RECORD_HEAP_CHANGE, record);
+        fields_put_record_of(output, CAPTURE_RECORD_HEAP_CHANGE, record, next - record);
 }
 
 static void put_moment(HeapSums *sums, Moment moment, guint first)

@@ -19,6 +19,11 @@ enum {
     PIECES_PER_AGE = 300,
     MOST_PIECES = 64,
 
+    /* A process whose samples are summed is one of very many, and its waits are as blurred. */
+    PIECES_OF_A_SUMMED_PROCESS = 24,
+    FEWEST_READY_SAMPLES = 256,
+    SUMS_PER_READY_SAMPLE = 8,
+
     /* Samples are scaled to the kernel's count if they fall short by no more than this. */
     PERIODS_OF_ROUNDING = 3,
 };
@@ -41,6 +46,7 @@ typedef struct {
     const Metric *wall;
     const Sighting *sightings;
     guint sighting_count;
+    double blur; /* Equal waits within so many seconds are joined; 0 unless samples are summed. */
 
     /* By stretch. */
     guint count;
@@ -55,7 +61,7 @@ static StackId unseen_stack(Profile *profile)
     return code_add_stack(profile->code, NO_ID, code_add_marker(profile->code, MARKER_UNSEEN));
 }
 
-static void add_seconds(Series *series, Sample sample, double seconds)
+static void add_seconds(Series *series, Sample sample, double seconds, double blur)
 {
     if (seconds * NANOSECONDS_PER_SECOND < 1)
         return;
@@ -64,7 +70,7 @@ static void add_seconds(Series *series, Sample sample, double seconds)
     double earliest =
         series_length(series) > 0 ? series_time(series, series_length(series) - 1) : 0;
     double span = fmax(fmin(seconds, end - earliest), 0);
-    double longest = fmax(SHORTEST_PIECE, end / PIECES_PER_AGE);
+    double longest = fmax(fmax(SHORTEST_PIECE, blur), end / PIECES_PER_AGE);
     guint pieces = (guint)CLAMP(ceil(span / longest), 1, MOST_PIECES);
 
     sample.hits = 1;
@@ -80,17 +86,9 @@ static Series *add_wall_series(const Builder *builder)
     return thread_add_series(builder->thread, builder->wall, NO_PERIOD);
 }
 
-/* The same samples under another metric, at no cost in memory. */
 static Series *add_to_wall(const Builder *builder, const Series *source)
 {
-    Series *series = g_memdup2(source, sizeof *source);
-    GArray *const columns[] = {source->entries, source->times, source->stretches, source->amounts,
-                               source->labels};
-    for (gsize i = 0; i < G_N_ELEMENTS(columns); i++) {
-        if (columns[i] != NULL)
-            g_array_ref(columns[i]);
-    }
-    series->metric = builder->wall;
+    Series *series = series_new_sharing(builder->wall, source);
     g_ptr_array_add(builder->thread->series, series);
     return series;
 }
@@ -120,13 +118,27 @@ static void settle_ready_time(Builder *builder)
     }
 }
 
+static gboolean are_joined(const Builder *builder, const Sighting *first, const Sighting *next)
+{
+    return next->stack == first->stack && next->label == first->label &&
+           next->time - (first->time - first->length) < builder->blur;
+}
+
 static void add_sightings(const Builder *builder, Series *series, guint first, guint end,
                           double scale)
 {
-    for (guint i = first; i < end; i++) {
-        const Sighting *sighting = &builder->sightings[i];
-        add_seconds(series, (Sample){sighting->time, sighting->stack, .label = sighting->label},
-                    sighting->length + scale * sighting->weight);
+    const Sighting *sightings = builder->sightings;
+
+    for (guint next = first; first < end; first = next) {
+        double seconds = 0;
+        do {
+            seconds += sightings[next].length + scale * sightings[next].weight;
+            next++;
+        } while (next < end && are_joined(builder, &sightings[first], &sightings[next]));
+
+        const Sighting *last = &sightings[next - 1];
+        add_seconds(series, (Sample){last->time, last->stack, .label = last->label}, seconds,
+                    builder->blur);
     }
 }
 
@@ -140,7 +152,7 @@ static void add_unseen_wait(const Builder *builder, Series *series, double time,
         g_array_append_vals(waits, &(Wait){WAIT_UNSEEN, NULL, NO_ID}, 1);
     Sample sample = {time, unseen_stack(builder->profile),
                      .label = LABEL_FIRST_WAIT + waits->len - 1};
-    add_seconds(series, sample, seconds);
+    add_seconds(series, sample, seconds, builder->blur);
 }
 
 static void divide_blocked_time(const Builder *builder, Series *seen, Series *unseen)
@@ -171,50 +183,65 @@ static void divide_blocked_time(const Builder *builder, Series *seen, Series *un
     }
 }
 
-static double seconds_of(const Series *series, guint index)
+static double period_of(const Series *series)
 {
-    return (double)series_entries(series)[index].hits * (double)series->period /
-           NANOSECONDS_PER_SECOND;
+    return (double)series->period / NANOSECONDS_PER_SECOND;
 }
 
-/* Moves `*stretch` on to the one that holds the sample. FALSE after the last. */
-static gboolean find_stretch(const Builder *builder, const Series *series, guint index,
-                             guint *stretch)
+/* Of the samples of a stretch, which begin at `first`. */
+static guint find_end(const Builder *builder, const Series *series, guint stretch, guint first)
 {
-    double time = series_time(series, index);
-    while (*stretch < builder->count && builder->times[*stretch].time < time)
-        (*stretch)++;
-    return *stretch < builder->count;
+    return MAX(series_count_until(series, builder->times[stretch].time), first);
 }
 
 static void count_cpu_samples(Builder *builder, const Series *series)
 {
-    guint stretch = 0;
-    for (guint i = 0; i < series_length(series) && find_stretch(builder, series, i, &stretch); i++)
-        builder->sampled[stretch] += seconds_of(series, i);
+    for (guint i = 0, first = 0; i < builder->count; i++) {
+        guint end = find_end(builder, series, i, first);
+        builder->sampled[i] += (double)series_sum_hits(series, first, end) * period_of(series);
+        first = end;
+    }
+}
+
+static double ready_sample_seconds(const Builder *builder, const Series *cpu)
+{
+    double ready = 0;
+    for (guint i = 0; i < builder->count && series_is_summed(cpu); i++)
+        ready += builder->times[i].ready;
+    return fmax(READY_SAMPLE_SECONDS,
+                ready / MAX(series_length(cpu) / SUMS_PER_READY_SAMPLE, FEWEST_READY_SAMPLES));
+}
+
+static void add_ready_sample(const Builder *builder, Series *ready, const Series *cpu, guint index,
+                             double seconds)
+{
+    Sample sample = {series_time(cpu, index), series_entry(cpu, index).stack, .label = LABEL_READY};
+    add_seconds(ready, sample, seconds, builder->blur);
 }
 
 /* A thread loses its CPU in the places where it runs. */
 static void add_ready_time_like(const Builder *builder, const Series *cpu)
 {
     Series *ready = add_wall_series(builder);
-    Sample sample = {.label = LABEL_READY};
+    double sample_seconds = ready_sample_seconds(builder, cpu);
     double owed = 0;
-    guint stretch = 0;
+    guint next = 0;
 
-    for (guint i = 0; i < series_length(cpu) && find_stretch(builder, cpu, i, &stretch); i++) {
-        const ThreadTimes *times = &builder->times[stretch];
-        double whole =
-            builder->process->is_partly_measured ? times->cpu : builder->sampled[stretch];
-        owed += whole > 0 ? times->ready * fmin(seconds_of(cpu, i) / whole, 1) : 0;
-        sample.time = series_time(cpu, i);
-        sample.stack = series_entries(cpu)[i].stack;
-        if (owed >= READY_SAMPLE_SECONDS) {
-            add_seconds(ready, sample, owed);
-            owed = 0;
+    for (guint i = 0; i < builder->count; i++) {
+        const ThreadTimes *times = &builder->times[i];
+        double whole = builder->process->is_partly_measured ? times->cpu : builder->sampled[i];
+        double per_hit = whole > 0 ? times->ready * period_of(cpu) / whole : 0;
+
+        for (guint end = find_end(builder, cpu, i, next); next < end; next++) {
+            owed += MIN(per_hit * series_entry(cpu, next).hits, times->ready);
+            if (owed >= sample_seconds) {
+                add_ready_sample(builder, ready, cpu, next, owed);
+                owed = 0;
+            }
         }
     }
-    add_seconds(ready, sample, owed);
+    if (next > 0)
+        add_ready_sample(builder, ready, cpu, next - 1, owed);
 }
 
 /* A thread that hardly runs waits for its CPU where it was woken. */
@@ -231,7 +258,7 @@ static void add_ready_time_without_samples(const Builder *builder)
         StackId stack =
             was_seen ? builder->sightings[end - 1].stack : unseen_stack(builder->profile);
         add_seconds(ready, (Sample){builder->times[i].time, stack, .label = LABEL_READY},
-                    builder->times[i].ready);
+                    builder->times[i].ready, builder->blur);
     }
 }
 
@@ -255,7 +282,7 @@ static double reconcile_cpu_time(const Builder *builder, double period)
     for (guint i = 0; i < builder->count && shortfall > 0; i++) {
         double part = fmax(builder->times[i].cpu - builder->sampled[i], 0) / shortfall;
         add_seconds(unseen, (Sample){builder->times[i].time, unseen_stack(builder->profile)},
-                    part * missing);
+                    part * missing, builder->blur);
     }
     return 1;
 }
@@ -271,7 +298,7 @@ static void add_running_and_ready_time(Builder *builder)
             continue;
         g_ptr_array_add(sampled, (gpointer)series);
         count_cpu_samples(builder, series);
-        period = fmax(period, (double)series->period / NANOSECONDS_PER_SECOND);
+        period = fmax(period, period_of(series));
     }
 
     gboolean is_whole = !builder->process->is_partly_measured;
@@ -304,8 +331,17 @@ static void add_blocked_time(const Builder *builder)
     add_to_wall(builder, unseen);
 }
 
+double elapsed_series_blur(const Process *process)
+{
+    for (SeriesWalk walk = {process}; series_walk_next(&walk);) {
+        if (series_is_summed(walk.series))
+            return process->duration / PIECES_OF_A_SUMMED_PROCESS;
+    }
+    return 0;
+}
+
 void elapsed_series_add(Profile *profile, Process *process, Thread *thread, const GArray *times,
-                        const GArray *sightings)
+                        const GArray *sightings, double blur)
 {
     guint count = times->len;
     g_autofree ThreadTimes *settled = g_memdup2(times->data, count * sizeof(ThreadTimes));
@@ -319,6 +355,7 @@ void elapsed_series_add(Profile *profile, Process *process, Thread *thread, cons
         .wall = profile_add_metric(profile, wall_metric),
         .sightings = (const Sighting *)sightings->data,
         .sighting_count = sightings->len,
+        .blur = blur,
         .count = count,
         .times = settled,
         .sightings_end = sightings_end,
@@ -336,5 +373,5 @@ void elapsed_series_add(Profile *profile, Process *process, Thread *thread, cons
 void elapsed_series_add_unseen(Profile *profile, Thread *thread, double time, double seconds)
 {
     Series *series = thread_add_series(thread, profile_add_metric(profile, wall_metric), NO_PERIOD);
-    add_seconds(series, (Sample){time, unseen_stack(profile)}, seconds);
+    add_seconds(series, (Sample){time, unseen_stack(profile)}, seconds, 0);
 }

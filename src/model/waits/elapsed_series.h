@@ -25,7 +25,10 @@ typedef struct {
 
 /* Both arrays are in the order of their times. The thread has all its CPU samples by now. */
 void elapsed_series_add(Profile *profile, Process *process, Thread *thread, const GArray *times,
-                        const GArray *sightings);
+                        const GArray *sightings, double blur);
 
 /* For CPU time of the process that is in no thread's stretches, such as the loader's. */
 void elapsed_series_add_unseen(Profile *profile, Thread *thread, double time, double seconds);
+
+/* The `blur` for a process: within so many seconds, its equal waits are joined. */
+double elapsed_series_blur(const Process *process);
