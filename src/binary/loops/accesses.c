@@ -204,11 +204,22 @@ static gboolean would_spoil_another(const Analysis *analysis, guint32 outer)
     return FALSE;
 }
 
+/* In a matrix product, one outer loop suits a load and another the store. The store's is better:
+ * with the other innermost, the store would become a sum, which is not vectorised. */
+static gboolean suggests_better_order(const Analysis *analysis, const Access *access,
+                                      guint32 orderly_loop, const MachineLoop *result)
+{
+    return result->stride_kind == STRIDE_WRONG_ORDER && access->operation->stores &&
+           orderly_loop != NO_ID && orderly_loop != result->orderly_loop &&
+           !would_spoil_another(analysis, orderly_loop);
+}
+
 static void note_stride(const Analysis *analysis, const Access *access, guint32 orderly_loop,
                         MachineLoop *result)
 {
     StrideKind kind = STRIDE_SPARSE;
-    if (result->stride_kind != STRIDE_NONE && result->stride_kind != STRIDE_SPARSE)
+    if (result->stride_kind != STRIDE_NONE && result->stride_kind != STRIDE_SPARSE &&
+        !suggests_better_order(analysis, access, orderly_loop, result))
         return;
 
     if (orderly_loop != NO_ID)

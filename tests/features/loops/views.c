@@ -44,6 +44,18 @@ static void test_advice_for_gcc(void)
     assert_advice("scale_by_dividing", "fall on its divisions", "Both change the rounding.");
 }
 
+static void test_advice_for_a_matrix_product(void)
+{
+    if (!loops_can_be_judged())
+        return;
+
+    build_kernels("gfortran -g -O2", "arrays.f90");
+    record_kernels("product_by_rows");
+    g_autofree char *swap =
+        g_strdup_printf("the one at line %u is innermost", line_of("arrays.f90", "do i = 1, n/4"));
+    assert_advice("product_by_rows", "another row or column", swap);
+}
+
 /* clang unrolls these, which must not multiply the stride. */
 static void test_advice_for_clang(void)
 {
@@ -251,6 +263,7 @@ int main(int argc, char **argv)
     test_add("/loops/advice/gcc", test_advice_for_gcc);
     test_add("/loops/advice/clang", test_advice_for_clang);
     test_add("/loops/advice/fortran", test_advice_for_fortran);
+    test_add("/loops/advice/product", test_advice_for_a_matrix_product);
     test_add("/loops/advice/options", test_options_that_stand_in_the_way);
     test_add("/loops/versions", test_versions_are_one_loop);
     test_add("/loops/stored", test_loops_outlive_the_build);

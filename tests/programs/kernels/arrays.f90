@@ -76,6 +76,19 @@ contains
         end do
     end subroutine
 
+    subroutine product_by_rows(n, a, b, c) bind(c)
+        integer(c_int), value :: n
+        real(c_double) :: a(n/4, n/4), b(n/4, n/4), c(n/4, n/4)
+        integer :: i, j, k
+        do i = 1, n/4
+            do k = 1, n/4
+                do j = 1, n/4 ! hot
+                    a(i, j) = a(i, j) + b(i, k)*c(k, j)
+                end do
+            end do
+        end do
+    end subroutine
+
     subroutine jacobi_by_columns(n, a, b, c) bind(c)
         integer(c_int), value :: n
         real(c_double) :: a(n, n), b(n, n), c(n)
