@@ -2,6 +2,7 @@
 
 #include "model/order.h"
 #include "query/rank_costs.h"
+#include "query/transforms/within.h"
 
 const char *grouping_name(GroupKind grouping)
 {
@@ -105,13 +106,17 @@ Spread *groups_spread(const Query *query, GroupKind grouping, const GArray *grou
 FunctionId groups_find_routine(const Query *query, const char *name)
 {
     const Filter naming = {.within = (char *)name};
+    FunctionId by_short_name = NO_ID;
 
     for (guint i = 0; i < query_flat(query)->functions->len; i++) {
         FunctionId id = flat_function(query_flat(query), i);
-        if (filter_names_function(&naming, code_function(query->code, id)))
+        const Function *function = code_function(query->code, id);
+        if (filter_names_function(&naming, function))
             return id;
+        if (by_short_name == NO_ID && within_is_short_name(name, function))
+            by_short_name = id;
     }
-    return NO_ID;
+    return by_short_name;
 }
 
 FunctionId groups_hottest_routine(const Query *query)

@@ -28,7 +28,8 @@ GArray *groups_new(const Query *query, GroupKind grouping);
 /* Of their self cost, by group. NULL with fewer than two ranks. */
 Spread *groups_spread(const Query *query, GroupKind grouping, const GArray *groups);
 
-/* The costliest routine of that name, which may leave out the parameters; or NO_ID. */
+/* The costliest routine of that name, which may leave out the parameters. Failing that, the
+ * costliest for which it is short, as with --within; or NO_ID. */
 FunctionId groups_find_routine(const Query *query, const char *name);
 
 /* The hottest that is code, and not a stand-in for waiting. NO_ID without samples. */

@@ -74,6 +74,23 @@ static void test_recursion_counts_once(void)
     g_assert_cmpuint(g_array_index(files, Group, 0).self.hits, ==, 100);
 }
 
+static void test_routine_is_found_by_its_short_name(void)
+{
+    g_autoptr(Profile) profile = made_up_profile();
+    Process *process = made_up_process(profile, 1);
+    made_up_samples(profile, process, "main;grid::relax", 60, 1);
+    made_up_samples(profile, process, "main;mesh::relax", 20, 1);
+    made_up_samples(profile, process, "main;sim::step(int)", 15, 1);
+    made_up_samples(profile, process, "main;step", 5, 1);
+    g_autoptr(Query) query = made_up_query(profile, NULL);
+    FunctionId relax = made_up_function(profile, "grid::relax");
+
+    g_assert_cmpuint(groups_find_routine(query, "relax"), ==, relax);
+    g_assert_cmpuint(groups_find_routine(query, "RELAX"), ==, relax);
+    g_assert_cmpuint(groups_find_routine(query, "step"), ==, made_up_function(profile, "step"));
+    g_assert_cmpuint(groups_find_routine(query, "lax"), ==, NO_ID);
+}
+
 static void test_disassembly_agrees_with_objdump(void)
 {
     inlined_record();
@@ -138,6 +155,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     test_add("/source/inlined", test_inlined_loop_counts_at_its_line_and_its_calls);
     test_add("/source/recursion", test_recursion_counts_once);
+    test_add("/source/short-name", test_routine_is_found_by_its_short_name);
     test_add("/source/disassembly", test_disassembly_agrees_with_objdump);
     test_add("/source/printed", test_printed_and_exported);
     test_add("/source/moved", test_moved_and_changed_sources);

@@ -19,14 +19,24 @@ static gboolean is_short_for(const char *given, const char *name)
     return g_ascii_strcasecmp(ending, given) == 0 && (ending == name || ending[-1] == ':');
 }
 
+static char *name_without_parameters(const Function *function)
+{
+    return g_strndup(function->name, strcspn(function->name, "("));
+}
+
+gboolean within_is_short_name(const char *given, const Function *function)
+{
+    g_autofree char *name = name_without_parameters(function);
+    return *given != '\0' && is_short_for(given, name);
+}
+
 /* Without their parameters, so that overloads count as one. */
 static GPtrArray *list_candidates(const Code *code, const char *given)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
 
     for (FunctionId id = 0; id < code->functions->len && names->len < MOST_LISTED_NAMES; id++) {
-        const char *whole = code_function(code, id)->name;
-        g_autofree char *name = g_strndup(whole, strcspn(whole, "("));
+        g_autofree char *name = name_without_parameters(code_function(code, id));
         if (is_short_for(given, name) &&
             !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
             g_ptr_array_add(names, g_steal_pointer(&name));

@@ -5,6 +5,9 @@
 
 extern const Transform within_transform;
 
+/* Whether that is its name without the class or module, or in another letter case. */
+gboolean within_is_short_name(const char *given, const Function *function);
+
 /* Where no function has just that name, but one has it without its class or module or in another
  * letter case, changes the filter to that one. Fails if there is none, or several. */
 gboolean within_resolve(Filter *filter, const Code *code, GError **error);
