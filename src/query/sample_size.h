@@ -1,5 +1,5 @@
-/* A sample that comes late stands for several periods, but is still only one look at the program.
- */
+/* A sample that comes late, or in a long run, stands for several periods, but is still only one
+ * look at the program. */
 #pragma once
 
 #include "query/query.h"
@@ -7,3 +7,6 @@
 /* How many hits it takes to make one independent sample: the factor by which the variance of any
  * count of hits is larger than its number would suggest. At least 1. */
 double variance_inflation_of(const Query *query);
+
+/* For one routine or moment, which may lie late in the run, where samples weigh most. */
+double variance_inflation_at_most(const Query *query);

@@ -2,6 +2,7 @@
 
 #include "model/waits/wait.h"
 #include "query/job_account.h"
+#include "query/sample_size.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -14,6 +15,7 @@ enum {
 
     /* With fewer, a steady thread would flicker between busy and idle. */
     FEWEST_PERIODS_IN_A_SPAN = 6,
+    FEWEST_SAMPLES_IN_A_SPAN = 3,
 };
 
 #define SHORTEST_RUN_SECONDS 1e-6
@@ -85,8 +87,12 @@ static guint choose_span_count(const Timeline *timeline)
 
     for (guint i = 0; timeline->unit == UNIT_SECONDS && i < profile->processes->len; i++)
         period = fmax(period, period_in(timeline, profile_process(profile, i)));
+
+    const Query *query = timeline->query;
+    double weight = metric_is_processor_time(query->metric) ? variance_inflation_at_most(query) : 1;
+    double periods = fmax(FEWEST_PERIODS_IN_A_SPAN, FEWEST_SAMPLES_IN_A_SPAN * weight);
     if (period > 0)
-        count = fmin(count, (timeline->to - timeline->from) / (FEWEST_PERIODS_IN_A_SPAN * period));
+        count = fmin(count, (timeline->to - timeline->from) / (periods * period));
     return (guint)fmax(count, FEWEST_SPANS);
 }
 

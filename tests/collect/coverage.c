@@ -76,6 +76,12 @@ static void test_loop_that_spins(void)
         assert_stages_have_their_shares("vmon -o run rhythms spins");
 }
 
+static void test_short_threads_among_brief_ones(void)
+{
+    if (has_perf_events())
+        assert_stages_have_their_shares("vmon -o run rhythms mixed-threads");
+}
+
 static void test_lasting_thread_after_brief_ones(void)
 {
     if (has_perf_events())
@@ -144,8 +150,27 @@ static void test_rarer_samples_keep_their_shares(void)
     g_autoptr(Report) report = report_of("run");
 
     assert_near(report_sampled_seconds(report) / report_program_seconds(report), 1, 0.02);
-    assert_near(report_total(report, "first_stage") / sum, spent[0] / sum, 1.5 * SHARE_SLACK);
+    assert_near(report_total(report, "count_turns") / sum, spent[0] / sum, 1.5 * SHARE_SLACK);
     assert_near(report_total(report, "touch_fresh_pages") / sum, spent[1] / sum, 1.5 * SHARE_SLACK);
+}
+
+static void test_chosen_stretch_gets_the_full_rate(void)
+{
+    write_file("late.c", "#include \"work.h\"\n"
+                         "#include <dlfcn.h>\n"
+                         "int main(void) {\n"
+                         "    WORK_FOR(2.5);\n"
+                         "    ((void (*)(void))dlsym(RTLD_DEFAULT, \"vmon_begin\"))();\n"
+                         "    WORK_FOR(0.8);\n"
+                         "}\n");
+    if (!has_perf_events())
+        return;
+
+    /* 200 samples give 7 points, and half as many 10. */
+    g_autofree char *points =
+        shell_output("gcc -D_GNU_SOURCE -O2 -I" PROGRAMS " late.c -ldl && vmon -o run ./a.out &&"
+                     " cprof run | grep -oE '[0-9.]+ percentage points'");
+    g_assert_cmpfloat(g_ascii_strtod(points, NULL), <, 9);
 }
 
 static void test_no_wait_is_interrupted(void)
@@ -198,12 +223,14 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     test_add("/coverage/sleeping-loop", test_loop_that_sleeps);
     test_add("/coverage/spinning-loop", test_loop_that_spins);
+    test_add("/coverage/mixed-threads", test_short_threads_among_brief_ones);
     test_add("/coverage/lasting-thread", test_lasting_thread_after_brief_ones);
     test_add("/coverage/system-time", test_loop_with_system_time);
     test_add("/coverage/short-threads", test_threads_of_a_millisecond);
     test_add("/coverage/short-threads-without-perf", test_short_threads_without_perf_events);
     test_add("/coverage/rhythm-without-perf", test_rhythm_without_perf_events_is_never_silent);
     test_add("/coverage/rarer-samples", test_rarer_samples_keep_their_shares);
+    test_add("/coverage/chosen-stretch", test_chosen_stretch_gets_the_full_rate);
     test_add("/coverage/no-interruption", test_no_wait_is_interrupted);
     test_add("/coverage/constructors", test_constructors);
     test_add("/coverage/deep-binding", test_threads_of_a_deeply_bound_library);

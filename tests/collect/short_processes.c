@@ -112,10 +112,13 @@ static void test_crash_is_known(void)
 
 static void test_limit_on_file_sizes(void)
 {
-    shell_ok("vmon -o run bash -c '" MANY MANY MANY
-             "ulimit -f 20; /bin/echo hello; :' > /dev/null");
+    g_autoptr(Outcome) outcome =
+        shell("vmon -o run bash -c '" MANY MANY MANY "(ulimit -f 20; /bin/echo hello);"
+              " ulimit -f 100; /bin/echo hello; :' > /dev/null");
+    g_assert_null(strstr(outcome->errors, "cannot write"));
+
     g_autoptr(Report) report = report_of("run");
-    g_assert_cmpuint(count_processes(report, "/bin/echo hello"), ==, 1);
+    g_assert_cmpuint(count_processes(report, "/bin/echo hello"), ==, 2);
     assert_no_loss(report);
 }
 

@@ -138,6 +138,16 @@ static void *run_sleeps(void *unused)
     return NULL;
 }
 
+static void short_threads_among_brief_ones(void)
+{
+    while (spent_in_all() < 1.5) {
+        for (int i = 0; i < 20; i++)
+            run_thread(do_nothing);
+        run_thread(run_stages);
+    }
+    print_spent();
+}
+
 static void lasting_thread_after_brief_ones(void)
 {
     for (int i = 0; i < 200; i++)
@@ -145,7 +155,7 @@ static void lasting_thread_after_brief_ones(void)
     run_thread(run_sleeps);
 }
 
-static NOINLINE void touch_fresh_pages(void)
+static NOINLINE void touch_fresh_pages(long long unused)
 {
     const size_t size = 8 << 20;
     char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -153,23 +163,24 @@ static NOINLINE void touch_fresh_pages(void)
     madvise(pages, size, MADV_NOHUGEPAGE);
     for (size_t i = 0; i < size; i += 4096)
         pages[i] = 1;
-    munmap(pages, size);
+    REQUIRE(munmap(pages, size) == 0);
 }
 
-static void fault_until(long long end_ns)
+static NOINLINE void count_turns(long long unused)
 {
-    while (now_ns() < end_ns)
-        touch_fresh_pages();
+    for (int turn = 0; turn < 5000000; turn++)
+        __asm__ volatile("nop");
 }
 
-/* It computes until its samples have grown rarer, and then spends half its time in the kernel. */
+/* It computes until its samples have grown rarer, and then spends much time in the kernel. */
 static void faults_late(void)
 {
     WORK_FOR(2.5);
-    stages[1] = fault_until;
+    stages[0] = count_turns;
+    stages[1] = touch_fresh_pages;
     while (spent_in_all() < 2) {
-        run_stage(0, now_ns() + 3100000);
-        run_stage(1, now_ns() + 100000);
+        run_stage(0, 0);
+        run_stage(1, 0);
     }
     print_spent();
 }
@@ -191,6 +202,7 @@ int main(int argc, char **argv)
         {"sleeps-and-reads", sleeps_and_reads},
         {"spins", spins},
         {"short-threads", short_threads},
+        {"mixed-threads", short_threads_among_brief_ones},
         {"lasting-thread", lasting_thread_after_brief_ones},
         {"faults-late", faults_late},
         {"polls", polls},

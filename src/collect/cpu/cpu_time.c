@@ -11,14 +11,19 @@
 enum {
     SAMPLES_PER_ROUNDING = 16,
 
+    /* Some loop has the rhythm of any one interval, so it is drawn anew now and then. */
+    PERIODS_PER_INTERVAL = 128,
+
     /* An event goes on firing while its thread is in the kernel, so it must not be too fast. */
     SHORTEST_FIRST_DELAY_NS = 50000,
 
     /* By chance, the ticks miss this many periods of system time in a row once in 2^16. */
     MOST_PERIODS_OWED = 16,
 
-    /* If the ticks keep missing the system time, the few in the kernel must not get it all. */
-    MOST_PERIODS_ALLOWED = 8,
+    /* Interrupts, and calls that the ticks keep missing, are owed too. So a tick in the kernel gets
+     * little more than its period, and what earlier ones have not used. */
+    PARTS_EXTRA = 8,
+    MOST_PERIODS_SAVED = 8,
 };
 
 /* What threads that ended young, and had only the timer, have used beyond their samples. */
@@ -73,11 +78,14 @@ static uint64_t owed_ns(const CpuTime *source, uint64_t now_ns, uint64_t unit_ns
     return owed > 0 ? (uint64_t)owed / unit_ns * unit_ns : 0;
 }
 
-/* A few per cent short of the period, by a random amount, so that no program has its rhythm. */
+/* A few per cent off the period, which many programs have as their rhythm. */
 static void choose_interval(CpuTime *source)
 {
     uint64_t period_ns = source->spacing.event * plan()->cpu_period_ns;
-    source->interval_ns = period_ns - period_ns / 32 - random_below(source, period_ns / 32);
+    uint64_t offset_ns = period_ns / 32 + random_below(source, period_ns / 16);
+    source->interval_ns =
+        random_below(source, 2) == 0 ? period_ns - offset_ns : period_ns + offset_ns;
+    source->interval_chosen_ns = source->signalled_ns;
 }
 
 static void restart_event(CpuTime *source)
@@ -121,7 +129,7 @@ void cpu_time_start(CpuTime *source, bool needs_timer)
         .started_ns = now.cpu_ns,
         .signalled_ns = now.cpu_ns,
         .covered_ns = now.cpu_ns,
-        .system_allowance_ns = MOST_PERIODS_ALLOWED * plan()->timer_period_ns,
+        .system_allowance_ns = MOST_PERIODS_SAVED * plan()->timer_period_ns,
         .at_latest_tick = now,
         .random = hash_mix(now.monotonic_ns, (uintptr_t)source),
     };
@@ -145,7 +153,7 @@ void cpu_time_stop(CpuTime *source)
     perf_source_stop(&source->event);
 }
 
-static void follow_pace(CpuTime *source, uint64_t now_ns)
+static void follow_pace(CpuTime *source, uint64_t now_ns, bool has_overflowed)
 {
     Spacing before = source->spacing;
     bool may_have_event = has_event(source) || (before.event == 0 && events_work);
@@ -153,7 +161,11 @@ static void follow_pace(CpuTime *source, uint64_t now_ns)
 
     if (source->spacing.timer != before.timer)
         cpu_timer_set_period(&source->timer, timer_period_ns(source));
-    if (source->spacing.event == before.event)
+
+    /* Just after an overflow, a new event loses nothing of the interval. */
+    bool has_had_its_turn = has_overflowed && now_ns - source->interval_chosen_ns >
+                                                  PERIODS_PER_INTERVAL * longer_period_ns(source);
+    if (source->spacing.event == before.event && !has_had_its_turn)
         return;
 
     if (source->spacing.event != 0)
@@ -225,7 +237,7 @@ static uint64_t take_user_time(CpuTime *source, uint64_t now_ns)
 
     /* The event's clock also runs while a hypervisor has taken the processor away. */
     int64_t lead_ns = (int64_t)(source->covered_ns - now_ns);
-    if (lead_ns > (int64_t)longer_period_ns(source))
+    if (lead_ns > (int64_t)(longer_period_ns(source) * 5 / 4))
         return 0;
     return cover(source, overflows * source->interval_ns);
 }
@@ -237,9 +249,9 @@ static uint64_t take_system_time(CpuTime *source, uint32_t ticks, uint64_t now_n
     if (is_young(source, now_ns))
         return cover(source, ticked_ns);
 
+    uint64_t most_saved_ns = MOST_PERIODS_SAVED * plan()->timer_period_ns + source->interval_ns;
     uint64_t allowance_ns =
-        smaller(source->system_allowance_ns, MOST_PERIODS_ALLOWED * longer_period_ns(source)) +
-        ticked_ns * 3 / 2;
+        smaller(source->system_allowance_ns, most_saved_ns) + ticked_ns + ticked_ns / PARTS_EXTRA;
     uint64_t time_ns = smaller(owed_ns(source, now_ns, source->interval_ns), allowance_ns);
     source->system_allowance_ns = allowance_ns - time_ns;
     return cover(source, time_ns);
@@ -250,6 +262,7 @@ typedef struct {
     uint32_t ticks; /* 0 unless the timer has sent it. */
     CaptureMode mode;
     bool is_in_kernel;
+    uint64_t ticked_system_ns; /* Since the timer's signal before. */
 } Signal;
 
 static Signal read_event_signal(const ucontext_t *context)
@@ -265,7 +278,9 @@ static Signal read_timer_signal(CpuTime *source, uint32_t ticks, const ucontext_
     ThreadUsage now = thread_usage_read();
     source->at_latest_tick = now;
 
-    if (now.ticked_ns - before.ticked_ns > now.ticked_user_ns - before.ticked_user_ns)
+    uint64_t ticked_ns = now.ticked_ns - before.ticked_ns;
+    uint64_t system_ns = ticked_ns - smaller(now.ticked_user_ns - before.ticked_user_ns, ticked_ns);
+    if (system_ns > 0)
         sample_pace_note_system_time(&source->pace, now.cpu_ns);
     if (!events_work &&
         rhythm_add_signal(&source->rhythm, &now, plan()->tick_ns, timer_period_ns(source)))
@@ -273,7 +288,19 @@ static Signal read_timer_signal(CpuTime *source, uint32_t ticks, const ucontext_
 
     CaptureMode mode = mode_probe_classify(&before, &now, context);
     return (Signal){now.cpu_ns, ticks, mode,
-                    mode != CAPTURE_MODE_USER || mode_probe_was_in_kernel(&before, &now)};
+                    mode != CAPTURE_MODE_USER || mode_probe_was_in_kernel(&before, &now),
+                    system_ns};
+}
+
+static uint64_t take_unseen_time(CpuTime *source, Signal signal)
+{
+    /* The timer was spaced out, and has missed it. The next call must not be charged with it. */
+    if (source->spacing.timer > source->pace.late_thinning && !signal.is_in_kernel &&
+        signal.ticked_system_ns > 0)
+        return cover(source, smaller(signal.ticked_system_ns, owed_ns(source, signal.now_ns, 1)));
+
+    uint64_t most_owed_ns = MOST_PERIODS_OWED * longer_period_ns(source);
+    return cover(source, owed_ns(source, signal.now_ns, most_owed_ns));
 }
 
 static CpuTimeSample take_beside_event(CpuTime *source, Signal signal)
@@ -287,9 +314,7 @@ static CpuTimeSample take_beside_event(CpuTime *source, Signal signal)
     }
 
     CpuTimeSample sample = {.weight = weigh(source, time_ns), .mode = signal.mode};
-    uint64_t most_owed_ns = MOST_PERIODS_OWED * longer_period_ns(source);
-    sample.unseen_weight =
-        weigh(source, cover(source, owed_ns(source, signal.now_ns, most_owed_ns)));
+    sample.unseen_weight = weigh(source, take_unseen_time(source, signal));
     return sample;
 }
 
@@ -307,7 +332,7 @@ CpuTimeSample cpu_time_take(CpuTime *source, const siginfo_t *info, const uconte
     source->signalled_ns = signal.now_ns;
 
     sample_pace_count_switches(&source->pace);
-    follow_pace(source, signal.now_ns);
+    follow_pace(source, signal.now_ns, has_event(source) && ticks == 0 && sample.weight > 0);
     return sample;
 }
 

@@ -24,8 +24,9 @@ typedef struct {
     CpuTimer timer;
     PerfSource event;
     SamplePace pace;
-    Spacing spacing;        /* That the two are set to. */
-    uint64_t interval_ns;   /* Of the event. */
+    Spacing spacing;      /* That the two are set to. */
+    uint64_t interval_ns; /* Of the event. */
+    uint64_t interval_chosen_ns;
     uint64_t first_late_ns; /* While the first overflow is awaited: from when it is a later one. */
 
     /* Unless 0, the event has been left out, since the thread is expected to end by then. */

@@ -12,7 +12,7 @@ enum {
     MOST_LATE_THINNING = 1024,
 
     /* Beside the event, the timer is only there for system time. */
-    PERIODS_ALERT_TO_SYSTEM_TIME = 64,
+    PERIODS_ALERT_TO_SYSTEM_TIME = 256,
 
     /* The kernel starts and stops the event's timer at each switch of threads, which takes 5 µs in
      * a virtual machine. */
@@ -21,20 +21,26 @@ enum {
     LEAST_CPU_NS_PER_SWITCH = 25000,
 };
 
+static void restore_full_rate(SamplePace *pace)
+{
+    pace->measured_from_boot_ns = measuring_state().begin_boot_ns;
+    pace->measured_samples = 0;
+    pace->next_early_thinning = SAMPLES_AT_FULL_RATE;
+    pace->early_thinning = 1;
+    pace->late_thinning = 1;
+}
+
 void sample_pace_start(SamplePace *pace, bool timer_is_polled, const ThreadUsage *now)
 {
-    *pace = (SamplePace){
-        .timer_is_polled = timer_is_polled,
-        .next_early_thinning = SAMPLES_AT_FULL_RATE,
-        .early_thinning = 1,
-        .late_thinning = 1,
-        .counted_from = *now,
-    };
+    *pace = (SamplePace){.timer_is_polled = timer_is_polled, .counted_from = *now};
+    restore_full_rate(pace);
 }
 
 void sample_pace_add_sample(SamplePace *pace, bool has_event)
 {
     /* A short stretch that the program has picked out deserves the full rate. */
+    if (measuring_state().begin_boot_ns != pace->measured_from_boot_ns)
+        restore_full_rate(pace);
     if (!measuring_is_on())
         return;
     pace->measured_samples++;

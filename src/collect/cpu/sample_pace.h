@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     bool timer_is_polled;
+    uint64_t measured_from_boot_ns; /* Samples from before are unwanted. */
     uint64_t measured_samples;
     uint64_t next_early_thinning; /* In measured samples. */
     uint32_t early_thinning;

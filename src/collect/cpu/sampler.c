@@ -145,6 +145,8 @@ static void begin_process(void)
 
     plan_make();
     cpu_time_begin_process();
+    if (plan()->has_chosen_rate || plan()->list.count > 1 || plan()->cpu_time < 0)
+        shared_signal_expect_many();
     is_ready = shared_signal_install();
 }
 

@@ -8,6 +8,8 @@
 #include "collect/runtime/system/kernel.h"
 #include "format/procmon_writer.h"
 
+#include <string.h>
+
 enum {
     MAILBOX_COUNT =
         512,         /* Between two passes of the writer thread: a launcher's ranks on one host. */
@@ -43,6 +45,16 @@ void killed_children_forget(void)
         atomic_store(&mailboxes[i], 0);
 }
 
+/* Then it is that of an earlier process, whose pid the kernel has used again. */
+static bool has_ending(const OutputFile *file)
+{
+    char end[64] = "";
+    size_t size = file->opened.size < sizeof end ? file->opened.size : sizeof end - 1;
+    kernel_read_at(file->descriptor, end, size, (off_t)(file->opened.size - size));
+    return strstr(end, "# " PROCMON_KEY_EXIT_STATUS) != NULL ||
+           strstr(end, "# " PROCMON_KEY_SIGNAL) != NULL;
+}
+
 /* A child that was not recorded has no file, and gets none. */
 static void write_signal(uint32_t child, int signal_number)
 {
@@ -58,10 +70,10 @@ static void write_signal(uint32_t child, int signal_number)
     buffer_clear(&text);
     procmon_add_signal(&text, signal_number);
 
-    if (error == 0 && file.opened.is_plain)
-        output_file_write(&file, text.bytes, text.length);
-    else if (error == ENOENT)
+    if (error == ENOENT || (error == 0 && has_ending(&file)))
         short_output_add_for_child(child, text.bytes, text.length);
+    else if (error == 0 && file.opened.is_plain)
+        output_file_write(&file, text.bytes, text.length);
     output_file_close(&file);
 }
 

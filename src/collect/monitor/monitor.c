@@ -88,7 +88,7 @@ static void write_text(Buffer *text, ShortPart part)
     buffer_clear(text);
 }
 
-/* True if it still needs the names of its columns. */
+/* True if it has no more than its introduction. */
 static bool begin_own_file(Buffer *text, uint64_t time)
 {
     bool is_new = open_file();
@@ -182,11 +182,11 @@ static void write_out(const WriterPass *pass)
 static uint64_t serve(const WriterPass *pass)
 {
     Buffer text = BUFFER_OVER(text_storage);
-    bool needs_column_names = true;
+    bool is_empty = !progress.has_begun;
     if (!progress.has_own_file && !short_output_is_in_use())
-        needs_column_names = begin_own_file(&text, pass->time);
-    if (!progress.has_begun)
-        begin_program(&text, needs_column_names);
+        is_empty = begin_own_file(&text, pass->time);
+    if (!progress.has_begun || is_empty)
+        begin_program(&text, is_empty);
 
     if (is_sample_due(pass)) {
         take_sample(&text, pass);

@@ -4,7 +4,6 @@
 #include "collect/runtime/process_status.h"
 #include "collect/runtime/system/folder.h"
 #include "collect/runtime/system/kernel.h"
-#include "collect/runtime/thread_lives.h"
 #include "format/proc_row.h"
 #include "format/proc_text.h"
 #include "format/shared_pages.h"
@@ -40,8 +39,6 @@ static DiskWaitEstimate disk_wait;
 static CpuWaitAccount cpu_wait;
 static SharedPages shared_pages;
 static atomic_bool has_forked;
-static atomic_bool has_reaped_child;
-static atomic_bool has_unread_threads;
 static _Atomic uint64_t ended_threads_io[IO_COUNT_COUNT];
 
 void readings_forget_files(void)
@@ -73,7 +70,7 @@ void readings_reset(void)
 {
     if (!identity()->is_fork)
         pthread_atfork(NULL, note_fork, NULL);
-    has_forked = has_reaped_child = has_unread_threads = false;
+    has_forked = false;
     shared_pages = (SharedPages){.shares_all = identity()->is_fork};
 
     readings_forget_files();
@@ -133,29 +130,18 @@ static void read_usage(ProcmonRow *row)
     proc_row_read_waits(row, &disk_wait, stat, schedstat, microseconds_per_tick);
 }
 
-static void add_to_ended_threads(const IoCounts *counts)
-{
-    for (size_t i = 0; i < IO_COUNT_COUNT; i++)
-        atomic_fetch_add(&ended_threads_io[i], counts->values[i]);
-}
-
 void readings_note_thread_end(void)
 {
     /* The first thread stays listed until the process ends. */
     if (kernel_tid() == kernel_pid())
         return;
 
-    /* A thread's own counts are needed only to tell the process's I/O from its children's. */
-    if (thread_lives_are_brief() && !has_reaped_child) {
-        has_unread_threads = true;
-        return;
-    }
-
     IoCounts counts = {0};
     char text[SHORT_TEXT_SIZE];
     kernel_read_file("/proc/thread-self/io", text, sizeof text);
     io_counts_add(&counts, text);
-    add_to_ended_threads(&counts);
+    for (size_t i = 0; i < IO_COUNT_COUNT; i++)
+        atomic_fetch_add(&ended_threads_io[i], counts.values[i]);
 }
 
 static void read_file_of_thread(uint64_t tid, const char *name, char text[SHORT_TEXT_SIZE])
@@ -176,11 +162,12 @@ static uint64_t tid_of_entry(const char *name)
     return tid != (uint64_t)kernel_tid() ? tid : 0;
 }
 
-static void add_io_of_thread(uint64_t tid, IoCounts *sum)
+static bool add_io_of_thread(uint64_t tid, IoCounts *sum)
 {
     char text[SHORT_TEXT_SIZE];
     read_file_of_thread(tid, "io", text);
     io_counts_add(sum, text);
+    return text[0] != '\0';
 }
 
 static bool add_thread_io(const char *entry, void *sum)
@@ -197,18 +184,10 @@ static IoCounts sum_threads(uint64_t thread_count)
     for (size_t i = 0; i < IO_COUNT_COUNT; i++)
         sum.values[i] = atomic_load(&ended_threads_io[i]);
 
-    /* The first thread is counted even after it has ended. */
-    if (thread_count == 1)
-        add_io_of_thread(identity()->process.pid, &sum);
-    else
+    /* The first thread is counted even after it has ended. In a pid namespace, /proc may know it by
+     * another number. */
+    if (thread_count != 1 || !add_io_of_thread(identity()->process.pid, &sum))
         folder_visit(THREADS_FOLDER, add_thread_io, &sum);
-
-    /* What those did is in the latest reading. */
-    if (atomic_exchange(&has_unread_threads, false)) {
-        IoCounts unread = io_account.own;
-        io_counts_subtract(&unread, &sum);
-        add_to_ended_threads(&unread);
-    }
     return sum;
 }
 
@@ -257,8 +236,6 @@ static void read_io(ProcmonRow *row)
     io_counts_subtract(&whole, &writer_thread);
 
     bool has_reaped = count_reaped_faults() != reaped_faults;
-    if (faults_before > 0)
-        has_reaped_child = true;
     IoCounts threads = has_reaped ? sum_threads(row->values[PROCMON_THREADS]) : (IoCounts){0};
     io_account_update(&io_account, &whole, has_reaped ? &threads : NULL, row);
     reaped_faults = faults_before;

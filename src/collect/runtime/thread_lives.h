@@ -2,7 +2,6 @@
  * for each what a lasting one gets. Signal-safe. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 void thread_lives_forget(void);
@@ -15,5 +14,3 @@ void thread_lives_note_end(void);
 
 /* More CPU time than the next thread is likely to use. */
 uint64_t thread_lives_bound_ns(void);
-
-bool thread_lives_are_brief(void);

@@ -165,8 +165,8 @@ static void compare(Comparison *comparison, const Query *query)
     g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(Namesakes));
     Matching matching = {{comparison->baseline, query}, names};
 
-    matching.variance_inflation[BEFORE] = variance_inflation_of(comparison->baseline);
-    matching.variance_inflation[AFTER] = variance_inflation_of(query);
+    matching.variance_inflation[BEFORE] = variance_inflation_at_most(comparison->baseline);
+    matching.variance_inflation[AFTER] = variance_inflation_at_most(query);
     baseline_match_routines(matching.sides, matching.name_of_function);
     sum_routines(&matching, AFTER);
     sum_routines(&matching, BEFORE);

@@ -3,6 +3,7 @@
 #include "features/budget/budget.h"
 #include "features/ranks/ranks.h"
 #include "present/finding.h"
+#include "query/sample_size.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -228,7 +229,8 @@ void ranks_add_finding(const Query *query, GArray *findings)
     find_paces(&paces);
 
     double gain = seconds[paces.slowest] - paces.mean;
-    double chance = STANDARD_ERRORS_OF_CHANCE * sqrt(paces.mean * longest_period(query));
+    double chance = STANDARD_ERRORS_OF_CHANCE *
+                    sqrt(paces.mean * longest_period(query) * variance_inflation_of(query));
     if (gain < SMALLEST_IMBALANCE_SHARE * seconds[paces.slowest] ||
         gain < fmax(SMALLEST_IMBALANCE_SECONDS, chance))
         return;

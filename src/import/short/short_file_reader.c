@@ -101,8 +101,8 @@ static gboolean gather(const Input *input, const Members *all, Profile *profile,
     return TRUE;
 }
 
-/* A process can go on as a program that has an earlier release's collector linked in. That makes
- * files of its own without saying so here, and those have been read by now. */
+/* Those have been read by now. A process cannot say here that it has moved if it is under a limit
+ * on file sizes, or has gone on with an earlier release's collector. */
 static gboolean has_own_files(const Member *member, const Profile *profile)
 {
     CaptureHeader header;

@@ -25,6 +25,7 @@ typedef struct {
     bool is_open;
     bool has_failed; /* Nothing may follow an entry that is missing. */
     bool is_in_use;
+    int open_error;
     bool has_moved;
     uint64_t opened_boot_ns;
 } State;
@@ -85,16 +86,21 @@ static bool open_shared(bool may_create)
 
     state.opened_boot_ns = kernel_clock_ns(CLOCK_BOOTTIME);
     state.is_open = error == 0 && shared.opened.is_plain;
+    state.open_error = error != 0 ? error : ELOOP;
     if (!state.is_open)
         output_file_close(&shared);
     return state.is_open;
 }
 
+/* The others' entries would count against it. */
+static bool has_size_limit(void)
+{
+    return kernel_limit(RLIMIT_FSIZE) != UINT64_MAX;
+}
+
 bool short_output_begin(void)
 {
-    /* The others' entries would count against a limit on the size of files. */
-    state.is_in_use =
-        !state.is_forbidden && kernel_limit(RLIMIT_FSIZE) == UINT64_MAX && open_shared(true);
+    state.is_in_use = !state.is_forbidden && !has_size_limit() && open_shared(true);
     return state.is_in_use;
 }
 
@@ -105,7 +111,12 @@ bool short_output_is_in_use(void)
 
 bool short_output_is_outgrown(const WriterPass *pass)
 {
-    return state.is_in_use && pass->kind == PASS_PERIODIC && pass->time >= LONGEST_LIFE;
+    if (!state.is_in_use || state.has_failed)
+        return false;
+
+    /* After a pause, the process may be another user's, and unable to open the shared file. */
+    return pass->kind == PASS_PAUSE || has_size_limit() ||
+           (pass->kind == PASS_PERIODIC && pass->time >= LONGEST_LIFE);
 }
 
 /* Others append at the same time, so an entry must go out in one write. */
@@ -122,7 +133,7 @@ void short_output_add(ShortPart part, const void *bytes, size_t size)
 {
     _Static_assert(SHORT_ENTRY_HEAD_SIZE + SHORT_ENTRY_MOST_BYTES <= OUTPUT_FILE_BUFFER_SIZE, "");
     if (!state.has_failed && !open_shared(false)) {
-        output_file_fail(&shared, EIO);
+        output_file_fail(&shared, state.open_error);
         state.has_failed = true;
     }
     if (state.has_failed)
@@ -138,7 +149,7 @@ void short_output_add(ShortPart part, const void *bytes, size_t size)
 
 void short_output_add_for_child(uint32_t pid, const void *bytes, size_t size)
 {
-    if (kernel_limit(RLIMIT_FSIZE) == UINT64_MAX && open_shared(false))
+    if (!has_size_limit() && open_shared(false))
         add_entry(
             (ShortEntry){.part = SHORT_PART_SIGNAL, .pid = pid, .bytes = bytes, .size = size});
 }
@@ -234,7 +245,7 @@ bool short_output_move_capture(OutputFile *file, bool is_new)
     state.has_moved =
         !state.has_failed &&
         copy_parts(file, is_new ? SHORT_PART_CAPTURE_HEADER : SHORT_PART_NONE, SHORT_PART_CAPTURE);
-    if (state.has_moved && !file->failed && kernel_limit(RLIMIT_FSIZE) == UINT64_MAX)
+    if (state.has_moved && !file->failed && !has_size_limit())
         short_output_add(SHORT_PART_MOVED, NULL, 0);
     return state.has_moved;
 }

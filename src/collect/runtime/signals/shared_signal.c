@@ -13,9 +13,9 @@ enum {
      * would kill the program. */
     SMALLEST_SAFE_QUEUE = 1024,
 
-    /* A smaller one can fill between two flushes. */
+    /* A smaller one can fill between two flushes, even at the default rate. */
     SMALLEST_ROOMY_QUEUE = 32768,
-    SMALL_QUEUE_PAUSE = 50000,
+    WATCH_PAUSE = 50000,
 
     PAUSE_NS = 1000000,
     MOST_PAUSES = 1000,
@@ -23,7 +23,7 @@ enum {
 
 static atomic_bool is_installed;
 static atomic_bool has_events;
-static atomic_bool has_small_queue;
+static atomic_bool queue_can_fill_soon;
 static uint64_t queue_watched_at;
 static atomic_int running_handlers;
 
@@ -101,12 +101,18 @@ void shared_signal_begin_thread(void)
     KERNEL_CALL(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&set, 0, KERNEL_SIGNAL_SET_SIZE);
 }
 
+void shared_signal_expect_many(void)
+{
+    queue_can_fill_soon = true;
+}
+
 bool shared_signal_send_for(int descriptor)
 {
     uint64_t queue_size = kernel_limit(RLIMIT_SIGPENDING);
     if (!is_installed || queue_size < SMALLEST_SAFE_QUEUE)
         return false;
-    has_small_queue = queue_size < SMALLEST_ROOMY_QUEUE;
+    if (queue_size < SMALLEST_ROOMY_QUEUE)
+        shared_signal_expect_many();
 
     struct f_owner_ex owner = {F_OWNER_TID, kernel_tid()};
     has_events = true;
@@ -133,14 +139,14 @@ static bool queue_is_half_full(void)
 uint64_t shared_signal_watch_queue(const WriterPass *pass)
 {
     bool is_due = pass->flush || process_status_was_read() ||
-                  (has_small_queue && pass->time - queue_watched_at >= SMALL_QUEUE_PAUSE);
+                  (queue_can_fill_soon && pass->time - queue_watched_at >= WATCH_PAUSE);
     if (is_due)
         queue_watched_at = pass->time;
     if (is_due && has_events && queue_is_half_full()) {
         ignore();
         shared_signal_reclaim();
     }
-    return has_small_queue ? queue_watched_at + SMALL_QUEUE_PAUSE : PASS_NEVER;
+    return queue_can_fill_soon ? queue_watched_at + WATCH_PAUSE : PASS_NEVER;
 }
 
 /* The kernel itself drops the signals of timers at an exec. */

@@ -24,6 +24,9 @@ void shared_signal_reclaim(void);
 /* On a new thread, which may have inherited a mask that was set by a bare system call. */
 void shared_signal_begin_thread(void);
 
+/* Events will send it faster than the default rate does. */
+void shared_signal_expect_many(void);
+
 /* Has a perf event send it to the calling thread at each overflow. False if that is not safe. */
 bool shared_signal_send_for(int descriptor);
 
