@@ -97,6 +97,8 @@ class Lists(unittest.TestCase):
         for _, text in sources("src"):
             if "profile_warn(" in text:
                 kinds |= warning_kinds(text)
+        for header in (SOURCE / "src").rglob("*.h"):
+            kinds.update(re.findall(r"#define \w+_WARNING_\w+ " + KIND, header.read_text()))
         self.assertCountEqual(first_column(reference("warnings.md")), kinds)
 
     def test_json_lists(self) -> None:
