@@ -1,5 +1,7 @@
 #include "features/composition.h"
 
+#include "query/transforms/routine_patterns.h"
+
 enum {
     MOST_REPORT_PAGES = 4,
 };
@@ -25,7 +27,7 @@ static void add_view(Document *document, const View *view, const Query *query,
     document_add_text(document, BLOCK_SECTION, _(view->title));
 
     /* The overview lists the filter among its facts. */
-    g_autofree char *filter = filter_describe(query->filter);
+    g_autofree char *filter = routine_patterns_describe_filter(query->profile, query->filter);
     if (filter != NULL && view != all_views()[0]) {
         g_autofree char *note = g_strdup_printf(_("Filter: %s"), filter);
         document_add_text(document, BLOCK_NOTE, note);

@@ -65,6 +65,43 @@ static void test_no_time_vanishes_with_a_whole_stack_left_out(void)
     g_assert_cmpstr(stacks, ==, "dot 15\nmain 3\nstart 2\n");
 }
 
+static void assert_left_without(const char *pattern, const char *expected)
+{
+    g_autoptr(Profile) profile = made_up_profile();
+    Process *process = made_up_process(profile, 1);
+    made_up_samples(profile, process, "main;a::grid::relax(x::cell)", 1, 1);
+    made_up_samples(profile, process, "main;grid::step", 2, 1);
+    made_up_samples(profile, process, "main;step", 4, 1);
+
+    g_autoptr(Filter) filter = filter_new();
+    filter->excluded = g_strdup(pattern);
+    g_autoptr(Query) query = made_up_query(profile, filter);
+    g_autofree char *stacks = fold(query);
+    g_assert_cmpstr(stacks, ==, expected);
+}
+
+static void test_patterns_match_short_names(void)
+{
+    static const char *const for_relax[] = {"relax", "RELAX", "grid::relax", "rel*"};
+    for (gsize i = 0; i < G_N_ELEMENTS(for_relax); i++)
+        assert_left_without(for_relax[i], "main 1\nmain;grid::step 2\nmain;step 4\n");
+
+    /* A full name comes first, and neither a parameter nor a part of a word is a short name. */
+    assert_left_without("step,cell*,lax",
+                        "main 4\nmain;a::grid::relax(x::cell) 1\nmain;grid::step 2\n");
+}
+
+static void test_patterns_that_match_nothing_are_named(void)
+{
+    write_file("stacks", "main;grid::relax 10\n");
+    write_file("old", "main;gone 10\n");
+    g_autoptr(Outcome) outcome = shell("cprof --include relax,rleax --exclude 'x*' stacks");
+    g_assert_cmpint(outcome->status, ==, 0);
+    assert_contains(outcome->errors, "warning: no recorded routine matches 'rleax', 'x*'\n");
+    shell_ok("cprof --view tree --exclude rleax stacks | grep 'Filter: .*no recorded routine'");
+    shell_ok("cprof --baseline old --exclude gone,relax stacks > text 2>&1 && ! grep matches text");
+}
+
 static void drop_runtime(const Rewriting *rewriting, StackId *rewritten)
 {
     FunctionId runtime = made_up_function(rewriting->profile, "runtime");
@@ -131,6 +168,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     test_add("/transforms/exclude", test_excluded_routines_are_charged_to_the_calling_line);
     test_add("/transforms/include", test_no_time_vanishes_with_a_whole_stack_left_out);
+    test_add("/transforms/short-names", test_patterns_match_short_names);
+    test_add("/transforms/unmatched", test_patterns_that_match_nothing_are_named);
     test_add("/transforms/chain", test_transforms_follow_each_other);
     test_add("/transforms/cache", test_a_result_is_made_once_when_first_asked_for);
     return g_test_run();

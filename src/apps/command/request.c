@@ -11,6 +11,7 @@
 #include "model/error.h"
 #include "present/render/export.h"
 #include "present/warnings.h"
+#include "query/transforms/routine_patterns.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -275,6 +276,10 @@ Profile *request_load(const Request *request, GError **error)
     g_autoptr(GPtrArray) warnings = warnings_digest(profile);
     for (guint i = 0; i < warnings->len; i++)
         startup_say(_("warning: %s"), (char *)g_ptr_array_index(warnings, i));
+
+    g_autofree char *unmatched = routine_patterns_describe_unmatched(profile, request->filter);
+    if (unmatched != NULL && request->warning_kinds == NULL)
+        startup_say(_("warning: %s"), unmatched);
     return g_steal_pointer(&profile);
 }
 

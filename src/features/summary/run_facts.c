@@ -3,6 +3,7 @@
 #include "present/facts.h"
 #include "query/costs.h"
 #include "query/job_account.h"
+#include "query/transforms/routine_patterns.h"
 
 #include <glib/gi18n.h>
 
@@ -193,7 +194,7 @@ GArray *facts_of_run(const Query *query)
     if (query->processes->len > 1 && query_has_readings(query))
         facts_add(facts, _("All together"), facts_describe_job_peak(query));
 
-    char *filter = filter_describe(query->filter);
+    char *filter = routine_patterns_describe_filter(query->profile, query->filter);
     if (filter != NULL)
         facts_add(facts, _("Filter"), filter);
     return facts;
