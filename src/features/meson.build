@@ -21,6 +21,7 @@ feature_names = [
   'openmp',
   'mpi',
   'messages',
+  'overhead', # After those that hide a runtime, since they look for our wrappers.
 ]
 
 calls = []

@@ -22,7 +22,7 @@ static void clear_block(gpointer data)
 Document *document_new(const Query *query)
 {
     Document *document = g_new0(Document, 1);
-    const char *program = query_main_program(query);
+    const char *program = query_run_name(query);
     document->title =
         *program != '\0' ? g_strdup_printf(_("Profile of %s"), program) : g_strdup(_("Profile"));
     document->blocks = g_array_new(FALSE, FALSE, sizeof(Block));

@@ -1,6 +1,7 @@
 #include "query/job_account.h"
 
 #include "model/order.h"
+#include "query/script_name.h"
 
 #include <math.h>
 
@@ -282,3 +283,27 @@ static char *find_main_program(const Query *query)
 }
 
 QUERY_DEFINE_CACHED(const char *, query_main_program, find_main_program, g_free)
+
+/* Of several scripts, the one whose process has the most CPU time. */
+static char *find_run_name(const Query *query)
+{
+    const char *program = query_main_program(query);
+    char *name = g_strdup(program);
+    double most = -1;
+
+    for (guint i = 0; i < query->processes->len; i++) {
+        const Process *process = query_process(query, i);
+        if (process_cpu_seconds(process) <= most || strcmp(process_name(process), program) != 0)
+            continue;
+
+        char *script = script_name_of(process);
+        if (script != NULL) {
+            g_free(name);
+            name = script;
+            most = process_cpu_seconds(process);
+        }
+    }
+    return name;
+}
+
+QUERY_DEFINE_CACHED(const char *, query_run_name, find_run_name, g_free)

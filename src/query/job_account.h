@@ -32,6 +32,9 @@ const Job *query_job(const Query *query);
 /* The program that the run is named after: the one with the most CPU time. */
 const char *query_main_program(const Query *query);
 
+/* For titles: the same, or the script that it runs if it is Python. */
+const char *query_run_name(const Query *query);
+
 /* How much a gauge of one process has grown, in the time that the filter keeps. */
 double job_count_of(const Query *query, const Process *process, Gauge gauge);
 

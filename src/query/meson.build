@@ -17,6 +17,7 @@ analysis_sources = files(
   'query.c',
   'rank_costs.c',
   'sample_size.c',
+  'script_name.c',
   'spread.c',
   'timeline.c',
   'transforms/chain.c',

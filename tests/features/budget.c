@@ -128,6 +128,7 @@ static void test_starvation(void)
     g_autoptr(Report) report = report_of("run");
     g_assert_cmpfloat(share_of(report, "ready"), >, 0.6);
     assert_contains(row_text(finding_of(report, "starved"), "text"), "for a free CPU");
+    assert_contains(row_text(finding_of(report, "starved"), "advice"), "no more threads");
 
     g_autofree char *said = shell_output(
         "cprof --view job run | sed -n 's/.*starved of CPU[^0-9]*\\([0-9]*\\)%%.*/\\1/p'");
@@ -137,6 +138,15 @@ static void test_starvation(void)
     double elapsed = row_number(report_row(report, "processes", 0), "elapsed_seconds");
     assert_near(row_number(finding_of(report, "hotspot"), "seconds") / elapsed,
                 report_self(report, "heavy") / whole, 0.01);
+}
+
+static void test_one_thread_is_starved_by_others(void)
+{
+    shell_ok(ON_ONE_CPU "sh -c 'shares 0.8 & shares 0.8 & vmon -o run shares 0.4; wait'");
+    g_autoptr(Report) report = report_of("run");
+    const char *advice = row_text(finding_of(report, "starved"), "advice");
+    assert_contains(advice, "other programs had the CPU");
+    g_assert_null(strstr(advice, "ranks"));
 }
 
 static void test_an_idle_thread_is_no_hot_spot(void)
@@ -316,6 +326,7 @@ int main(int argc, char **argv)
     test_add("/budget/works-and-joins", test_a_thread_that_has_worked_counts_however_long_it_joins);
     test_add("/budget/filters", test_filters);
     test_add("/budget/starvation", test_starvation);
+    test_add("/budget/starved-by-others", test_one_thread_is_starved_by_others);
     test_add("/budget/idle-hot-spot", test_an_idle_thread_is_no_hot_spot);
     test_add("/budget/collector", test_the_collectors_time_is_named);
     test_add("/budget/serial", test_the_serial_part_is_work);

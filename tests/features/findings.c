@@ -3,6 +3,7 @@
 #include "features/registry.h"
 #include "features/summary/summary.h"
 #include "model/abbreviation.h"
+#include "query/script_name.h"
 #include "support/json_report.h"
 #include "support/made_up.h"
 
@@ -45,6 +46,105 @@ static void test_much_waiting_ranks_above_a_small_hot_spot(void)
     g_autofree char *page = shell_output("pdftotext -l 1 report.pdf -");
     assert_before(summary, "Threads spend", "work takes");
     assert_before(page, "Threads spend", "work takes");
+}
+
+static guint rank_of(Report *report, const char *kind)
+{
+    JsonObject *finding = report_find(report, "findings", "kind", kind);
+    g_assert_nonnull(finding);
+
+    guint rank = 0;
+    while (report_row(report, "findings", rank) != finding)
+        rank++;
+    return rank;
+}
+
+static Report *record_regions(int count, int first_steps, int other_steps)
+{
+    write_file("regions.c", "#include <omp.h>\n"
+                            "int main(void) {\n"
+                            "    for (int entry = 0; entry < COUNT; entry++) {\n"
+                            "#pragma omp parallel num_threads(4)\n"
+                            "        for (volatile int i = omp_get_thread_num() ? OTHERS : FIRST;\n"
+                            "             i > 0; i--);\n"
+                            "    }\n"
+                            "}\n");
+    shell_ok("gcc -O2 -g -fopenmp -DCOUNT=%d -DFIRST=%d -DOTHERS=%d regions.c &&"
+             " OMP_WAIT_POLICY=passive vmon -o run ./a.out",
+             count, first_steps, other_steps);
+    return report_of("run");
+}
+
+static void test_an_imbalance_comes_before_its_waits(void)
+{
+    g_autoptr(Report) report = record_regions(4, 200000000, 1000);
+    g_assert_cmpuint(rank_of(report, "imbalance"), <, rank_of(report, "waiting"));
+    assert_contains(row_text(report_find(report, "findings", "kind", "waiting"), "advice"),
+                    "Uneven shares");
+}
+
+static void test_short_regions_are_named(void)
+{
+    g_autoptr(Report) report = record_regions(30000, 10, 10);
+    assert_contains(row_text(report_find(report, "findings", "kind", "waiting"), "advice"),
+                    "very short regions");
+}
+
+/* Each block is the whole of the peak, and so is recorded whatever that costs. */
+static void test_the_collectors_time_is_its_callers(void)
+{
+    write_file("blocks.c", "#include <stdlib.h>\n"
+                           "#include <time.h>\n"
+                           "void *volatile block;\n"
+                           "__attribute__((noinline)) void churn(void) {\n"
+                           "    for (int i = 0; i < 10000; i++) free(block = malloc(2 << 20));\n"
+                           "}\n"
+                           "int main(void) { while (clock() < CLOCKS_PER_SEC / 2) churn(); }\n");
+    shell_ok("gcc -O2 -g blocks.c && env -u MALLOC_PERTURB_ vmon -o run ./a.out");
+
+    g_autoptr(Report) recorded = report_of("--show-runtime run");
+    double overhead = report_module_self(recorded, "libvmon");
+    g_assert_cmpfloat(overhead, >, 0.3 * report_sampled_seconds(recorded));
+
+    g_autoptr(Report) report = report_of("run");
+    g_assert_cmpfloat(report_module_self(report, "libvmon"), ==, 0);
+    g_assert_cmpfloat(report_self(report, "churn"), >, 0.9 * overhead);
+    assert_near(report_sampled_seconds(report), report_sampled_seconds(recorded), 1e-9);
+
+    g_autofree char *text = shell_output("cprof run");
+    assert_contains(text, "while VProf was recording");
+    g_assert_null(strstr(text, "churn takes"));
+}
+
+static void test_the_overview_lists_no_cold_routines(void)
+{
+    g_autofree char *text = shell_output("vmon -o run shares 0.1 && cprof run |"
+                                         " sed -n '/^Hottest routines/,/^$/p'");
+    assert_contains(text, "heavy");
+    g_assert_null(strstr(text, " 0 s "));
+}
+
+static void assert_script(const char *executable, const char *command, const char *expected)
+{
+    g_autofree char *name =
+        script_name_of(&(Process){.executable = executable, .command = command});
+    g_assert_cmpstr(name, ==, expected);
+}
+
+static void test_a_script_is_found_in_the_command(void)
+{
+    const char *python = "/usr/bin/python3.11";
+    assert_script(python, "python3 work/fit.py data.py", "fit.py");
+    assert_script(python, "python3 -u -W ignore -Xdev fit.py", "fit.py");
+    assert_script(python, "python3 -um package.tool input", "package.tool");
+    assert_script(python, "python3 /opt/bin/tool input", "tool");
+    assert_script(python, "python3 my work/fit.py", NULL);
+    assert_script(python, "python3 -c import fit.py", NULL);
+    assert_script(python, "python3 - fit.py", NULL);
+    assert_script(python, "python3 -m", NULL);
+    assert_script(python, "python3", NULL);
+    assert_script(python, "", NULL);
+    assert_script("/usr/bin/wc", "wc fit.py", NULL);
 }
 
 static double steady(double time)
@@ -164,6 +264,11 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/findings/waiting", test_much_waiting_ranks_above_a_small_hot_spot);
+    test_add("/findings/imbalance-first", test_an_imbalance_comes_before_its_waits);
+    test_add("/findings/short-regions", test_short_regions_are_named);
+    test_add("/findings/overhead", test_the_collectors_time_is_its_callers);
+    test_add("/findings/cold-routines", test_the_overview_lists_no_cold_routines);
+    test_add("/findings/script-name", test_a_script_is_found_in_the_command);
     test_add("/findings/busy-time", test_a_hot_spot_counts_for_the_time_that_is_busy);
     test_add("/findings/many-leaks", test_many_leaks_leave_room_for_the_rest);
     test_add("/findings/names", test_names_lose_their_own_part_last);

@@ -105,6 +105,33 @@ static void test_an_unused_reservation_is_not_blamed(void)
     g_assert_cmpfloat(row_number(buffer, "live"), ==, 200 * MIB);
     g_assert_cmpfloat(row_number(buffer, "untouched"), ==, 200 * MIB);
     assert_finding_names(report, "memory-peak", "field");
+
+    const char *text = row_text(finding_of(report, "memory-peak"), "text");
+    assert_contains(text, "The largest owner is unused_buffer");
+    assert_contains(text, "with 200 MiB, of which 0 B is in memory. Next is field");
+}
+
+/* As a BLAS does with its work space, on a line that also makes a temporary. */
+static void test_a_reservation_beside_a_temporary(void)
+{
+    write_file("reserve.c", "#include <stdlib.h>\n"
+                            "#include <string.h>\n"
+                            "#include <unistd.h>\n"
+                            "void *volatile blocks[2];\n"
+                            "volatile int count = 2;\n"
+                            "int main(void) {\n"
+                            "    for (int i = 0; i < count; i++)\n"
+                            "        blocks[i] = malloc(i == 0 ? 40 << 20 : 200 << 20),\n"
+                            "        memset(blocks[0], 1, i == 0 ? 40 << 20 : 0);\n"
+                            "    free(blocks[0]);\n"
+                            "    usleep(400000);\n"
+                            "}\n");
+    shell_ok("gcc -O1 -g reserve.c && env -u MALLOC_PERTURB_ vmon -o run ./a.out");
+
+    g_autoptr(Report) report = report_of("--view heap run");
+    JsonObject *owner = view_row(report, "routine", "main");
+    g_assert_cmpfloat(row_number(owner, "live"), ==, 240 * MIB);
+    g_assert_cmpfloat(row_number(owner, "untouched"), >, 195 * MIB);
 }
 
 static Profile *load_run(void)
@@ -205,6 +232,7 @@ int main(int argc, char **argv)
     test_add("/heap/wrapper", test_a_wrapper_by_any_name);
     test_add("/heap/churn", test_churn);
     test_add("/heap/reservation", test_an_unused_reservation_is_not_blamed);
+    test_add("/heap/reservation-and-temporary", test_a_reservation_beside_a_temporary);
     test_add("/heap/gap", test_the_gap_to_resident_memory);
     test_add("/heap/shared-pages", test_shared_pages_are_resident_once);
     test_add("/heap/moment", test_owners_at_a_moment);

@@ -147,7 +147,7 @@ static void add_summary(Pages *pages, Grouping grouping, guint row_limit)
 static gboolean write_index(Pages *pages, GError **error)
 {
     const Query *query = pages->classic->query;
-    g_autofree char *title = g_strdup_printf(_("Profile of %s"), query_main_program(query));
+    g_autofree char *title = g_strdup_printf(_("Profile of %s"), query_run_name(query));
     g_autoptr(GArray) facts = facts_of_run(query);
     g_autoptr(GPtrArray) warnings = warnings_digest(query->profile);
 

@@ -178,6 +178,17 @@ gboolean query_has_budget(const Query *query)
     return query_has_waits(query) || query_has_readings(query);
 }
 
+guint budget_count_working_threads(const Query *query)
+{
+    const GArray *threads = query_budget_threads(query);
+    guint working = 0;
+    for (guint i = 0; i < threads->len; i++) {
+        const BudgetPart *part = budget_part(threads, i);
+        working += !part->thread->is_idle || part->budget.idle == 0;
+    }
+    return working;
+}
+
 double budget_own_seconds(const Budget *budget)
 {
     const double *seconds = budget->seconds;

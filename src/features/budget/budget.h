@@ -60,6 +60,9 @@ static inline const BudgetPart *budget_part(const GArray *parts, guint index)
     return &g_array_index(parts, BudgetPart, index);
 }
 
+/* Those that the budget is summed over. */
+guint budget_count_working_threads(const Query *query);
+
 static inline double budget_share(const Budget *budget, BudgetKind kind)
 {
     return budget->total > 0 ? budget->seconds[kind] / budget->total : 0;

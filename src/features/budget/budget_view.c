@@ -38,13 +38,7 @@ static GArray *list_kinds(const Query *query)
 
 static char *describe_scope(const Query *query)
 {
-    const GArray *threads = query_budget_threads(query);
-    guint working = 0;
-    for (guint i = 0; i < threads->len; i++) {
-        const BudgetPart *part = budget_part(threads, i);
-        working += !part->thread->is_idle || part->budget.idle == 0;
-    }
-
+    guint working = budget_count_working_threads(query);
     g_autofree char *total = unit_format(UNIT_SECONDS, query_budget(query)->total);
     if (!query_has_waits(query))
         return g_strdup_printf(_("Of %s in all. Waits were not recorded, so they are unknown."),

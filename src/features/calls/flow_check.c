@@ -1,5 +1,6 @@
 #include "features/calls/flow_check.h"
 
+#include "features/overhead/overhead.h"
 #include "query/costs.h"
 
 #include <glib/gi18n.h>
@@ -37,22 +38,23 @@ static FunctionId innermost_traced(const Code *code, FrameId frame, const gboole
 }
 
 /* As tracing would see them: a library's time is its caller's, and the hooks take none. */
-static guint64 count_samples(const Code *code, const Costs *sampled, const gboolean *is_traced,
-                             guint64 *hits)
+static guint64 count_samples(const Query *query, const gboolean *is_traced, guint64 *hits)
 {
+    const Code *code = query->code;
+    const Cost *sampled = query_costs(query)->by_stack;
+    const Cost *in_hooks = query_overhead_by_stack(query);
     g_autofree FunctionId *owners = g_new(FunctionId, code->stacks->len);
     guint64 total = 0;
 
     for (StackId id = 0; id < code->stacks->len; id++) {
         const Stack *stack = code_stack(code, id);
-        ModuleId module = code_frame(code, stack->frame)->module;
         owners[id] = innermost_traced(code, stack->frame, is_traced);
         if (owners[id] == NO_ID && stack->parent != NO_ID)
             owners[id] = owners[stack->parent];
 
-        if (owners[id] != NO_ID && code_module(code, module)->kind != MODULE_COLLECTOR) {
-            hits[owners[id]] += sampled->by_stack[id].hits;
-            total += sampled->by_stack[id].hits;
+        if (owners[id] != NO_ID) {
+            hits[owners[id]] += sampled[id].hits - in_hooks[id].hits;
+            total += sampled[id].hits - in_hooks[id].hits;
         }
     }
     return total;
@@ -87,14 +89,13 @@ void flow_check_against_samples(Profile *profile, const Query *whole)
 
     const Code *code = of_calls->code;
     const Costs *traced = query_costs(of_calls);
-    const Costs *sampled = query_costs(of_samples);
     if (traced->total.weight == 0)
         return;
 
     g_autofree gboolean *is_traced = g_new0(gboolean, code->functions->len);
     g_autofree guint64 *hits = g_new0(guint64, code->functions->len);
     g_autofree double *shares = traced_shares(code, traced, is_traced);
-    guint64 total = count_samples(code, sampled, is_traced, hits);
+    guint64 total = count_samples(of_samples, is_traced, hits);
     if (total < FEWEST_SAMPLES)
         return;
 

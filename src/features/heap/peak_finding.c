@@ -19,11 +19,25 @@ enum {
     MOST_OWNERS = 3,
 };
 
-static int compare_touched(gconstpointer first, gconstpointer second, gpointer data)
+/* As in the heap view. */
+static int compare_owners(gconstpointer first, gconstpointer second, gpointer data)
 {
-    const OwnerTotals *by_owner = data;
-    return ORDER_DESCENDING(holding_touched(&by_owner[*(const guint32 *)first].peak),
-                            holding_touched(&by_owner[*(const guint32 *)second].peak));
+    const OwnerTotals *a = (const OwnerTotals *)data + *(const guint32 *)first;
+    const OwnerTotals *b = (const OwnerTotals *)data + *(const guint32 *)second;
+    int order = ORDER_DESCENDING(a->peak.bytes, b->peak.bytes);
+    return order != 0 ? order : ORDER_DESCENDING(a->allocated.bytes, b->allocated.bytes);
+}
+
+/* A reservation that is never used costs nothing, so this is the owner to work on. */
+static guint32 find_most_touched(const Owners *owners, const HeapTotals *totals)
+{
+    guint32 most = 0;
+    for (guint32 owner = 1; owner < owners->owners->len; owner++) {
+        if (holding_touched(&totals->by_owner[owner].peak) >
+            holding_touched(&totals->by_owner[most].peak))
+            most = owner;
+    }
+    return most;
 }
 
 static char *describe_touched(const Holding *held)
@@ -33,18 +47,34 @@ static char *describe_touched(const Holding *held)
         return g_steal_pointer(&bytes);
 
     g_autofree char *touched = unit_format(UNIT_BYTES, holding_touched(held));
-    return g_strdup_printf(_("%s in memory, of %s"), touched, bytes);
+    return g_strdup_printf(_("%s, of which %s is in memory"), bytes, touched);
 }
 
-static void add_owner(GString *text, const Owners *owners, guint32 owner, const Holding *held,
-                      gboolean is_first)
+static void add_owners(GString *text, const Owners *owners, const HeapTotals *totals)
 {
-    g_autofree char *place = owner_describe(owners, owner);
-    g_autofree char *bytes = describe_touched(held);
-    g_string_append_c(text, ' ');
-    g_string_append_printf(
-        text, is_first ? _("The largest owner is %s, with %s.") : _("Next is %s, with %s."), place,
-        bytes);
+    g_autoptr(GArray) ranking = table_items_up_to(owners->owners->len);
+    g_array_sort_with_data(ranking, compare_owners, totals->by_owner);
+    guint32 most_touched = find_most_touched(owners, totals);
+    double smallest = FURTHER_OWNER_SHARE * holding_touched(&totals->all.peak);
+
+    for (guint i = 0; i < ranking->len; i++) {
+        guint32 owner = g_array_index(ranking, guint32, i);
+        const Holding *held = &totals->by_owner[owner].peak;
+        gboolean is_next = i < MOST_OWNERS && held->bytes >= smallest;
+        if (i > 0 && !is_next && owner != most_touched)
+            continue;
+
+        g_autofree char *place = owner_describe(owners, owner);
+        g_autofree char *bytes = describe_touched(held);
+        g_string_append_c(text, ' ');
+        if (i == 0)
+            g_string_append_printf(text, _("The largest owner is %s, with %s."), place, bytes);
+        else if (is_next)
+            g_string_append_printf(text, _("Next is %s, with %s."), place, bytes);
+        else
+            g_string_append_printf(text, _("The owner with the most in memory is %s, with %s."),
+                                   place, bytes);
+    }
 }
 
 /* The out-of-memory killer and batch systems leave no other trace. */
@@ -53,8 +83,7 @@ static gboolean was_killed(const Process *process)
     return process->fatal_signal == SIGKILL;
 }
 
-static char *describe(const Owners *owners, const Process *process, const HeapTotals *totals,
-                      const GArray *ranking)
+static char *describe(const Owners *owners, const Process *process, const HeapTotals *totals)
 {
     const Holding *peak = &totals->all.peak;
     g_autofree char *bytes = holding_describe(peak);
@@ -72,13 +101,17 @@ static char *describe(const Owners *owners, const Process *process, const HeapTo
         g_string_append_printf(text, _("Of that, %s is allocated but not in memory."), untouched);
     }
 
-    for (guint i = 0; i < MIN(ranking->len, MOST_OWNERS); i++) {
-        guint32 owner = g_array_index(ranking, guint32, i);
-        const Holding *held = &totals->by_owner[owner].peak;
-        if (i == 0 || holding_touched(held) >= FURTHER_OWNER_SHARE * holding_touched(peak))
-            add_owner(text, owners, owner, held, i == 0);
-    }
+    add_owners(text, owners, totals);
     return g_string_free(text, FALSE);
+}
+
+static const char *advise(const Holding *peak)
+{
+    if (peak->untouched >= MENTIONED_UNTOUCHED_SHARE * peak->bytes)
+        return _("Only the part that is in memory takes up RAM. To lower that, shrink what these "
+                 "lines allocate, or free it before the next large allocation.");
+    return _("To lower the peak, shrink what these lines allocate, or free it before the next "
+             "large allocation.");
 }
 
 static void add_finding(const Query *query, guint32 index, GArray *findings)
@@ -89,17 +122,14 @@ static void add_finding(const Query *query, guint32 index, GArray *findings)
     if (totals->largest_touched < SMALLEST_PEAK_BYTES)
         return;
 
-    g_autoptr(GArray) ranking = table_items_up_to(owners->owners->len);
-    g_array_sort_with_data(ranking, compare_touched, totals->by_owner);
-    Site site = owners_get(owners, g_array_index(ranking, guint32, 0))->site;
+    Site site = owners_get(owners, find_most_touched(owners, totals))->site;
     double share = was_killed(process) ? KILL_AS_SHARE_OF_RUN : PEAK_AS_SHARE_OF_RUN;
 
     Finding finding = {"memory-peak", _("Peak memory"),
-                       "heap",        describe(owners, process, totals, ranking),
+                       "heap",        describe(owners, process, totals),
                        site.function, index,
                        .line = site,  .ranking_seconds = share * (query->to - query->from)};
-    finding.advice = g_strdup(_("To lower the peak, shrink what these lines allocate, or free it "
-                                "before the next large allocation."));
+    finding.advice = g_strdup(advise(&totals->all.peak));
     g_array_append_val(findings, finding);
 }
 

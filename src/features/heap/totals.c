@@ -9,7 +9,8 @@ typedef struct {
     Holding now;
     double since;
     Holding at_peak;
-    gboolean has_let_go; /* It has fallen below what it held at the peak. */
+    double kept;             /* The lowest level since the peak: so much of that is still held. */
+    double untouched_before; /* What was known of the peak when it fell to that level. */
     double highest;
 } Course;
 
@@ -20,12 +21,22 @@ static void settle(Course *course, double peak_time)
     course->highest = fmax(course->highest, course->now.bytes);
     if (course->since <= peak_time) {
         course->at_peak = course->now;
+        course->kept = course->now.bytes;
         return;
     }
 
-    course->has_let_go |= course->now.bytes < course->at_peak.bytes;
-    if (!course->has_let_go)
+    if (course->now.bytes < course->kept) {
+        course->kept = course->now.bytes;
+        course->untouched_before = course->at_peak.untouched;
+    }
+    if (course->kept >= course->at_peak.bytes) {
         course->at_peak.untouched = fmin(course->now.untouched, course->at_peak.bytes);
+        return;
+    }
+
+    /* Only the untouched bytes that newer blocks cannot account for are surely the peak's. */
+    double newer = course->now.bytes - course->kept;
+    course->at_peak.untouched = fmax(course->untouched_before, course->now.untouched - newer);
 }
 
 static double add_peaks(const Owners *owners, const Process *process, OwnerTotals *totals)

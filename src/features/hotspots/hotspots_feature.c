@@ -3,6 +3,7 @@
 #include "features/budget/budget.h"
 #include "features/feature.h"
 #include "features/hotspots/hotspots.h"
+#include "features/overhead/overhead.h"
 #include "query/job_account.h"
 #include "query/own_code.h"
 
@@ -116,9 +117,11 @@ static void add_hot_spots(const Query *query, GArray *findings)
             cost.weight == 0 || (named > 0 && query_share(query, cost) < FURTHER_HOT_SPOT_SHARE))
             return;
 
-        /* A parked thread has much elapsed time, and holds nothing up. */
-        double idle_share = budget_idle_share_of(query, function);
-        if (!is_the_programs(query, function) || 2 * idle_share > query_share(query, cost))
+        /* A parked thread has much elapsed time, and holds nothing up. And what the collector
+         * costs is gone when the program runs by itself. */
+        double harmless_share =
+            budget_idle_share_of(query, function) + overhead_share_in(query, function);
+        if (!is_the_programs(query, function) || 2 * harmless_share > query_share(query, cost))
             continue;
 
         const Site *caller = own_code_main_caller(query, function);
@@ -134,7 +137,7 @@ static void add_hot_spots(const Query *query, GArray *findings)
                            function,
                            NO_ID,
                            .line = line != NULL ? *line : (Site){NO_ID}};
-        budget_charge_finding(query, query_share(query, cost) - idle_share, &finding);
+        budget_charge_finding(query, query_share(query, cost) - harmless_share, &finding);
         g_array_append_val(findings, finding);
         named++;
     }

@@ -29,10 +29,21 @@ static gboolean has_hot_line(const Query *query)
            query_share(query, g_array_index(lines, LineCost, 0).self) >= SMALLEST_HOT_LINE_SHARE;
 }
 
+/* Callers without any cost of their own come last, and are not hot. */
+static guint count_hot_routines(const Query *query)
+{
+    const Flat *flat = query_flat(query);
+    guint count = 0;
+    while (count < MIN(flat->functions->len, ROUTINES_IN_OVERVIEW) &&
+           !cost_is_nothing(flat->by_function[flat_function(flat, count)].self))
+        count++;
+    return MAX(count, 1);
+}
+
 static void add_to_overview(Document *document, const Query *query, const ViewOptions *options)
 {
     document_add_titled_table(document, _("Hottest routines"), routines_table_new(query),
-                              ROUTINES_IN_OVERVIEW);
+                              count_hot_routines(query));
     if (has_hot_line(query))
         document_add_titled_table(document, _("Hottest lines"), lines_table_new(query),
                                   LINES_IN_OVERVIEW);

@@ -8,6 +8,7 @@ analysis_sources += files(
   'regions_list.c',
   'regions_table.c',
   'regions_view.c',
+  'runtime_waits.c',
   'serial_part.c',
   'trigger_totals.c',
 )

@@ -2,8 +2,8 @@
 
 #include "features/budget/budget.h"
 #include "features/openmp/regions.h"
+#include "features/openmp/runtime_waits.h"
 #include "features/openmp/serial_part.h"
-#include "features/waiting/waiting.h"
 #include "model/abbreviation.h"
 #include "present/finding.h"
 
@@ -20,11 +20,7 @@ enum {
 #define SMALLEST_IMBALANCE_SECONDS 0.02
 
 #define SMALLEST_CHANGING_IMBALANCE 0.2
-#define SHORTEST_JUDGED_ENTRY_SECONDS 100e-6
-
-#define LARGE_WAITING_SHARE 0.2
-#define SHARE_THAT_IS_ALWAYS_TOLD 0.4
-#define SMALLEST_WAITING_SECONDS 0.2
+#define SHORT_ENTRY_SECONDS 100e-6
 
 /* By CPU time, as the imbalance is. */
 static double *sum_work(const Region *region)
@@ -72,6 +68,11 @@ static double uncrowded_run_seconds(const Query *query)
     return fmin(query->to - query->from, most_cpu_seconds);
 }
 
+static gboolean is_short(const Region *region)
+{
+    return uncrowded_seconds(region) < SHORT_ENTRY_SECONDS * region->entries;
+}
+
 /* Equal threads differ a little at every barrier, by interrupts and by their caches. Unless one of
  * them is always behind, only a larger difference can be the program's. */
 static gboolean is_jitter(const Region *region)
@@ -86,101 +87,7 @@ static gboolean is_jitter(const Region *region)
 
     double seconds = uncrowded_seconds(region);
     return most - mean < SMALLEST_IMBALANCE_OF_REGION * seconds &&
-           (region->imbalance_seconds < SMALLEST_CHANGING_IMBALANCE * seconds ||
-            seconds < SHORTEST_JUDGED_ENTRY_SECONDS * region->entries);
-}
-
-static void add_imbalance(const Region *region, double run_seconds, GArray *findings)
-{
-    double gain = region->imbalance_seconds;
-    if (region->threads->len < 2 || is_jitter(region) || gain < SMALLEST_IMBALANCE_SECONDS ||
-        gain < SMALLEST_IMBALANCE_OF_RUN * run_seconds)
-        return;
-
-    g_autofree char *name = abbreviate_to(region->name, LONGEST_NAME);
-    g_autofree char *saving = unit_format(UNIT_SECONDS, gain);
-    g_autofree char *extremes = describe_extremes(region);
-    char *text = g_strdup_printf(_("Even shares would save %s in the parallel region in %s: %s."),
-                                 saving, name, extremes);
-
-    Finding finding = {"imbalance", _("Imbalance"), "regions", text, region->function, NO_ID, gain};
-    finding.line = region->site;
-    finding.advice = g_strdup(_("If the region shares out a loop, give it schedule(dynamic), with "
-                                "chunks of some tens of microseconds. If the loop has few "
-                                "iterations, share out the one inside it too, with collapse(2)."));
-    g_array_append_val(findings, finding);
-}
-
-static const WaitSum *find_longest_wait(const Query *query)
-{
-    const GArray *rows = query_waiting(query)->rows;
-    for (guint i = 0; i < rows->len; i++) {
-        if (wait_sum_at(rows, i)->reason == WAIT_OPENMP)
-            return wait_sum_at(rows, i);
-    }
-    return NULL;
-}
-
-/* The phrase completes "Most of all they wait ...". */
-static const char *explain_wait(const WaitSum *wait, const char **advice)
-{
-    if (wait->name == marker_name(MARKER_LOCK)) {
-        *advice = _("Do less inside critical sections and locks, or use a reduction or atomic.");
-        return _("for a critical section or a lock");
-    }
-    if (wait->name == marker_name(MARKER_IDLE)) {
-        *advice = _("Put more of the work into parallel regions, or use fewer threads. "
-                    "OMP_WAIT_POLICY=passive leaves the CPUs to others meanwhile.");
-        return _("for the next parallel region");
-    }
-    *advice = _("Look for very short regions, a thread that is blocked, or more threads than free "
-                "cores.");
-    return wait->name == marker_name(MARKER_BARRIER) ? _("at a barrier")
-                                                     : _("for the runtime to share out work");
-}
-
-/* It costs what the imbalances leave unexplained. */
-static void add_waiting(const Query *query, GArray *findings)
-{
-    const Budget *budget = query_budget(query);
-    double whole = budget->total - budget->seconds[BUDGET_READY];
-    double all = budget->seconds[BUDGET_OPENMP];
-    double unexplained = all;
-    for (guint i = 0; i < query_regions(query)->len; i++) {
-        const Region *region = query_region(query, i);
-        unexplained -= region->imbalance_seconds * region->members->len;
-    }
-    if (all < SMALLEST_WAITING_SECONDS ||
-        (unexplained < LARGE_WAITING_SHARE * whole && all < SHARE_THAT_IS_ALWAYS_TOLD * whole))
-        return;
-
-    const WaitSum *longest = find_longest_wait(query);
-    const char *advice = NULL;
-    const char *how = explain_wait(longest, &advice);
-    g_autofree char *cost = waiting_describe_cost(query, all);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, _("Threads spend %s waiting or spinning in OpenMP's runtime."), cost);
-    g_string_append_c(text, ' ');
-
-    if (longest->waiter.function != NO_ID) {
-        g_autofree char *place = finding_describe_site(query, &longest->waiter);
-        g_string_append_printf(text, _("They wait longest %s, in %s."), how, place);
-    } else {
-        g_string_append_printf(text, _("They wait longest %s."), how);
-    }
-
-    Finding finding = {
-        .kind = "waiting",
-        .title = _("OpenMP"),
-        .view = query_has_waits(query) ? "waiting" : "budget",
-        .text = g_string_free(text, FALSE),
-        .function = longest->waiter.function,
-        .process = NO_ID,
-        .seconds = budget_run_seconds(query, fmax(unexplained, 0)),
-        .line = longest->waiter,
-        .advice = g_strdup(advice),
-    };
-    g_array_append_val(findings, finding);
+           (region->imbalance_seconds < SMALLEST_CHANGING_IMBALANCE * seconds || is_short(region));
 }
 
 /* Work by CPU time would then blame a thread that waits. */
@@ -199,16 +106,76 @@ static gboolean is_held_up_by_a_blocked_thread(const Query *query, const Region 
     return blocked != NULL && blocked->tid == last->tid;
 }
 
+static gboolean is_imbalanced(const Query *query, const Region *region, double run_seconds)
+{
+    double gain = region->imbalance_seconds;
+    return region->threads->len >= 2 && gain >= SMALLEST_IMBALANCE_SECONDS &&
+           gain >= SMALLEST_IMBALANCE_OF_RUN * run_seconds && !is_jitter(region) &&
+           !is_held_up_by_a_blocked_thread(query, region);
+}
+
+static void add_imbalance(const Region *region, GArray *findings)
+{
+    double gain = region->imbalance_seconds;
+    g_autofree char *name = abbreviate_to(region->name, LONGEST_NAME);
+    g_autofree char *saving = unit_format(UNIT_SECONDS, gain);
+    g_autofree char *extremes = describe_extremes(region);
+    char *text = g_strdup_printf(_("Even shares would save %s in the parallel region in %s: %s."),
+                                 saving, name, extremes);
+
+    Finding finding = {"imbalance", _("Imbalance"), "regions", text, region->function, NO_ID, gain};
+    finding.line = region->site;
+    finding.advice = g_strdup(_("If the region shares out a loop, give it schedule(dynamic), with "
+                                "chunks of some tens of microseconds. If the loop has few "
+                                "iterations, share out the one inside it too, with collapse(2)."));
+    g_array_append_val(findings, finding);
+}
+
+/* An imbalance is in CPU time. The others wait for longer if the busy thread has to share its CPU.
+ */
+static double wait_for_imbalance(const Region *region)
+{
+    const RegionMember *busiest = NULL;
+    for (guint i = 0; i < region->members->len; i++) {
+        const RegionMember *member = &g_array_index(region->members, RegionMember, i);
+        if (member->work_cpu_seconds > (busiest != NULL ? busiest->work_cpu_seconds : 0))
+            busiest = member;
+    }
+
+    double slowdown = busiest != NULL ? busiest->work_seconds / busiest->work_cpu_seconds : 1;
+    return region->imbalance_seconds * region->members->len * fmax(slowdown, 1);
+}
+
+static double sum_waits(const Region *region)
+{
+    double seconds = 0;
+    for (guint i = 0; i < region->members->len; i++)
+        seconds += g_array_index(region->members, RegionMember, i).wait_seconds;
+    return seconds;
+}
+
 void regions_add_findings(const Query *query, GArray *findings)
 {
-    add_waiting(query, findings);
-    if (query_regions(query)->len == 0)
-        return;
-
     double run_seconds = uncrowded_run_seconds(query);
+    WaitCauses causes = {0};
+
     for (guint i = 0; i < query_regions(query)->len; i++) {
-        if (!is_held_up_by_a_blocked_thread(query, query_region(query, i)))
-            add_imbalance(query_region(query, i), run_seconds, findings);
+        const Region *region = query_region(query, i);
+        if (is_imbalanced(query, region, run_seconds)) {
+            add_imbalance(region, findings);
+            causes.imbalances += wait_for_imbalance(region);
+            causes.largest_saving = fmax(causes.largest_saving, region->imbalance_seconds);
+            continue;
+        }
+
+        causes.other_imbalances += region->imbalance_seconds * region->members->len;
+        if (is_held_up_by_a_blocked_thread(query, region))
+            causes.blocked_threads += sum_waits(region);
+        else if (is_short(region))
+            causes.short_regions += sum_waits(region);
     }
-    serial_part_add_finding(query, findings);
+
+    runtime_waits_add_finding(query, &causes, findings);
+    if (query_regions(query)->len > 0)
+        serial_part_add_finding(query, findings);
 }

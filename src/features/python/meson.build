@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'numpy_calls.c',
   'python_feature.c',
   'python_findings.c',
   'python_stacks.c',

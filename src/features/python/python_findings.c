@@ -1,6 +1,7 @@
 #include "features/python/python_findings.h"
 
 #include "features/budget/budget.h"
+#include "features/python/numpy_calls.h"
 #include "features/python/python_stacks.h"
 #include "query/line_profile.h"
 
@@ -30,8 +31,7 @@ static FunctionId find_import_routine(const Code *code)
 
 static gboolean is_users_script(const Code *code, FunctionId function)
 {
-    const Module *module = code_module(code, code_function(code, function)->module);
-    return module->kind == MODULE_SCRIPT && module->category == CATEGORY_PROGRAM;
+    return python_is_users_script(code_module(code, code_function(code, function)->module));
 }
 
 /* A module of the user's may do the whole work while it is imported. That is no cost of importing,
@@ -77,7 +77,8 @@ static void add_imports(const Query *query, FunctionId import, GArray *findings)
     g_array_append_val(findings, finding);
 }
 
-static void add_interpreted(const Query *query, GArray *findings)
+/* FALSE if there is too little of it. */
+static gboolean add_interpreted(const Query *query, GArray *findings)
 {
     const Flat *flat = query_flat(query);
     FunctionId hottest = NO_ID;
@@ -91,7 +92,7 @@ static void add_interpreted(const Query *query, GArray *findings)
         hottest = hottest != NO_ID ? hottest : function;
     }
     if (!is_large(query, cost, SMALLEST_INTERPRETED_SHARE))
-        return;
+        return FALSE;
 
     g_autofree char *share = unit_format(UNIT_SHARE, query_share(query, cost));
     g_autofree char *amount = unit_format(query_unit(query), query_amount(query, cost));
@@ -111,6 +112,7 @@ static void add_interpreted(const Query *query, GArray *findings)
     };
     budget_charge_finding(query, query_share(query, cost), &finding);
     g_array_append_val(findings, finding);
+    return TRUE;
 }
 
 void python_find(const Query *query, GArray *findings)
@@ -122,6 +124,10 @@ void python_find(const Query *query, GArray *findings)
     /* Charged to its caller, numpy would seem to be interpreted. */
     g_autoptr(Query) unhidden =
         filter_hides_routines(query->filter) ? query_new_without_patterns(query) : NULL;
-    add_imports(unhidden != NULL ? unhidden : query, import, findings);
-    add_interpreted(unhidden != NULL ? unhidden : query, findings);
+    const Query *whole = unhidden != NULL ? unhidden : query;
+    add_imports(whole, import, findings);
+
+    /* Both would give the same advice. */
+    if (!add_interpreted(whole, findings))
+        numpy_calls_add_finding(whole, findings);
 }

@@ -81,7 +81,7 @@ static gboolean *find_evaluating_modules(const Code *code)
     return evaluates;
 }
 
-static gboolean is_import_machinery(const char *path)
+gboolean python_is_import_machinery(const char *path)
 {
     return g_str_has_prefix(path, "<frozen importlib._bootstrap") ||
            strcmp(path, "<frozen zipimport>") == 0 ||
@@ -116,7 +116,7 @@ static Role role_of(const Code *code, FrameId frame, const gboolean *evaluates)
     const Function *function = code_function(code, code_outermost_site(code, frame)->function);
 
     if (module->kind == MODULE_SCRIPT)
-        return is_import_machinery(module->path) ? ROLE_IMPORT : ROLE_SCRIPT;
+        return python_is_import_machinery(module->path) ? ROLE_IMPORT : ROLE_SCRIPT;
     if (module->category == CATEGORY_INTERPRETER)
         return ROLE_INTERPRETER;
     if (module->category == CATEGORY_PACKAGE &&

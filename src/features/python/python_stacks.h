@@ -9,3 +9,10 @@
 #define PYTHON_IMPORT_ROUTINE "[import]"
 
 void python_prepare_stacks(Profile *profile);
+
+gboolean python_is_import_machinery(const char *path);
+
+static inline gboolean python_is_users_script(const Module *module)
+{
+    return module->kind == MODULE_SCRIPT && module->category == CATEGORY_PROGRAM;
+}

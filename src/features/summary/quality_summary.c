@@ -1,5 +1,6 @@
 #include "features/summary/summary.h"
 
+#include "features/overhead/overhead.h"
 #include "present/warnings.h"
 #include "query/costs.h"
 #include "query/heap_error.h"
@@ -16,9 +17,12 @@
 /* Above this the samples are too few to be compared, which the precision says. */
 #define LARGEST_TELLING_COVERAGE 1.5
 
+#define SMALLEST_STATED_OVERHEAD 0.05
+
 typedef enum {
     TOPIC_COVERAGE,
     TOPIC_PRECISION,
+    TOPIC_OVERHEAD,
     TOPIC_STACKS,
     TOPIC_SYMBOLS,
     TOPIC_MESSAGES,
@@ -26,8 +30,9 @@ typedef enum {
     TOPIC_COUNT,
 } Topic;
 
-static const char *const titles[TOPIC_COUNT] = {N_("Coverage"), N_("Precision"), N_("Stacks"),
-                                                N_("Symbols"),  N_("Messages"),  N_("Records")};
+static const char *const titles[TOPIC_COUNT] = {N_("Coverage"), N_("Precision"), N_("Overhead"),
+                                                N_("Stacks"),   N_("Symbols"),   N_("Messages"),
+                                                N_("Records")};
 
 static Topic topic_of(const char *kind)
 {
@@ -144,6 +149,19 @@ static void add_heap_precision(GArray *quality_notes, const Query *query)
     add(quality_notes, TOPIC_PRECISION, TRUE, text);
 }
 
+static void add_overhead(GArray *quality_notes, const Query *query)
+{
+    if (overhead_share(query) < SMALLEST_STATED_OVERHEAD)
+        return;
+
+    g_autofree char *share = unit_format(UNIT_SHARE, overhead_share(query));
+    g_autofree char *text = g_strdup_printf(
+        _("%s of the samples fell while VProf was recording a call, such as malloc, so the lines "
+          "that make such calls look slower than they are"),
+        share);
+    add(quality_notes, TOPIC_OVERHEAD, FALSE, text);
+}
+
 static gboolean was_recorded_by_vmon(const Query *query)
 {
     for (guint i = 0; i < query->processes->len; i++) {
@@ -171,6 +189,8 @@ static void add_findings_of_checks(GArray *quality_notes, const Query *query, To
         add(quality_notes, topic, FALSE,
             _("there is no sample at all; record a longer run, sample at a higher rate, or widen "
               "any filter"));
+    else if (topic == TOPIC_OVERHEAD && has_samples)
+        add_overhead(quality_notes, query);
     else if (topic == TOPIC_STACKS && has_samples && was_recorded_by_vmon(query))
         add(quality_notes, topic, TRUE, _("few or none of the call stacks are cut short"));
     else if (topic == TOPIC_SYMBOLS && has_samples && was_recorded_by_vmon(query))

@@ -211,6 +211,23 @@ static void add_blocked(const Query *query, const WaitSum *place, GArray *findin
     g_array_append_val(findings, finding);
 }
 
+/* What a filter leaves out may be what had the CPUs. */
+static gboolean has_one_working_thread(const Query *query)
+{
+    return query->processes->len == query->profile->processes->len &&
+           query->filter->threads->len == 0 && query->filter->within == NULL &&
+           budget_count_working_threads(query) == 1;
+}
+
+static const char *advise_on_starving(const Query *query)
+{
+    if (has_one_working_thread(query))
+        return _("Only one thread works, so other programs had the CPU, or a quota held it back. "
+                 "Run it on a quieter machine, or give it a core of its own.");
+    return _("Run no more threads and ranks than there are free cores, and check that they are "
+             "not bound to the same ones. If that is so already, other programs had the CPUs.");
+}
+
 /* The waits that it causes in other ranks and in the team must not hide it. */
 static void add_starved(const Query *query, GArray *findings)
 {
@@ -224,7 +241,10 @@ static void add_starved(const Query *query, GArray *findings)
 
     g_autofree char *cost = waiting_describe_cost(query, seconds);
     GString *text = g_string_new(NULL);
-    add_sentence(text, _("Threads that are ready to run wait %s for a free CPU."), cost);
+    if (has_one_working_thread(query))
+        add_sentence(text, _("The program waits %s for a free CPU."), cost);
+    else
+        add_sentence(text, _("Threads that are ready to run wait %s for a free CPU."), cost);
     if (budget_ready_in_runtimes(budget) >= SMALLEST_SHARE * budget->total) {
         g_autofree char *more = waiting_describe_cost(query, budget_ready_in_runtimes(budget));
         add_sentence(text, _("They wait another %s for a CPU inside MPI or OpenMP."), more);
@@ -236,8 +256,7 @@ static void add_starved(const Query *query, GArray *findings)
     finding.view = "budget";
     finding.ranking_seconds = budget_run_seconds(query, budget->without_cpu);
     finding.text = g_string_free(text, FALSE);
-    finding.advice = g_strdup(_("Run no more threads and ranks than there are free cores, and "
-                                "check that they are not bound to the same ones."));
+    finding.advice = g_strdup(advise_on_starving(query));
     g_array_append_val(findings, finding);
 }
 

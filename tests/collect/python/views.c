@@ -94,6 +94,32 @@ static void test_numpy_example(void)
     g_assert_cmpfloat(stacks_matching("--own-code", "numpy|fromnumeric"), ==, 0);
 }
 
+static Report *record_numpy_loop(const char *length)
+{
+    write_file("loop.py", "import sys, time, numpy as np\n"
+                          "def loop(a):\n"
+                          "    while time.process_time() < 1.5:\n"
+                          "        for i in range(200):\n"
+                          "            np.sum(a * a + a - a * a)\n"
+                          "loop(np.ones(int(sys.argv[1])))\n");
+    g_autofree char *arguments = g_strconcat("loop.py ", length, NULL);
+    return record_python("--rate 1000", DEBIAN_PYTHON, arguments);
+}
+
+static void test_tiny_numpy_calls(void)
+{
+    if (!python_has(DEBIAN_PYTHON, "numpy"))
+        return;
+
+    g_autoptr(Report) tiny = record_numpy_loop("3");
+    JsonObject *finding = report_find(tiny, "findings", "kind", "interpreted");
+    g_assert_nonnull(finding);
+    assert_contains(row_text(finding, "text"), "at loop.py:5. They are very many");
+
+    g_autoptr(Report) large = record_numpy_loop("100000");
+    g_assert_null(report_find(large, "findings", "kind", "interpreted"));
+}
+
 static void test_arrays_belong_to_their_lines(void)
 {
     if (!python_has(DEBIAN_PYTHON, "numpy"))
@@ -266,6 +292,7 @@ static void test_views_and_formats(void)
         g_autofree char *output = shell_output("cprof %s run", options[i]);
         assert_contains(output, "plain");
     }
+    shell_ok("cprof run | grep -x 'Profile of shares.py: Overview'");
     shell_ok("cprof --view all --export report.html run &&"
              " grep -q 'Model.fit.&lt;locals&gt;.inner' report.html");
 }
@@ -278,6 +305,7 @@ int main(int argc, char **argv)
     test_add("/python/findings", test_findings);
     test_add("/python/split", test_source_splits_python_from_native);
     test_add("/python/numpy", test_numpy_example);
+    test_add("/python/tiny-calls", test_tiny_numpy_calls);
     test_add("/python/arrays", test_arrays_belong_to_their_lines);
     test_add("/python/mpi4py", test_mpi4py_calls_are_mpi);
     test_add("/python/openmp", test_openmp_workers_have_python_callers);

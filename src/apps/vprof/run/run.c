@@ -37,7 +37,7 @@ static Run *analyse(Profile **shared_profile, const Filter *filter, GError **err
 
     /* What the window's own thread asks for, whichever view is shown. */
     query_flat(query);
-    query_main_program(query);
+    query_run_name(query);
     for (const View *const *view = all_views(); *view != NULL; view++)
         (*view)->has_data(query);
 

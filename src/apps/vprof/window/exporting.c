@@ -132,7 +132,7 @@ static void export_view_to(GtkWidget *owner, const char *const *paths)
 
 static const char *program_of(VprofRunView *run_view)
 {
-    const char *program = query_main_program(vprof_run_view_get_run(run_view)->query);
+    const char *program = query_run_name(vprof_run_view_get_run(run_view)->query);
     return *program != '\0' ? program : _("profile");
 }
 

@@ -146,7 +146,7 @@ void vprof_header_show(VprofHeader *self, VprofRunView *run_view, const char *su
 
     const Run *run = vprof_run_view_get_run(run_view);
     const Filter *filter = vprof_run_view_get_place(run_view)->filter;
-    const char *name = query_main_program(run->query);
+    const char *name = query_run_name(run->query);
     g_autofree char *program = text_shorten(*name != '\0' ? name : subtitle, LONGEST_TITLE);
     g_autofree char *window_title = g_strdup_printf("%s – VProf", program);
     adw_window_title_set_title(self->title, program);
