@@ -92,6 +92,88 @@ static void test_busy_machine_is_no_regression(void)
     shell_ok("cprof " GATE "crowded | grep 'With free CPUs'");
 }
 
+/* All its threads are on the CPUs that the test has, beside as many neighbours. */
+static void record_crowded(const char *run, const char *command)
+{
+    shell_ok("for i in $(seq $(nproc | awk '{print ($1 < 4 ? $1 : 4)}')); do"
+             " turns none 1 60 & busy=\"$busy $!\"; done;"
+             " vmon -o %s %s; status=$?; kill $busy; exit $status",
+             run, command);
+}
+
+static JsonObject *free_cpus(Report *report)
+{
+    return total_change(report, "elapsed_with_free_cpus");
+}
+
+static void test_work_under_a_lock_is_done_in_turn(void)
+{
+    record_crowded("old", "turns mutex 4 1");
+    record_crowded("slower", "turns mutex 4 2");
+    g_autoptr(Report) report = report_of("--baseline old slower");
+    g_assert_cmpstr(row_text(free_cpus(report), "verdict"), ==, "slower");
+
+    /* Where it is known only as a range, there is no figure. */
+    if (!json_object_get_null_member(free_cpus(report), "before")) {
+        assert_near(row_number(free_cpus(report), "before"), 1, 0.15 + work_overrun());
+        assert_near(row_number(free_cpus(report), "after"), 2, 0.3 + work_overrun());
+    }
+    assert_wrong_calls(
+        "cprof",
+        &(WrongCall){"--baseline old --fail-above 20 --fail-on elapsed slower", 3, "free CPUs"}, 1);
+}
+
+/* Their holders are unknown, so nothing tells how much of the work was done in turn. */
+static void test_other_turns_are_no_regression(void)
+{
+    static const char *const commands[] = {"turns semaphore 4 1", "turns critical 2 1"};
+    shell_ok("vmon -o alone turns none 1 1");
+
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        record_crowded("old", commands[i]);
+        shell_ok("cprof --baseline old --fail-above 25 --fail-on elapsed alone");
+        shell_ok("cprof --baseline old --fail-above 25 --fail-on elapsed --own-code alone");
+        shell_ok("cprof --baseline alone old > text && ! grep 'With free CPUs.*faster' text");
+    }
+}
+
+static void test_array_of_locks_is_not_taken_for_one(void)
+{
+    record_crowded("old", "turns none 4 1");
+    record_crowded("new", "turns rows 4 1");
+    shell_ok("cprof --baseline old --fail-above 60 --fail-on elapsed new");
+}
+
+static void test_serial_part_comes_before_the_threads(void)
+{
+    record_crowded("crowded", "amdahl main-waits 2 1 1");
+    g_autoptr(Report) report = report_of("--baseline crowded crowded");
+    g_assert_cmpfloat(row_number(free_cpus(report), "after"), >, 1.3);
+}
+
+static void test_library_routine_is_blamed_on_its_caller(void)
+{
+    write_file("copy.c", "#include \"work.h\"\n"
+                         "static char from[1 << 20], to[1 << 20];\n"
+                         "static volatile size_t size = sizeof to;\n"
+                         "#define COPY_FOR(seconds) for (double end = cpu_seconds() + (seconds);"
+                         " cpu_seconds() < end;) for (int i = 0; i < 50; i++)"
+                         " memcpy(to, from, size)\n"
+                         "NOINLINE void steady(void) { COPY_FOR(0.8); }\n"
+                         "NOINLINE void growing(int more) { COPY_FOR(more ? 0.6 : 0.1); }\n"
+                         "int main(int n, char **v) { steady(); growing(n > 1); }\n");
+    shell_ok("gcc -g -I\"$VPROF_SOURCE\"/tests/programs copy.c &&"
+             " vmon -o old ./a.out && vmon -o new ./a.out more");
+
+    assert_wrong_calls("cprof",
+                       &(WrongCall){"--baseline old --fail-above 20 --fail-on cpu new", 3,
+                                    "growth is in growing, with the library routines"},
+                       1);
+    shell_ok("cprof --baseline old new > text && grep 'real change is in growing, with' text &&"
+             " grep '^  main ' text && ! grep -E '^  (_start|__libc_start|steady)' text");
+    shell_ok("cprof --baseline old --table changes new | grep ^steady,");
+}
+
 static void test_files_without_elapsed_time(void)
 {
     write_file("old", "main;solve 1000\n");
@@ -112,6 +194,11 @@ int main(int argc, char **argv)
     test_add("/gate/caller", test_caller_of_slower_code_is_slower);
     test_add("/gate/failed-runs", test_failed_runs_never_pass);
     test_add("/gate/busy-machine", test_busy_machine_is_no_regression);
+    test_add("/gate/lock", test_work_under_a_lock_is_done_in_turn);
+    test_add("/gate/turns", test_other_turns_are_no_regression);
+    test_add("/gate/array-of-locks", test_array_of_locks_is_not_taken_for_one);
+    test_add("/gate/serial-part", test_serial_part_comes_before_the_threads);
+    test_add("/gate/library", test_library_routine_is_blamed_on_its_caller);
     test_add("/gate/other-files", test_files_without_elapsed_time);
     test_add("/gate/elapsed", test_elapsed_time);
     return g_test_run();

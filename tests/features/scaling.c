@@ -111,6 +111,19 @@ static void test_weak_with_repeats(void)
     assert_near(study_lost_share(study, point->median, PART_COMMUNICATION), 0.2, 1e-9);
 }
 
+static void test_median_of_two_is_their_mean(void)
+{
+    static const Shape shapes[] = {{1, 14, 2}, {1, 18, 2}, {4, 4, 1}, {4, 4, 3}};
+    g_autoptr(Profile) profile = make_study(shapes, G_N_ELEMENTS(shapes), FALSE);
+    const Study *study = profile->study;
+    const RunSummary *last = study_last(study);
+
+    assert_near(study_first(study)->elapsed, 18, 1e-9);
+    assert_near(study_speedup(study, last, last->elapsed), 3, 1e-9);
+    assert_near(study_lost_share(study, last, PART_IMBALANCE), 0.25, 1e-9);
+    assert_near(g_array_index(study->routines, Loss, 0).lost.self, 1.5, 0.2);
+}
+
 static double row_value(Report *report, guint index, const char *key)
 {
     return row_number(report_row(report, "scaling", index), key);
@@ -168,6 +181,41 @@ static void test_serial_code_and_imbalance_are_told_apart(void)
     assert_near(lost_share("uneven1 uneven2", "serial_code") * elapsed, 0, 0.05);
     g_assert_cmpfloat(lost_share("uneven1 uneven2", "load_balance") * elapsed, >, 0.08);
     shell_ok("cprof --scaling --table scaling-regions uneven? | grep 'with_uneven_openmp .OpenMP'");
+}
+
+static void record_on_one_cpu(const char *command)
+{
+    shell_ok("cpu=$(taskset -cp $$ | grep -oE '[0-9]+$');"
+             " for n in 1 3; do taskset -c $cpu vmon -o run$n %s; done",
+             command);
+}
+
+static void test_each_figure_names_its_clock(void)
+{
+    record_on_one_cpu("amdahl main-waits $n 0.3 0.9");
+    g_autoptr(Report) report = report_of("--scaling run1 run3");
+    g_assert_cmpfloat(row_value(report, 1, "elapsed_seconds"), >, 1.15);
+    assert_near(row_value(report, 1, "seconds_with_a_cpu_each"), 0.6, 0.12 + work_overrun());
+
+    g_autofree char *text = shell_output("cprof --scaling run1 run3");
+    assert_contains(text, "With a CPU for each worker, the time would go from about");
+    assert_contains(text, "on 3 workers, with a CPU for each, it would take");
+    assert_contains(text, "Speed-up, as measured");
+
+    /* A routine's share is of the time by its own clock. */
+    g_autofree char *whole = shell_output("cprof --scaling --table scaling-routines run1 run3 |"
+                                          " awk -F, 'NR == 2 {print $2 / $3}'");
+    assert_near(g_ascii_strtod(whole, NULL), row_value(report, 1, "seconds_with_a_cpu_each"), 1e-3);
+}
+
+static void test_work_in_turns_is_never_called_parallel(void)
+{
+    record_on_one_cpu("turns mutex $n 1");
+    g_autoptr(Report) report = report_of("--scaling run1 run3");
+    assert_near(row_value(report, 1, "serial_fraction"), 1, 0.25);
+
+    record_on_one_cpu("turns semaphore $n 1");
+    shell_ok("cprof --scaling run1 run3 | grep 'The serial fraction is unknown'");
 }
 
 static void test_threads_that_only_wait(void)
@@ -239,6 +287,9 @@ int main(int argc, char **argv)
     test_add("/scaling/amdahl", test_amdahl);
     test_add("/scaling/losses", test_loss_is_divided);
     test_add("/scaling/weak", test_weak_with_repeats);
+    test_add("/scaling/median", test_median_of_two_is_their_mean);
+    test_add("/scaling/clocks", test_each_figure_names_its_clock);
+    test_add("/scaling/turns", test_work_in_turns_is_never_called_parallel);
     test_add("/scaling/warnings", test_runs_that_do_not_belong);
     test_add("/scaling/hybrid", test_ranks_and_threads);
     test_add("/scaling/serial-part", test_known_serial_part);

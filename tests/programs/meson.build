@@ -31,6 +31,7 @@ endforeach
 programs += executable('generator', 'generator.c', export_dynamic: true, kwargs: as_users_do)
 with_openmp = as_users_do + {'dependencies': [dependency('openmp'), dependency('threads')]}
 programs += executable('amdahl', 'amdahl.c', kwargs: with_openmp)
+programs += executable('turns', 'turns.c', kwargs: with_openmp)
 
 programs += shared_module('mock-counters', 'mock_counters.c', kwargs: as_users_do)
 

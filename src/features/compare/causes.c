@@ -3,12 +3,19 @@
 #include "features/budget/budget.h"
 #include "features/compare/baseline_matching.h"
 #include "features/compare/comparison.h"
+#include "model/abbreviation.h"
 #include "present/finding.h"
+#include "query/own_code.h"
+#include "query/transforms/only_own_code.h"
 
 #include <glib/gi18n.h>
 
 /* A routine with less of the growth does not explain it. */
 #define SMALLEST_SHARE_OF_GROWTH 0.2
+
+enum {
+    LONGEST_NAME = 80,
+};
 
 static const RoutineChange *find_most_grown(const Comparison *comparison)
 {
@@ -25,15 +32,11 @@ static const RoutineChange *find_most_grown(const Comparison *comparison)
     return explains ? most : NULL;
 }
 
-char *cause_of_cost(const Query *query)
+static const RoutineChange *find_most_changed(const Comparison *comparison)
 {
-    const RoutineChange *routine = find_most_grown(query_comparison(query));
-    if (routine == NULL)
-        return NULL;
-
-    g_autofree char *name = finding_short_name(query, routine->function);
-    g_autofree char *change = change_describe(&routine->self, query_unit(query));
-    return g_strdup_printf(_("The largest growth is in %s: %s."), name, change);
+    const RoutineChange *first =
+        comparison->routines->len > 0 ? comparison_routine(comparison, 0) : NULL;
+    return first != NULL && change_is_real(&first->self) ? first : NULL;
 }
 
 static Query *query_own_code(const Query *query, const Metric *metric)
@@ -41,6 +44,66 @@ static Query *query_own_code(const Query *query, const Metric *metric)
     g_autoptr(Filter) filter = filter_copy(query->filter);
     filter->only_own_code = TRUE;
     return query_new_like(query, metric, filter);
+}
+
+static gboolean is_of_library(const Query *query, const RoutineChange *routine)
+{
+    const Code *code = query->code;
+    if (routine->function == NO_ID || code_is_marker(code, routine->function))
+        return FALSE;
+
+    Site site = {routine->function, code_function(code, routine->function)->file};
+    return code_site_category(code, &site) != CATEGORY_MPI && !only_own_code_keeps(code, &site);
+}
+
+/* As "copy_rows, with its calls of libraries such as memcpy". */
+static char *name_with_library(const Query *query, const RoutineChange *caller,
+                               const RoutineChange *callee)
+{
+    g_autofree char *name = abbreviate_to(caller->name, LONGEST_NAME);
+    g_autofree char *example = abbreviate_to(callee->name, LONGEST_NAME);
+    const Site *main_caller = own_code_main_caller(query, callee->function);
+
+    if (main_caller != NULL && main_caller->function == caller->function)
+        return g_strdup_printf(_("%s, with the library routines that it calls, such as %s"), name,
+                               example);
+    return g_strdup_printf(_("%s, with the library routines that it calls"), name);
+}
+
+/* As "solve: +310 ms (+24.8%)", or NULL. Nobody can mend memcpy, so for such a routine the choice
+ * is made again with the libraries charged to their callers. The caller that has changed need not
+ * be the one that calls it most. */
+static char *describe_routine(const Query *query,
+                              const RoutineChange *(*choose)(const Comparison *comparison))
+{
+    const RoutineChange *routine = choose(query_comparison(query));
+    if (routine == NULL)
+        return NULL;
+
+    g_autoptr(Query) own =
+        is_of_library(query, routine) ? query_own_code(query, query->metric) : NULL;
+    const RoutineChange *caller = own != NULL ? choose(query_comparison(own)) : NULL;
+    gboolean has_caller = caller != NULL && !is_of_library(query, caller);
+
+    g_autofree char *name = has_caller ? name_with_library(query, caller, routine)
+                                       : abbreviate_to(routine->name, LONGEST_NAME);
+    g_autofree char *change =
+        change_describe(has_caller ? &caller->self : &routine->self, query_unit(query));
+    return g_strdup_printf("%s: %s", name, change);
+}
+
+char *cause_of_cost(const Query *query)
+{
+    g_autofree char *routine = describe_routine(query, find_most_grown);
+    /* Translators: as "solve: +310 ms (+24.8%)". */
+    return routine != NULL ? g_strdup_printf(_("The largest growth is in %s."), routine) : NULL;
+}
+
+char *cause_of_change(const Query *query)
+{
+    g_autofree char *routine = describe_routine(query, find_most_changed);
+    return routine != NULL ? g_strdup_printf(_("The largest real change is in %s."), routine)
+                           : NULL;
 }
 
 char *cause_of_memory(const Query *query)

@@ -25,6 +25,11 @@ static ColourIndex colour_of(const Table *table, ItemId item)
     return change_difference(change) > 0 ? COLOUR_SLOWER : COLOUR_FASTER;
 }
 
+static gboolean is_negligible(const Table *table, ItemId item)
+{
+    return routine_of(table, item)->is_negligible;
+}
+
 static Cell name(const Table *table, ItemId item)
 {
     return cell_text(routine_of(table, item)->name);
@@ -125,8 +130,13 @@ static const Column fields[] = {
 
 static Table *new_table(const Query *query, gboolean begins_with_whole)
 {
-    static const TableKind kind = {
-        "changes", columns, function_of, colour_of, .free_source = g_free, .fields = fields};
+    static const TableKind kind = {"changes",
+                                   columns,
+                                   function_of,
+                                   colour_of,
+                                   .free_source = g_free,
+                                   .fields = fields,
+                                   .is_negligible = is_negligible};
     const Comparison *comparison = query_comparison(query);
     guint function_count = query->code->functions->len;
     ItemId whole = function_count + comparison->routines->len;

@@ -12,10 +12,26 @@ typedef struct {
     double ready_seconds; /* For which its threads, all together, waited for a CPU. */
     double ready_share;   /* Of their time. */
     double spin_seconds;  /* CPU time in MPI and in OpenMP's runtime. */
+
+    /* Where threads take turns, the data may give only a range, from `with_free_cpus` to this.
+     * Otherwise the two are equal. */
+    double with_free_cpus_at_most;
+    double lock_seconds;   /* The work under one lock took at least so long. */
+    double turn_seconds;   /* The longest that a thread waited at locks and conditions. */
+    double serial_seconds; /* All the threads' work, if they did it one after the other. */
 } Elapsed;
 
-/* Above this, other work has slowed the run. */
-#define ELAPSED_BUSY_SHARE 0.05
+/* For an estimate that leaves out the waits for other threads: the upper end of its range, or the
+ * estimate itself if that range is narrow. */
+double elapsed_at_most(const Elapsed *elapsed, double estimate);
+
+/* Whether waiting for a CPU has slowed the run enough to matter. */
+gboolean elapsed_was_busy(const Elapsed *elapsed);
+
+static inline gboolean elapsed_is_range(const Elapsed *elapsed)
+{
+    return elapsed->with_free_cpus_at_most > elapsed->with_free_cpus;
+}
 
 /* The query must have a budget. For a part of the stacks or threads, or a run that is measured only
  * in part, it is the longest time of a thread. */

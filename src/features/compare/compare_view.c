@@ -7,7 +7,6 @@
 #include "features/compare/comparison.h"
 #include "features/compare/totals.h"
 #include "features/tree/tree.h"
-#include "model/abbreviation.h"
 #include "present/view.h"
 
 #include <glib/gi18n.h>
@@ -18,7 +17,6 @@ enum {
     ROWS_ON_PAPER = 40,
     CHART_HEIGHT_IN_REPORT = 200,
     ROWS_IN_REPORT = 8,
-    LONGEST_NAME = 80,
 };
 
 #define FAINTEST_CHANGE 0.3
@@ -87,7 +85,10 @@ static char *describe_elapsed_time(const Query *query)
         g_autofree char *measured = change_tell(&totals->elapsed, _("elapsed time"), UNIT_SECONDS);
         add_sentence(text, measured);
         add_sentence(text, _("But threads had to wait for a CPU."));
-        add_change(text, &totals->with_free_cpus, _("elapsed time with free CPUs"), UNIT_SECONDS);
+        g_autofree char *estimated = totals_tell_free_cpus(query);
+        add_sentence(text, estimated);
+        if (!totals->has_range && !change_is_real(&totals->with_free_cpus))
+            add_sentence(text, _("That is within the noise."));
     } else {
         add_change(text, &totals->elapsed, _("elapsed time"), UNIT_SECONDS);
     }
@@ -110,18 +111,8 @@ static char *describe_metric(const Query *query)
     const char *title = metric_counts_calls(query->metric) ? _("time in traced calls")
                                                            : metric_title(query->metric);
     add_change(text, &comparison->whole, title, query_unit(query));
-    if (comparison->routines->len == 0 ||
-        !change_is_real(&comparison_routine(comparison, 0)->self)) {
-        add_sentence(text, _("No routine has changed by more than the noise."));
-        return g_string_free(text, FALSE);
-    }
-
-    const RoutineChange *first = comparison_routine(comparison, 0);
-    g_autofree char *name = abbreviate_to(first->name, LONGEST_NAME);
-    g_autofree char *own = change_describe(&first->self, query_unit(query));
-    g_autofree char *sentence =
-        g_strdup_printf(_("The largest real change is in %s: %s."), name, own);
-    add_sentence(text, sentence);
+    g_autofree char *cause = cause_of_change(query);
+    add_sentence(text, cause != NULL ? cause : _("No routine has changed by more than the noise."));
     return g_string_free(text, FALSE);
 }
 
@@ -174,6 +165,12 @@ static void add_details(Document *document, const Query *query, double chart_hei
     document_add_chart(document, flame_new_coloured(query, colouring_for(query_unit(query))),
                        chart_height);
     document_add_table(document, changes_table_new(query), rows);
+
+    const Comparison *comparison = query_comparison(query);
+    guint count = comparison->routines->len;
+    if (count > 0 && comparison_routine(comparison, count - 1)->is_negligible)
+        document_add_text(document, BLOCK_NOTE,
+                          _("Small routines whose change is only noise are left out."));
 }
 
 static void compose(Document *document, const Query *query, const ViewOptions *options)

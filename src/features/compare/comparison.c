@@ -14,6 +14,9 @@
 /* Among thousands of small routines, some would pass any test by chance. */
 #define SMALLEST_SHARE_OF_WHOLE 0.005
 
+/* That so costly a routine has not changed is news too. */
+#define SMALLEST_NOTABLE_SHARE 0.1
+
 typedef struct {
     Cost sides[SIDE_COUNT];
 } CostPair;
@@ -22,6 +25,7 @@ typedef struct {
     RoutineChange routine;
     CostPair self;
     CostPair total;
+    gboolean starts_threads;
 } Namesakes;
 
 typedef struct {
@@ -97,8 +101,45 @@ static void sum_routines(Matching *matching, int side)
     }
 }
 
+static gboolean is_of_system(const Code *code, FunctionId id)
+{
+    /* The first two are linked into the program. */
+    const Function *function = code_function(code, id);
+    return strcmp(function->name, "_start") == 0 ||
+           g_str_has_prefix(function->name, "__libc_start_") ||
+           code_module(code, function->module)->category == CATEGORY_SYSTEM;
+}
+
+/* They are the system's routines at the root of the stacks, whatever their names. */
+static void find_thread_starters(const Matching *matching, int side)
+{
+    const Query *query = matching->sides[side];
+    const CallTree *tree = query_tree(query);
+    g_autofree gboolean *is_starter = g_new0(gboolean, call_tree_node_count(tree));
+    is_starter[CALL_TREE_ROOT] = TRUE;
+
+    for (NodeId id = CALL_TREE_ROOT + 1; id < call_tree_node_count(tree); id++) {
+        const CallNode *node = call_tree_node(tree, id);
+        guint32 name = matching->name_of_function[side][node->function];
+        is_starter[id] = is_starter[node->parent] && is_of_system(query->code, node->function);
+        if (is_starter[id] && name < matching->names->len)
+            g_array_index(matching->names, Namesakes, name).starts_threads = TRUE;
+    }
+}
+
+static gboolean is_negligible(const Namesakes *namesakes, const Change *whole)
+{
+    const RoutineChange *routine = &namesakes->routine;
+    if (change_is_real(&routine->self) ||
+        routine->self.after > SMALLEST_NOTABLE_SHARE * whole->after)
+        return FALSE;
+    return namesakes->starts_threads || !change_is_real(&routine->total);
+}
+
 static int rank_of(const RoutineChange *routine)
 {
+    if (routine->is_negligible)
+        return -1;
     return change_is_real(&routine->self) ? 2 : change_is_real(&routine->total);
 }
 
@@ -120,9 +161,14 @@ static void compare_by_routine(Comparison *comparison, const Matching *matching)
         Namesakes namesakes = g_array_index(matching->names, Namesakes, i);
         namesakes.routine.self = judge(matching, namesakes.self, 1);
         namesakes.routine.total = judge(matching, namesakes.total, 1);
+        namesakes.routine.is_negligible = is_negligible(&namesakes, &comparison->whole);
         g_array_append_val(comparison->routines, namesakes.routine);
     }
     g_array_sort(comparison->routines, compare_routines);
+
+    /* Where nothing stands out, the largest difference shows how little that is. */
+    if (comparison->routines->len > 0)
+        g_array_index(comparison->routines, RoutineChange, 0).is_negligible = FALSE;
 }
 
 /* Returns each node's path. A path is a chain of names; `paths` holds a CostPair for each. */
@@ -170,6 +216,8 @@ static void compare(Comparison *comparison, const Query *query)
     baseline_match_routines(matching.sides, matching.name_of_function);
     sum_routines(&matching, AFTER);
     sum_routines(&matching, BEFORE);
+    find_thread_starters(&matching, AFTER);
+    find_thread_starters(&matching, BEFORE);
     comparison->whole =
         judge(&matching, (CostPair){{query_total(comparison->baseline), query_total(query)}},
               count_threads(query));

@@ -16,6 +16,7 @@ typedef struct {
     FunctionId function; /* NO_ID if only the baseline has it. */
     Change self;
     Change total;
+    gboolean is_negligible; /* People need not see it. */
 } RoutineChange;
 
 /* A routine is slower if its callees are, though its own code is as before. */
@@ -28,7 +29,7 @@ typedef struct {
     char *obstacle; /* Why the runs cannot be compared; the rest is then empty. */
     Query *baseline;
     Change whole;
-    GArray *routines; /* Real changes of self cost, then of total cost, and then the rest. */
+    GArray *routines; /* Real changes of self cost, then of total cost; the negligible last. */
     Change *by_node;  /* For the top-down tree: the total of each call path. */
 } Comparison;
 

@@ -73,6 +73,7 @@ typedef struct {
     Change change;
     Unit unit;
     char *(*find_cause)(const Query *query);
+    char *(*tell)(const Query *query); /* NULL for the usual sentence. */
 } Check;
 
 /* With --event, it is that event's. */
@@ -101,13 +102,15 @@ static Check make_check(const Query *query, CheckKind kind)
         return check_cost(query);
     if (kind == CHECK_MEMORY)
         return (Check){_("peak memory"), totals->memory, UNIT_BYTES, cause_of_memory};
-    return (Check){totals->was_busy ? _("elapsed time with free CPUs") : _("elapsed time"),
-                   totals->with_free_cpus, UNIT_SECONDS, cause_of_elapsed_time};
+    return (Check){_("elapsed time"), totals->with_free_cpus, UNIT_SECONDS, cause_of_elapsed_time,
+                   totals_tell_free_cpus};
 }
 
 static void add_failure(GString *text, const Query *query, const Check *check)
 {
-    g_autofree char *sentence = change_tell(&check->change, check->title, check->unit);
+    g_autofree char *sentence = check->tell != NULL
+                                    ? check->tell(query)
+                                    : change_tell(&check->change, check->title, check->unit);
     g_autofree char *cause = check->find_cause(query);
     g_string_append_printf(text, "\n  %s%s%s", sentence, cause != NULL ? " " : "",
                            cause != NULL ? cause : "");

@@ -9,5 +9,6 @@ analysis_sources += files(
   'elapsed.c',
   'failure.c',
   'gate.c',
+  'lock_time.c',
   'totals.c',
 )

@@ -19,6 +19,14 @@
 
 static const Change unrecorded = {NAN, NAN, NAN, NAN};
 
+static Change smallest_change(const Elapsed *before, const Elapsed *after, double error)
+{
+    double from =
+        CLAMP(after->with_free_cpus, before->with_free_cpus, before->with_free_cpus_at_most);
+    double to = CLAMP(from, after->with_free_cpus, after->with_free_cpus_at_most);
+    return change_new(from, to, error);
+}
+
 static void compare_times(Totals *totals, const Query *query)
 {
     const Elapsed *before = query_elapsed(totals->baseline);
@@ -26,9 +34,10 @@ static void compare_times(Totals *totals, const Query *query)
     double error = fmax(before->uncertainty, after->uncertainty);
 
     totals->elapsed = change_new(before->seconds, after->seconds, error);
-    totals->with_free_cpus = change_new(before->with_free_cpus, after->with_free_cpus, error);
+    totals->with_free_cpus = smallest_change(before, after, error);
     totals->spinning = change_new(before->spin_seconds, after->spin_seconds, 0);
-    totals->was_busy = fmax(before->ready_share, after->ready_share) > ELAPSED_BUSY_SHARE;
+    totals->was_busy = elapsed_was_busy(before) || elapsed_was_busy(after);
+    totals->has_range = elapsed_is_range(before) || elapsed_is_range(after);
 }
 
 static void compare_budgets(Totals *totals, const Query *query)
@@ -86,6 +95,43 @@ static void totals_free(Totals *totals)
 
 QUERY_DEFINE_CACHED(const Totals *, query_totals, totals_new, totals_free)
 
+static char *format_free_cpus(const Query *query)
+{
+    const Elapsed *elapsed = query_elapsed(query);
+    g_autofree char *least = unit_format(UNIT_SECONDS, elapsed->with_free_cpus);
+    g_autofree char *most = unit_format(UNIT_SECONDS, elapsed->with_free_cpus_at_most);
+    return elapsed_is_range(elapsed) ? g_strdup_printf(_("between %s and %s"), least, most)
+                                     : g_steal_pointer(&least);
+}
+
+/* As "1.00 s before, and between 1.50 s and 2.00 s now: slower by at least 500 ms". */
+static char *describe_ranges(const Query *query)
+{
+    const Totals *totals = query_totals(query);
+    double difference = change_difference(&totals->with_free_cpus);
+    g_autofree char *before = format_free_cpus(totals->baseline);
+    g_autofree char *after = format_free_cpus(query);
+    g_autofree char *size = unit_format(UNIT_SECONDS, fabs(difference));
+
+    if (!change_is_real(&totals->with_free_cpus))
+        return g_strdup_printf(_("%s before, and %s now: too uncertain to compare"), before, after);
+    return g_strdup_printf(difference > 0 ? _("%s before, and %s now: slower by at least %s")
+                                          : _("%s before, and %s now: faster by at least %s"),
+                           before, after, size);
+}
+
+char *totals_tell_free_cpus(const Query *query)
+{
+    const Totals *totals = query_totals(query);
+    if (!totals->has_range)
+        return change_tell(&totals->with_free_cpus, _("elapsed time with free CPUs"), UNIT_SECONDS);
+
+    g_autofree char *ranges = describe_ranges(query);
+    return g_strdup_printf(_("Since threads took turns, the elapsed time with free CPUs is known "
+                             "only roughly. It was %s."),
+                           ranges);
+}
+
 static void add_fact(GArray *facts, const char *label, const Change *change, Unit unit)
 {
     if (!change_is_recorded(change))
@@ -109,7 +155,9 @@ GArray *totals_list_facts(const Query *query)
     GArray *facts = facts_new();
 
     add_fact(facts, _("Elapsed"), &totals->elapsed, UNIT_SECONDS);
-    if (totals->was_busy)
+    if (totals->has_range)
+        facts_add(facts, _("With free CPUs"), describe_ranges(query));
+    else if (totals->was_busy)
         add_fact(facts, _("With free CPUs"), &totals->with_free_cpus, UNIT_SECONDS);
     add_fact(facts, _("CPU time"), &totals->cpu, UNIT_SECONDS);
     add_fact(facts, _("Peak memory"), &totals->memory, UNIT_BYTES);
@@ -135,6 +183,7 @@ typedef struct {
     const char *name;
     Change change;
     Unit unit;
+    gboolean is_range; /* Its figures are only bounds. */
 } Row;
 
 static const Row *row_of(const Table *table, ItemId item)
@@ -149,12 +198,14 @@ static Cell name(const Table *table, ItemId item)
 
 static Cell before(const Table *table, ItemId item)
 {
-    return cell_number(row_of(table, item)->change.before);
+    const Row *row = row_of(table, item);
+    return cell_number_if(!row->is_range, row->change.before);
 }
 
 static Cell after(const Table *table, ItemId item)
 {
-    return cell_number(row_of(table, item)->change.after);
+    const Row *row = row_of(table, item);
+    return cell_number_if(!row->is_range, row->change.after);
 }
 
 static Cell noise(const Table *table, ItemId item)
@@ -165,8 +216,9 @@ static Cell noise(const Table *table, ItemId item)
 static Cell verdict(const Table *table, ItemId item)
 {
     const Row *row = row_of(table, item);
-    return cell_text(change_is_recorded(&row->change) ? change_verdict(&row->change, row->unit)
-                                                      : NULL);
+    gboolean is_known =
+        row->is_range ? change_is_real(&row->change) : change_is_recorded(&row->change);
+    return cell_text(is_known ? change_verdict(&row->change, row->unit) : NULL);
 }
 
 Table *total_changes_list_new(const Query *query)
@@ -184,7 +236,7 @@ Table *total_changes_list_new(const Query *query)
     const Totals *totals = query_totals(query);
     const Row first[] = {
         {"elapsed", totals->elapsed, UNIT_SECONDS},
-        {"elapsed_with_free_cpus", totals->with_free_cpus, UNIT_SECONDS},
+        {"elapsed_with_free_cpus", totals->with_free_cpus, UNIT_SECONDS, totals->has_range},
         {"cpu", totals->cpu, UNIT_SECONDS},
         {"memory", totals->memory, UNIT_BYTES},
     };

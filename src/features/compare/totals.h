@@ -8,18 +8,22 @@
 typedef struct {
     Query *baseline; /* NULL if the filter cannot be applied to it. */
     Change elapsed;
-    Change with_free_cpus;
+    Change with_free_cpus; /* If it is known only as a range, the smallest change that fits. */
     Change cpu;
     Change memory;
     Change budget[BUDGET_KIND_COUNT];
 
     /* Other work has slowed one of the runs, which says nothing of the program. */
     gboolean was_busy;
-    Change spinning; /* The part of the CPU time that is in MPI or OpenMP's runtime. */
+    gboolean has_range; /* In either run's time with free CPUs. */
+    Change spinning;    /* The part of the CPU time that is in MPI or OpenMP's runtime. */
 } Totals;
 
 /* The profile must have a baseline. */
 const Totals *query_totals(const Query *query);
+
+/* A sentence or two on the elapsed time with free CPUs, which must be recorded. */
+char *totals_tell_free_cpus(const Query *query);
 
 /* Arrays of Facts. The budget's are in seconds of threads' time. */
 GArray *totals_list_facts(const Query *query);

@@ -236,3 +236,31 @@ GHashTable *region_times_new(const Query *query)
     }
     return times;
 }
+
+static void add_half(gpointer name, gpointer value, gpointer times)
+{
+    const RoutineTime *time = value;
+    RoutineTime *sum = time_named(times, name);
+    sum->self += time->self / 2;
+    sum->total += time->total / 2;
+}
+
+GHashTable *routine_times_new_between(GHashTable *first, GHashTable *second)
+{
+    GHashTable *times = times_new();
+    g_hash_table_foreach(first, add_half, times);
+    g_hash_table_foreach(second, add_half, times);
+    return times;
+}
+
+static void limit_time(gpointer name, gpointer value, gpointer seconds)
+{
+    RoutineTime *time = value;
+    time->self = fmin(time->self, *(const double *)seconds);
+    time->total = fmin(time->total, *(const double *)seconds);
+}
+
+void routine_times_limit(GHashTable *times, double seconds)
+{
+    g_hash_table_foreach(times, limit_time, &seconds);
+}

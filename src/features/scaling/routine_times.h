@@ -17,3 +17,7 @@ void routine_tally_add(RoutineTally *tally, const Team *team);
 /* These give RoutineTimes by name. The first frees the tally. */
 GHashTable *routine_tally_finish(RoutineTally *tally);
 GHashTable *region_times_new(const Query *query);
+
+/* For tables of either kind: the mean of two, and a limit to each time in one. */
+GHashTable *routine_times_new_between(GHashTable *first, GHashTable *second);
+void routine_times_limit(GHashTable *times, double seconds);

@@ -108,25 +108,53 @@ static void finish_parts(RunSummary *run, const Summing *summing)
     }
 }
 
+static void leave_out_waits_for_cpus(RunSummary *run, const Elapsed *elapsed, double longest_path)
+{
+    /* Each is too short if anything, so the longest is the best. */
+    double least = fmax(fmax(longest_path, elapsed->lock_seconds),
+                        run->elapsed - elapsed->ready_seconds - elapsed->uncertainty);
+    least = fmin(least, run->elapsed);
+    run->undisturbed = elapsed_at_most(elapsed, least);
+    run->is_rough = run->undisturbed > least;
+
+    /* A wait for a worker that has no CPU could make a routine longer than the whole. */
+    routine_times_limit(run->routines, run->undisturbed);
+}
+
 RunSummary *run_summary_new(const Query *query, const char *name)
 {
     const Elapsed *elapsed = query_elapsed(query);
     RunSummary *run = g_new0(RunSummary, 1);
     run->name = g_strdup(name);
-    run->elapsed = elapsed->seconds;
-    run->was_busy = elapsed->ready_share > ELAPSED_BUSY_SHARE;
+    run->elapsed = run->undisturbed = elapsed->seconds;
+    run->was_busy = elapsed_was_busy(elapsed);
 
     Summing summing = {run, routine_tally_new(query), .least_mpi = INFINITY};
     thread_times_visit(query, add_team, &summing);
     finish_parts(run, &summing);
     run->routines = routine_tally_finish(summing.routines);
     run->regions = region_times_new(query);
-
-    /* Each is too short if anything, so the longer is the better. */
-    run->undisturbed =
-        fmin(run->elapsed, fmax(summing.longest_path,
-                                run->elapsed - elapsed->ready_seconds - elapsed->uncertainty));
+    if (run->was_busy)
+        leave_out_waits_for_cpus(run, elapsed, summing.longest_path);
     return run;
+}
+
+RunSummary *run_summary_new_between(const RunSummary *first, const RunSummary *second)
+{
+    RunSummary mean = {
+        .name = g_strdup_printf("%s + %s", first->name, second->name),
+        .ranks = first->ranks,
+        .workers = first->workers,
+        .elapsed = (first->elapsed + second->elapsed) / 2,
+        .was_busy = first->was_busy || second->was_busy,
+        .undisturbed = (first->undisturbed + second->undisturbed) / 2,
+        .is_rough = first->is_rough || second->is_rough,
+        .routines = routine_times_new_between(first->routines, second->routines),
+        .regions = routine_times_new_between(first->regions, second->regions),
+    };
+    for (Part part = 0; part < PART_COUNT; part++)
+        mean.parts[part] = (first->parts[part] + second->parts[part]) / 2;
+    return g_memdup2(&mean, sizeof mean);
 }
 
 void run_summary_free(RunSummary *run)

@@ -47,9 +47,29 @@ static void add_largest_loss(GString *text, const Study *study)
 
     if (lost >= SMALLEST_LOST_SHARE) {
         g_string_append_c(text, ' ');
-        g_string_append_printf(text, _("The largest loss, %s of the time, is %s."), share,
+        g_string_append_printf(text, _("The largest loss, %s of the elapsed time, is %s."), share,
                                _(phrases[part]));
     }
+}
+
+static void add_serial_fraction(GString *text, const Study *study)
+{
+    double fraction = study_serial_fraction(study, study_last(study));
+    g_autofree char *serial = g_strdup_printf("%.3g%%", 100 * fraction);
+    g_autofree char *before = unit_format(UNIT_SECONDS, study_first(study)->undisturbed);
+    g_autofree char *after = unit_format(UNIT_SECONDS, study_last(study)->undisturbed);
+
+    g_string_append_c(text, ' ');
+    if (isnan(fraction))
+        g_string_append(text, _("The serial fraction is unknown, since workers waited both for "
+                                "their turn and for a CPU."));
+    else if (study->was_busy)
+        g_string_append_printf(text,
+                               _("With a CPU for each worker, the time would go from about %s to "
+                                 "%s, which gives a serial fraction of %s."),
+                               before, after, serial);
+    else
+        g_string_append_printf(text, _("The serial fraction is %s."), serial);
 }
 
 char *scaling_describe(const Query *query)
@@ -64,16 +84,16 @@ char *scaling_describe(const Query *query)
     g_autofree char *before = unit_format(UNIT_SECONDS, study_first(study)->elapsed);
     g_autofree char *after = unit_format(UNIT_SECONDS, last->elapsed);
     g_autofree char *efficiency = unit_format(UNIT_SHARE, study_efficiency(study, last));
-    g_autofree char *serial = g_strdup_printf("%.3g%%", 100 * study_serial_fraction(study, last));
     GString *text = g_string_new(NULL);
     g_string_printf(
         text,
         study->is_weak ? _("From %s to %s, the elapsed time goes from %s to %s: a scaled speed-up "
-                           "of %.2f, and an efficiency of %s. The serial fraction is %s.")
+                           "of %.2f, and an efficiency of %s.")
                        : _("From %s to %s, the elapsed time goes from %s to %s: a speed-up of "
-                           "%.2f, and an efficiency of %s. The serial fraction is %s."),
-        few, many, before, after, study_speedup(study, last, last->elapsed), efficiency, serial);
+                           "%.2f, and an efficiency of %s."),
+        few, many, before, after, study_speedup(study, last, last->elapsed), efficiency);
     add_largest_loss(text, study);
+    add_serial_fraction(text, study);
     return g_string_free(text, FALSE);
 }
 
@@ -168,6 +188,28 @@ static const Loss *find_first_loss(const Query *query)
     return NULL;
 }
 
+static GString *describe_loss(const Study *study, const char *routine, double seconds,
+                              double lost_seconds)
+{
+    g_autofree char *name = abbreviate_to(routine, LONGEST_NAME);
+    g_autofree char *workers = run_describe_workers(study_last(study));
+    g_autofree char *taken = unit_format(UNIT_SECONDS, seconds);
+    g_autofree char *lost = unit_format(UNIT_SECONDS, lost_seconds);
+    GString *text = g_string_new(NULL);
+
+    if (study_last(study)->is_rough)
+        g_string_printf(text, _("%s loses the most as workers are added."), name);
+    else
+        g_string_printf(text,
+                        study->was_busy
+                            ? _("%s loses the most as workers are added: on %s, with a CPU for "
+                                "each, it would take %s, %s more than if it scaled.")
+                            : _("%s loses the most as workers are added: on %s it takes %s of "
+                                "elapsed time, %s more than if it scaled."),
+                        name, workers, taken, lost);
+    return text;
+}
+
 void scaling_add_findings(const Query *query, GArray *findings)
 {
     const Study *study = query->profile->study;
@@ -184,15 +226,7 @@ void scaling_add_findings(const Query *query, GArray *findings)
     double lost_seconds = caller != NULL ? caller->lost.total : loss->lost.self;
     const char *blamed = caller != NULL ? caller->name : loss->name;
 
-    g_autofree char *name = abbreviate_to(blamed, LONGEST_NAME);
-    g_autofree char *workers = run_describe_workers(study_last(study));
-    g_autofree char *taken = unit_format(UNIT_SECONDS, seconds);
-    g_autofree char *lost = unit_format(UNIT_SECONDS, lost_seconds);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text,
-                    _("%s loses the most as workers are added: on %s it takes %s of elapsed time, "
-                      "%s more than if it scaled."),
-                    name, workers, taken, lost);
+    GString *text = describe_loss(study, blamed, seconds, lost_seconds);
     if (caller != NULL) {
         g_autofree char *callee = abbreviate_to(loss->name, LONGEST_NAME);
         g_string_append_c(text, ' ');

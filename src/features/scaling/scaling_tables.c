@@ -43,6 +43,16 @@ static Cell elapsed(const Table *table, ItemId item)
     return cell_number(run_of(table, item)->elapsed);
 }
 
+static Cell undisturbed(const Table *table, ItemId item)
+{
+    return cell_number(run_undisturbed_seconds(run_of(table, item)));
+}
+
+static Cell undisturbed_if_busy(const Table *table, ItemId item)
+{
+    return cell_number_if(study_of(table)->was_busy, undisturbed(table, item).number);
+}
+
 static Cell speedup(const Table *table, ItemId item)
 {
     const RunSummary *run = run_of(table, item);
@@ -110,6 +120,8 @@ Table *scaling_points_table_new(const Query *query)
         {"speedup_max", N_("Max"), CELL_FACTOR, COLUMN_HIDES_IF_EMPTY, most_speedup},
         {"ideal_speedup", N_("Ideal"), CELL_FACTOR, 0, ideal},
         {"efficiency", N_("Efficiency"), CELL_SHARE, 0, efficiency},
+        {"seconds_with_a_cpu_each", N_("With a CPU each"), CELL_SECONDS,
+         COLUMN_HIDES_IF_EMPTY | COLUMN_IS_LAST_FOR_SCRIPTS, undisturbed_if_busy},
         {"serial_fraction", N_("Serial fraction"), CELL_FACTOR, 0, serial_fraction},
         {"run", N_("Run"), CELL_TEXT, 0, run_name},
         {0},
@@ -160,6 +172,7 @@ Table *scaling_list_new(const Query *query)
         {"elapsed_seconds", NULL, CELL_SECONDS, 0, elapsed},
         {"speedup", NULL, CELL_FACTOR, 0, speedup},
         {"efficiency", NULL, CELL_SHARE, 0, efficiency},
+        {"seconds_with_a_cpu_each", NULL, CELL_SECONDS, 0, undisturbed},
         {"serial_fraction", NULL, CELL_SHARE, 0, serial_fraction},
         {0},
     };
@@ -215,9 +228,16 @@ static Cell lost(const Table *table, ItemId item)
     return cell_number(loss_of(table, item)->lost.self);
 }
 
+/* Of the largest run, by the same clock: regions are timed with their waits for a CPU. */
+static double whole_seconds(const Study *study, const GArray *losses)
+{
+    return losses == study->regions ? study_last(study)->elapsed : study_last(study)->undisturbed;
+}
+
 static Cell lost_share(const Table *table, ItemId item)
 {
-    return cell_number(loss_of(table, item)->lost.self / study_last(study_of(table))->elapsed);
+    return cell_number(loss_of(table, item)->lost.self /
+                       whole_seconds(study_of(table), table->source));
 }
 
 static Cell at_first(const Table *table, ItemId item)
@@ -242,7 +262,7 @@ static Cell lost_with_callees(const Table *table, ItemId item)
 
 static Table *new_table_of_losses(const TableKind *kind, const Query *query, GArray *losses)
 {
-    double least = SMALLEST_LISTED_SHARE * study_last(query->profile->study)->elapsed;
+    double least = SMALLEST_LISTED_SHARE * whole_seconds(query->profile->study, losses);
     GArray *items = g_array_new(FALSE, FALSE, sizeof(ItemId));
 
     for (ItemId item = 0; item < losses->len; item++) {

@@ -52,6 +52,23 @@ static Table *make_table(const Query *query, TableChoice choice)
     return makers[choice](query);
 }
 
+static const char *title_of(const Study *study, TableChoice choice)
+{
+    static const struct {
+        const char *usual;
+        const char *with_clock;
+    } titles[] = {
+        [TABLE_POINTS] = {N_("Speed-up"), N_("Speed-up, as measured")},
+        [TABLE_LOSSES] = {N_("Where the workers' time is lost"),
+                          N_("Where the workers' time is lost, as measured")},
+        [TABLE_ROUTINES] =
+            {N_("Routines, by the elapsed time that they lose"),
+             N_("Routines, by the time that they would lose with a CPU for each worker")},
+        [TABLE_REGIONS] = {N_("Parallel regions"), N_("Parallel regions, as measured")},
+    };
+    return _(study->was_busy ? titles[choice].with_clock : titles[choice].usual);
+}
+
 /* The chart's items are points, and it must not take a routine's for one. */
 static void show_table(ShownView *view, double choice)
 {
@@ -64,23 +81,30 @@ static const Control controls[] = {
     {0},
 };
 
-static void add_notes(Document *document, const Query *query)
+static void add_notes_on_clocks(Document *document, const Study *study)
 {
-    const Study *study = query->profile->study;
-    g_autofree char *filter = filter_describe(query->filter);
-    gboolean was_busy = FALSE;
-    for (guint i = 0; i < study->points->len; i++)
-        was_busy |= study_point(study, i)->median->was_busy;
+    if (!study->was_busy)
+        return;
 
-    if (was_busy)
-        document_add_text(
-            document, BLOCK_BULLET,
-            _("Workers had to wait for a CPU. The speed-up and the regions' times are as "
-              "measured; the serial fraction and the routines' times leave those waits out."));
-    if (was_busy && study_last(study)->ranks > 1)
+    document_add_text(document, BLOCK_BULLET,
+                      _("Workers had to wait for a CPU, so there are two clocks. The speed-up, the "
+                        "efficiency, the losses and the regions go by the measured elapsed time. "
+                        "The serial fraction and the routines go by an estimate of the time with a "
+                        "CPU for each worker."));
+    if (study_last(study)->ranks > 1)
         document_add_text(
             document, BLOCK_BULLET,
             _("Ranks spin while another has no CPU, so the time in MPI is overstated."));
+    if (study_last(study)->is_rough)
+        document_add_text(document, BLOCK_BULLET,
+                          _("A wait for a lock lasts longer while its holder has no CPU, so the "
+                            "time of routines that wait for one is overstated."));
+}
+
+static void add_notes(Document *document, const Query *query)
+{
+    g_autofree char *filter = filter_describe(query->filter);
+    add_notes_on_clocks(document, query->profile->study);
     if (filter != NULL)
         document_add_text(document, BLOCK_BULLET,
                           _("A scaling study always covers whole runs, and ignores the filter."));
@@ -118,18 +142,16 @@ static void compose(Document *document, const Query *query, const ViewOptions *o
     }
 
     guint routines = options->medium == MEDIUM_PAPER ? ROUTINES_ON_PAPER : ROUTINES_ON_TERMINAL;
-    document_add_titled_table(document, _("Speed-up"), make_table(query, TABLE_POINTS), points);
-    document_add_titled_table(document, _("Where the workers' time is lost"),
-                              make_table(query, TABLE_LOSSES), points);
-    document_add_titled_table(document, _("Routines, by the elapsed time that they lose"),
-                              make_table(query, TABLE_ROUTINES), routines);
-    document_add_titled_table(document, _("Parallel regions"), make_table(query, TABLE_REGIONS),
-                              routines);
+    for (TableChoice choice = TABLE_POINTS; choice <= TABLE_REGIONS; choice++)
+        document_add_titled_table(document, title_of(query->profile->study, choice),
+                                  make_table(query, choice),
+                                  choice < TABLE_ROUTINES ? points : routines);
 }
 
 /* The summary has its sentences already. */
 static void compose_for_report(Document *document, const Query *query, const ViewOptions *options)
 {
+    add_notes_on_clocks(document, query->profile->study);
     document_add_chart(document, scaling_chart_new(query),
                        options->is_for_browser ? SCALING_CHART_HEIGHT : CHART_HEIGHT_IN_REPORT);
     document_add_table(document, make_table(query, TABLE_POINTS), POINTS_ON_PAPER);

@@ -18,20 +18,31 @@ static int compare_runs(gconstpointer first, gconstpointer second)
     return ORDER_ASCENDING(a->elapsed, b->elapsed);
 }
 
-static GArray *find_points(const GPtrArray *runs)
+static const RunSummary *find_median(Study *study, RunSummary *const *sorted, guint count)
 {
-    GArray *points = g_array_new(FALSE, FALSE, sizeof(StudyPoint));
-    RunSummary *const *all = (RunSummary *const *)runs->pdata;
+    if (count % 2 == 1)
+        return sorted[count / 2];
 
-    for (guint first = 0, end = 0; first < runs->len; first = end) {
-        while (end < runs->len && all[end]->workers == all[first]->workers &&
+    RunSummary *mean = run_summary_new_between(sorted[count / 2 - 1], sorted[count / 2]);
+    g_ptr_array_add(study->means, mean);
+    return mean;
+}
+
+static void find_points(Study *study)
+{
+    RunSummary *const *all = (RunSummary *const *)study->runs->pdata;
+    study->points = g_array_new(FALSE, FALSE, sizeof(StudyPoint));
+    study->means = g_ptr_array_new_with_free_func((GDestroyNotify)run_summary_free);
+
+    for (guint first = 0, end = 0; first < study->runs->len; first = end) {
+        while (end < study->runs->len && all[end]->workers == all[first]->workers &&
                all[end]->ranks == all[first]->ranks)
             end++;
-        StudyPoint point = {all[(first + end - 1) / 2], end - first, all[first]->elapsed,
-                            all[end - 1]->elapsed};
-        g_array_append_val(points, point);
+        StudyPoint point = {find_median(study, all + first, end - first), end - first,
+                            all[first]->elapsed, all[end - 1]->elapsed};
+        g_array_append_val(study->points, point);
+        study->was_busy |= point.median->was_busy;
     }
-    return points;
 }
 
 /* What the first point's seconds would ideally have become. */
@@ -110,7 +121,7 @@ Study *study_new(const StudiedRuns *runs)
     study_check(runs, queries, study->runs);
 
     g_ptr_array_sort(study->runs, compare_runs);
-    study->points = find_points(study->runs);
+    find_points(study);
     study->routines = rank_losses(study, study_first(study)->routines, study_last(study)->routines);
     study->regions = rank_losses(study, study_first(study)->regions, study_last(study)->regions);
     return study;
@@ -121,6 +132,7 @@ void study_free(Study *study)
     g_array_unref(study->points);
     g_array_unref(study->routines);
     g_array_unref(study->regions);
+    g_ptr_array_unref(study->means);
     g_ptr_array_unref(study->runs);
     g_free(study);
 }
@@ -145,11 +157,10 @@ double study_efficiency(const Study *study, const RunSummary *run)
 double study_serial_fraction(const Study *study, const RunSummary *run)
 {
     const RunSummary *first = study_first(study);
-    if (run->workers == first->workers)
+    if (run->workers == first->workers || run->is_rough || first->is_rough)
         return NAN;
 
-    double ratio = run->was_busy || first->was_busy ? run->undisturbed / first->undisturbed
-                                                    : run->elapsed / first->elapsed;
+    double ratio = run->undisturbed / first->undisturbed;
     double ideal = study_ideal_speedup(study, run);
     if (study->is_weak)
         return CLAMP((ideal - ideal / ratio) / (ideal - 1), 0, 1);

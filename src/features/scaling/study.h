@@ -6,7 +6,7 @@
 
 /* The runs that have one number of ranks and of workers. */
 typedef struct {
-    const RunSummary *median; /* By elapsed time; of two in the middle, the faster. */
+    const RunSummary *median; /* By elapsed time; of two in the middle, their mean. */
     guint run_count;
     double shortest;
     double longest;
@@ -22,9 +22,11 @@ typedef struct {
 
 typedef struct Study {
     gboolean is_weak;
-    GPtrArray *runs;  /* By workers, ranks and elapsed time. */
-    GArray *points;   /* Likewise. All is measured against the first. */
-    GArray *routines; /* Losses, the largest first. */
+    gboolean was_busy; /* At any point. It then has two clocks, which must be named. */
+    GPtrArray *runs;   /* By workers, ranks and elapsed time. */
+    GPtrArray *means;  /* The medians that are none of the runs. */
+    GArray *points;    /* Likewise. All is measured against the first. */
+    GArray *routines;  /* Losses, the largest first. */
     GArray *regions;
 } Study;
 
@@ -39,7 +41,8 @@ double study_ideal_speedup(const Study *study, const RunSummary *run);
 double study_speedup(const Study *study, const RunSummary *run, double seconds);
 double study_efficiency(const Study *study, const RunSummary *run);
 
-/* From 0 to 1; NAN for as many workers as the first point has. */
+/* From 0 to 1, by the undisturbed times. NAN if those are rough, or for as many workers as the
+ * first point has. */
 double study_serial_fraction(const Study *study, const RunSummary *run);
 
 /* The share of the run's elapsed time that this part has beyond the ideal. With the efficiency,

@@ -88,6 +88,9 @@ typedef struct {
      */
     GArray *(*find)(const Table *table, const char *text);
     void (*open_way_to)(Table *table, ItemId item);
+
+    /* For a row that tells people as little as one of zeros, and that only scripts get. */
+    gboolean (*is_negligible)(const Table *table, ItemId item);
 } TableKind;
 
 struct Table {

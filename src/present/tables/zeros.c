@@ -66,8 +66,11 @@ static void leave_out_rows(Table *table)
 {
     g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(ItemId));
     for (guint i = 0; i < table->all_items->len; i++) {
-        if (!row_is_all_zero(table, item_at(table, i)))
-            g_array_append_vals(kept, &(ItemId){item_at(table, i)}, 1);
+        ItemId item = item_at(table, i);
+        gboolean is_negligible =
+            table->kind->is_negligible != NULL && table->kind->is_negligible(table, item);
+        if (!is_negligible && !row_is_all_zero(table, item))
+            g_array_append_val(kept, item);
     }
     if (kept->len == 0 || kept->len == table->all_items->len)
         return;
