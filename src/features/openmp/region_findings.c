@@ -131,8 +131,7 @@ static void add_imbalance(const Region *region, GArray *findings)
     g_array_append_val(findings, finding);
 }
 
-/* An imbalance is in CPU time. The others wait for longer if the busy thread has to share its CPU.
- */
+/* An imbalance is in CPU time. The others wait longer if the busy thread has to share its CPU. */
 static double wait_for_imbalance(const Region *region)
 {
     const RegionMember *busiest = NULL;

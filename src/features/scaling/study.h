@@ -24,8 +24,8 @@ typedef struct Study {
     gboolean is_weak;
     gboolean was_busy; /* At any point. It then has two clocks, which must be named. */
     GPtrArray *runs;   /* By workers, ranks and elapsed time. */
-    GPtrArray *means;  /* The medians that are none of the runs. */
     GArray *points;    /* Likewise. All is measured against the first. */
+    GPtrArray *means;  /* The medians that are none of the runs. */
     GArray *routines;  /* Losses, the largest first. */
     GArray *regions;
 } Study;

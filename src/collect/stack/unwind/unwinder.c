@@ -270,7 +270,7 @@ void unwinder_adopt_stack(Unwinder *unwinder)
     unwinder->end_of_own_pages = unwinder->first_own_page + 1;
 }
 
-/* A walk skips the pages inside a large frame, and so cannot tell that they are all of one piece. */
+/* A walk skips the pages inside a large frame, and so cannot tell that they are contiguous. */
 static void extend_own_pages_down_to(Unwinder *unwinder, uintptr_t page)
 {
     enum {
