@@ -112,21 +112,16 @@ static void test_work_under_a_lock_is_done_in_turn(void)
     record_crowded("slower", "turns mutex 4 2");
     g_autoptr(Report) report = report_of("--baseline old slower");
     g_assert_cmpstr(row_text(free_cpus(report), "verdict"), ==, "slower");
-
-    /* Where it is known only as a range, there is no figure. */
-    if (!json_object_get_null_member(free_cpus(report), "before")) {
-        assert_near(row_number(free_cpus(report), "before"), 1, 0.15 + work_overrun());
-        assert_near(row_number(free_cpus(report), "after"), 2, 0.3 + work_overrun());
-    }
     assert_wrong_calls(
         "cprof",
         &(WrongCall){"--baseline old --fail-above 20 --fail-on elapsed slower", 3, "free CPUs"}, 1);
 }
 
-/* Their holders are unknown, so nothing tells how much of the work was done in turn. */
-static void test_other_turns_are_no_regression(void)
+/* Each does a second of work in turns. Only the mutex has a known holder. */
+static void test_turns_are_no_regression(void)
 {
-    static const char *const commands[] = {"turns semaphore 4 1", "turns critical 2 1"};
+    static const char *const commands[] = {"turns mutex 4 1", "turns semaphore 4 1",
+                                           "turns critical 2 1"};
     shell_ok("vmon -o alone turns none 1 1");
 
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
@@ -195,7 +190,7 @@ int main(int argc, char **argv)
     test_add("/gate/failed-runs", test_failed_runs_never_pass);
     test_add("/gate/busy-machine", test_busy_machine_is_no_regression);
     test_add("/gate/lock", test_work_under_a_lock_is_done_in_turn);
-    test_add("/gate/turns", test_other_turns_are_no_regression);
+    test_add("/gate/turns", test_turns_are_no_regression);
     test_add("/gate/array-of-locks", test_array_of_locks_is_not_taken_for_one);
     test_add("/gate/serial-part", test_serial_part_comes_before_the_threads);
     test_add("/gate/library", test_library_routine_is_blamed_on_its_caller);

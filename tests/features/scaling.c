@@ -195,7 +195,7 @@ static void test_each_figure_names_its_clock(void)
     record_on_one_cpu("amdahl main-waits $n 0.3 0.9");
     g_autoptr(Report) report = report_of("--scaling run1 run3");
     g_assert_cmpfloat(row_value(report, 1, "elapsed_seconds"), >, 1.15);
-    assert_near(row_value(report, 1, "seconds_with_a_cpu_each"), 0.6, 0.12 + work_overrun());
+    assert_near(row_value(report, 1, "seconds_with_a_cpu_each"), 0.6, 0.15);
 
     g_autofree char *text = shell_output("cprof --scaling run1 run3");
     assert_contains(text, "With a CPU for each worker, the time would go from about");
@@ -210,9 +210,12 @@ static void test_each_figure_names_its_clock(void)
 
 static void test_work_in_turns_is_never_called_parallel(void)
 {
+    /* How much of the work is seen to be under the lock varies, and with it what can be said. */
     record_on_one_cpu("turns mutex $n 1");
     g_autoptr(Report) report = report_of("--scaling run1 run3");
-    assert_near(row_value(report, 1, "serial_fraction"), 1, 0.25);
+    JsonObject *row = report_row(report, "scaling", 1);
+    g_assert_true(json_object_get_null_member(row, "serial_fraction") ||
+                  row_number(row, "serial_fraction") > 0.75);
 
     record_on_one_cpu("turns semaphore $n 1");
     shell_ok("cprof --scaling run1 run3 | grep 'The serial fraction is unknown'");

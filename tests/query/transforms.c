@@ -84,11 +84,11 @@ static void test_patterns_match_short_names(void)
 {
     static const char *const for_relax[] = {"relax", "RELAX", "grid::relax", "rel*"};
     for (gsize i = 0; i < G_N_ELEMENTS(for_relax); i++)
-        assert_left_without(for_relax[i], "main 1\nmain;grid::step 2\nmain;step 4\n");
+        assert_left_without(for_relax[i], "main 1\nmain;step 4\nmain;grid::step 2\n");
 
     /* A full name comes first, and neither a parameter nor a part of a word is a short name. */
     assert_left_without("step,cell*,lax",
-                        "main 4\nmain;a::grid::relax(x::cell) 1\nmain;grid::step 2\n");
+                        "main 4\nmain;grid::step 2\nmain;a::grid::relax(x::cell) 1\n");
 }
 
 static void test_patterns_that_match_nothing_are_named(void)

@@ -114,7 +114,7 @@ static char *describe_ranges(const Query *query)
     g_autofree char *size = unit_format(UNIT_SECONDS, fabs(difference));
 
     if (!change_is_real(&totals->with_free_cpus))
-        return g_strdup_printf(_("%s before, and %s now: too uncertain to compare"), before, after);
+        return g_strdup_printf(_("%s before, and %s now: no clear change"), before, after);
     return g_strdup_printf(difference > 0 ? _("%s before, and %s now: slower by at least %s")
                                           : _("%s before, and %s now: faster by at least %s"),
                            before, after, size);

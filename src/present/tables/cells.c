@@ -9,8 +9,9 @@ enum {
 
 static char *format_factor(double number)
 {
+    /* 0.9995 is rounded to 1.00, which has one more. */
     int digits_before_point =
-        number != 0 && isfinite(number) ? (int)floor(log10(fabs(number))) + 1 : 1;
+        number != 0 && isfinite(number) ? (int)floor(log10(fabs(number) / 0.9995)) + 1 : 1;
     return g_strdup_printf("%'.*f", CLAMP(FACTOR_DIGITS - digits_before_point, 0, MOST_DECIMALS),
                            number);
 }
