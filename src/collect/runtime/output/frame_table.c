@@ -42,7 +42,15 @@ void frame_table_clear(FrameTable *table)
 
 uint32_t frame_table_find(const FrameTable *table, uint32_t parent, CodeAddress code)
 {
-    return table->count > 0 ? table->buckets[find_bucket(table, parent, code)] : CAPTURE_NO_FRAME;
+    /* A stack's new frames get consecutive ids, so most lookups need no bucket, and miss no cache.
+     */
+    if (parent == table->count)
+        return CAPTURE_NO_FRAME;
+    const FrameTableEntry *next = &table->entries[parent + 1];
+    if (next->code == code && next->parent == parent)
+        return parent + 1;
+
+    return table->buckets[find_bucket(table, parent, code)];
 }
 
 void frame_table_add(FrameTable *table, uint32_t parent, CodeAddress code)
