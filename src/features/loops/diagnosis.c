@@ -38,8 +38,10 @@ static gboolean is_divide_bound(const SourceLoop *loop)
     if ((traits & LOOP_LOADS_IN_DIVIDE) && (traits & (LOOP_HAS_INDIRECT_ACCESS | LOOP_HAS_GAPS)))
         return FALSE;
 
+    /* Beside the maths library's time, a few samples on a divide explain little. */
+    Cost whole = traits & LOOP_CALLS_MATHS ? loop->total : loop->self;
     return loop->self.hits >= FEWEST_HITS_FOR_DIVIDES &&
-           (double)loop->at_divides.weight >= share * (double)loop->self.weight;
+           (double)loop->at_divides.weight >= share * (double)whole.weight;
 }
 
 /* In Fortran a step that is a variable is mostly that of an assumed-shape array, and so is 1. */

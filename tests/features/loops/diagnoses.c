@@ -1,6 +1,7 @@
 /* Each kernel gets its diagnosis from each compiler's code, and no other. Whether it is vectorised
  * is checked against what the compiler reports. */
 
+#include "features/loops/diagnosis.h"
 #include "features/loops/kernels.h"
 
 #define FAST "-O3 -march=haswell -ffast-math"
@@ -221,11 +222,30 @@ static void test_fortran(void)
     check_compilers("arrays.f90", fortran_kernels, "gfortran", NULL);
 }
 
+/* Where a real loop's samples fall depends on the processor, so this loop is made up. */
+static void test_divides_beside_maths(void)
+{
+    RoutineLoops routine = {0};
+    MachineLoop code = {.traits = LOOP_WAS_ANALYSED | LOOP_IS_COUNTED | LOOP_HAS_REDUCTION |
+                                  LOOP_CALLS_MATHS};
+    SourceLoops loops = {0};
+    SourceLoop loop = {.routine = &routine,
+                       .hottest = &code,
+                       .self = {.hits = 20, .weight = 20},
+                       .at_divides = {.hits = 15, .weight = 15},
+                       .total = {.hits = 100, .weight = 100}};
+    g_assert_cmpint(diagnosis_of(&loops, &loop), ==, DIAGNOSIS_SCALAR);
+
+    loop.total = (Cost){.hits = 25, .weight = 25};
+    g_assert_cmpint(diagnosis_of(&loops, &loop), ==, DIAGNOSIS_DIVIDE_BOUND);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     test_add("/diagnoses/c", test_c);
     test_add("/diagnoses/c++", test_cplusplus);
     test_add("/diagnoses/fortran", test_fortran);
+    test_add("/diagnoses/divides-beside-maths", test_divides_beside_maths);
     return g_test_run();
 }
