@@ -183,6 +183,7 @@ static void test_x86_library(void)
 #endif
 }
 
+#if defined(__x86_64__) && defined(HAVE_ZYDIS)
 /* The depth of each loop, in the order of their headers. */
 static void assert_nesting(const char *instructions, const char *expected)
 {
@@ -202,6 +203,7 @@ static void assert_nesting(const char *instructions, const char *expected)
     }
     g_assert_cmpstr(depths->str, ==, expected);
 }
+#endif
 
 static void test_control_flow(void)
 {
