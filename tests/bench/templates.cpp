@@ -61,7 +61,8 @@ int main(int argc, char **argv)
     std::size_t sum = 0;
     double done = 0;
 
-    while (is_in_steps ? done < amount : static_cast<double>(std::clock()) < amount * CLOCKS_PER_SEC) {
+    while (is_in_steps ? done < amount
+                       : static_cast<double>(std::clock()) < amount * CLOCKS_PER_SEC) {
         sum += steps[random() % steps.size()](random);
         done++;
     }
