@@ -105,6 +105,7 @@ process_wrappers = static_library(
   'wrappers/exec.c',
   'wrappers/memory_lock.c',
   'wrappers/process.c',
+  'wrappers/resource_limits.c',
   'wrappers/system_call.c',
   kwargs: in_process,
 )

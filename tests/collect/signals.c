@@ -46,6 +46,13 @@ static void test_blocked_signals_do_not_fill_the_queue(void)
     shell_ok("vmon -o run --rate 10000 own_signals blocks-everything-bare");
 }
 
+static void test_program_lowers_the_limit_on_signals(void)
+{
+    assert_unharmed_and_sampled("leaves-no-room-for-signals");
+    shell_ok("vmon -o all %s bash -c 'ulimit -i 0; for i in {1..200000}; do :; done'",
+             machine_all_collectors());
+}
+
 static void test_waiting_signal_does_not_outlive_exec(void)
 {
     shell_ok("vmon -o run own_signals execs-with-signals-waiting");
@@ -97,6 +104,7 @@ int main(int argc, char **argv)
     test_add("/signals/bare-reset", test_handlers_reset_by_bare_system_call);
     test_add("/signals/libc", test_libc_keeps_its_own_use_of_the_signal);
     test_add("/signals/queue", test_blocked_signals_do_not_fill_the_queue);
+    test_add("/signals/lowered-limit", test_program_lowers_the_limit_on_signals);
     test_add("/signals/exec", test_waiting_signal_does_not_outlive_exec);
     test_add("/signals/thread-sanitizer", test_thread_sanitizer_holds_no_sample_back);
     test_add("/signals/go", test_go);

@@ -119,6 +119,13 @@ static void blocks_everything_bare(void)
     change_mask_bare(SIG_SETMASK, before);
 }
 
+static void leaves_no_room_for_signals(void)
+{
+    WORK_FOR(0.02);
+    REQUIRE(setrlimit(RLIMIT_SIGPENDING, &(struct rlimit){0, 0}) == 0);
+    work();
+}
+
 static void execs_with_signals_waiting(void)
 {
     change_mask_bare(SIG_SETMASK, UINT64_MAX);
@@ -140,6 +147,7 @@ int main(int argc, char **argv)
         {"resets-every-signal-bare", resets_every_signal_bare},
         {"changes-group-in-all-threads", changes_group_in_all_threads},
         {"blocks-everything-bare", blocks_everything_bare},
+        {"leaves-no-room-for-signals", leaves_no_room_for_signals},
         {"execs-with-signals-waiting", execs_with_signals_waiting},
         {"unblocks-everything", unblocks_everything},
         {0},

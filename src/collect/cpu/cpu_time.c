@@ -88,11 +88,16 @@ static void choose_interval(CpuTime *source)
     source->interval_chosen_ns = source->signalled_ns;
 }
 
-static void restart_event(CpuTime *source)
+void cpu_time_stop_event(CpuTime *source)
 {
     perf_source_stop(&source->event);
     source->first_late_ns = 0;
     source->expected_end_ns = 0;
+}
+
+static void restart_event(CpuTime *source)
+{
+    cpu_time_stop_event(source);
     if (source->spacing.event != 0)
         perf_source_start(&source->event, plan_open_cpu_event(source->interval_ns));
 }

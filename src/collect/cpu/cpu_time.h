@@ -53,6 +53,9 @@ void cpu_time_begin_process(void);
 void cpu_time_start(CpuTime *source, bool needs_timer);
 CpuTimeSample cpu_time_take(CpuTime *source, const siginfo_t *info, const ucontext_t *context);
 
+/* The timer alone samples from then on. */
+void cpu_time_stop_event(CpuTime *source);
+
 /* The weight that no sample has carried, as the thread ends. */
 uint32_t cpu_time_take_overdue(CpuTime *source);
 void cpu_time_stop(CpuTime *source);

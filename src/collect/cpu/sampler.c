@@ -193,6 +193,12 @@ static void end_thread(void)
         slot_release(&thread->slot);
 }
 
+static void stop_events(void)
+{
+    if (own_thread != NULL)
+        sources_stop_events(&own_thread->sources);
+}
+
 /* PAPI's signal, unlike ours, would kill the program that follows an exec. */
 static void end_program(void)
 {
@@ -206,4 +212,5 @@ const Collector sampler_collector = {
     .end_thread = end_thread,
     .end_program = end_program,
     .on_signal = on_signal,
+    .stop_events = stop_events,
 };

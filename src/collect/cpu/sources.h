@@ -23,6 +23,9 @@ typedef struct {
 void sources_start(Sources *sources, PapiOverflowHandler on_papi_overflow);
 void sources_stop(Sources *sources);
 
+/* For want of room for their signals. The timer goes on. */
+void sources_stop_events(Sources *sources);
+
 /* In the handler. */
 Overflows sources_take(Sources *sources, const siginfo_t *info, const ucontext_t *context);
 

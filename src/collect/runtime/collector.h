@@ -65,6 +65,9 @@ typedef struct {
     /* In the handler of the shared signal, whichever collector's timer or event has sent it. */
     void (*on_signal)(const siginfo_t *info, const ucontext_t *context);
 
+    /* On the thread itself, with signals blocked: its perf events must send no more signals. */
+    void (*stop_events)(void);
+
     /* On the writer thread, whose rules are in writer_thread.h. Returns the time by which it wants
      * another pass.
      */

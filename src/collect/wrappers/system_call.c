@@ -5,6 +5,7 @@
 #include "collect/runtime/signals/shared_signal.h"
 #include "collect/runtime/system/safe_memory.h"
 #include "collect/wrappers/exec.h"
+#include "collect/wrappers/resource_limits.h"
 #include "collect/wrappers/seccomp.h"
 
 #include <linux/prctl.h>
@@ -73,6 +74,12 @@ long wrap_syscall(long call, long first, long second, long third, long fourth, l
     case SYS_prctl:
         if ((int)first == PR_SET_SECCOMP)
             seccomp_prepare(second, third);
+        break;
+    case SYS_prlimit64:
+        resource_limits_prepare((pid_t)first, (int)second, (const struct rlimit *)third);
+        break;
+    case SYS_setrlimit:
+        resource_limits_prepare(0, (int)first, (const struct rlimit *)second);
         break;
     case SYS_rt_sigaction:
         if ((int)first == SHARED_SIGNAL && is_null_or_readable(second) &&

@@ -24,11 +24,17 @@ enum {
 static atomic_bool is_installed;
 static atomic_bool has_events;
 static atomic_bool queue_can_fill_soon;
+static atomic_bool queue_has_shrunk;
 static uint64_t queue_watched_at;
 static atomic_int running_handlers;
 
 /* Whose place our handler has taken: none, glibc's, or a language runtime's. */
 static KernelSignalAction displaced;
+
+static void stop_own_events(void)
+{
+    FOR_EACH_COLLECTOR(stop_events)
+}
 
 static void on_signal(int number, siginfo_t *info, void *context)
 {
@@ -44,6 +50,8 @@ static void on_signal(int number, siginfo_t *info, void *context)
     int saved_errno = errno;
     running_handlers++;
     FOR_EACH_COLLECTOR(on_signal, info, context)
+    if (queue_has_shrunk)
+        stop_own_events();
     running_handlers--;
     errno = saved_errno;
 }
@@ -109,7 +117,7 @@ void shared_signal_expect_many(void)
 bool shared_signal_send_for(int descriptor)
 {
     uint64_t queue_size = kernel_limit(RLIMIT_SIGPENDING);
-    if (!is_installed || queue_size < SMALLEST_SAFE_QUEUE)
+    if (!is_installed || queue_has_shrunk || queue_size < SMALLEST_SAFE_QUEUE)
         return false;
     if (queue_size < SMALLEST_ROOMY_QUEUE)
         shared_signal_expect_many();
@@ -120,6 +128,17 @@ bool shared_signal_send_for(int descriptor)
     if (KERNEL_CALL(SYS_fcntl, descriptor, F_SETSIG, SHARED_SIGNAL) != 0)
         return false;
     return KERNEL_CALL(SYS_fcntl, descriptor, F_SETFL, O_ASYNC) == 0;
+}
+
+void shared_signal_expect_queue_size(uint64_t size)
+{
+    if (size >= SMALLEST_SAFE_QUEUE)
+        return;
+    queue_has_shrunk = true;
+
+    uint64_t mask = kernel_block_signals();
+    stop_own_events();
+    kernel_restore_signals(mask);
 }
 
 /* This also drops those that are waiting, blocked or not. */

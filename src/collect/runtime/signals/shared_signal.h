@@ -30,6 +30,10 @@ void shared_signal_expect_many(void);
 /* Has a perf event send it to the calling thread at each overflow. False if that is not safe. */
 bool shared_signal_send_for(int descriptor);
 
+/* Before the program sets its limit on pending signals. If that is too low, perf events end for
+ * good: the calling thread's at once, and those of the others at their next signal. */
+void shared_signal_expect_queue_size(uint64_t size);
+
 /* For the writer thread, in each pass. Returns the time by which it wants another. */
 uint64_t shared_signal_watch_queue(const WriterPass *pass);
 
