@@ -161,9 +161,10 @@ static char *describe(const Query *query, guint32 owner, const MemoryTime *time,
 
     GString *text = g_string_new(NULL);
     g_string_printf(text,
-                    is_exact ? _("%s, allocates %s short-lived blocks, of %s on average.")
-                             : _("%s, allocates about %s short-lived blocks, of %s on average."),
-                    place, count, size);
+                    is_exact
+                        ? _("%s short-lived blocks, of %s on average, are allocated in %s.")
+                        : _("About %s short-lived blocks, of %s on average, are allocated in %s."),
+                    count, size, place);
     g_string_append_c(text, ' ');
     if (blames_faults)
         g_string_append_printf(
