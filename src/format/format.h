@@ -8,9 +8,7 @@
 #include <stdint.h>
 
 #define CAPTURE_MAGIC "\x89VMON\r\n\x1a"
-#define CAPTURE_FLOW_MAGIC                                                                         \
-    "\x89"                                                                                         \
-    "FLOW\r\n\x1a"
+#define CAPTURE_FLOW_MAGIC "\211FLOW\r\n\x1a" /* In octal, since F is a hexadecimal digit. */
 #define CAPTURE_EVENT_CPU_TIME "PROF"
 #define CAPTURE_UNIT_NANOSECONDS "ns"
 #define CAPTURE_UNIT_BYTES "bytes"

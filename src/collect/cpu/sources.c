@@ -53,7 +53,7 @@ void sources_stop_events(Sources *sources)
     cpu_time_stop_event(&sources->cpu_time);
     for (size_t i = 0; i < plan()->list.count; i++) {
         if (sources->perf[i].mapping != NULL)
-            notices_add(CAPTURE_NOTICE_NO_EVENT, plan()->list.events[i].name,
+            notices_add(CAPTURE_NOTICE_EVENT_LOST, plan()->list.events[i].name,
                         kernel_event_explain(EAGAIN));
         perf_source_stop(&sources->perf[i]);
     }

@@ -44,6 +44,22 @@ static char *describe_unknown_python(const char *version)
                            version);
 }
 
+static char *describe_undercount(guint64 notice, const char *event, const char *reason)
+{
+    if (notice == CAPTURE_NOTICE_THROTTLED)
+        return g_strdup_printf(
+            _("the kernel held back samples of %s because they came too fast, so "
+              "its totals are too low; sample less often"),
+            event);
+    if (notice == CAPTURE_NOTICE_MULTIPLEXED)
+        return g_strdup_printf(
+            _("%s had one of the processor's counters for only part of the time, "
+              "so its totals are too low; ask for fewer events at once"),
+            event);
+    return g_strdup_printf(_("samples of %s were lost (%s), so its totals are too low"), event,
+                           reason);
+}
+
 /* See events/reason.h. The text is a file's, and the empty one would give the catalogue's header.
  */
 static const char *translate_reason(const char *reason)
@@ -76,17 +92,10 @@ static char *describe(guint64 notice, const char *subject, const char *reason, c
         *kind = "too-many";
         return describe_lack_of_room(subject);
     case CAPTURE_NOTICE_THROTTLED:
-        *kind = "undercounted-event";
-        return g_strdup_printf(
-            _("the kernel held back samples of %s because they came too fast, so "
-              "its totals are too low; sample less often"),
-            subject);
     case CAPTURE_NOTICE_MULTIPLEXED:
+    case CAPTURE_NOTICE_EVENT_LOST:
         *kind = "undercounted-event";
-        return g_strdup_printf(
-            _("%s had one of the processor's counters for only part of the time, "
-              "so its totals are too low; ask for fewer events at once"),
-            subject);
+        return describe_undercount(notice, subject, reason);
     case CAPTURE_NOTICE_POLLED:
         *kind = "polled-event";
         return g_strdup_printf(
@@ -102,10 +111,6 @@ static char *describe(guint64 notice, const char *subject, const char *reason, c
         *kind = "unsampled-threads";
         return g_strdup(_("some threads were not sampled, to leave the program its address space; "
                           "raise ulimit -v and ulimit -d to have them all"));
-    case CAPTURE_NOTICE_EVENT_LOST:
-        *kind = "undercounted-event";
-        return g_strdup_printf(_("samples of %s were lost (%s), so its totals are too low"),
-                               subject, reason);
     case CAPTURE_NOTICE_IN_STEP:
         *kind = "in-step";
         return g_strdup(_("a thread sleeps and wakes in step with the kernel's tick, and only the "

@@ -51,7 +51,8 @@ static void push_register(Evaluation *evaluation, uint64_t number)
 static void dereference(Evaluation *evaluation)
 {
     uintptr_t value = 0;
-    if (!frame_state_read(evaluation->state, pop(evaluation), &value))
+    uintptr_t address = pop(evaluation);
+    if (address == 0 || !frame_state_read(evaluation->state, address, &value))
         evaluation->code.failed = true;
     push(evaluation, value);
 }
