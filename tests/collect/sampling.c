@@ -116,7 +116,12 @@ static void test_plugins_that_share_an_address(void)
 static void test_system_time_goes_to_the_call(void)
 {
     g_autoptr(Report) report = report_of_recording("shapes system-calls");
-    assert_near(report_total(report, "read"), work_seconds("system_calls"), SLACK);
+
+    /* On a crowded machine the ticks miss some of it. That must not go to the code that follows. */
+    double missed = report_total(report, "[not seen]");
+    g_assert_cmpfloat(report_total(report, "read"), >, missed);
+    assert_near(report_total(report, "read") + missed, work_seconds("system_calls"), 2 * SLACK);
+    assert_near(report_self(report, "first_work"), work_seconds("first_work"), SLACK);
     assert_contains(row_text(report_find(report, "findings", "kind", "hotspot"), "text"),
                     "on behalf of system_calls, at shapes.c:");
     assert_near(report_sampled_seconds(report) / report_program_seconds(report), 1, 0.1);

@@ -20,6 +20,9 @@ enum {
     /* By chance, the ticks miss this many periods of system time in a row once in 2^16. */
     MOST_PERIODS_OWED = 16,
 
+    /* More than this is not left to the last sample, which may be far from the system calls. */
+    MOST_PERIODS_LEFT_OVER = 4,
+
     /* Interrupts, and calls that the ticks keep missing, are owed too. So a tick in the kernel gets
      * little more than its period, and what earlier ones have not used. */
     PARTS_EXTRA = 8,
@@ -311,11 +314,14 @@ static uint64_t take_unseen_time(CpuTime *source, Signal signal)
 static CpuTimeSample take_beside_event(CpuTime *source, Signal signal)
 {
     uint64_t time_ns = take_user_time(source, signal.now_ns);
+    uint64_t silent_ns = signal.now_ns - source->signalled_ns;
     if (signal.is_in_kernel) {
         time_ns += take_system_time(source, signal.ticks, signal.now_ns);
-    } else if (signal.now_ns - source->signalled_ns > 3 * longer_period_ns(source)) {
-        /* Neither source has fired: the machine has stalled, and charged that to this code. */
-        time_ns += cover(source, owed_ns(source, signal.now_ns, source->interval_ns));
+    } else if (silent_ns > 3 * longer_period_ns(source) && !source->was_in_kernel) {
+        /* Neither source has fired: the machine has stalled, and charged that to this code. After
+         * a signal from the kernel, it is more likely system time that the ticks have missed. */
+        time_ns +=
+            cover(source, smaller(silent_ns, owed_ns(source, signal.now_ns, source->interval_ns)));
     }
 
     CpuTimeSample sample = {.weight = weigh(source, time_ns), .mode = signal.mode};
@@ -335,22 +341,29 @@ CpuTimeSample cpu_time_take(CpuTime *source, const siginfo_t *info, const uconte
     else
         sample.weight = weigh(source, take_from_timer_alone(source, ticks, signal.now_ns));
     source->signalled_ns = signal.now_ns;
+    source->was_in_kernel = signal.is_in_kernel;
 
     sample_pace_count_switches(&source->pace);
     follow_pace(source, signal.now_ns, has_event(source) && ticks == 0 && sample.weight > 0);
     return sample;
 }
 
-uint32_t cpu_time_take_overdue(CpuTime *source)
+CpuTimeSample cpu_time_take_overdue(CpuTime *source)
 {
+    CpuTimeSample sample = {0};
     uint64_t now_ns = kernel_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     if (plan()->cpu_time < 0 || !source->timer.is_running)
-        return 0;
+        return sample;
 
     if (is_young(source, now_ns)) {
         if (!has_event(source))
             atomic_fetch_add(&left_by_young_threads_ns, (int64_t)(now_ns - source->covered_ns));
-        return 0;
+        return sample;
     }
-    return weigh(source, cover(source, owed_ns(source, now_ns, plan()->cpu_period_ns)));
+
+    uint64_t missed_ns = owed_ns(source, source->signalled_ns, plan()->cpu_period_ns);
+    if (has_event(source) && missed_ns > MOST_PERIODS_LEFT_OVER * longer_period_ns(source))
+        sample.unseen_weight = weigh(source, cover(source, missed_ns));
+    sample.weight = weigh(source, cover(source, owed_ns(source, now_ns, plan()->cpu_period_ns)));
+    return sample;
 }

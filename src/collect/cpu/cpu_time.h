@@ -34,6 +34,7 @@ typedef struct {
 
     uint64_t started_ns;
     uint64_t signalled_ns;
+    bool was_in_kernel;           /* At that signal. */
     uint64_t covered_ns;          /* The samples so far stand for the time up to here. */
     uint64_t system_allowance_ns; /* The most that the next tick in the kernel may take. */
     ThreadUsage at_latest_tick;
@@ -57,5 +58,5 @@ CpuTimeSample cpu_time_take(CpuTime *source, const siginfo_t *info, const uconte
 void cpu_time_stop_event(CpuTime *source);
 
 /* The weight that no sample has carried, as the thread ends. */
-uint32_t cpu_time_take_overdue(CpuTime *source);
+CpuTimeSample cpu_time_take_overdue(CpuTime *source);
 void cpu_time_stop(CpuTime *source);

@@ -99,6 +99,8 @@ static void send_remainder(SampledThread *thread)
     add_to_unsent(&thread->unsent, &overdue);
 
     uint64_t mask = kernel_block_signals();
+    if (overdue.unseen_cpu_time > 0)
+        send_unseen(overdue.unseen_cpu_time);
     send_unsent(thread);
     kernel_restore_signals(mask);
 }

@@ -89,7 +89,10 @@ Overflows sources_take_overdue(Sources *sources)
 {
     Overflows overflows = {0};
     papi_source_poll(&sources->papi, overflows.weights);
-    if (plan()->cpu_time >= 0)
-        overflows.weights[plan()->cpu_time] = cpu_time_take_overdue(&sources->cpu_time);
+    if (plan()->cpu_time >= 0) {
+        CpuTimeSample sample = cpu_time_take_overdue(&sources->cpu_time);
+        overflows.weights[plan()->cpu_time] = sample.weight;
+        overflows.unseen_cpu_time = sample.unseen_weight;
+    }
     return overflows;
 }
