@@ -57,9 +57,11 @@ bool shared_pages_are_due(SharedPages *pages, const ProcmonRow *row)
         return false;
 
     bool can_afford = pages->all_costs <= FIRST_ALLOWANCE + time / ELAPSED_PER_SPENT;
-    uint64_t pause = has_changed && can_afford
-                         ? larger(SHORTEST_PAUSE, SHORT_PAUSE_PER_COST * pages->last_cost)
-                         : larger(SHORTEST_LONG_PAUSE, LONG_PAUSE_PER_COST * pages->last_cost);
+    uint64_t pause = larger(SHORTEST_LONG_PAUSE, LONG_PAUSE_PER_COST * pages->last_cost);
+    if (can_afford && has_changed)
+        pause = larger(SHORTEST_PAUSE, SHORT_PAUSE_PER_COST * pages->last_cost);
+    else if (can_afford && pages->may_be_early)
+        pause = larger(SHORTEST_LONG_PAUSE, SHORT_PAUSE_PER_COST * pages->last_cost);
     return time >= pages->time_counted + pause;
 }
 
@@ -73,6 +75,8 @@ void shared_pages_update(SharedPages *pages, const ProcmonRow *row, const char *
 
     *pages = (SharedPages){
         .is_unavailable = resident == 0,
+        .may_be_early = pages->has_forked ||
+                        row->values[PROCMON_SHARED] >= pages->shared_when_counted + SMALLEST_KIB,
         .others_part = resident > own ? resident - own : 0,
         .shared_when_counted = row->values[PROCMON_SHARED],
         .faults_when_counted = row->values[PROCMON_MINOR_FAULTS],

@@ -10,6 +10,7 @@ typedef struct {
     bool has_forked; /* Set by the parent. */
 
     bool is_unavailable;
+    bool may_be_early;    /* The last count: the others may not have touched the new pages yet. */
     uint64_t others_part; /* Of its resident memory. */
     uint64_t shared_when_counted;
     uint64_t faults_when_counted;

@@ -353,15 +353,19 @@ static void churning(void)
 }
 
 /* Three children look at the parent's 40 MiB, and at 40 MiB that are mapped as shared. */
+/* The children come late to the shared pages, as they do on a busy machine. */
 static void sharing(void)
 {
     const volatile char *shared = touch(MAP(40 * MIB, MAP_SHARED), 40 * MIB);
+    pid_t parent = getpid();
     field();
     for (int i = 0; i < 3 && fork() != 0; i++)
         continue;
+    if (getpid() != parent)
+        usleep(200000);
     for (size_t offset = 0; offset < 40 * MIB; offset += 1024)
         REQUIRE(shared[offset] == 1);
-    usleep(900000);
+    usleep(1200000);
     while (wait(NULL) > 0)
         continue;
 }
