@@ -119,8 +119,5 @@ EXPORTED int mlockall(int flags)
         kernel_keep_reservations_unlocked();
 
     long result = runtime_is_recording() ? lock_programs_memory(flags) : lock_all(flags);
-    if (result == 0)
-        return 0;
-    errno = (int)-result;
-    return -1;
+    return (int)kernel_result_as_libc(result);
 }

@@ -28,13 +28,8 @@ void resource_limits_prepare(pid_t pid, int resource, const struct rlimit *limit
 int wrap_prlimit64(pid_t pid, int resource, const struct rlimit *limit, struct rlimit *old_limit)
 {
     resource_limits_prepare(pid, resource, limit);
-
-    long result =
-        KERNEL_CALL_FOR_PROGRAM(SYS_prlimit64, pid, resource, (long)limit, (long)old_limit);
-    if (result == 0)
-        return 0;
-    errno = (int)-result;
-    return -1;
+    return (int)kernel_result_as_libc(
+        KERNEL_CALL_FOR_PROGRAM(SYS_prlimit64, pid, resource, (long)limit, (long)old_limit));
 }
 
 int wrap_prlimit(pid_t pid, int resource, const struct rlimit *limit, struct rlimit *old_limit)

@@ -11,10 +11,6 @@
 #include <linux/prctl.h>
 #include <linux/seccomp.h>
 
-enum {
-    HIGHEST_ERROR_NUMBER = 4095,
-};
-
 /* libc declares both as variadic. Named arguments lie in the same places, and let the wrapper jump
  * to the real function, so that it is not seen in stacks. */
 EXPORTED long wrap_syscall(long call, long first, long second, long third, long fourth, long fifth,
@@ -25,11 +21,8 @@ EXPORTED int wrap_prctl(int option, long first, long second, long third,
 static long make_call(long call, long first, long second, long third, long fourth, long fifth,
                       long sixth)
 {
-    long result = KERNEL_CALL_FOR_PROGRAM(call, first, second, third, fourth, fifth, sixth);
-    if (result >= 0 || result < -HIGHEST_ERROR_NUMBER)
-        return result;
-    errno = (int)-result;
-    return -1;
+    return kernel_result_as_libc(
+        KERNEL_CALL_FOR_PROGRAM(call, first, second, third, fourth, fifth, sixth));
 }
 
 static __typeof__(make_call) *next_syscall = make_call;

@@ -24,6 +24,18 @@ extern __attribute__((visibility("hidden"))) atomic_bool kernel_calls_are_forbid
 #define KERNEL_CALL_FOR_PROGRAM(number, ...)                                                       \
     arch_system_call((number), (const long[6]){__VA_ARGS__})
 
+/* Turns the result of such a call into libc's: -1 for an error, with errno set. */
+static inline long kernel_result_as_libc(long result)
+{
+    enum {
+        HIGHEST_ERROR_NUMBER = 4095
+    };
+    if (result >= 0 || result < -HIGHEST_ERROR_NUMBER)
+        return result;
+    errno = (int)-result;
+    return -1;
+}
+
 /* For static variables of a kilobyte or more. It keeps the small ones together on a few pages, and
  * each page that is touched costs every process some microseconds. */
 #define LARGE_VARIABLE __attribute__((section(".bss.large")))
