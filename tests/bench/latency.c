@@ -84,5 +84,5 @@ int main(int argc, char **argv)
     change_filters(window);
     g_print("The longest took %.0f ms; the target is %.0f ms.\n", 1e3 * longest,
             1e3 * LIMIT_SECONDS);
-    return EXIT_SUCCESS;
+    return longest <= LIMIT_SECONDS ? EXIT_SUCCESS : EXIT_FAILURE;
 }

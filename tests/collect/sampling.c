@@ -120,7 +120,7 @@ static void test_system_time_goes_to_the_call(void)
     /* On a crowded machine the ticks miss some of it. That must not go to the code that follows. */
     double missed = report_total(report, "[not seen]");
     g_assert_cmpfloat(report_total(report, "read"), >, missed);
-    assert_near(report_total(report, "read") + missed, work_seconds("system_calls"), 2 * SLACK);
+    assert_near(report_total(report, "read") + missed, work_seconds("system_calls"), SLACK);
     assert_near(report_self(report, "first_work"), work_seconds("first_work"), SLACK);
     assert_contains(row_text(report_find(report, "findings", "kind", "hotspot"), "text"),
                     "on behalf of system_calls, at shapes.c:");
