@@ -352,8 +352,8 @@ static void churning(void)
     }
 }
 
-/* Three children look at the parent's 40 MiB, and at 40 MiB that are mapped as shared. */
-/* The children come late to the shared pages, as they do on a busy machine. */
+/* Three children look at the parent's 40 MiB, and at 40 MiB that are mapped as shared. They come
+ * late to those, as they do on a busy machine. */
 static void sharing(void)
 {
     const volatile char *shared = touch(MAP(40 * MIB, MAP_SHARED), 40 * MIB);
